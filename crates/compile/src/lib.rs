@@ -1,0 +1,1 @@
+//! Turns the prose of instruction files into Abide rules.

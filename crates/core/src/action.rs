@@ -1,0 +1,191 @@
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Moment;
+
+/// One thing that happens in an agent's session, in no host's terms.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Action {
+    /// The same for all actions of a session, its subagents' included.
+    pub session: String,
+    /// The host's id of the turn, for the log.
+    pub prompt_id: Option<String>,
+    /// The subagent that acts; absent for the main agent.
+    pub agent: Option<Agent>,
+    /// The folder from which relative paths start; the repository's root if absent.
+    pub cwd: Option<PathBuf>,
+    /// Whether a person is there.
+    pub attendance: Attendance,
+    /// The agent may only plan, so it cannot repair anything.
+    pub planning: bool,
+    /// What happens.
+    pub step: Step,
+}
+
+impl Action {
+    /// A step of the main agent, with nobody there to ask.
+    pub fn new(session: impl Into<String>, step: Step) -> Self {
+        Self { session: session.into(), step, ..Self::default() }
+    }
+
+    /// The moment at which this action is judged.
+    pub fn moment(&self) -> Moment {
+        match &self.step {
+            Step::SessionStart | Step::AgentStart | Step::SessionEnd => Moment::Session,
+            Step::Prompt { .. } | Step::Notification | Step::BackgroundEnd { .. } => Moment::Prompt,
+            Step::Call { .. } => Moment::Call,
+            Step::Done { call: ToolCall { operation: Operation::Edit { .. }, .. }, .. } => Moment::Edit,
+            Step::Done { .. } => Moment::Result,
+            Step::Stop { .. } => Moment::Turn,
+        }
+    }
+}
+
+/// A subagent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Agent {
+    /// Unique in the session.
+    pub id: String,
+    /// The name under which it is defined.
+    pub kind: String,
+}
+
+/// Whether a person is there, and would see a question.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Attendance {
+    /// Nobody is there.
+    #[default]
+    Absent,
+    /// A person is there, but the host may not put a question to them.
+    Watching,
+    /// The host is certain to put a question to a person.
+    Askable,
+}
+
+/// What happens in a session.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum Step {
+    /// The session starts or is resumed.
+    #[default]
+    SessionStart,
+    /// The user's own words, which start a turn.
+    Prompt {
+        /// What they typed.
+        text: String,
+    },
+    /// Text that reaches the agent as a prompt but is not the user's.
+    Notification,
+    /// A call that went on in the background has ended.
+    BackgroundEnd {
+        /// That call's id.
+        call: String,
+        /// How it ended.
+        outcome: Outcome,
+    },
+    /// A subagent starts.
+    AgentStart,
+    /// A tool is about to run.
+    Call {
+        /// The call.
+        call: ToolCall,
+    },
+    /// A tool has returned.
+    Done {
+        /// The call.
+        call: ToolCall,
+        /// How it ended.
+        outcome: Outcome,
+    },
+    /// The agent, or a subagent, wants to stop.
+    Stop {
+        /// Its last message.
+        message: String,
+        /// Work that it started in the background still runs.
+        busy: bool,
+    },
+    /// The session is over.
+    SessionEnd,
+}
+
+/// A call of one of the agent's tools.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ToolCall {
+    /// The same before and after the call.
+    pub id: String,
+    /// The host's name for the tool.
+    pub tool: String,
+    /// What the tool does.
+    pub operation: Operation,
+}
+
+/// What a tool does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Operation {
+    /// It runs a shell line.
+    Shell {
+        /// The line.
+        command: String,
+    },
+    /// It writes or deletes files.
+    Edit {
+        /// Those files.
+        files: Vec<FileEdit>,
+    },
+    /// It only reads.
+    Read {
+        /// The files whose content it reads, as far as they are named.
+        paths: Vec<PathBuf>,
+    },
+    /// It hands work to a subagent.
+    Delegate,
+    /// Nothing is known of it.
+    #[default]
+    Unknown,
+}
+
+/// One file of an edit. What a host does not tell is read from the disk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FileEdit {
+    /// Absolute, or relative to the action's `cwd`.
+    pub path: PathBuf,
+    /// The file is deleted.
+    pub deletes: bool,
+    /// The file is known not to have existed.
+    pub creates: bool,
+    /// The whole old text.
+    pub before: Option<String>,
+    /// The whole new text.
+    pub after: Option<String>,
+    /// For an edit of parts: each old text with its new one.
+    pub replacements: Vec<(String, String)>,
+}
+
+/// How a call ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The exit status. Unknown is not success.
+    pub status: Option<i32>,
+    /// What it printed.
+    pub output: String,
+    /// It goes on in the background.
+    pub running: bool,
+    /// How long it ran, without the wait for the user's permission.
+    pub duration_ms: Option<u64>,
+}

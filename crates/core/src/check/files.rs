@@ -1,0 +1,35 @@
+//! Exact checks on which files are touched. The rule's `scope` and `exclude` say which files.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Access, Globs};
+
+/// What may not be done to the files in the rule's scope.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PathCheck {
+    /// `create`, `change` and `delete` protect a path; `change` and `delete` make a folder add-only.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forbid: Vec<Access>,
+    /// A regular expression that the name of each new file must match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+impl PathCheck {
+    /// Whether this guards files against the agent's hand alone: the generator that owns them may still write them.
+    pub fn protects(&self) -> bool {
+        self.forbid.contains(&Access::Change)
+    }
+}
+
+/// A change in the rule's scope needs other changes in the same turn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TogetherCheck {
+    /// Each of these globs must match a changed file. For a pair, list both files here and in `scope`.
+    pub needs: Globs,
+}

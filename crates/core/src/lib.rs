@@ -1,0 +1,59 @@
+//! Abide's data types and the pure logic on them. Nothing here does I/O or reads a clock.
+//!
+//! A [`Rubric`] holds [`Rule`]s, each with a [`Check`]. A host's hook becomes an [`Action`], of which the engine
+//! makes a [`Subject`] for the judges. They answer with [`Verdict`]s, which become a [`Decision`] and an [`Event`].
+//!
+//! ```
+//! use abide_core::Change;
+//!
+//! let change = Change::modified("a.py", "x = 1\n", "x = 1\ny = 2\n");
+//! assert_eq!(change.added_lines().collect::<Vec<_>>(), [(2, "y = 2")]);
+//! ```
+
+mod action;
+mod change;
+pub mod check;
+mod decision;
+mod event;
+mod globs;
+mod language;
+mod rubric;
+mod rule;
+pub mod shell;
+mod subject;
+pub mod text;
+mod verdict;
+
+pub use action::{Action, Agent, Attendance, FileEdit, Operation, Outcome, Step, ToolCall};
+pub use change::{Change, Hunk};
+pub use check::Check;
+pub use decision::{Decision, Effect};
+pub use event::{Event, EventKind, Usage};
+pub use globs::{Globs, is_test_path};
+pub use language::Language;
+pub use rubric::{Problem, Rubric, RubricError, Source, Thresholds};
+pub use rule::{Calibration, Enforcement, Example, Examples, Moment, Origin, Rule, Severity, Status, TestCode};
+pub use subject::{Access, Subject, Touch};
+pub use verdict::{Band, Judgment, Unchecked, Verdict};
+
+/// Builds a `#[non_exhaustive]` struct from another crate: the named fields over the type's default.
+///
+/// ```
+/// let source = abide_core::build!(abide_core::Source { path: "AGENTS.md".into() });
+/// assert_eq!(source.sha, None);
+/// ```
+#[macro_export]
+macro_rules! build {
+    ($type:path { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut built = <$type>::default();
+        $(built.$field = $crate::build!(@value $field $($value)?);)*
+        built
+    }};
+    (@value $field:ident $value:expr) => { $value };
+    (@value $field:ident) => { $field };
+}
+
+/// For `skip_serializing_if`: stored files leave out what goes without saying.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,196 @@
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::text::parse_jsonc;
+use crate::{Band, Check, Rule, Status, is_default};
+
+/// The newest format of the rubric.
+const VERSION: u32 = 2;
+
+/// What the instruction files ask: the content of `.abide/rubric.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Rubric {
+    /// The format: 1 or 2.
+    pub version: u32,
+    /// When the rules last changed, in RFC 3339.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiled_at: Option<String>,
+    /// The program or agent that wrote the rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiled_by: Option<String>,
+    /// Kept by hand: never recompiled.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub manual: bool,
+    /// Where the bands begin.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thresholds: Thresholds,
+    /// The user's own programs that run the command given as their arguments, as `sudo` does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrappers: Vec<String>,
+    /// The instruction files that were read.
+    #[serde(default)]
+    pub sources: Vec<Source>,
+    /// The rules, in the order of their sentences.
+    pub rules: Vec<Rule>,
+}
+
+/// An instruction file that a rubric was compiled from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Source {
+    /// Relative to the repository, or starting with `~/`.
+    pub path: String,
+    /// The file's SHA-256 in hex, when it was compiled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha: Option<String>,
+    /// One glob: the part of the repository that the file speaks for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+}
+
+/// The probabilities at which the bands begin.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Thresholds {
+    /// From here the agent is told.
+    pub act: f64,
+    /// From here the user is told. Less than `act`.
+    pub flag: f64,
+}
+
+impl Thresholds {
+    /// The band in which `probability` falls.
+    pub fn band(self, probability: f64) -> Band {
+        match probability {
+            p if p >= self.act => Band::Act,
+            p if p >= self.flag => Band::Flag,
+            _ => Band::Clear,
+        }
+    }
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self { act: 0.8, flag: 0.5 }
+    }
+}
+
+/// Something that could not be used, while the rest could.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file, with the line or rule if there is one.
+    pub place: String,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl Problem {
+    /// A problem at `place`.
+    pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { place: place.into(), cause: cause.into() }
+    }
+}
+
+impl std::fmt::Display for Problem {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}: {}", self.place, self.cause)
+    }
+}
+
+/// Why a text is not a rubric at all.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RubricError {
+    /// It is not JSON.
+    #[error("not valid JSON: {0}")]
+    Syntax(String),
+    /// It is JSON of another shape.
+    #[error("not a rubric: {0}")]
+    Shape(String),
+    /// A later Abide wrote it.
+    #[error("the rubric has version {0}, and this Abide reads up to {VERSION}; upgrade Abide")]
+    Version(u64),
+}
+
+impl Rubric {
+    /// Reads a rubric of any version. A rule that cannot be used is left out and reported; the others load.
+    pub fn parse(text: &str) -> Result<(Self, Vec<Problem>), RubricError> {
+        let mut json = parse_jsonc(text).map_err(RubricError::Syntax)?;
+        if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION.into()) {
+            return Err(RubricError::Version(version));
+        }
+        let entries = json.get_mut("rules").and_then(Value::as_array_mut).map(std::mem::take);
+        let entries = entries.ok_or_else(|| RubricError::Shape("it has no `rules` list".into()))?;
+        let mut rubric = Self::deserialize(json).map_err(|error| RubricError::Shape(error.to_string()))?;
+
+        let mut problems = Vec::new();
+        let Thresholds { act, flag } = rubric.thresholds;
+        if !(0.0 <= flag && flag < act && act <= 1.0) {
+            problems.push(Problem::new("thresholds", "they must keep 0 <= flag < act <= 1; the defaults are used"));
+            rubric.thresholds = Thresholds::default();
+        }
+        let mut ids = HashSet::new();
+        for (index, entry) in entries.iter().enumerate() {
+            let rule = Rule::deserialize(entry).map_err(|error| error.to_string());
+            match rule.and_then(|rule| usable(rule, &mut ids)) {
+                Ok(rule) => rubric.rules.push(rule),
+                Err(cause) => {
+                    let place =
+                        entry["id"].as_str().map_or(format!("rule {}", index + 1), |id| format!("rule \"{id}\""));
+                    problems.push(Problem::new(place, cause));
+                }
+            }
+        }
+        Ok((rubric, problems))
+    }
+
+    /// The text of the rubric's file.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a rubric has only string keys") + "\n"
+    }
+
+    /// The rules that run, each confined to the part of the repository that its file speaks for.
+    pub fn active_rules(&self) -> impl Iterator<Item = Rule> {
+        self.rules.iter().filter(|rule| rule.status == Status::Active).map(|rule| {
+            let mut rule = rule.clone();
+            let source = self.sources.iter().find(|source| source.path == rule.source.path);
+            if let Some(scope) = source.and_then(|source| source.scope.as_ref()) {
+                rule.source.scope = [scope].into_iter().collect();
+            }
+            rule
+        })
+    }
+}
+
+impl Default for Rubric {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            compiled_at: None,
+            compiled_by: None,
+            manual: false,
+            thresholds: Thresholds::default(),
+            wrappers: Vec::new(),
+            sources: Vec::new(),
+            rules: Vec::new(),
+        }
+    }
+}
+
+fn usable(rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {
+    if rule.id.is_empty() || !rule.id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_') {
+        return Err("an id is made of ASCII letters, digits and `-`".into());
+    }
+    let needs = if let Check::Together(check) = &rule.check { check.needs.problem() } else { None };
+    if let Some(problem) = rule.scope.problem().or_else(|| rule.exclude.problem()).or(needs) {
+        return Err(problem);
+    }
+    if ids.insert(rule.id.clone()) { Ok(rule) } else { Err("an earlier rule has the same id".into()) }
+}

@@ -1,0 +1,234 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Check, Globs, is_default, is_test_path};
+
+/// One sentence of an instruction file, and how to tell that it was broken.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Rule {
+    /// Unique in its rubric, in kebab-case.
+    pub id: String,
+    /// The user's own words, at most 600 characters.
+    pub text: String,
+    /// Where those words stand.
+    pub source: Origin,
+    /// The files that the rule is about; all of them if empty.
+    #[serde(default, skip_serializing_if = "Globs::is_empty")]
+    pub scope: Globs,
+    /// Files that are exempt.
+    #[serde(default, skip_serializing_if = "Globs::is_empty")]
+    pub exclude: Globs,
+    /// Whether test code is exempt, or is all that the rule is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tests: Option<TestCode>,
+    /// When a model or linter rule is judged. An exact check has its own moment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<Moment>,
+    /// Only active rules run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status: Status,
+    /// What breaking the rule leads to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub enforce: Enforcement,
+    /// How much it matters.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub severity: Severity,
+    /// What to do instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+    /// How the rule is decided.
+    pub check: Check,
+    /// Cases that `abide rubric validate` runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub examples: Examples,
+    /// How the rule fared on the repository's history.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
+}
+
+impl Rule {
+    /// Whether the file at `path` is in the rule's scope. Test code inside a file is the judge's to tell.
+    pub fn covers(&self, path: &str) -> bool {
+        let by_role = match self.tests {
+            Some(TestCode::Skip) => !is_test_path(path),
+            Some(TestCode::Only) => is_test_path(path) || (path.ends_with(".rs") && self.check.reads_content()),
+            None => true,
+        };
+        by_role
+            && (self.source.scope.is_empty() || self.source.scope.matches(path))
+            && (self.scope.is_empty() || self.scope.matches(path))
+            && !self.exclude.matches(path)
+    }
+
+    /// Whether the rule is judged at `moment`. The end of a turn judges the edit rules again, on the whole turn.
+    pub fn runs_at(&self, moment: Moment) -> bool {
+        let own = match &self.check {
+            Check::Deferred(_) | Check::Unenforceable(_) => return false,
+            Check::Path(_) if moment == Moment::Call => return true,
+            Check::Command(_) | Check::Commit(_) => Moment::Call,
+            Check::Together(_) => Moment::Turn,
+            _ => self.when.unwrap_or(Moment::Edit),
+        };
+        own == moment || (own == Moment::Edit && moment == Moment::Turn)
+    }
+}
+
+/// Where a rule is written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Relative to the repository, or starting with `~/`.
+    pub path: String,
+    /// The line on which the sentence starts, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// A hash of the sentence with the text that gives it meaning. While it holds, recompiling keeps the rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// The part of the repository that the file speaks for. Filled in from the rubric's `sources` when rules are loaded.
+    #[serde(default, skip_serializing_if = "Globs::is_empty")]
+    pub scope: Globs,
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}", crate::text::printable(&self.path))?;
+        self.line.map_or(Ok(()), |line| write!(out, " line {line}"))
+    }
+}
+
+/// A point in the agent's work at which rules are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Moment {
+    /// The session starts.
+    Session,
+    /// The user's words have arrived.
+    Prompt,
+    /// A tool is about to run.
+    Call,
+    /// Files have changed.
+    #[default]
+    Edit,
+    /// A command has run.
+    Result,
+    /// The agent wants to stop.
+    Turn,
+}
+
+/// How a rule treats test code: test files by name and folder, and Rust's `#[cfg(test)]` and `#[test]` items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TestCode {
+    /// Test code is exempt.
+    Skip,
+    /// Only test code is judged.
+    Only,
+}
+
+/// Whether a rule runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It runs.
+    #[default]
+    Active,
+    /// Switched off: its verdicts sit in the middle on everything.
+    Weak,
+    /// Switched off: it fires on most changes.
+    Noisy,
+    /// Switched off by the user.
+    Disabled,
+}
+
+/// What breaking a rule leads to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Enforcement {
+    /// Only the user is told. For hedged rules: "prefer", "avoid".
+    Note,
+    /// The user must agree. For "ask first" and "unless the user asks".
+    Ask,
+    /// A call is refused; an edit must be repaired.
+    #[default]
+    Block,
+}
+
+/// How much a rule matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// A matter of style.
+    Minor,
+    /// The usual.
+    #[default]
+    Major,
+    /// The agent may not object to it.
+    Critical,
+}
+
+/// Cases that pin down what a rule means.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Examples {
+    /// Each of these breaks the rule.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fire: Vec<Example>,
+    /// None of these does.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pass: Vec<Example>,
+}
+
+/// A shell line, or a change to one file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Example {
+    /// The shell line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The branch that is checked out while it runs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// The changed file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Its old text; absent for a new file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<String>,
+    /// Its new text; absent for a deleted file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    /// Other files that change in the same turn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub with: Vec<String>,
+}
+
+/// How a rule fared on hunks of the repository's history.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Calibration {
+    /// When it was measured, in RFC 3339.
+    pub at: String,
+    /// How many hunks were judged.
+    pub hunks: usize,
+    /// The median probability.
+    pub median: f64,
+    /// The lowest.
+    pub min: f64,
+    /// The highest.
+    pub max: f64,
+    /// On how many hunks the rule fired.
+    pub fired: usize,
+    /// `decisive`, `weak`, `noisy` or `skipped`.
+    pub verdict: String,
+}

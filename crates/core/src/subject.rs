@@ -1,0 +1,74 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::shell::ShellLine;
+use crate::{Change, Moment};
+
+/// What a judge is shown. It holds all the facts, so a judge needs no host, session or disk.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Subject {
+    /// The point in the agent's work.
+    pub moment: Moment,
+    /// After an edit, the changed files; at the end of a turn, all of the turn's.
+    pub changes: Vec<Change>,
+    /// Before a call, the files that it names. Later, changed files whose text is not in `changes`, such as binary ones.
+    pub touches: Vec<Touch>,
+    /// Before a shell call, its line.
+    pub shell: Option<ShellLine>,
+    /// The folder in which the line starts, relative to the repository; empty for the root.
+    pub folder: String,
+    /// The branch that is checked out.
+    pub branch: Option<String>,
+    /// The user's request.
+    pub task: Option<String>,
+}
+
+/// One thing done to one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// Relative to the repository, with `/`.
+    pub path: String,
+    /// What is done to it.
+    pub access: Access,
+}
+
+impl Touch {
+    /// `access` to the file at `path`.
+    pub fn new(path: impl Into<String>, access: Access) -> Self {
+        Self { path: path.into(), access }
+    }
+}
+
+impl From<&Change> for Touch {
+    fn from(change: &Change) -> Self {
+        Self::new(change.path(), Access::between(change.before().is_some(), change.after().is_some()))
+    }
+}
+
+/// What can be done to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Access {
+    /// Its content is read.
+    Read,
+    /// It comes into being.
+    Create,
+    /// Its content is replaced.
+    Change,
+    /// It is removed.
+    Delete,
+}
+
+impl Access {
+    /// The write that leads from one state of a file to the other.
+    pub fn between(existed: bool, exists: bool) -> Self {
+        match (existed, exists) {
+            (_, false) => Self::Delete,
+            (false, true) => Self::Create,
+            (true, true) => Self::Change,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Text as people save it, and text made safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+
+/// Decodes a file: UTF-8 or UTF-16, with or without a byte order mark. `None` for a binary file.
+///
+/// Bytes that are not UTF-8 become U+FFFD, so a Latin-1 comment does not hide the code around it.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let text = match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    (!text.contains('\0')).then_some(text)
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
+    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// Drops a byte order mark and turns CRLF into LF.
+pub fn normalize(text: String) -> String {
+    let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
+    match text.strip_prefix('\u{feff}') {
+        Some(rest) => rest.to_owned(),
+        None => text,
+    }
+}
+
+/// The SHA-256 of `bytes`, in hex.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
+/// A short hash, for names and for telling whether something changed.
+pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
+    let mut hex = sha256(bytes);
+    hex.truncate(16);
+    hex
+}
+
+/// One line of text that a terminal will show and not obey: control and bidirectional characters are spelled out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| {
+        (c.is_control() && c != '\t')
+            || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(obeyed) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if obeyed(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// At most `limit` characters, the last of them an ellipsis if any were cut.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some(cut), Some(_)) => Cow::Owned(format!("{}…", &text[..cut])),
+        _ => Cow::Borrowed(text),
+    }
+}
+
+/// "1 rule", "2 rules".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// JSON as people write it: comments and trailing commas pass, a missing comma or quote does not.
+pub fn jsonc_options() -> jsonc_parser::ParseOptions {
+    jsonc_parser::ParseOptions {
+        allow_missing_commas: false,
+        allow_loose_object_property_names: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        ..Default::default()
+    }
+}
+
+/// Parses JSON that may have comments and trailing commas. The error names the line and column.
+pub fn parse_jsonc(text: &str) -> Result<serde_json::Value, String> {
+    let text = text.trim_start_matches('\u{feff}');
+    serde_json::from_str(text)
+        .or_else(|_| jsonc_parser::parse_to_serde_value(text, &jsonc_options()).map_err(|error| error.to_string()))
+}

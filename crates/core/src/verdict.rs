@@ -1,0 +1,112 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Usage;
+
+/// A judge's answer on one rule, at one place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The rule.
+    pub rule_id: String,
+    /// That the rule is broken. An exact check gives 1 or 0.
+    pub probability: f64,
+    /// Who is told.
+    pub band: Band,
+    /// A model's own answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<serde_json::Value>,
+    /// The file, relative to the repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line in the new text, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The first character of the match in that line, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+    /// The character after the match's last one in that line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_column: Option<usize>,
+    /// The source line, or the command, that breaks the rule. It is never written to the event log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<String>,
+    /// What the excerpt does not show: "211 lines, the limit is 200".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl Verdict {
+    /// The rule is certainly broken.
+    pub fn broken(rule_id: impl Into<String>) -> Self {
+        Self { rule_id: rule_id.into(), probability: 1.0, band: Band::Act, ..Self::default() }
+    }
+
+    /// The rule is certainly kept.
+    pub fn clear(rule_id: impl Into<String>) -> Self {
+        Self { rule_id: rule_id.into(), ..Self::default() }
+    }
+}
+
+/// Who is told of a verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Band {
+    /// Nobody.
+    #[default]
+    Clear,
+    /// Only the user.
+    Flag,
+    /// The agent.
+    Act,
+}
+
+/// A check that did not run. That is neither a pass nor a violation.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Unchecked {
+    /// The rule; absent if no rule could be judged on the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule_id: Option<String>,
+    /// The file; absent if the rule could be judged on none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Why.
+    pub reason: String,
+}
+
+impl Unchecked {
+    /// A rule that was not judged.
+    pub fn rule(id: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { rule_id: Some(id.into()), file: None, reason: reason.into() }
+    }
+
+    /// A file that was not judged.
+    pub fn file(path: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { rule_id: None, file: Some(path.into()), reason: reason.into() }
+    }
+}
+
+/// All that a judge has to say about a subject.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Judgment {
+    /// One for each place at which a rule is broken, or one clear verdict for a rule that is kept.
+    pub verdicts: Vec<Verdict>,
+    /// What could not be judged.
+    pub unchecked: Vec<Unchecked>,
+    /// What a model was paid.
+    pub usage: Usage,
+}
+
+impl Judgment {
+    /// Adds another judge's findings.
+    pub fn merge(&mut self, other: Self) {
+        self.verdicts.extend(other.verdicts);
+        self.unchecked.extend(other.unchecked);
+        self.usage += other.usage;
+    }
+}

@@ -1,0 +1,1 @@
+//! Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.

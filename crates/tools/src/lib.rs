@@ -1,0 +1,1 @@
+//! The commands of the abide binary that are not the pipeline.
