@@ -24,6 +24,44 @@ pub struct Invocation {
     pub args: Vec<Word>,
     /// The folder that an earlier `cd` leads to, as written; empty for the one in which the line starts.
     pub folder: String,
+    /// The program as written, with its folder: `./deploy.sh`.
+    pub path: Word,
+    /// The variables that the line sets for it: before it, before a wrapper, or by an earlier `export`.
+    pub assignments: Vec<(String, Word)>,
+    /// The index of the command that starts this one: `sudo`, `uv run`, `sh -c`.
+    pub wrapper: Option<usize>,
+    /// The indexes of the commands whose output reaches it, through pipes or substitutions.
+    pub fed_by: Vec<usize>,
+    /// Its standard input, if the line spells that out: a heredoc, a here-string or a piped `echo`.
+    pub stdin: Option<Word>,
+    /// The indexes of the commands that must have succeeded for it to run.
+    pub after: Vec<usize>,
+    /// If the line succeeds, this command ran and succeeded: no `||`, `;`, pipe, `!` or `&` hides its failure.
+    pub decides_status: bool,
+    /// The line does not wait for it.
+    pub background: bool,
+}
+
+impl ShellLine {
+    /// The commands that start `command`, innermost first.
+    pub fn wrappers_of<'a>(&'a self, command: &Invocation) -> impl Iterator<Item = &'a Invocation> + use<'a> {
+        let wrapper = |command: &Invocation| self.commands.get(command.wrapper?);
+        std::iter::successors(wrapper(command), move |command| wrapper(command))
+    }
+}
+
+/// The command's words, quoted where they would otherwise run together.
+impl std::fmt::Display for Invocation {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.path.text)?;
+        self.args.iter().try_for_each(|Word { text, .. }| {
+            if text.is_empty() || text.contains(char::is_whitespace) {
+                write!(out, " \"{}\"", text.replace('"', "\\\""))
+            } else {
+                write!(out, " {text}")
+            }
+        })
+    }
 }
 
 /// One word of a command.
@@ -34,6 +72,15 @@ pub struct Word {
     pub text: String,
     /// Part of it is known only at run time.
     pub dynamic: bool,
+    /// It has a wildcard outside quotes.
+    pub is_glob: bool,
+}
+
+impl Word {
+    /// A word that stands for itself.
+    pub fn literal(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
 }
 
 /// What a line does, as far as its words show.
