@@ -1,1 +1,97 @@
-//! The wire formats of the coding agents that Abide hooks into.
+//! Other people's wire formats. Everything here translates, and nothing decides.
+//!
+//! A [`Host`] turns a hook's payload into an [`Action`] and a [`Decision`] into the reply that the host expects.
+//! [`patch`] reads unified diffs, and [`published`] gives the JSON Schemas of Abide's own formats.
+//!
+//! ```
+//! use abide_core::{Decision, Step};
+//!
+//! let host = abide_schema::host("claude").unwrap();
+//! let payload = br#"{"session_id": "s", "hook_event_name": "UserPromptSubmit", "prompt": "Fix it."}"#;
+//! let request = host.read(payload, &|_| None)?.unwrap();
+//!
+//! assert_eq!(request.action.step, Step::Prompt { text: "Fix it.".into() });
+//! assert_eq!(host.reply(&request, &Decision::default()), None);
+//! # Ok::<(), abide_schema::PayloadError>(())
+//! ```
+
+mod claude;
+pub mod patch;
+mod published;
+
+use std::path::PathBuf;
+
+use abide_core::{Action, Decision};
+pub use published::published;
+
+/// Every host that Abide hooks into.
+pub const HOSTS: &[&dyn Host] = &[&claude::Claude];
+
+/// The host that `abide hook NAME` speaks to.
+pub fn host(name: &str) -> Option<&'static dyn Host> {
+    HOSTS.iter().copied().find(|host| host.name() == name)
+}
+
+/// Looks up a variable of the hook's environment.
+pub type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// A coding agent's side of the hooks.
+pub trait Host: Sync {
+    /// The name on the command line, which is also that of the host's program.
+    fn name(&self) -> &'static str;
+
+    /// The name for people.
+    fn title(&self) -> &'static str;
+
+    /// Reads one payload. `None` for an event that is nothing to Abide: hosts add new ones.
+    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError>;
+
+    /// What to print. `None` prints nothing: an "allow" would widen the host's permissions.
+    fn reply(&self, request: &Request, decision: &Decision) -> Option<String>;
+
+    /// Where the hooks are registered, and how.
+    fn settings(&self) -> Settings;
+
+    /// The arguments that make the host carry out `task` with nobody watching. It may edit files and run `abide`.
+    fn headless(&self, task: &str) -> Vec<String>;
+}
+
+/// One payload, understood.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// What happens.
+    pub action: Action,
+    /// The host's name for the event.
+    pub event: String,
+    /// The folder in which the session was started, if the host tells.
+    pub project: Option<PathBuf>,
+}
+
+/// A host's settings file and Abide's entries in it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The file, relative to the user's home or to the repository.
+    pub file: &'static str,
+    /// A variable that moves the user's own copy to another folder.
+    pub folder_variable: Option<&'static str>,
+    /// The events to hook.
+    pub events: &'static [&'static str],
+    /// How long the host is to wait for a hook, in the host's unit. Abide's own deadline comes first.
+    pub timeout: u32,
+}
+
+/// Why a payload could not be read.
+#[derive(Debug, thiserror::Error)]
+#[error("the hook's payload cannot be read: {0}")]
+pub struct PayloadError(#[from] serde_json::Error);
+
+/// `ABIDE_UNATTENDED` overrides a host's guess at whether a person is there.
+fn attended(environment: Environment, guess: impl FnOnce() -> bool) -> bool {
+    match environment("ABIDE_UNATTENDED").as_deref() {
+        Some("0") => true,
+        Some("1") => false,
+        _ => guess(),
+    }
+}

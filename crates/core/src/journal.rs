@@ -1,0 +1,209 @@
+//! A session's state, as a fold over the records that its hooks append.
+//!
+//! Times are nanoseconds since 1970 on the file system's clock, so that they compare with a file's change time.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// A rule that fails this many stops of one agent goes to the user.
+pub const STRIKES: usize = 3;
+
+/// However many rules take turns at failing, an agent is sent back at most this often in a turn.
+const MAX_SEND_BACKS: usize = 5;
+
+/// A command started no earlier than this before its reported duration says. The rest was the wait for permission.
+const DURATION_SLACK: u64 = 2_000_000_000;
+
+/// How many records of earlier turns are kept, so that other sessions can tell this one's work from theirs.
+const MAX_PAST_RECORDS: usize = 1000;
+
+/// One line of a journal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// When it happened.
+    pub at: u64,
+    /// The subagent's id; absent for the main agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// What happened.
+    #[serde(flatten)]
+    pub fact: Fact,
+}
+
+/// What a record tells. File contents are named by their hash; `None` is a file that does not exist.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "fact", rename_all = "kebab-case")]
+#[allow(missing_docs, reason = "the fields are explained with their variants")]
+pub enum Fact {
+    /// A turn began. A rule that the user lifts from a terminal after `since` is lifted for it.
+    Turn { prompt: String, since: u64 },
+    /// A call that may write any file began.
+    Opened { call: String },
+    /// That call went on in the background.
+    Detached { call: String },
+    /// That call ended.
+    Closed { call: String, ran_ms: Option<u64> },
+    /// An edit tool was about to write `path`, which had last changed at `changed`.
+    Intended { call: String, path: String, before: Option<String>, after: Option<String>, changed: Option<u64> },
+    /// An edit tool wrote `path`.
+    Wrote { call: String, path: String, before: Option<String>, after: Option<String> },
+    /// The agent tried to stop with these rules broken.
+    Stopped { failed: Vec<String>, sent_back: bool },
+    /// The user lifted a rule in the chat.
+    Allowed { rule: String, session: bool },
+    /// The user was given the note with this key.
+    Told { key: String },
+}
+
+/// A time during which a call of the session may have written files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Window {
+    /// Whose call it was.
+    pub agent: Option<String>,
+    /// From when to when.
+    pub span: Range<u64>,
+    /// It ran in the foreground and its end is known, so a change within it is very likely its doing.
+    pub certain: bool,
+}
+
+/// What a stop with broken rules leads to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ruling {
+    /// The rules to repair, each with the number of this strike.
+    pub send_back: Vec<(String, usize)>,
+    /// The rules that go to the user.
+    pub escalate: Vec<String>,
+}
+
+/// The records of one session, oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    records: Vec<Record>,
+    turn_start: usize,
+}
+
+impl Journal {
+    /// Reads a journal. A torn line is skipped.
+    pub fn parse(bytes: &[u8]) -> Self {
+        let lines = bytes.split(|byte| *byte == b'\n');
+        let records: Vec<Record> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+        let turn_start = records.iter().rposition(|record| matches!(record.fact, Fact::Turn { .. })).unwrap_or(0);
+        Self { records, turn_start }
+    }
+
+    /// Every record that is still kept.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// The records of the present turn.
+    pub fn turn(&self) -> &[Record] {
+        &self.records[self.turn_start..]
+    }
+
+    /// The user's words that began the present turn.
+    pub fn prompt(&self) -> &str {
+        match self.turn().first().map(|record| &record.fact) {
+            Some(Fact::Turn { prompt, .. }) => prompt,
+            _ => "",
+        }
+    }
+
+    /// From when a terminal's `abide allow` counts: for the present turn, and for the session.
+    pub fn allowances_since(&self) -> (u64, u64) {
+        let since = |records: &[Record]| match records.first().map(|record| &record.fact) {
+            Some(Fact::Turn { since, .. }) => *since,
+            _ => 0,
+        };
+        (since(self.turn()), since(&self.records))
+    }
+
+    /// Whether the user has lifted `rule` in the chat.
+    pub fn allows(&self, rule: &str) -> bool {
+        self.records.iter().enumerate().any(|(index, record)| {
+            matches!(&record.fact, Fact::Allowed { rule: lifted, session }
+                if lifted == rule && (*session || index >= self.turn_start))
+        })
+    }
+
+    /// Whether the user has had the note with this key in the present turn.
+    pub fn has_told(&self, key: &str) -> bool {
+        self.turn().iter().any(|record| matches!(&record.fact, Fact::Told { key: told } if told == key))
+    }
+
+    /// When the session's calls ran. One whose end is not known runs on, in the foreground only until the next turn.
+    pub fn windows(&self) -> Vec<Window> {
+        let mut windows: Vec<Window> = Vec::new();
+        let mut open: Vec<(&str, usize, bool)> = Vec::new();
+        for Record { at, agent, fact } in &self.records {
+            let find = |open: &[(&str, usize, bool)], call: &str| open.iter().position(|(id, ..)| *id == call);
+            match fact {
+                Fact::Opened { call } if find(&open, call).is_none() => {
+                    open.push((call, windows.len(), false));
+                    windows.push(Window { agent: agent.clone(), span: *at..u64::MAX, certain: false });
+                }
+                Fact::Detached { call } => find(&open, call).into_iter().for_each(|found| open[found].2 = true),
+                Fact::Closed { call, ran_ms } => {
+                    let Some((_, index, detached)) = find(&open, call).map(|found| open.remove(found)) else {
+                        continue;
+                    };
+                    let ran = ran_ms.map_or(u64::MAX, |ms| ms.saturating_mul(1_000_000).saturating_add(DURATION_SLACK));
+                    windows[index].span = windows[index].span.start.max(at.saturating_sub(ran))..*at;
+                    windows[index].certain = !detached;
+                }
+                Fact::Turn { .. } => {
+                    for (_, index, _) in open.extract_if(.., |(_, _, detached)| !*detached) {
+                        windows[index].span.end = *at;
+                    }
+                }
+                _ => {}
+            }
+        }
+        windows
+    }
+
+    /// Rules on the stop of `agent` that fails the `broken` rules. A rule that has gone to the user is let be.
+    pub fn rule_on_stop(&self, agent: Option<&str>, broken: &BTreeSet<String>) -> Ruling {
+        let stops: Vec<(&Vec<String>, bool)> = (self.turn().iter())
+            .filter(|record| record.agent.as_deref() == agent)
+            .filter_map(|record| match &record.fact {
+                Fact::Stopped { failed, sent_back } => Some((failed, *sent_back)),
+                _ => None,
+            })
+            .collect();
+        let exhausted = stops.iter().filter(|(_, sent_back)| *sent_back).count() >= MAX_SEND_BACKS;
+        let mut ruling = Ruling::default();
+        for rule in broken {
+            let strike = 1 + stops.iter().rev().take_while(|(failed, _)| failed.contains(rule)).count();
+            if strike < STRIKES && !exhausted {
+                ruling.send_back.push((rule.clone(), strike));
+            } else if strike <= STRIKES {
+                ruling.escalate.push(rule.clone());
+            }
+        }
+        ruling
+    }
+
+    /// What outlives the turn: the session's beginning, its lifted rules, and when and where it last wrote.
+    pub fn compacted(mut self) -> Vec<Record> {
+        let first_recent = self.records.len().saturating_sub(MAX_PAST_RECORDS);
+        let mut index = 0;
+        self.records.retain_mut(|record| {
+            index += 1;
+            match &mut record.fact {
+                Fact::Turn { prompt, .. } => {
+                    prompt.clear();
+                    index == 1 || index > first_recent
+                }
+                Fact::Allowed { session, .. } => *session,
+                Fact::Intended { .. } | Fact::Stopped { .. } | Fact::Told { .. } => false,
+                Fact::Opened { .. } | Fact::Detached { .. } | Fact::Closed { .. } | Fact::Wrote { .. } => {
+                    index > first_recent
+                }
+            }
+        });
+        self.records
+    }
+}
