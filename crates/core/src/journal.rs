@@ -66,6 +66,8 @@ pub struct Window {
     pub span: Range<u64>,
     /// It ran in the foreground and its end is known, so a change within it is very likely its doing.
     pub certain: bool,
+    /// It went on in the background.
+    pub detached: bool,
 }
 
 /// What a stop with broken rules leads to.
@@ -133,30 +135,32 @@ impl Journal {
         self.turn().iter().any(|record| matches!(&record.fact, Fact::Told { key: told } if told == key))
     }
 
-    /// When the session's calls ran. One whose end is not known runs on, in the foreground only until the next turn.
+    /// When the session's calls ran. One whose end is not known runs on, in the foreground only until the agent stops.
     pub fn windows(&self) -> Vec<Window> {
         let mut windows: Vec<Window> = Vec::new();
-        let mut open: Vec<(&str, usize, bool)> = Vec::new();
+        let mut open: Vec<(&str, usize)> = Vec::new();
         for Record { at, agent, fact } in &self.records {
-            let find = |open: &[(&str, usize, bool)], call: &str| open.iter().position(|(id, ..)| *id == call);
+            let find = |open: &[(&str, usize)], call: &str| open.iter().position(|(id, ..)| *id == call);
             match fact {
                 Fact::Opened { call } if find(&open, call).is_none() => {
-                    open.push((call, windows.len(), false));
-                    windows.push(Window { agent: agent.clone(), span: *at..u64::MAX, certain: false });
+                    open.push((call, windows.len()));
+                    windows.push(Window { agent: agent.clone(), span: *at..u64::MAX, certain: false, detached: false });
                 }
-                Fact::Detached { call } => find(&open, call).into_iter().for_each(|found| open[found].2 = true),
+                Fact::Detached { call } => find(&open, call).into_iter().for_each(|found| windows[open[found].1].detached = true),
                 Fact::Closed { call, ran_ms } => {
-                    let Some((_, index, detached)) = find(&open, call).map(|found| open.remove(found)) else {
+                    let Some((_, index)) = find(&open, call).map(|found| open.remove(found)) else {
                         continue;
                     };
                     let ran = ran_ms.map_or(u64::MAX, |ms| ms.saturating_mul(1_000_000).saturating_add(DURATION_SLACK));
                     windows[index].span = windows[index].span.start.max(at.saturating_sub(ran))..*at;
-                    windows[index].certain = !detached;
+                    windows[index].certain = !windows[index].detached;
                 }
-                Fact::Turn { .. } => {
-                    for (_, index, _) in open.extract_if(.., |(_, _, detached)| !*detached) {
-                        windows[index].span.end = *at;
-                    }
+                Fact::Turn { .. } | Fact::Stopped { .. } if agent.is_none() => {
+                    open.retain(|(_, index)| {
+                        let window = &mut windows[*index];
+                        window.span.end = if window.detached { u64::MAX } else { *at };
+                        window.detached
+                    });
                 }
                 _ => {}
             }

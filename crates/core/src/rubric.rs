@@ -51,6 +51,9 @@ pub struct Source {
     /// One glob: the part of the repository that the file speaks for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scope: Option<String>,
+    /// It is read only while another instruction file imports it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub imported: bool,
 }
 
 /// The probabilities at which the bands begin.

@@ -1,1 +1,53 @@
-//! Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.
+//! Makes a coding agent keep the rules in its instruction files.
+//!
+//! An [`Engine`] holds the whole pipeline. [`Engine::check`] judges a [`Change`] and gives a [`Report`].
+//! [`Engine::handle`] follows an agent's session: each [`Action`] comes back as a [`Decision`] that says whether
+//! to go on, refuse or repair, and what to tell the agent and the person.
+//!
+//! Built from a directory, the engine finds the instruction files and uses git to tell the agent's work from
+//! everyone else's. Built from text, it needs no disk, git or key:
+//!
+//! ```
+//! use abide::{Change, Engine};
+//!
+//! # tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
+//! let engine = Engine::builder().instructions("AGENTS.md", "- Never use `console.log`.").build()?;
+//!
+//! let report = engine.check(&Change::created("src/pay.ts", "console.log(card);\n")).await;
+//!
+//! assert_eq!(report.broken().count(), 1);
+//! assert!(report.unchecked().is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod discovery;
+mod engine;
+mod error;
+mod events;
+mod lifts;
+mod markers;
+mod moves;
+mod pipeline;
+mod policy;
+mod rubrics;
+mod session;
+mod store;
+mod workspace;
+
+pub use abide_core::{
+    Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect, Enforcement, Event,
+    EventKind, Example, Examples, FileEdit, Globs, Hunk, Judgment, Language, Moment, Operation, Origin, Outcome,
+    Problem, Report, Rubric, RubricError, Rule, Section, Severity, Source, Status, Step, Subject, TestCode,
+    Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
+};
+pub use abide_judge::Judge;
+pub use check::Review;
+pub use engine::{Engine, EngineBuilder};
+pub use error::Error;
+pub use lifts::Lift;
+pub use rubrics::{Compiled, Layer};
+#[doc(hidden)]
+pub use store::write_atomically;

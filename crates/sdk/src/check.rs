@@ -1,0 +1,142 @@
+//! Checks outside any session: of changes, of a diff, of uncommitted work, of a shell line.
+
+use std::path::{Path, PathBuf};
+
+use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Subject, Unchecked, build};
+
+use crate::moves::{self, SourceLines};
+use crate::pipeline::{files_of, protects_paths, subject_of};
+use crate::policy::Policy;
+use crate::workspace::Content;
+use crate::workspace::snapshot::{Difference, Snapshot};
+use crate::{Engine, Error, markers};
+
+/// Some changes to be judged together, as one turn's work.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Review {
+    files: Vec<Difference>,
+    only: Option<Moment>,
+    task: Option<String>,
+}
+
+impl Review {
+    /// A review of `changes` by all rules.
+    pub fn new(changes: impl IntoIterator<Item = Change>) -> Self {
+        let content = |text: Option<&str>| text.map_or(Content::Absent, |text| Content::Text(text.to_owned()));
+        let difference = |change: Change| Difference {
+            path: change.path().to_owned(),
+            before: content(change.before()),
+            after: content(change.after()),
+        };
+        Self { files: changes.into_iter().map(difference).collect(), ..Self::default() }
+    }
+
+    /// Applies only the rules that are judged after each edit, or only those of the whole turn.
+    pub fn only(self, phase: Moment) -> Self {
+        Self { only: Some(phase), ..self }
+    }
+
+    /// The request that the changes answer, for rules about it.
+    pub fn task(self, task: impl Into<String>) -> Self {
+        Self { task: Some(task.into()), ..self }
+    }
+}
+
+impl Engine {
+    /// Judges one change by the rules that apply after an edit.
+    pub async fn check(&self, change: &Change) -> Report {
+        self.review(Review::new([change.clone()]).only(Moment::Edit)).await
+    }
+
+    /// Judges several changes together. Code that only moves between them is clear.
+    pub async fn review(&self, mut review: Review) -> Report {
+        let policy = self.current_policy();
+        review.files.retain(|file| !policy.ignored.hides(&file.path));
+        moves::follow_renames(&mut review.files);
+        let (mut subject, mut unreadable) = subject_of(Moment::Edit, review.files);
+        subject.task = review.task;
+
+        let mut sections = Vec::new();
+        for phase in [Moment::Edit, Moment::Turn].into_iter().filter(|it| review.only.is_none_or(|only| only == *it)) {
+            subject.moment = phase;
+            let own = |rule: &Rule| phase == Moment::Edit || !rule.runs_at(Moment::Edit);
+            let mut judgment = self.judge(&policy, &subject, own).await;
+            settle(&policy, &subject, &mut judgment);
+            judgment.unchecked.append(&mut unreadable);
+            sections.push((subject.moment, files_of(&subject), judgment));
+        }
+        self.report(&policy, sections)
+    }
+
+    /// Judges a shell line as the hook would before it runs in `folder`. Nothing is run.
+    pub async fn check_command(&self, line: &str, folder: &Path) -> Report {
+        let policy = self.current_policy();
+        let subject = self.shell_call(&policy, line, folder).subject;
+        let mut judgment = self.judge(&policy, &subject, |_| true).await;
+        self.excuse_new_files(&policy, &mut judgment.verdicts);
+        judgment.unchecked.extend(crate::session::unread(&subject));
+        self.report(&policy, vec![(Moment::Call, files_of(&subject), judgment)])
+    }
+
+    /// The uncommitted work in `paths`, or in the whole repository if there are none. Untracked files are new;
+    /// outside a repository, all files are.
+    pub fn uncommitted(&self, paths: &[PathBuf]) -> Result<Review, Error> {
+        let locate = |path: &PathBuf| {
+            self.workspace.locate(path).ok_or_else(|| Error::invalid(path.display().to_string(), "outside the repository"))
+        };
+        let chosen = paths.iter().map(locate).collect::<Result<Vec<String>, Error>>()?;
+        let within = |path: &str, choice: &str| Path::new(path).starts_with(choice);
+        let wanted = |path: &str| chosen.is_empty() || chosen.iter().any(|choice| within(path, choice));
+        let snapshot = self.workspace.git().map(Snapshot::of_head).unwrap_or_default();
+        let files = snapshot.differences(&*self.workspace, &wanted)?;
+        let known = |choice: &&String| self.workspace.read(choice).exists() || files.iter().any(|it| within(&it.path, choice));
+        match chosen.iter().find(|choice| !known(choice)) {
+            Some(missing) => Err(Error::invalid(missing, "no such file or folder")),
+            None => Ok(Review { files, ..Review::default() }),
+        }
+    }
+
+    /// The changes in a unified diff, whose paths are relative to the repository's root.
+    pub fn patch(&self, diff: &str) -> Result<Review, Error> {
+        let read = |path: &str| self.workspace.read(&self.workspace.locate(Path::new(path))?).into_text();
+        let changes = abide_schema::patch::changes(diff, &read).map_err(|error| Error::invalid("the diff", error))?;
+        Ok(Review::new(changes))
+    }
+
+    fn report(&self, policy: &Policy, judged: Vec<(Moment, Vec<String>, Judgment)>) -> Report {
+        let mut report = build!(Report { root: self.root().map(Path::to_owned), problems: policy.problems.clone() });
+        let mut skipped: Vec<_> = policy.skipped.iter().map(|it| Unchecked::file(&it.place, &it.cause)).collect();
+        for (phase, files, Judgment { verdicts, mut unchecked, usage, .. }) in judged {
+            report.spend_usd += usage.cost_usd;
+            unchecked.append(&mut skipped);
+            report.sections.push(build!(Section { phase, files, verdicts, unchecked }));
+        }
+        let named = |rule: &&Rule| report.verdicts().any(|it| it.band != Band::Clear && it.rule_id == rule.id);
+        report.rules = policy.rules.iter().filter(named).cloned().collect();
+        report
+    }
+}
+
+/// Lowers the verdicts that depend on who wrote the change, which a diff does not tell.
+fn settle(policy: &Policy, subject: &Subject, judgment: &mut Judgment) {
+    if judgment.verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
+        return;
+    }
+    let about_line = |verdict: &abide_core::Verdict| policy.rule(&verdict.rule_id).is_some_and(moves::judges_lines);
+    moves::excuse_moved(&mut judgment.verdicts, &subject.changes, &moves::departed(&subject.changes), about_line);
+    let source = SourceLines::new(&subject.changes);
+    for verdict in judgment.verdicts.iter_mut().filter(|verdict| verdict.band != Band::Clear) {
+        let Some(rule) = policy.rule(&verdict.rule_id) else { continue };
+        let (band, detail) = match markers::find(&source, verdict).zip(source.change(verdict)) {
+            Some((marker, change)) if marker.stood_in(change.before(), change.after()) => (Band::Clear, marker.reason.into()),
+            Some((marker, _)) if rule.severity != abide_core::Severity::Critical => {
+                (Band::Flag, format!("a new comment allows this: {}", marker.reason))
+            }
+            _ if protects_paths(rule) => (Band::Flag, "protected from edits by hand; fine if its generator wrote it".into()),
+            _ if rule.enforce == abide_core::Enforcement::Ask => (Band::Flag, "fine if the user agreed".into()),
+            _ => continue,
+        };
+        (verdict.band, verdict.detail) = (band, Some(detail));
+    }
+}

@@ -1,0 +1,165 @@
+//! Finds the instruction files that speak for a repository, and reads them with their imports.
+
+use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use abide_compile::Document;
+use abide_core::text::{decode, sha256};
+use abide_core::{Problem, Source};
+
+use crate::workspace::snapshot::walk;
+use crate::workspace::{Workspace, read_bytes, resolve};
+
+/// Files that speak for the folder that they are in, in the order in which they are read.
+pub(crate) const NAMES: &[&str] = &["AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", PERSONAL];
+
+/// The user's own notes on a repository. Its rules hold, but never enter the rubric that the team shares.
+pub(crate) const PERSONAL: &str = "CLAUDE.local.md";
+
+/// Places whose files speak for the folder above them, with the ending that those files have.
+pub(crate) const PLACES: &[(&str, &str)] = &[
+    (".claude/CLAUDE.md", ""),
+    (".claude/rules/", ".md"),
+    (".cursor/rules/", ".mdc"),
+    (".github/copilot-instructions.md", ""),
+    (".github/instructions/", ".instructions.md"),
+];
+
+/// Relative to the user's home.
+pub(crate) const GLOBAL: &[&str] = &[".claude/CLAUDE.md", ".codex/AGENTS.md", ".config/opencode/AGENTS.md", ".gemini/GEMINI.md"];
+
+/// As in Claude Code.
+const MAX_IMPORT_DEPTH: usize = 5;
+
+/// The folder for which the instruction file at `path` speaks; `None` if it is no instruction file.
+pub(crate) fn folder_of(path: &str) -> Option<&str> {
+    let in_place = PLACES.iter().find_map(|(place, ending)| {
+        let (folder, rest) = path.split_once(place)?;
+        let fits = if ending.is_empty() { rest.is_empty() } else { rest.ends_with(ending) };
+        (fits && (folder.is_empty() || folder.ends_with('/'))).then(|| folder.trim_end_matches('/'))
+    });
+    in_place.or_else(|| match path.rsplit_once('/') {
+        // Deeper down, an `agents.md` is more often a page about agents.
+        Some((folder, name)) => NAMES.contains(&name).then_some(folder),
+        None => NAMES.iter().any(|name| name.eq_ignore_ascii_case(path)).then_some(""),
+    })
+}
+
+/// The glob that confines the rules of a nested instruction file.
+pub(crate) fn scope_of(path: &str) -> Option<String> {
+    folder_of(path).filter(|folder| !folder.is_empty()).map(|folder| format!("{}/**", glob::Pattern::escape(folder)))
+}
+
+/// The repository's instruction files, outermost first.
+pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
+    let Some(root) = workspace.root() else { return Vec::new() };
+    let nested = NAMES.iter().map(|name| format!("*/{name}")).chain(PLACES.iter().map(|(place, _)| format!("*/{place}*")));
+    let nested: Vec<String> = nested.collect();
+    let listing: Vec<&str> = ["ls-files", "-z", "-co", "--exclude-standard", "--"].into_iter().chain(nested.iter().map(String::as_str)).collect();
+    let mut paths: BTreeSet<String> = match workspace.git() {
+        Some(git) => git.entries(&listing).unwrap_or_default().into_iter().collect(),
+        None => walk(root).0.into_iter().collect(),
+    };
+    // The root's own files count even if git ignores them.
+    paths.extend(root.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok()));
+    for (place, ending) in PLACES {
+        match *ending {
+            "" => paths.extend([place.to_string()]),
+            _ => paths.extend(walk(&root.join(place)).0.into_iter().map(|path| format!("{place}{path}"))),
+        }
+    }
+    paths.retain(|path| folder_of(path).is_some() && root.join(path).is_file());
+    let overridden = |path: &str| path.strip_suffix("AGENTS.md").is_some_and(|at| paths.contains(&format!("{at}AGENTS.override.md")));
+    let mut files: Vec<String> = paths.iter().filter(|path| !overridden(path)).cloned().collect();
+    files.sort_by_cached_key(|path| {
+        let rank = NAMES.iter().position(|name| path.rsplit('/').next() == Some(name));
+        (folder_of(path).map(String::from), rank.unwrap_or(NAMES.len()))
+    });
+    files
+}
+
+/// Instruction files that were read.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub documents: Vec<Document>,
+    /// Every file that was tried, so that a change to it can be noticed.
+    pub files: Vec<PathBuf>,
+    /// Files that were left out, and why.
+    pub skipped: Vec<Problem>,
+    /// The documents that are here only because another imports them.
+    pub imported: Vec<String>,
+}
+
+/// Reads `sources` and what they import. Paths are relative to `base`, and no import may leave it; they are cited
+/// with `prefix` in front.
+pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
+    let real_base = resolve(base);
+    let mut reading = Reading::default();
+    let mut seen = HashSet::new();
+    let mut queue: VecDeque<_> = sources.into_iter().map(|source| (source.path, source.scope, 0)).collect();
+    while let Some((path, scope, depth)) = queue.pop_front() {
+        let (file, cited) = (base.join(&path), format!("{prefix}{path}"));
+        let real = resolve(&file);
+        reading.files.push(file);
+        // A link to one's dotfiles is common; one to a key or a password file is a trap in a clone.
+        if !real.starts_with(&real_base) && !(depth == 0 && is_prose(&real) && folder_of(&path).is_some()) && prefix.is_empty() {
+            reading.skipped.push(Problem::new(cited, "it leads out of the repository, so it is not read"));
+            continue;
+        }
+        if !seen.insert((real.clone(), scope.clone())) {
+            continue;
+        }
+        let (sha, text) = match read_bytes(&real).map(|bytes| bytes.map(|bytes| (sha256(&bytes), decode(&bytes)))) {
+            Ok(Some((sha, Some(text)))) => (sha, text),
+            Ok(None) => continue,
+            Ok(Some((_, None))) => {
+                reading.skipped.push(Problem::new(cited, "it is not text"));
+                continue;
+            }
+            Err(error) => {
+                reading.skipped.push(Problem::new(cited, error.to_string()));
+                continue;
+            }
+        };
+        for import in abide_compile::imports(&text).into_iter().filter(|import| is_prose(Path::new(import))) {
+            match imported(&path, &import, prefix) {
+                Some(_) if depth == MAX_IMPORT_DEPTH => {
+                    let cause = format!("the import of {import} is more than {MAX_IMPORT_DEPTH} deep, so it is not read");
+                    reading.skipped.push(Problem::new(&cited, cause));
+                }
+                Some(target) => queue.push_back((target, scope.clone(), depth + 1)),
+                None => {
+                    let cause = format!("the import of {import} leaves the repository, so it is not read");
+                    reading.skipped.push(Problem::new(&cited, cause));
+                }
+            }
+        }
+        if depth > 0 {
+            reading.imported.push(cited.clone());
+        }
+        reading.documents.push(Document { path: cited, text, sha, scope });
+    }
+    reading
+}
+
+/// `@package.json` shows the agent a file; it holds no rules.
+fn is_prose(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["md", "mdc", "markdown", "txt"].iter().any(|it| end.eq_ignore_ascii_case(it)))
+}
+
+/// Where `import`, written in the file `from`, leads; `None` if that is outside the base.
+fn imported(from: &str, import: &str, prefix: &str) -> Option<String> {
+    if import.starts_with(['~', '/']) {
+        return import.strip_prefix(prefix).filter(|_| !prefix.is_empty()).map(String::from);
+    }
+    let mut parts: Vec<&str> = from.split('/').collect();
+    parts.pop();
+    for part in import.split('/') {
+        match part {
+            "." | "" => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}

@@ -1,0 +1,145 @@
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use abide_compile::Document;
+use abide_core::Rubric;
+use abide_core::text::{fingerprint, sha256};
+use abide_judge::{Heuristic, Judge};
+
+use crate::Error;
+use crate::policy::Policy;
+use crate::store::{DiskStore, MemoryStore, Store};
+use crate::workspace::{DiskWorkspace, MemoryWorkspace, Workspace};
+
+/// The pipeline from an agent's action to a decision, for one repository.
+pub struct Engine {
+    pub(crate) workspace: Box<dyn Workspace>,
+    pub(crate) store: Box<dyn Store>,
+    /// Asked in order; a rule goes to the first that accepts its check.
+    pub(crate) judges: Vec<Arc<dyn Judge>>,
+    pub(crate) config: Config,
+    pub(crate) policy: Mutex<Option<Arc<Policy>>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Config {
+    pub home: Option<PathBuf>,
+    pub state: Option<PathBuf>,
+    pub documents: Vec<Document>,
+    pub rubric: Option<Rubric>,
+    pub observe: bool,
+    pub edit_timeout: Duration,
+    pub turn_timeout: Duration,
+}
+
+impl Engine {
+    /// Starts with no rules, no repository and no stored state.
+    pub fn builder() -> EngineBuilder {
+        let config = Config {
+            home: None,
+            state: None,
+            documents: Vec::new(),
+            rubric: None,
+            observe: false,
+            edit_timeout: Duration::from_secs(8),
+            turn_timeout: Duration::from_secs(15),
+        };
+        EngineBuilder { directory: None, fallback_root: None, judges: Vec::new(), config }
+    }
+
+    /// The repository's root; `None` for an engine that runs in memory.
+    pub fn root(&self) -> Option<&Path> {
+        self.workspace.root()
+    }
+}
+
+/// Sets up an [`Engine`]. The engine reads nothing that it is not given here, the environment included.
+#[must_use]
+pub struct EngineBuilder {
+    directory: Option<PathBuf>,
+    fallback_root: Option<PathBuf>,
+    judges: Vec<Arc<dyn Judge>>,
+    config: Config,
+}
+
+impl EngineBuilder {
+    /// Works on the git repository that holds `directory`, by its instruction files and its rubric.
+    pub fn directory(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.directory = Some(directory.into());
+        self
+    }
+
+    /// The root to take if the directory is in no repository and no folder above it has instructions.
+    pub fn fallback_root(mut self, root: impl Into<PathBuf>) -> Self {
+        self.fallback_root = Some(root.into());
+        self
+    }
+
+    /// Also applies the global instruction files in this home directory.
+    pub fn home(mut self, home: impl Into<PathBuf>) -> Self {
+        self.config.home = Some(home.into());
+        self
+    }
+
+    /// Keeps sessions and the global rubric in this folder (`~/.abide` for the CLI), not in memory.
+    pub fn state(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.config.state = Some(folder.into());
+        self
+    }
+
+    /// Adds the rules of an instruction text. `path` is the name by which they cite it, and gives their scope.
+    pub fn instructions(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
+        let (path, text) = (path.into(), text.into());
+        let scope = crate::discovery::scope_of(&path);
+        self.config.documents.push(Document { sha: sha256(&text), path, text, scope });
+        self
+    }
+
+    /// Adds the rules of a rubric.
+    pub fn rubric(mut self, rubric: Rubric) -> Self {
+        self.config.rubric = Some(rubric);
+        self
+    }
+
+    /// Adds a judge. It is asked before the built-in ones.
+    pub fn judge(mut self, judge: impl Judge + 'static) -> Self {
+        self.judges.push(Arc::new(judge));
+        self
+    }
+
+    /// Judges and logs, but never refuses or sends back.
+    pub fn observe(mut self) -> Self {
+        self.config.observe = true;
+        self
+    }
+
+    /// How long the judges may take over a call or an edit. The default is 8 seconds.
+    pub fn edit_timeout(mut self, timeout: Duration) -> Self {
+        self.config.edit_timeout = timeout;
+        self
+    }
+
+    /// How long the judges may take over a whole turn. The default is 15 seconds.
+    pub fn turn_timeout(mut self, timeout: Duration) -> Self {
+        self.config.turn_timeout = timeout;
+        self
+    }
+
+    /// Builds the engine. Rules are read when they are first needed.
+    pub fn build(mut self) -> Result<Engine, Error> {
+        let workspace: Box<dyn Workspace> = match &self.directory {
+            Some(directory) => Box::new(DiskWorkspace::around(directory, self.fallback_root.as_deref())?),
+            None => Box::new(MemoryWorkspace::default()),
+        };
+        let store: Box<dyn Store> = match &self.config.state {
+            Some(state) => {
+                let tree = fingerprint(workspace.root().unwrap_or(Path::new("")).as_os_str().as_encoded_bytes());
+                Box::new(DiskStore::new(state.join("trees").join(tree)))
+            }
+            None => Box::new(MemoryStore::default()),
+        };
+        self.judges.push(Arc::new(Heuristic::default()));
+        Ok(Engine { workspace, store, judges: self.judges, config: self.config, policy: Mutex::default() })
+    }
+}

@@ -1,0 +1,74 @@
+//! From a subject and rules to verdicts in their bands. Every feature passes through here.
+
+use std::time::Instant;
+
+use abide_core::{Access, Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Touch, Unchecked};
+
+use crate::Engine;
+use crate::policy::Policy;
+use crate::workspace::Content;
+use crate::workspace::snapshot::Difference;
+
+impl Engine {
+    /// Judges `subject` by the rules of its moment that are `wanted`, each by the first judge that accepts it.
+    pub(crate) async fn judge(&self, policy: &Policy, subject: &Subject, wanted: impl Fn(&Rule) -> bool) -> Judgment {
+        let timeout = if subject.moment == Moment::Turn { self.config.turn_timeout } else { self.config.edit_timeout };
+        let deadline = Instant::now() + timeout;
+        let mut judgment = Judgment::default();
+        let mut dockets: Vec<Vec<&Rule>> = vec![Vec::new(); self.judges.len()];
+        for rule in policy.rules.iter().filter(|rule| rule.runs_at(subject.moment) && wanted(rule)) {
+            match self.judges.iter().position(|judge| judge.accepts(&rule.check)) {
+                Some(index) => dockets[index].push(rule),
+                None if subject.changes.iter().any(|change| rule.covers(change.path())) => {
+                    judgment.unchecked.push(Unchecked::rule(&rule.id, why_no_judge(&rule.check)));
+                }
+                None => {}
+            }
+        }
+        // The built-in exact judge is last in line and goes first, so that a slow judge cannot use up its time.
+        for (judge, rules) in self.judges.iter().zip(&dockets).rev().filter(|(_, rules)| !rules.is_empty()) {
+            judgment.merge(judge.judge(subject, rules, deadline).await);
+        }
+        for verdict in &mut judgment.verdicts {
+            verdict.band = policy.thresholds.band(verdict.probability);
+            if verdict.band == Band::Act && policy.rule(&verdict.rule_id).is_none_or(|it| it.enforce == Enforcement::Note) {
+                verdict.band = Band::Flag;
+            }
+        }
+        judgment
+    }
+}
+
+fn why_no_judge(check: &Check) -> &'static str {
+    match check {
+        Check::Model(_) => "it needs a model, and none is set up",
+        Check::Lint(_) => "it is left to the repository's linter",
+        _ => "no judge takes this kind of check",
+    }
+}
+
+/// Whether a rule guards files against the agent's hand alone, which is judged before the call.
+pub(crate) fn protects_paths(rule: &Rule) -> bool {
+    matches!(&rule.check, Check::Path(check) if check.protects())
+}
+
+/// The subject for some changed files, and those of them whose text cannot be judged.
+pub(crate) fn subject_of(moment: Moment, files: impl IntoIterator<Item = Difference>) -> (Subject, Vec<Unchecked>) {
+    let (mut subject, mut unchecked) = (abide_core::build!(Subject { moment }), Vec::new());
+    for Difference { path, before, after } in files {
+        match (&before, &after) {
+            (_, Content::Opaque(reason)) | (Content::Opaque(reason), _) => {
+                unchecked.extend(after.exists().then(|| Unchecked::file(&path, reason)));
+                subject.touches.push(Touch::new(path, Access::between(before.exists(), after.exists())));
+            }
+            _ => subject.changes.push(abide_core::Change::new(path, before.into_text(), after.into_text())),
+        }
+    }
+    (subject, unchecked)
+}
+
+/// Every file of a subject.
+pub(crate) fn files_of(subject: &Subject) -> Vec<String> {
+    let touched = subject.touches.iter().map(|touch| touch.path.as_str());
+    subject.changes.iter().map(|change| change.path()).chain(touched).map(String::from).collect()
+}

@@ -1,0 +1,100 @@
+//! Before a tool runs: what cannot be undone is stopped here.
+
+use abide_core::journal::Fact;
+use abide_core::{
+    Access, Attendance, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall, Touch,
+    Unchecked, Verdict, build,
+};
+
+use super::targets::Call;
+use super::{Session, edit, message, name_of};
+use crate::lifts::Mode;
+use crate::policy::Policy;
+
+impl Session<'_> {
+    pub(super) async fn before_call(&mut self, policy: &Policy, tool: &ToolCall) {
+        let call = self.describe(policy, &tool.operation);
+        let mut judgment = self.engine.judge(policy, &call.subject, |_| true).await;
+        judgment.unchecked.extend(unread(&call.subject));
+        self.engine.excuse_new_files(policy, &mut judgment.verdicts);
+        self.excuse_ordered(policy, &call.subject, &mut judgment.verdicts).await;
+        self.apply_lifts(&mut judgment.verdicts);
+
+        let acts: Vec<&Verdict> = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
+        let asks = |verdict: &&Verdict| policy.rule(&verdict.rule_id).is_some_and(|it| it.enforce == Enforcement::Ask);
+        let askable = self.action.attendance == Attendance::Askable;
+        let is_shell = call.subject.shell.is_some();
+        let guarded = self.guard(&call, &tool.operation);
+        if self.mode == Mode::Enforce && !acts.is_empty() && !(askable && acts.iter().all(asks)) {
+            self.decision.effect = Effect::Deny;
+            self.decision.tell_agent(message::refusal(policy, &acts, is_shell, acts.iter().all(asks)));
+            self.decision.tell_user(message::way_out("refused a call", policy, &acts));
+        } else if let Some(reason) = guarded.filter(|_| self.mode == Mode::Enforce) {
+            self.decision.effect = if askable { Effect::Ask } else { Effect::Deny };
+            self.decision.tell_user(message::guard_note(&reason, askable));
+            self.decision.tell_agent(message::guard_refusal(&reason));
+        } else if self.mode == Mode::Enforce && !acts.is_empty() {
+            self.decision.effect = Effect::Ask;
+            self.decision.tell_user(message::question(policy, &acts));
+        }
+        self.conclude(policy, &call.subject, judgment);
+
+        if self.decision.effect != Effect::Deny {
+            match &tool.operation {
+                Operation::Edit { files } => files.iter().for_each(|file| self.record_intent(tool, file)),
+                Operation::Shell { .. } if call.subject.shell.is_some_and(|line| line.effects.reads_only) => {}
+                Operation::Shell { .. } | Operation::Unknown => {
+                    self.record_at(self.tick().start, Fact::Opened { call: tool.id.clone() });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn describe(&self, policy: &Policy, operation: &Operation) -> Call {
+        let workspace = &self.engine.workspace;
+        let mut call = Call { subject: build!(Subject { moment: Moment::Call }), written: Vec::new() };
+        match operation {
+            Operation::Shell { command } => return self.engine.shell_call(policy, command, self.cwd()),
+            Operation::Read { paths } => {
+                let inside = paths.iter().filter_map(|path| workspace.locate(&self.cwd().join(path)));
+                call.subject.touches.extend(inside.map(|path| Touch::new(path, Access::Read)));
+            }
+            Operation::Edit { files } => {
+                for file in files {
+                    call.written.push(self.cwd().join(&file.path));
+                    if let Some(path) = self.judged_path(policy, file) {
+                        let exists = file.before.is_some() || workspace.read(&path).exists();
+                        call.subject.touches.push(Touch::new(path, Access::between(exists, !file.deletes)));
+                    }
+                }
+            }
+            _ => {}
+        }
+        call
+    }
+
+    /// Keeps the old text, which not every host reports afterwards.
+    fn record_intent(&mut self, tool: &ToolCall, file: &FileEdit) {
+        let workspace = &self.engine.workspace;
+        let Some(path) = workspace.locate(&self.cwd().join(&file.path)) else { return };
+        let (changed, before) = (workspace.changed(&path), workspace.read(&path));
+        let after = edit::result_of(file, &before).as_ref().and_then(name_of);
+        self.record(Fact::Intended { call: tool.id.clone(), before: self.keep(&before), path, after, changed });
+    }
+
+    pub(super) fn close_window(&mut self, call: &str, outcome: &Outcome) {
+        let call = call.to_owned();
+        if outcome.running {
+            self.record(Fact::Detached { call });
+        } else {
+            self.record_at(self.tick().end, Fact::Closed { call, ran_ms: outcome.duration_ms });
+        }
+    }
+}
+
+/// The part of a shell line that could not be read is a check that did not run.
+pub(crate) fn unread(subject: &Subject) -> Option<Unchecked> {
+    let cause = subject.shell.as_ref()?.unread.as_ref()?;
+    Some(build!(Unchecked { reason: format!("part of a shell line was not checked: {cause}") }))
+}

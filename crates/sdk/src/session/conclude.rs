@@ -1,0 +1,126 @@
+//! The user's word on the verdicts, and what is left of them for the user and the log.
+
+use std::collections::BTreeSet;
+
+use abide_core::{
+    Band, Change, Check, Effect, Enforcement, Event, EventKind, Judgment, Severity, Subject, Verdict, build,
+};
+
+use super::orders::Orders;
+use super::{Session, message};
+use crate::lifts::Mode;
+use crate::markers;
+use crate::moves::SourceLines;
+use crate::pipeline::files_of;
+use crate::policy::Policy;
+
+/// An event names no more files or verdicts than this.
+const MAX_LOGGED: usize = 200;
+
+impl Session<'_> {
+    /// Drops the verdicts on rules that the user has lifted.
+    pub(super) fn apply_lifts(&self, verdicts: &mut Vec<Verdict>) {
+        if verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
+            return;
+        }
+        let (journal, allowances) = (self.journal(), self.engine.allowances());
+        let (turn, session) = journal.allowances_since();
+        let lifted = |rule: &str| {
+            journal.allows(rule) || allowances.iter().any(|it| it.rule == rule && it.at >= if it.session { session } else { turn })
+        };
+        let used = verdicts.extract_if(.., |verdict| verdict.band != Band::Clear && lifted(&verdict.rule_id));
+        self.log_override(used.collect(), "passed while the rule was lifted");
+    }
+
+    /// Drops the verdicts on what the user's own prompt asked for.
+    pub(super) async fn excuse_ordered(&self, policy: &Policy, subject: &Subject, verdicts: &mut Vec<Verdict>) {
+        if verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
+            return;
+        }
+        let orders = Orders::read(self.journal().prompt());
+        // A command in the prompt counts for the rules that it breaks itself.
+        let mut quoted: Vec<Verdict> = Vec::new();
+        for command in orders.commands().filter(|_| subject.shell.is_some()) {
+            let call = self.engine.shell_call(policy, command, self.cwd());
+            quoted.extend(self.engine.judge(policy, &call.subject, |_| true).await.verdicts);
+        }
+        let ordered = |verdict: &Verdict| {
+            let Some(rule) = policy.rule(&verdict.rule_id).filter(|_| verdict.band != Band::Clear) else { return false };
+            let starts_alike = |order: &Verdict| match (&order.excerpt, &verdict.excerpt) {
+                (Some(order), Some(actual)) => format!("{actual} ").starts_with(&format!("{order} ")),
+                _ => true,
+            };
+            let same = |it: &Verdict| it.band != Band::Clear && (&it.rule_id, &it.file) == (&rule.id, &verdict.file) && starts_alike(it);
+            quoted.iter().any(same)
+                || match rule.check {
+                    Check::Command(_) | Check::Commit(_) => orders.say_to_run(rule, verdict),
+                    _ => rule.enforce == Enforcement::Ask && orders.mention(verdict),
+                }
+        };
+        self.log_override(verdicts.extract_if(.., |verdict| ordered(verdict)).collect(), "the user's prompt asked for it");
+    }
+
+    /// An `abide-allow` comment from before the turn clears its line. One that the agent wrote is an objection.
+    pub(super) fn apply_markers(&mut self, policy: &Policy, changes: &[Change], turn: &[Change], verdicts: &mut Vec<Verdict>) {
+        let (mut cleared, mut objected, mut objections) = (Vec::new(), Vec::new(), Vec::new());
+        let source = SourceLines::new(changes);
+        verdicts.retain(|verdict| {
+            let Some(marker) = markers::find(&source, verdict).filter(|_| verdict.band != Band::Clear) else { return true };
+            let Some(rule) = policy.rule(&verdict.rule_id) else { return true };
+            let whole = turn.iter().find(|change| Some(change.path()) == verdict.file.as_deref());
+            if whole.is_some_and(|change| marker.stood_in(change.before(), change.after())) {
+                cleared.push(verdict.clone());
+            } else if rule.severity != Severity::Critical && !marker.reason.is_empty() {
+                objections.push(message::objection(rule, verdict, marker.reason));
+                objected.push(verdict.clone());
+            } else {
+                return true;
+            }
+            false
+        });
+        self.log_override(cleared, "an abide-allow comment clears the line");
+        self.log_override(objected, "the agent objects in an abide-allow comment");
+        // At the stop the user hears of it again: a note in mid-turn has scrolled away by then.
+        for objection in objections {
+            self.tell_user_once(&format!("{:?}{objection}", self.action.moment()), objection);
+        }
+    }
+
+    fn log_override(&self, verdicts: Vec<Verdict>, reason: &str) {
+        if !verdicts.is_empty() {
+            let rule_ids = verdicts.iter().map(|it| it.rule_id.clone()).collect::<BTreeSet<_>>().into_iter().collect();
+            let files = verdicts.into_iter().filter_map(|it| it.file).collect::<BTreeSet<_>>();
+            let files = Some(files.into_iter().take(MAX_LOGGED).collect());
+            self.log(build!(Event { kind: EventKind::Override, rule_ids, files, reason: Some(reason.into()) }));
+        }
+    }
+
+    /// Gives the user the notes, logs the check, and puts the verdicts into the decision.
+    pub(super) fn conclude(&mut self, policy: &Policy, subject: &Subject, judgment: Judgment) {
+        let Judgment { verdicts, unchecked, usage, .. } = judgment;
+        let noted = |verdict: &&Verdict| verdict.band == Band::Flag || (verdict.band == Band::Act && self.mode == Mode::Observe);
+        let notes: Vec<&Verdict> = verdicts.iter().filter(noted).collect();
+        for (rule, verdicts) in message::by_rule(policy, &notes) {
+            let place = (&rule.id, verdicts[0].file.as_ref().or(verdicts[0].excerpt.as_ref()));
+            self.tell_user_once(&format!("{place:?}"), message::note(rule, &verdicts));
+        }
+        if !verdicts.is_empty() {
+            let telling = verdicts.iter().filter(|verdict| verdict.probability > 0.0).take(MAX_LOGGED);
+            // A source line or a command may hold a secret.
+            let logged = telling.cloned().map(|mut verdict| {
+                verdict.excerpt = None;
+                verdict
+            });
+            self.log(build!(Event {
+                files: Some(files_of(subject).into_iter().take(MAX_LOGGED).collect()),
+                rules: Some(verdicts.iter().map(|verdict| &verdict.rule_id).collect::<BTreeSet<_>>().len()),
+                latency_ms: Some(self.started.elapsed().as_micros() as f64 / 1000.0),
+                usage,
+                verdicts: Some(logged.collect()),
+                blocked: Some(matches!(self.decision.effect, Effect::Deny | Effect::Repair)),
+            }));
+        }
+        self.decision.verdicts.extend(verdicts);
+        self.decision.unchecked.extend(unchecked);
+    }
+}

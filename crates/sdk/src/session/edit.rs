@@ -1,0 +1,127 @@
+//! After an edit tool wrote: the content is judged, and a violation sent back for repair.
+
+use abide_core::journal::Fact;
+use abide_core::text::normalize;
+use abide_core::{Band, Change, Check, Effect, FileEdit, Moment, Outcome, Rule, ToolCall, Verdict};
+
+use super::{Session, message};
+use crate::discovery::folder_of;
+use crate::lifts::Mode;
+use crate::moves;
+use crate::pipeline::subject_of;
+use crate::policy::Policy;
+use crate::workspace::Content;
+use crate::workspace::snapshot::Difference;
+
+impl Session<'_> {
+    pub(super) async fn after_edit(&mut self, policy: &Policy, call: &ToolCall, files: &[FileEdit], outcome: &Outcome) {
+        if outcome.status.is_some_and(|status| status != 0) {
+            self.record(Fact::Closed { call: call.id.clone(), ran_ms: None });
+            return;
+        }
+        let mut written: Vec<Difference> = files.iter().filter_map(|file| self.record_write(policy, call, file)).collect();
+        if written.iter().any(|file| !file.before.exists() && folder_of(&file.path).is_some()) {
+            self.take_in_changes(&mut policy.clone());
+        }
+        moves::follow_renames(&mut written);
+
+        let (mut subject, unreadable) = subject_of(Moment::Edit, written);
+        if policy.needs_task() {
+            subject.task = Some(self.journal().prompt().to_owned());
+        }
+        // Paths were judged before the call, and the user may have agreed there.
+        let of_content = |rule: &Rule| !matches!(rule.check, Check::Path(_));
+        let mut judgment = self.engine.judge(policy, &subject, of_content).await;
+        judgment.unchecked.extend(unreadable);
+        if judgment.verdicts.iter().any(|verdict| verdict.band != Band::Clear) {
+            let turn = self.edits_of_turn();
+            self.excuse_ignored(&mut judgment.verdicts);
+            let about_line = |verdict: &Verdict| policy.rule(&verdict.rule_id).is_some_and(moves::judges_lines);
+            let departed = departed_before(&turn, &subject.changes);
+            moves::excuse_moved(&mut judgment.verdicts, &subject.changes, &departed, about_line);
+            self.apply_markers(policy, &subject.changes, &turn, &mut judgment.verdicts);
+            self.excuse_ordered(policy, &subject, &mut judgment.verdicts).await;
+            self.apply_lifts(&mut judgment.verdicts);
+        }
+
+        let acts: Vec<&Verdict> = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
+        if !acts.is_empty() && self.mode == Mode::Enforce {
+            self.decision.effect = Effect::Repair;
+            self.decision.tell_agent(message::repair(policy, &acts));
+            self.decision.tell_user(message::way_out("asked for a repair", policy, &acts));
+        }
+        self.conclude(policy, &subject, judgment);
+    }
+
+    /// The path of an edited file, if rules apply to it.
+    pub(super) fn judged_path(&self, policy: &Policy, file: &FileEdit) -> Option<String> {
+        self.engine.workspace.locate(&self.cwd().join(&file.path)).filter(|path| !policy.ignored.hides(path))
+    }
+
+    fn record_write(&mut self, policy: &Policy, call: &ToolCall, file: &FileEdit) -> Option<Difference> {
+        let path = self.judged_path(policy, file)?;
+        let before = match &file.before {
+            Some(text) => Content::of(text.clone()),
+            None if file.creates => Content::Absent,
+            None => self.text_before(call, &path),
+        };
+        let after = result_of(file, &before).unwrap_or_else(|| self.engine.workspace.read(&path));
+        self.engine.workspace.remember(&path, &after);
+        let fact = Fact::Wrote { call: call.id.clone(), path: path.clone(), before: self.keep(&before), after: self.keep(&after) };
+        self.record(fact);
+        Some(Difference { path, before, after })
+    }
+
+    fn text_before(&self, call: &ToolCall, file: &str) -> Content {
+        let intent = self.journal().turn().iter().rev().find_map(|record| match &record.fact {
+            Fact::Intended { call: id, path, before, .. } if *id == call.id && path == file => Some(before.clone()),
+            _ => None,
+        });
+        match intent {
+            Some(before) => self.kept(before.as_deref()),
+            None if self.engine.root().is_none() => self.engine.workspace.read(file),
+            None => Content::Opaque("its text before the edit is not known; the end of the turn will judge it".into()),
+        }
+    }
+
+    /// Build output and scratch files are not what the rules are about.
+    pub(super) fn excuse_ignored(&self, verdicts: &mut Vec<Verdict>) {
+        let Some(git) = self.engine.workspace.git() else { return };
+        let mut known = std::collections::HashMap::new();
+        verdicts.retain(|verdict| match &verdict.file {
+            Some(file) if verdict.band != Band::Clear => !*known.entry(file.clone()).or_insert_with(|| git.ignores(file)),
+            _ => true,
+        });
+    }
+}
+
+/// The lines that have left their files in this turn and that no earlier edit has put down again.
+fn departed_before<'a>(turn: &'a [Change], edit: &'a [Change]) -> moves::Lines<'a> {
+    let present = |change: &'a Change| match edit.iter().find(|edited| edited.path() == change.path()) {
+        Some(edited) if edited.after().is_some() => edited.before(),
+        _ => change.after(),
+    };
+    let lines = |texts: Vec<Option<&'a str>>| texts.into_iter().flatten().flat_map(str::lines).collect::<moves::Lines>();
+    let (then, now) = (lines(turn.iter().map(Change::before).collect()), lines(turn.iter().map(present).collect()));
+    then.beyond(&now).collect()
+}
+
+/// What an edit makes of `before`, if the edit says enough to tell.
+pub(super) fn result_of(file: &FileEdit, before: &Content) -> Option<Content> {
+    if file.deletes {
+        return Some(Content::Absent);
+    }
+    if let Some(text) = &file.after {
+        return Some(Content::decode(text.as_bytes()));
+    }
+    let mut text = before.text().filter(|_| !file.replacements.is_empty())?.to_owned();
+    for (old, new) in &file.replacements {
+        let old = normalize(old.clone());
+        if old.is_empty() || !text.contains(&old) {
+            return None;
+        }
+        // A host refuses to replace a text that stands twice unless it is told to replace all.
+        text = text.replace(&old, &normalize(new.clone()));
+    }
+    Some(Content::Text(text))
+}

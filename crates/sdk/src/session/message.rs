@@ -1,0 +1,193 @@
+//! What the agent and the user read. Text from files is cut to one safe line.
+
+use std::collections::BTreeSet;
+
+use abide_core::journal::STRIKES;
+use abide_core::text::{count, printable, shorten};
+use abide_core::{Check, Enforcement, Rule, Severity, Verdict};
+
+use crate::markers::MARKER;
+use crate::policy::Policy;
+
+/// A message lists this many rules, and this many places for each. Hosts cut long ones.
+const MAX_RULES: usize = 12;
+const MAX_PLACES: usize = 5;
+
+pub(super) fn repair(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    let asks = |(rule, _): &(&Rule, _)| rule.enforce == Enforcement::Ask;
+    let order = if by_rule(policy, verdicts).iter().all(asks) {
+        "Unless the user has agreed to this, undo it and ask them.".to_owned()
+    } else {
+        format!("Repair {} now, then continue with the task.", files(verdicts))
+    };
+    format!("{}\n{order}", findings("This edit", policy, verdicts))
+}
+
+pub(super) fn send_back(policy: &Policy, verdicts: &[&Verdict], strike: usize) -> String {
+    let findings = findings("This turn's work", policy, verdicts);
+    let mut text = format!("{findings}\nRepair this now, then finish. (Try {strike}/{STRIKES})");
+    let contestable = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| rule.severity != Severity::Critical && verdicts[0].line.is_some();
+    if let Some((rule, _)) = by_rule(policy, verdicts).into_iter().find(contestable).filter(|_| strike == 1) {
+        text += &format!(
+            "\nOnly if the rule is truly wrong for a line, add the comment `{MARKER} {} <reason>` to it. \
+             The user will read your reason.",
+            rule.id
+        );
+    }
+    text
+}
+
+pub(super) fn refusal(policy: &Policy, verdicts: &[&Verdict], is_shell: bool, needs_consent: bool) -> String {
+    let (what, outcome) = if is_shell { ("This command", "No part of the line ran.") } else { ("This call", "It did not run.") };
+    let order = if needs_consent {
+        "It needs the user's consent, and they cannot be asked here. Tell them what you wanted to do, and go on without it."
+    } else {
+        "Go on in a way that keeps the rule. If there is none, tell the user; do not work around it."
+    };
+    format!("{}\n{outcome} {order}", findings(what, policy, verdicts))
+}
+
+pub(super) fn question(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    format!("Abide: The instructions leave this to you.{}", list(policy, verdicts))
+}
+
+/// Every refusal shows the user how to overrule it.
+pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
+    let rules = by_rule(policy, verdicts);
+    let line = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| {
+        let place = shorten(&place(verdicts[0]), 100).into_owned();
+        format!("Abide {what}: {place} ({}). To overrule, type: abide allow {}", rule.source, rule.id)
+    };
+    rules.iter().take(MAX_RULES).map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    let list = list(policy, verdicts);
+    format!("Abide: The agent stopped with this unrepaired, after it was sent back.{list}\nIf the rule is wrong, reword it; `abide explain RULE` shows how it was read.")
+}
+
+pub(super) fn not_sent_back(policy: &Policy, verdicts: &[&Verdict], why: &str) -> String {
+    format!("Abide: The agent was not sent back for this, since {why}.{}", list(policy, verdicts))
+}
+
+pub(super) fn note(rule: &Rule, verdicts: &[&Verdict]) -> String {
+    format!("Abide: A note; the agent was not told.{}", entry(rule, verdicts))
+}
+
+pub(super) fn objection(rule: &Rule, verdict: &Verdict, reason: &str) -> String {
+    let file = one_line(verdict.file.as_deref().unwrap_or_default(), 300);
+    format!("Abide: The agent objects to rule \"{}\" ({}) in {file}: \"{}\"", rule.id, rule.source, one_line(reason, 300))
+}
+
+pub(super) fn guard_note(reason: &str, askable: bool) -> String {
+    let reason = one_line(reason, 300);
+    if askable {
+        format!("Abide: This call {reason}, which is yours to decide.")
+    } else {
+        format!("Abide refused a call that {reason}. Do it yourself, or first type: abide pause")
+    }
+}
+
+pub(super) fn guard_refusal(reason: &str) -> String {
+    let reason = one_line(reason, 300);
+    format!("Abide: This call {reason}, which only the user may do. It did not run. If a rule is in your way, tell the user.")
+}
+
+pub(super) fn loosened(ids: &[String]) -> String {
+    let more = if ids.len() > MAX_RULES { ", …" } else { "" };
+    let names = ids[..ids.len().min(MAX_RULES)].join(", ");
+    format!("Abide: {} changed or went during this turn ({names}{more}). That applies from the next turn.", count(ids.len(), "rule"))
+}
+
+pub(super) fn summary(policy: &Policy) -> String {
+    let number = |kind: &dyn Fn(&Check) -> bool| policy.rules.iter().filter(|rule| kind(&rule.check)).count();
+    let (exact, model) = (number(&Check::is_exact), number(&|check| matches!(check, Check::Model(_))));
+    let sources: BTreeSet<&str> = policy.rules.iter().map(|rule| rule.source.path.as_str()).collect();
+    let mut text = format!(
+        "Abide: {} from {}: {exact} checked exactly, {model} for a model, {} not checked here. `abide explain` lists them.",
+        count(policy.rules.len(), "rule"),
+        if sources.is_empty() { "no file".into() } else { names(sources) },
+        policy.rules.len() - exact - model,
+    );
+    for problem in policy.problems.iter().chain(&policy.skipped).take(MAX_RULES) {
+        text += &format!("\nAbide: {}", one_line(&problem.to_string(), 400));
+    }
+    text
+}
+
+pub(super) fn refinement_request(stale: &[String]) -> String {
+    format!(
+        "Abide enforces this repository's instruction files, and these are new or changed: {}. Its offline compiler \
+         could not turn every sentence into an exact check. Once the user's own request is done, run \
+         `abide compile --print` and follow what it prints, to refine .abide/rubric.json. You are asked only once.",
+        names(stale.iter().map(String::as_str).collect())
+    )
+}
+
+/// The verdicts of each rule, in the order of the rules' first verdicts.
+pub(super) fn by_rule<'a>(policy: &'a Policy, verdicts: &[&'a Verdict]) -> Vec<(&'a Rule, Vec<&'a Verdict>)> {
+    let mut groups: Vec<(&Rule, Vec<&Verdict>)> = Vec::new();
+    for verdict in verdicts {
+        match groups.iter_mut().find(|(rule, _)| rule.id == verdict.rule_id) {
+            Some((_, group)) => group.push(verdict),
+            None => groups.extend(policy.rule(&verdict.rule_id).map(|rule| (rule, vec![*verdict]))),
+        }
+    }
+    groups
+}
+
+fn findings(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
+    let rules = by_rule(policy, verdicts);
+    let verb = if rules.iter().any(|(rule, _)| rule.check.is_exact()) { "breaks" } else { "appears to break" };
+    let how_many = if rules.len() == 1 { "a rule".to_owned() } else { count(rules.len(), "rule") };
+    let whose = if rules.iter().all(|(rule, _)| rule.source.path.starts_with('~')) { "the user's" } else { "this repository's" };
+    format!("Abide: {what} {verb} {how_many} from {whose} instructions.{}", list(policy, verdicts))
+}
+
+fn list(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    let rules = by_rule(policy, verdicts);
+    let mut text: String = rules.iter().take(MAX_RULES).map(|(rule, verdicts)| entry(rule, verdicts)).collect();
+    if rules.len() > MAX_RULES {
+        text += &format!("\n- and {} more; `abide check` lists them", rules.len() - MAX_RULES);
+    }
+    text
+}
+
+fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
+    let mut text = format!("\n- Rule \"{}\" from {}: \"{}\"", rule.id, rule.source, one_line(&rule.text, 600));
+    if matches!(rule.check, Check::Model(_)) {
+        text += &format!(" ({:.2})", verdicts.iter().map(|verdict| verdict.probability).fold(0.0, f64::max));
+    }
+    for verdict in verdicts.iter().take(MAX_PLACES) {
+        // A command check's detail is its own pattern, which the rule's words give better.
+        let detail = verdict.detail.as_deref().filter(|_| !matches!(rule.check, Check::Command(_)));
+        text += &format!("\n  {}{}", place(verdict), detail.map(|it| format!("  ({})", one_line(it, 200))).unwrap_or_default());
+    }
+    if verdicts.len() > MAX_PLACES {
+        text += &format!("\n  and {} more", verdicts.len() - MAX_PLACES);
+    }
+    if let Some(fix) = rule.fix.as_ref().filter(|fix| !rule.text.contains(fix.trim_end_matches('.'))) {
+        text += &format!("\n  Fix: {}", one_line(fix, 300));
+    }
+    text
+}
+
+fn place(verdict: &Verdict) -> String {
+    let file = verdict.file.as_deref().map(|file| one_line(file, 300) + &verdict.line.map(|it| format!(":{it}")).unwrap_or_default());
+    file.into_iter().chain(verdict.excerpt.as_deref().map(|line| one_line(line, 200))).collect::<Vec<_>>().join("  ")
+}
+
+fn files(verdicts: &[&Verdict]) -> String {
+    let files: BTreeSet<&str> = verdicts.iter().filter_map(|verdict| verdict.file.as_deref()).collect();
+    if files.is_empty() { "it".into() } else { names(files) }
+}
+
+fn names(all: BTreeSet<&str>) -> String {
+    let shown: Vec<String> = all.iter().take(MAX_PLACES).map(|name| one_line(name, 300)).collect();
+    let more = all.len() - shown.len();
+    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
+fn one_line(text: &str, limit: usize) -> String {
+    printable(&shorten(text.trim(), limit)).into_owned()
+}

@@ -1,0 +1,168 @@
+//! The start of a session and of a turn, and the policy that a turn is judged by.
+
+use abide_core::journal::{Fact, Record};
+use abide_core::text::{fingerprint, shorten};
+use abide_core::{Attendance, Event, EventKind, Step, build};
+
+use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, orders};
+use crate::discovery::folder_of;
+use crate::lifts::{self, Lift};
+use crate::policy::Policy;
+use crate::store::{SECOND, now};
+use crate::workspace::snapshot::Snapshot;
+
+/// A session that has been silent for this long is removed.
+const SESSION_LIFE: u64 = 7 * 24 * 3600 * SECOND;
+
+/// No more of a prompt is kept. What is longer is pasted text.
+const MAX_PROMPT_CHARS: usize = 20_000;
+
+impl Session<'_> {
+    /// Tells the user what was found, once for each state of the rules.
+    pub(super) fn announce(&mut self) {
+        let policy = self.engine.load_policy();
+        if policy.is_empty() && policy.skipped.is_empty() {
+            return;
+        }
+        self.forget_old_sessions();
+        let summary = message::summary(&policy);
+        let rules = serde_json::to_string(&policy.rules).unwrap_or_default();
+        if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
+            self.decision.tell_user(summary);
+            if !policy.stale.is_empty() {
+                let (reason, sources) = (Some("instruction files are new or changed".into()), Some(policy.stale.clone()));
+                self.log(build!(Event { kind: EventKind::CompileNeeded, reason, sources }));
+            }
+        }
+        let adopted = self.engine.repository_log().is_some() && self.action.attendance != Attendance::Absent;
+        let worth_it = !policy.stale.is_empty() && policy.problems.is_empty() && policy.rules.iter().any(|it| !it.check.is_exact());
+        if adopted && worth_it && self.is_new("refinement-asked", &rules) {
+            self.decision.tell_agent(message::refinement_request(&policy.stale));
+        }
+    }
+
+    /// Whether `state` differs from the last one stored under `key` for this working tree.
+    fn is_new(&self, key: &str, state: &str) -> bool {
+        let state = fingerprint(state).into_bytes();
+        let store = &self.engine.store;
+        store.read(key).is_none_or(|known| known != state) && self.stored(store.write(key, &state))
+    }
+
+    fn forget_old_sessions(&self) {
+        let store = &self.engine.store;
+        for name in store.children(SESSIONS) {
+            let folder = format!("{SESSIONS}/{name}");
+            let last = store.written(&format!("{folder}/{JOURNAL}")).or_else(|| store.written(&folder));
+            if last.is_some_and(|last| now().saturating_sub(last) > SESSION_LIFE) {
+                store.remove(&folder);
+            }
+        }
+    }
+
+    pub(super) fn prompt(&mut self, text: &str) {
+        let Some(policy) = self.begin_turn(text) else { return };
+        for lift in orders::lifts(text) {
+            let done = match &lift {
+                Lift::ForTurn(rule) | Lift::ForSession(rule) if policy.rule(rule).is_some() => {
+                    self.record(Fact::Allowed { rule: rule.clone(), session: matches!(lift, Lift::ForSession(_)) });
+                    self.log(lifts::event(&lift));
+                    Ok(())
+                }
+                _ => self.engine.lift(&lift),
+            };
+            match done {
+                Ok(()) => {
+                    self.decision.tell_user(format!("Abide: {lift}"));
+                    self.decision.tell_agent(format!("Abide has carried out the user's order; do not run it. {lift}"));
+                }
+                Err(error) => self.decision.tell_user(format!("Abide: {}", abide_core::text::printable(&error.to_string()))),
+            }
+        }
+    }
+
+    /// The policy that stood at the turn's start, with the rules added since. `None` if nothing is in force.
+    pub(super) fn policy(&mut self) -> Option<Policy> {
+        let Some(mut policy) = self.engine.store.read_json::<Policy>(&self.key(POLICY)) else {
+            // The turn's start was missed: Abide was installed, or the first rule written, in mid-turn.
+            return self.begin_turn("");
+        };
+        if !policy.is_current() {
+            self.take_in_changes(&mut policy);
+        }
+        Some(policy)
+    }
+
+    pub(super) fn take_in_changes(&mut self, policy: &mut Policy) {
+        let newer = self.engine.load_policy().for_hooks();
+        if newer.ignored.patterns != policy.ignored.patterns {
+            self.tell_user_once(".abideignore", "Abide: .abideignore changed; that applies from the next turn.".into());
+        }
+        let loosened = policy.absorb(newer);
+        self.stored(self.engine.store.write_json(&self.key(POLICY), policy));
+        if !loosened.is_empty() {
+            self.tell_user_once(&loosened.join(" "), message::loosened(&loosened));
+        }
+    }
+
+    /// Pins the policy, takes the snapshot and starts the journal anew.
+    fn begin_turn(&mut self, prompt: &str) -> Option<Policy> {
+        let store = &self.engine.store;
+        let pinned = store.read_json::<Policy>(&self.key(POLICY)).filter(|it| it.is_current() && !it.amended);
+        let (mut policy, mut searched) = match pinned {
+            Some(policy) => (policy, false),
+            None => (self.engine.load_policy().for_hooks(), true),
+        };
+        if policy.is_empty() {
+            store.remove(&self.folder);
+            return None;
+        }
+
+        store.remove(&self.key("turn"));
+        let at = self.tick().start;
+        let snapshot = Snapshot::take(&*self.engine.workspace, at);
+        // A new instruction file is either uncommitted or came with another commit; only then is a search needed.
+        let head = snapshot.as_ref().ok().and_then(|snapshot| snapshot.head.clone());
+        let unknown = |path: &String| folder_of(path).is_some() && !policy.sources.contains(path);
+        if !searched && (policy.head != head || snapshot.as_ref().map_or(true, |it| it.dirty.keys().any(unknown))) {
+            (policy, searched) = (self.engine.load_policy().for_hooks(), true);
+        }
+        match snapshot {
+            Ok(snapshot) => drop(self.stored(store.write_json(&self.key(SNAPSHOT), &snapshot))),
+            Err(error) => self.log_error("snapshot", format!("what commands write in this turn is not checked: {error}")),
+        }
+        self.restart_journal(at, prompt);
+        if searched {
+            policy.head = head;
+            self.stored(store.write_json(&self.key(POLICY), &policy));
+            for problem in policy.problems.iter().chain(&policy.skipped) {
+                self.log_error("rubric", problem.to_string());
+            }
+        }
+        Some(policy)
+    }
+
+    fn restart_journal(&mut self, at: u64, prompt: &str) {
+        let store = &self.engine.store;
+        let _lock = store.lock(&self.key("lock"));
+        let journal = self.read_journal(&self.folder);
+        // Without a prompt this is no new turn, only a late start; a parallel hook may have made it already.
+        if !matches!(self.action.step, Step::Prompt { .. }) && !journal.records().is_empty() {
+            return;
+        }
+        // An allowance is for the turn in which it is given. One given after that turn's last sign of life is for this.
+        let others = || store.children(SESSIONS).into_iter().filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")));
+        let since = journal.records().last().map(|record| record.at).or_else(|| others().max()).unwrap_or(0);
+        let mut records = journal.compacted();
+        let prompt = shorten(prompt, MAX_PROMPT_CHARS).into_owned();
+        records.push(Record { at, agent: None, fact: Fact::Turn { prompt, since } });
+        let lines: String = records.iter().filter_map(|it| serde_json::to_string(it).ok()).map(|line| line + "\n").collect();
+        self.stored(store.write(&self.key(JOURNAL), lines.as_bytes()));
+        self.journal.take();
+    }
+
+    pub(super) fn note_pause(&mut self) {
+        if matches!(self.action.step, Step::Stop { .. }) && self.engine.store.written(&self.key(POLICY)).is_some() {
+            self.log(build!(Event { kind: EventKind::Skip, reason: Some("paused by the user".into()) }));
+        }
+    }
+}

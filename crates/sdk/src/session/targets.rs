@@ -1,0 +1,106 @@
+//! The files that a shell line names, found on the disk.
+
+use std::path::{Path, PathBuf};
+
+use abide_core::shell::{FileUse, UseKind};
+use abide_core::{Access, Band, Check, Moment, Subject, Touch, Verdict, build};
+
+use crate::Engine;
+use crate::policy::Policy;
+use crate::workspace::snapshot::walk;
+
+/// A wildcard stands for at most this many files.
+const MAX_EXPANSION: usize = 5000;
+
+/// A call, ready to be judged.
+#[derive(Default)]
+pub(crate) struct Call {
+    pub subject: Subject,
+    /// What it writes or deletes, inside the repository or not.
+    pub written: Vec<PathBuf>,
+}
+
+impl Engine {
+    pub(crate) fn shell_call(&self, policy: &Policy, line: &str, cwd: &Path) -> Call {
+        let shell = abide_judge::parse_shell(line, &policy.wrappers);
+        let has = |kind: &str| policy.rules.iter().any(|rule| rule.check.kind() == kind);
+        let (guards_paths, mut call) = (has("path"), Call::default());
+        for file in &shell.effects.files {
+            if file.kind == UseKind::Read && !guards_paths {
+                continue;
+            }
+            for path in self.paths_of(file, cwd) {
+                if guards_paths {
+                    call.subject.touches.extend(self.touches(&path, file.kind));
+                }
+                call.written.extend((file.kind != UseKind::Read).then_some(path));
+            }
+        }
+        call.subject = build!(Subject {
+            moment: Moment::Call,
+            touches: call.subject.touches.into_iter().filter(|touch| !policy.ignored.hides(&touch.path) || touch.access == Access::Read).collect(),
+            // Outside the repository its own folders mean nothing.
+            folder: self.workspace.locate(cwd).unwrap_or_else(|| "..".into()),
+            branch: self.workspace.git().filter(|_| has("commit")).and_then(|git| git.branch()),
+            shell: Some(shell),
+        });
+        call
+    }
+
+    fn paths_of(&self, file: &FileUse, cwd: &Path) -> Vec<PathBuf> {
+        let split = |path: &'_ str| match (path.strip_prefix("~/"), &self.config.home) {
+            (Some(rest), Some(home)) => (home.clone(), rest.to_owned()),
+            _ => (cwd.to_owned(), path.to_owned()),
+        };
+        let (base, path) = split(&file.path);
+        let whole = base.join(&path);
+        let on_disk = self.root().is_some();
+        if on_disk && file.is_glob {
+            let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(path.replace("**", "*"));
+            let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+            let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten().flatten();
+            let found: Vec<PathBuf> = found.take(MAX_EXPANSION).collect();
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        if !file.from.is_empty() && (file.path.ends_with('/') || (on_disk && whole.is_dir())) {
+            return file.from.iter().map(|source| whole.join(Path::new(source).file_name().unwrap_or_default())).collect();
+        }
+        vec![whole]
+    }
+
+    fn touches(&self, path: &Path, kind: UseKind) -> Vec<Touch> {
+        let Some(inside) = self.workspace.locate(path) else { return Vec::new() };
+        let on_disk = self.root().and_then(|root| root.join(&inside).metadata().ok());
+        let access = match kind {
+            UseKind::Read => Access::Read,
+            UseKind::Delete => Access::Delete,
+            _ => Access::between(on_disk.is_some() || self.workspace.read(&inside).exists(), true),
+        };
+        let below = match on_disk {
+            Some(metadata) if metadata.is_dir() && access == Access::Delete => walk(path).0,
+            _ => Vec::new(),
+        };
+        let below = below.iter().map(|file| if inside.is_empty() { file.clone() } else { format!("{inside}/{file}") });
+        below.chain([inside.clone()]).filter(|path| !path.is_empty()).map(|path| Touch::new(path, access)).collect()
+    }
+
+    /// In an add-only folder, a file that is not committed yet is still being added.
+    pub(crate) fn excuse_new_files(&self, policy: &Policy, verdicts: &mut Vec<Verdict>) {
+        let Some(git) = self.workspace.git() else { return };
+        let add_only = |verdict: &Verdict| {
+            let check = policy.rule(&verdict.rule_id).map(|rule| &rule.check);
+            let add_only = matches!(check, Some(Check::Path(it)) if it.protects() && !it.forbid.contains(&Access::Create));
+            verdict.file.clone().filter(|_| add_only && verdict.band != Band::Clear)
+        };
+        let files: Vec<String> = verdicts.iter().filter_map(add_only).collect();
+        if files.is_empty() {
+            return;
+        }
+        let Ok(ids) = git.blob_ids(&files.iter().map(|file| format!("HEAD:{file}")).collect::<Vec<_>>()) else { return };
+        let is_new = |file: &str| git.root().join(file).is_file() && !git.ignores(file);
+        let new: Vec<&String> = files.iter().zip(ids).filter(|(file, id)| id.is_none() && is_new(file)).map(|(file, _)| file).collect();
+        verdicts.retain(|verdict| add_only(verdict).is_none_or(|file| !new.contains(&&file)));
+    }
+}

@@ -1,0 +1,75 @@
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::git::Git;
+use super::{Content, Workspace, resolve, with_slashes};
+use crate::Error;
+use crate::store::change_time;
+
+/// No larger file is read.
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub(crate) struct DiskWorkspace {
+    root: PathBuf,
+    git: Option<Git>,
+}
+
+impl DiskWorkspace {
+    /// The repository that holds `directory`; outside git, the nearest folder with a rubric or instructions.
+    pub fn around(directory: &Path, fallback: Option<&Path>) -> Result<Self, Error> {
+        // The agent may have removed the folder that it stands in.
+        let start = resolve(&std::path::absolute(directory).map_err(Error::io(directory))?);
+        if let Some(git) = start.ancestors().find_map(Git::at) {
+            return Ok(Self { root: git.root().to_owned(), git: Some(git) });
+        }
+        let fallback = fallback.map(resolve).filter(|root| start.starts_with(root));
+        let has_rules = |folder: &&Path| ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].iter().any(|it| folder.join(it).exists());
+        let root = fallback.as_deref().unwrap_or(&start).ancestors().find(has_rules).map(Path::to_owned);
+        let root = root.or(fallback).unwrap_or(start);
+        fs::metadata(&root).map_err(Error::io(directory))?;
+        Ok(Self { root, git: None })
+    }
+}
+
+impl Workspace for DiskWorkspace {
+    fn root(&self) -> Option<&Path> {
+        Some(&self.root)
+    }
+
+    fn locate(&self, path: &Path) -> Option<String> {
+        resolve(&self.root.join(path)).strip_prefix(&self.root).ok().map(with_slashes)
+    }
+
+    fn read(&self, path: &str) -> Content {
+        let path = self.root.join(path);
+        // Git keeps a link's target as its text, and the target may lie outside the repository.
+        if path.is_symlink() {
+            return Content::Opaque("a symbolic link".into());
+        }
+        match read_bytes(&path) {
+            Ok(Some(bytes)) => Content::decode(&bytes),
+            Ok(None) => Content::Absent,
+            Err(error) => Content::Opaque(error.to_string()),
+        }
+    }
+
+    fn changed(&self, path: &str) -> Option<u64> {
+        self.root.join(path).ancestors().find_map(|path| path.symlink_metadata().ok()).as_ref().map(change_time)
+    }
+
+    fn git(&self) -> Option<&Git> {
+        self.git.as_ref()
+    }
+}
+
+/// Reads a regular file of a sane size; `None` if there is none. Opening a FIFO would hang.
+pub(crate) fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) => Err(error),
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("not a regular file")),
+        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(io::Error::other("larger than 16 MiB")),
+        Ok(_) => fs::read(path).map(Some),
+    }
+}

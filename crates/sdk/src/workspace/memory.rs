@@ -1,0 +1,34 @@
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Content, Workspace, with_slashes, without_dots};
+
+/// Knows a file only from the edits that it is told of.
+#[derive(Default)]
+pub(crate) struct MemoryWorkspace {
+    files: Mutex<HashMap<String, Content>>,
+}
+
+impl Workspace for MemoryWorkspace {
+    fn root(&self) -> Option<&Path> {
+        None
+    }
+
+    fn locate(&self, path: &Path) -> Option<String> {
+        let plain = without_dots(path);
+        (plain.is_relative() && !plain.starts_with("..")).then(|| with_slashes(&plain))
+    }
+
+    fn read(&self, path: &str) -> Content {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).get(path).cloned().unwrap_or(Content::Absent)
+    }
+
+    fn changed(&self, _path: &str) -> Option<u64> {
+        None
+    }
+
+    fn remember(&self, path: &str, content: &Content) {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), content.clone());
+    }
+}

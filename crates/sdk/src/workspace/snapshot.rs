@@ -1,0 +1,140 @@
+//! The working tree at the start of a turn, and what has changed since.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::git::{Git, Status};
+use super::{Content, Workspace, with_slashes};
+use crate::Error;
+
+/// Of the files that git has no copy of, this many are copied, each up to a size and all up to a total.
+const MAX_COPIES: usize = 2000;
+const MAX_COPY_BYTES: u64 = 1 << 20;
+const MAX_TOTAL_BYTES: u64 = 64 << 20;
+
+/// Outside a repository, no more entries than this are looked at.
+const MAX_WALK: usize = 20_000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    pub at: u64,
+    pub head: Option<String>,
+    /// The commits at which branches, remote branches and stashes stood.
+    pub tips: Vec<String>,
+    /// The files that differed from `head`.
+    pub dirty: BTreeMap<String, Content>,
+}
+
+/// One file then and now.
+#[derive(Clone, Debug)]
+pub(crate) struct Difference {
+    pub path: String,
+    pub before: Content,
+    pub after: Content,
+}
+
+impl Snapshot {
+    pub fn take(workspace: &dyn Workspace, at: u64) -> Result<Self, Error> {
+        let Some(root) = workspace.root() else { return Ok(Self { at, ..Self::default() }) };
+        let (status, tips) = std::thread::scope(|scope| {
+            let tips = scope.spawn(|| workspace.git().map(tips).unwrap_or_default());
+            (status(workspace), tips.join().unwrap_or_default())
+        });
+        let Status { head, dirty } = status?;
+
+        // When not all can be copied, tracked files come first, then the newest.
+        let mut files: Vec<_> = (dirty.into_iter())
+            .map(|(path, tracked)| (tracked, root.join(&path).symlink_metadata().ok(), path))
+            .collect();
+        files.sort_by_key(|(tracked, meta, _)| std::cmp::Reverse((*tracked, meta.as_ref().map(crate::store::change_time))));
+        let (mut copies, mut bytes) = (0, 0);
+        let mut copy = |size: Option<u64>, path: &str| match size {
+            None => Content::Absent,
+            Some(size) if size <= MAX_COPY_BYTES && copies < MAX_COPIES && bytes < MAX_TOTAL_BYTES => {
+                (copies, bytes) = (copies + 1, bytes + size);
+                workspace.read(path)
+            }
+            Some(_) => Content::Opaque("no copy was kept at the start of the turn".into()),
+        };
+        let dirty = files.into_iter().map(|(_, meta, path)| (copy(meta.map(|it| it.len()), &path), path));
+        Ok(Self { at, head, tips, dirty: dirty.map(|(content, path)| (path, content)).collect() })
+    }
+
+    /// The tree as it is committed, from which all uncommitted work differs.
+    pub fn of_head(git: &Git) -> Self {
+        let head = git.lines(&["rev-parse", "-q", "--verify", "HEAD"], "").unwrap_or_default().pop();
+        Self { head, ..Self::default() }
+    }
+
+    /// The `wanted` files that differ now, whether or not they have been committed meanwhile.
+    pub fn differences(&self, workspace: &dyn Workspace, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Difference>, Error> {
+        let now = status(workspace)?;
+        let mut paths: BTreeSet<String> = now.dirty.into_iter().map(|(path, _)| path).collect();
+        paths.extend(self.dirty.keys().cloned());
+        if let Some(git) = workspace.git().filter(|_| now.head != self.head) {
+            let listing = ["-r", "-z", "--name-only"];
+            paths.extend(match (self.head.as_deref(), now.head.as_deref()) {
+                (Some(old), Some(new)) => git.entries(&[&["diff-tree", "--no-renames"], &listing[..], &[old, new]].concat())?,
+                (old, new) => git.entries(&[&["ls-tree"], &listing[..], &[old.or(new).unwrap_or_default()]].concat())?,
+            });
+        }
+        paths.retain(|path| wanted(path) && workspace.changed(path).is_none_or(|changed| changed >= self.at));
+
+        let clean: Vec<&str> = paths.iter().filter(|path| !self.dirty.contains_key(*path)).map(String::as_str).collect();
+        let mut committed = BTreeMap::new();
+        if let Some(git) = workspace.git().filter(|_| !clean.is_empty()) {
+            committed.extend(clean.iter().map(|path| path.to_string()).zip(git.contents(self.head.as_deref(), &clean)?));
+            for path in git.filtered(&clean) {
+                if let Some(content) = committed.get_mut(&path).filter(|content| content.exists()) {
+                    *content = Content::Opaque("git stores it through a filter".into());
+                }
+            }
+        }
+        let difference = |path: String| {
+            let before = self.dirty.get(&path).cloned().or_else(|| committed.remove(&path)).unwrap_or(Content::Absent);
+            let after = workspace.read(&path);
+            (before != after || matches!(after, Content::Opaque(_))).then_some(Difference { path, before, after })
+        };
+        Ok(paths.into_iter().filter_map(difference).collect())
+    }
+}
+
+/// Outside a repository every file counts as untracked.
+fn status(workspace: &dyn Workspace) -> Result<Status, Error> {
+    match (workspace.git(), workspace.root()) {
+        (Some(git), _) => git.status(),
+        (None, None) => Ok(Status { head: None, dirty: Vec::new() }),
+        (None, Some(root)) => match walk(root) {
+            (files, true) => Ok(Status { head: None, dirty: files.into_iter().map(|path| (path, false)).collect() }),
+            (_, false) => {
+                Err(Error::invalid(root.display().to_string(), format!("over {MAX_WALK} files and not a git repository")))
+            }
+        },
+    }
+}
+
+/// The files below `folder` that no `.gitignore` hides, and whether those are all.
+pub(crate) fn walk(folder: &Path) -> (Vec<String>, bool) {
+    let mut walker = ignore::WalkBuilder::new(folder);
+    walker.hidden(false).require_git(false).git_global(false).parents(false);
+    walker.filter_entry(|entry| !matches!(entry.file_name().to_str(), Some(".git" | "node_modules" | ".abide")));
+    let mut entries = walker.build().flatten();
+    let files = entries.by_ref().take(MAX_WALK).filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
+    let files = files.filter_map(|entry| entry.path().strip_prefix(folder).ok().map(with_slashes)).collect();
+    (files, entries.next().is_none())
+}
+
+fn tips(git: &Git) -> Vec<String> {
+    let refs = ["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/stash"];
+    let mut lines = git.lines(&refs, "").unwrap_or_default();
+    if lines.last().is_some_and(|line| line.ends_with(" refs/stash")) {
+        // A stash keeps its untracked files in a parent.
+        let stashes = git.lines(&["log", "-g", "--format=%H %P", "refs/stash"], "").unwrap_or_default();
+        lines.splice(..0, stashes);
+    }
+    let mut seen = BTreeSet::new();
+    let ids = lines.iter().flat_map(|line| line.split(' ')).filter(|word| !word.starts_with("refs/"));
+    ids.filter(|id| seen.insert(*id)).map(String::from).collect()
+}
