@@ -22,7 +22,8 @@ pub fn imports(_text: &str) -> Vec<String> {
 
 /// Compiles `documents`, keeping from `previous` the rules of every sentence that did not change.
 pub fn compile(documents: &[Document], _previous: Option<&Rubric>) -> Rubric {
-    let source = |it: &Document| build!(Source { path: it.path.clone(), sha: Some(it.sha.clone()), scope: it.scope.clone() });
+    let source =
+        |it: &Document| build!(Source { path: it.path.clone(), sha: Some(it.sha.clone()), scope: it.scope.clone() });
     build!(Rubric { sources: documents.iter().map(source).collect() })
 }
 

@@ -146,7 +146,9 @@ impl Journal {
                     open.push((call, windows.len()));
                     windows.push(Window { agent: agent.clone(), span: *at..u64::MAX, certain: false, detached: false });
                 }
-                Fact::Detached { call } => find(&open, call).into_iter().for_each(|found| windows[open[found].1].detached = true),
+                Fact::Detached { call } => {
+                    find(&open, call).into_iter().for_each(|found| windows[open[found].1].detached = true)
+                }
                 Fact::Closed { call, ran_ms } => {
                     let Some((_, index)) = find(&open, call).map(|found| open.remove(found)) else {
                         continue;

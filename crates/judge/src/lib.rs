@@ -1,10 +1,12 @@
 //! The judges that decide whether a change or a command breaks a rule.
 
+mod shell;
+
 use std::time::Instant;
 
-use abide_core::shell::ShellLine;
 use abide_core::{Check, Judgment, Rule, Subject};
 use async_trait::async_trait;
+pub use shell::{knows_program, parse_shell};
 
 /// Decides whether a subject breaks rules. Knows no host and no session.
 #[async_trait]
@@ -24,8 +26,8 @@ pub struct Heuristic {
 
 impl Heuristic {
     /// [`Judge::judge`] without an executor.
-    pub fn decide(&self, _subject: &Subject, _rules: &[&Rule], _deadline: Instant) -> Judgment {
-        Judgment::default()
+    pub fn decide(&self, subject: &Subject, rules: &[&Rule], _deadline: Instant) -> Judgment {
+        shell::decide(subject, rules)
     }
 }
 
@@ -40,17 +42,7 @@ impl Judge for Heuristic {
     }
 }
 
-/// Reads a shell line. `wrappers` are the user's own programs that run the rest of their arguments.
-pub fn parse_shell(line: &str, _wrappers: &[String]) -> ShellLine {
-    abide_core::build!(ShellLine { text: line.to_owned() })
-}
-
-/// Whether `name` is a command-line program that the judge has data on.
-pub fn knows_program(name: &str) -> bool {
-    matches!(name, "git" | "npm" | "pnpm" | "yarn" | "pip" | "uv" | "cargo" | "rm" | "docker" | "make")
-}
-
 /// What is wrong with a rule's check and examples.
-pub fn validate(_rule: &Rule) -> Vec<String> {
-    Vec::new()
+pub fn validate(rule: &Rule) -> Vec<String> {
+    shell::validate(rule)
 }

@@ -83,14 +83,17 @@ impl Engine {
     /// outside a repository, all files are.
     pub fn uncommitted(&self, paths: &[PathBuf]) -> Result<Review, Error> {
         let locate = |path: &PathBuf| {
-            self.workspace.locate(path).ok_or_else(|| Error::invalid(path.display().to_string(), "outside the repository"))
+            self.workspace
+                .locate(path)
+                .ok_or_else(|| Error::invalid(path.display().to_string(), "outside the repository"))
         };
         let chosen = paths.iter().map(locate).collect::<Result<Vec<String>, Error>>()?;
         let within = |path: &str, choice: &str| Path::new(path).starts_with(choice);
         let wanted = |path: &str| chosen.is_empty() || chosen.iter().any(|choice| within(path, choice));
         let snapshot = self.workspace.git().map(Snapshot::of_head).unwrap_or_default();
         let files = snapshot.differences(&*self.workspace, &wanted)?;
-        let known = |choice: &&String| self.workspace.read(choice).exists() || files.iter().any(|it| within(&it.path, choice));
+        let known =
+            |choice: &&String| self.workspace.read(choice).exists() || files.iter().any(|it| within(&it.path, choice));
         match chosen.iter().find(|choice| !known(choice)) {
             Some(missing) => Err(Error::invalid(missing, "no such file or folder")),
             None => Ok(Review { files, ..Review::default() }),
@@ -129,11 +132,15 @@ fn settle(policy: &Policy, subject: &Subject, judgment: &mut Judgment) {
     for verdict in judgment.verdicts.iter_mut().filter(|verdict| verdict.band != Band::Clear) {
         let Some(rule) = policy.rule(&verdict.rule_id) else { continue };
         let (band, detail) = match markers::find(&source, verdict).zip(source.change(verdict)) {
-            Some((marker, change)) if marker.stood_in(change.before(), change.after()) => (Band::Clear, marker.reason.into()),
+            Some((marker, change)) if marker.stood_in(change.before(), change.after()) => {
+                (Band::Clear, marker.reason.into())
+            }
             Some((marker, _)) if rule.severity != abide_core::Severity::Critical => {
                 (Band::Flag, format!("a new comment allows this: {}", marker.reason))
             }
-            _ if protects_paths(rule) => (Band::Flag, "protected from edits by hand; fine if its generator wrote it".into()),
+            _ if protects_paths(rule) => {
+                (Band::Flag, "protected from edits by hand; fine if its generator wrote it".into())
+            }
             _ if rule.enforce == abide_core::Enforcement::Ask => (Band::Flag, "fine if the user agreed".into()),
             _ => continue,
         };

@@ -11,7 +11,8 @@ use crate::workspace::snapshot::walk;
 use crate::workspace::{Workspace, read_bytes, resolve};
 
 /// Files that speak for the folder that they are in, in the order in which they are read.
-pub(crate) const NAMES: &[&str] = &["AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", PERSONAL];
+pub(crate) const NAMES: &[&str] =
+    &["AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", PERSONAL];
 
 /// The user's own notes on a repository. Its rules hold, but never enter the rubric that the team shares.
 pub(crate) const PERSONAL: &str = "CLAUDE.local.md";
@@ -26,7 +27,8 @@ pub(crate) const PLACES: &[(&str, &str)] = &[
 ];
 
 /// Relative to the user's home.
-pub(crate) const GLOBAL: &[&str] = &[".claude/CLAUDE.md", ".codex/AGENTS.md", ".config/opencode/AGENTS.md", ".gemini/GEMINI.md"];
+pub(crate) const GLOBAL: &[&str] =
+    &[".claude/CLAUDE.md", ".codex/AGENTS.md", ".config/opencode/AGENTS.md", ".gemini/GEMINI.md"];
 
 /// As in Claude Code.
 const MAX_IMPORT_DEPTH: usize = 5;
@@ -53,15 +55,21 @@ pub(crate) fn scope_of(path: &str) -> Option<String> {
 /// The repository's instruction files, outermost first.
 pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
     let Some(root) = workspace.root() else { return Vec::new() };
-    let nested = NAMES.iter().map(|name| format!("*/{name}")).chain(PLACES.iter().map(|(place, _)| format!("*/{place}*")));
+    let nested =
+        NAMES.iter().map(|name| format!("*/{name}")).chain(PLACES.iter().map(|(place, _)| format!("*/{place}*")));
     let nested: Vec<String> = nested.collect();
-    let listing: Vec<&str> = ["ls-files", "-z", "-co", "--exclude-standard", "--"].into_iter().chain(nested.iter().map(String::as_str)).collect();
+    let listing: Vec<&str> = ["ls-files", "-z", "-co", "--exclude-standard", "--"]
+        .into_iter()
+        .chain(nested.iter().map(String::as_str))
+        .collect();
     let mut paths: BTreeSet<String> = match workspace.git() {
         Some(git) => git.entries(&listing).unwrap_or_default().into_iter().collect(),
         None => walk(root).0.into_iter().collect(),
     };
     // The root's own files count even if git ignores them.
-    paths.extend(root.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok()));
+    paths.extend(
+        root.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok()),
+    );
     for (place, ending) in PLACES {
         match *ending {
             "" => paths.extend([place.to_string()]),
@@ -69,7 +77,9 @@ pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
         }
     }
     paths.retain(|path| folder_of(path).is_some() && root.join(path).is_file());
-    let overridden = |path: &str| path.strip_suffix("AGENTS.md").is_some_and(|at| paths.contains(&format!("{at}AGENTS.override.md")));
+    let overridden = |path: &str| {
+        path.strip_suffix("AGENTS.md").is_some_and(|at| paths.contains(&format!("{at}AGENTS.override.md")))
+    };
     let mut files: Vec<String> = paths.iter().filter(|path| !overridden(path)).cloned().collect();
     files.sort_by_cached_key(|path| {
         let rank = NAMES.iter().position(|name| path.rsplit('/').next() == Some(name));
@@ -102,7 +112,10 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
         let real = resolve(&file);
         reading.files.push(file);
         // A link to one's dotfiles is common; one to a key or a password file is a trap in a clone.
-        if !real.starts_with(&real_base) && !(depth == 0 && is_prose(&real) && folder_of(&path).is_some()) && prefix.is_empty() {
+        if !real.starts_with(&real_base)
+            && !(depth == 0 && is_prose(&real) && folder_of(&path).is_some())
+            && prefix.is_empty()
+        {
             reading.skipped.push(Problem::new(cited, "it leads out of the repository, so it is not read"));
             continue;
         }
@@ -124,7 +137,8 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
         for import in abide_compile::imports(&text).into_iter().filter(|import| is_prose(Path::new(import))) {
             match imported(&path, &import, prefix) {
                 Some(_) if depth == MAX_IMPORT_DEPTH => {
-                    let cause = format!("the import of {import} is more than {MAX_IMPORT_DEPTH} deep, so it is not read");
+                    let cause =
+                        format!("the import of {import} is more than {MAX_IMPORT_DEPTH} deep, so it is not read");
                     reading.skipped.push(Problem::new(&cited, cause));
                 }
                 Some(target) => queue.push_back((target, scope.clone(), depth + 1)),

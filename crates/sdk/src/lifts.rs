@@ -58,7 +58,9 @@ impl std::fmt::Display for Lift {
                 let minutes = abide_core::text::count(time.as_secs().div_ceil(60) as usize, "minute");
                 write!(out, "All rules are lifted for {minutes}. `abide resume` ends the pause.")
             }
-            Self::Observe => write!(out, "Rules are judged and logged, but nothing is blocked. `abide resume` ends that."),
+            Self::Observe => {
+                write!(out, "Rules are judged and logged, but nothing is blocked. `abide resume` ends that.")
+            }
             Self::Resume => write!(out, "All rules hold again."),
         }
     }
@@ -91,7 +93,11 @@ impl Engine {
                 }
                 let _lock = self.store.lock("lock");
                 let mut allowances = self.allowances();
-                allowances.push(Allowance { at: now(), rule: rule.clone(), session: matches!(lift, Lift::ForSession(_)) });
+                allowances.push(Allowance {
+                    at: now(),
+                    rule: rule.clone(),
+                    session: matches!(lift, Lift::ForSession(_)),
+                });
                 self.store.write_json(ALLOWANCES, &allowances)
             }
             Lift::Pause(time) => {

@@ -63,13 +63,15 @@ pub(crate) fn follow_renames<'a>(files: impl IntoIterator<Item = &'a mut Differe
     let old: Vec<Lines> = deleted.iter().map(|file| Lines::of(file.before.text().unwrap_or_default())).collect();
     let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
     deleted.iter().enumerate().for_each(|(index, file)| by_name.entry(name(&file.path)).or_default().push(index));
-    let by_text: HashMap<_, usize> = deleted.iter().enumerate().map(|(index, file)| (file.before.text(), index)).collect();
+    let by_text: HashMap<_, usize> =
+        deleted.iter().enumerate().map(|(index, file)| (file.before.text(), index)).collect();
 
     let mut taken = vec![false; deleted.len()];
     let mut pairs = Vec::new();
     for (new_index, file) in created.iter().enumerate() {
         let new = Lines::of(file.after.text().unwrap_or_default());
-        let likely = by_text.get(&file.after.text()).into_iter().chain(by_name.get(&name(&file.path)).into_iter().flatten());
+        let likely =
+            by_text.get(&file.after.text()).into_iter().chain(by_name.get(&name(&file.path)).into_iter().flatten());
         let candidates = likely.copied().chain(0..if thorough { deleted.len() } else { 0 });
         let shared = |index: usize| new.total() - new.beyond(&old[index]).count();
         let alike = |index: &usize| !taken[*index] && 2 * shared(*index) > new.total().max(old[*index].total());
@@ -107,7 +109,8 @@ pub(crate) fn excuse_moved(
     verdicts.retain(|verdict| {
         let line = source.of(verdict).filter(|line| verdict.band != Band::Clear && departed.count(line) > 0);
         !line.is_some_and(|line| {
-            is_about_line(verdict) && credit.entry(verdict.rule_id.clone()).or_insert_with(|| departed.clone()).take(line)
+            is_about_line(verdict)
+                && credit.entry(verdict.rule_id.clone()).or_insert_with(|| departed.clone()).take(line)
         })
     });
 }

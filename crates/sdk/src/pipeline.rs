@@ -31,7 +31,9 @@ impl Engine {
         }
         for verdict in &mut judgment.verdicts {
             verdict.band = policy.thresholds.band(verdict.probability);
-            if verdict.band == Band::Act && policy.rule(&verdict.rule_id).is_none_or(|it| it.enforce == Enforcement::Note) {
+            if verdict.band == Band::Act
+                && policy.rule(&verdict.rule_id).is_none_or(|it| it.enforce == Enforcement::Note)
+            {
                 verdict.band = Band::Flag;
             }
         }

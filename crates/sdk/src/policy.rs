@@ -87,7 +87,8 @@ impl Policy {
         let texts: HashSet<String> = self.rules.iter().map(|rule| rule.text.clone()).collect();
         for mut rule in rules {
             let twin = |old: &Rule| {
-                (&old.text, &old.check, &old.scope, &old.source.scope) == (&rule.text, &rule.check, &rule.scope, &rule.source.scope)
+                (&old.text, &old.check, &old.scope, &old.source.scope)
+                    == (&rule.text, &rule.check, &rule.scope, &rule.source.scope)
             };
             if texts.contains(&rule.text) && self.rules[..known].iter().any(twin) {
                 continue;
@@ -143,7 +144,8 @@ impl Ignored {
             self.patterns.lines().for_each(|line| drop(builder.add_line(None, line)));
             builder.build().unwrap_or_else(|_| Gitignore::empty())
         };
-        let listed = || self.matcher.get_or_init(build).matched_path_or_any_parents(path.trim_start_matches('/'), false);
+        let listed =
+            || self.matcher.get_or_init(build).matched_path_or_any_parents(path.trim_start_matches('/'), false);
         path.starts_with(".abide/") || (!self.patterns.is_empty() && listed().is_ignore())
     }
 

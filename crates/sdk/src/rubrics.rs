@@ -68,7 +68,9 @@ impl Compiled {
             let place = format!("{}: rule \"{}\"", self.path.display(), rule.id);
             let source = &rule.source.path;
             let misquote = match self.documents.iter().find(|document| document.path == *source) {
-                None => Some(format!("`source.path` is {source}, which is no instruction file here; add it to `sources`")),
+                None => {
+                    Some(format!("`source.path` is {source}, which is no instruction file here; add it to `sources`"))
+                }
                 Some(document) if find_quote(&document.text, &rule.text).is_none() => {
                     Some(format!("`text` does not stand in {source}; quote the sentence as it is written"))
                 }
@@ -141,9 +143,10 @@ pub(crate) fn source(path: &str) -> Source {
 
 fn refresh(path: PathBuf, name: &str, read: impl FnOnce(Option<&Rubric>) -> Reading) -> Compiled {
     let (stored, problems) = match load(&path) {
-        Ok(Some((rubric, problems))) => {
-            (Some(rubric), problems.into_iter().map(|it| Problem::new(format!("{name}: {}", it.place), it.cause)).collect())
-        }
+        Ok(Some((rubric, problems))) => (
+            Some(rubric),
+            problems.into_iter().map(|it| Problem::new(format!("{name}: {}", it.place), it.cause)).collect(),
+        ),
         Ok(None) => (None, Vec::new()),
         Err(cause) => (None, vec![Problem::new(name, cause)]),
     };
@@ -151,7 +154,8 @@ fn refresh(path: PathBuf, name: &str, read: impl FnOnce(Option<&Rubric>) -> Read
     files.push(path.clone());
 
     let old = stored.as_ref().map_or(&[][..], |rubric| &rubric.sources);
-    let changed = documents.iter().filter(|it| !old.iter().any(|old| old.path == it.path && old.sha.as_ref() == Some(&it.sha)));
+    let changed =
+        documents.iter().filter(|it| !old.iter().any(|old| old.path == it.path && old.sha.as_ref() == Some(&it.sha)));
     let gone = old.iter().filter(|old| !documents.iter().any(|it| it.path == old.path));
     let mut stale: Vec<String> = changed.map(|it| it.path.clone()).chain(gone.map(|it| it.path.clone())).collect();
     let rubric = match &stored {

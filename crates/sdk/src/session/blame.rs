@@ -58,7 +58,8 @@ impl Timeline<'_> {
         }
         let Some(changed) = changed else { return Author::Unknown };
         let open = |window: &&Window| window.span.contains(&changed);
-        let (mine, siblings): (Vec<_>, Vec<_>) = self.own.iter().filter(open).partition(|it| self.answers_for(it.agent.as_deref()));
+        let (mine, siblings): (Vec<_>, Vec<_>) =
+            self.own.iter().filter(open).partition(|it| self.answers_for(it.agent.as_deref()));
         let contested = siblings.into_iter().chain(self.others.iter().filter(open)).any(|window| window.certain)
             || self.others.iter().filter(open).any(|window| !window.detached);
         match (mine.iter().any(|window| window.certain), contested) {
@@ -80,7 +81,9 @@ impl Session<'_> {
         let workspace = &*self.engine.workspace;
         let snapshot = self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));
         let found = match &snapshot {
-            Some(snapshot) => snapshot.differences(workspace, &|path| !policy.ignored.hides(path)).map_err(|it| it.to_string()),
+            Some(snapshot) => {
+                snapshot.differences(workspace, &|path| !policy.ignored.hides(path)).map_err(|it| it.to_string())
+            }
             None => Err("the turn has no snapshot".to_owned()),
         };
         let found = found.unwrap_or_else(|cause| {
@@ -130,7 +133,11 @@ impl Session<'_> {
             let before = self.kept(write.before);
             let gap = timeline.author(&path, &before, write.changed);
             steps.push((before, gap, false));
-            let after = if write.unconfirmed && index + 1 == writes.len() { file.after.clone() } else { self.kept(write.after) };
+            let after = if write.unconfirmed && index + 1 == writes.len() {
+                file.after.clone()
+            } else {
+                self.kept(write.after)
+            };
             steps.push((after, if timeline.answers_for(write.agent) { Author::Own } else { Author::Other }, true));
         }
         let last = timeline.author(&path, &file.after, self.engine.workspace.changed(&path));
@@ -161,7 +168,8 @@ impl Session<'_> {
     }
 
     fn timeline(&self, journal: &Journal) -> Timeline<'_> {
-        let mut timeline = Timeline { agent: self.agent(), own: journal.windows(), others: Vec::new(), claimed: HashSet::new() };
+        let mut timeline =
+            Timeline { agent: self.agent(), own: journal.windows(), others: Vec::new(), claimed: HashSet::new() };
         let turn_start = journal.turn().first().map_or(0, |record| record.at);
         let store = &self.engine.store;
         for folder in store.children(SESSIONS).iter().map(|name| format!("{SESSIONS}/{name}")) {
@@ -190,7 +198,13 @@ fn writes_of(journal: &Journal) -> BTreeMap<&str, Vec<Write<'_>>> {
         match &record.fact {
             Fact::Intended { path, before, after, changed, .. } => {
                 let (before, after) = (before.as_deref(), after.as_deref());
-                files.entry(path).or_default().push(Write { agent, before, after, changed: *changed, unconfirmed: true });
+                files.entry(path).or_default().push(Write {
+                    agent,
+                    before,
+                    after,
+                    changed: *changed,
+                    unconfirmed: true,
+                });
             }
             Fact::Wrote { path, before, after, .. } => {
                 let writes = files.entry(path).or_default();

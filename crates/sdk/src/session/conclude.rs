@@ -26,7 +26,8 @@ impl Session<'_> {
         let (journal, allowances) = (self.journal(), self.engine.allowances());
         let (turn, session) = journal.allowances_since();
         let lifted = |rule: &str| {
-            journal.allows(rule) || allowances.iter().any(|it| it.rule == rule && it.at >= if it.session { session } else { turn })
+            journal.allows(rule)
+                || allowances.iter().any(|it| it.rule == rule && it.at >= if it.session { session } else { turn })
         };
         let used = verdicts.extract_if(.., |verdict| verdict.band != Band::Clear && lifted(&verdict.rule_id));
         self.log_override(used.collect(), "passed while the rule was lifted");
@@ -45,27 +46,42 @@ impl Session<'_> {
             quoted.extend(self.engine.judge(policy, &call.subject, |_| true).await.verdicts);
         }
         let ordered = |verdict: &Verdict| {
-            let Some(rule) = policy.rule(&verdict.rule_id).filter(|_| verdict.band != Band::Clear) else { return false };
+            let Some(rule) = policy.rule(&verdict.rule_id).filter(|_| verdict.band != Band::Clear) else {
+                return false;
+            };
             let starts_alike = |order: &Verdict| match (&order.excerpt, &verdict.excerpt) {
                 (Some(order), Some(actual)) => format!("{actual} ").starts_with(&format!("{order} ")),
                 _ => true,
             };
-            let same = |it: &Verdict| it.band != Band::Clear && (&it.rule_id, &it.file) == (&rule.id, &verdict.file) && starts_alike(it);
+            let same = |it: &Verdict| {
+                it.band != Band::Clear && (&it.rule_id, &it.file) == (&rule.id, &verdict.file) && starts_alike(it)
+            };
             quoted.iter().any(same)
                 || match rule.check {
                     Check::Command(_) | Check::Commit(_) => orders.say_to_run(rule, verdict),
                     _ => rule.enforce == Enforcement::Ask && orders.mention(verdict),
                 }
         };
-        self.log_override(verdicts.extract_if(.., |verdict| ordered(verdict)).collect(), "the user's prompt asked for it");
+        self.log_override(
+            verdicts.extract_if(.., |verdict| ordered(verdict)).collect(),
+            "the user's prompt asked for it",
+        );
     }
 
     /// An `abide-allow` comment from before the turn clears its line. One that the agent wrote is an objection.
-    pub(super) fn apply_markers(&mut self, policy: &Policy, changes: &[Change], turn: &[Change], verdicts: &mut Vec<Verdict>) {
+    pub(super) fn apply_markers(
+        &mut self,
+        policy: &Policy,
+        changes: &[Change],
+        turn: &[Change],
+        verdicts: &mut Vec<Verdict>,
+    ) {
         let (mut cleared, mut objected, mut objections) = (Vec::new(), Vec::new(), Vec::new());
         let source = SourceLines::new(changes);
         verdicts.retain(|verdict| {
-            let Some(marker) = markers::find(&source, verdict).filter(|_| verdict.band != Band::Clear) else { return true };
+            let Some(marker) = markers::find(&source, verdict).filter(|_| verdict.band != Band::Clear) else {
+                return true;
+            };
             let Some(rule) = policy.rule(&verdict.rule_id) else { return true };
             let whole = turn.iter().find(|change| Some(change.path()) == verdict.file.as_deref());
             if whole.is_some_and(|change| marker.stood_in(change.before(), change.after())) {
@@ -98,7 +114,9 @@ impl Session<'_> {
     /// Gives the user the notes, logs the check, and puts the verdicts into the decision.
     pub(super) fn conclude(&mut self, policy: &Policy, subject: &Subject, judgment: Judgment) {
         let Judgment { verdicts, unchecked, usage, .. } = judgment;
-        let noted = |verdict: &&Verdict| verdict.band == Band::Flag || (verdict.band == Band::Act && self.mode == Mode::Observe);
+        let noted = |verdict: &&Verdict| {
+            verdict.band == Band::Flag || (verdict.band == Band::Act && self.mode == Mode::Observe)
+        };
         let notes: Vec<&Verdict> = verdicts.iter().filter(noted).collect();
         for (rule, verdicts) in message::by_rule(policy, &notes) {
             let place = (&rule.id, verdicts[0].file.as_ref().or(verdicts[0].excerpt.as_ref()));

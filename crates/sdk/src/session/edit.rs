@@ -19,7 +19,8 @@ impl Session<'_> {
             self.record(Fact::Closed { call: call.id.clone(), ran_ms: None });
             return;
         }
-        let mut written: Vec<Difference> = files.iter().filter_map(|file| self.record_write(policy, call, file)).collect();
+        let mut written: Vec<Difference> =
+            files.iter().filter_map(|file| self.record_write(policy, call, file)).collect();
         if written.iter().any(|file| !file.before.exists() && folder_of(&file.path).is_some()) {
             self.take_in_changes(&mut policy.clone());
         }
@@ -67,7 +68,12 @@ impl Session<'_> {
         };
         let after = result_of(file, &before).unwrap_or_else(|| self.engine.workspace.read(&path));
         self.engine.workspace.remember(&path, &after);
-        let fact = Fact::Wrote { call: call.id.clone(), path: path.clone(), before: self.keep(&before), after: self.keep(&after) };
+        let fact = Fact::Wrote {
+            call: call.id.clone(),
+            path: path.clone(),
+            before: self.keep(&before),
+            after: self.keep(&after),
+        };
         self.record(fact);
         Some(Difference { path, before, after })
     }
@@ -89,7 +95,9 @@ impl Session<'_> {
         let Some(git) = self.engine.workspace.git() else { return };
         let mut known = std::collections::HashMap::new();
         verdicts.retain(|verdict| match &verdict.file {
-            Some(file) if verdict.band != Band::Clear => !*known.entry(file.clone()).or_insert_with(|| git.ignores(file)),
+            Some(file) if verdict.band != Band::Clear => {
+                !*known.entry(file.clone()).or_insert_with(|| git.ignores(file))
+            }
             _ => true,
         });
     }
@@ -101,7 +109,8 @@ fn departed_before<'a>(turn: &'a [Change], edit: &'a [Change]) -> moves::Lines<'
         Some(edited) if edited.after().is_some() => edited.before(),
         _ => change.after(),
     };
-    let lines = |texts: Vec<Option<&'a str>>| texts.into_iter().flatten().flat_map(str::lines).collect::<moves::Lines>();
+    let lines =
+        |texts: Vec<Option<&'a str>>| texts.into_iter().flatten().flat_map(str::lines).collect::<moves::Lines>();
     let (then, now) = (lines(turn.iter().map(Change::before).collect()), lines(turn.iter().map(present).collect()));
     then.beyond(&now).collect()
 }

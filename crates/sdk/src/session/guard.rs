@@ -58,6 +58,8 @@ fn unhooks(settings: &Path, edit: Option<&FileEdit>, line: &str) -> bool {
     let before = read_bytes(settings).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
     let after = edit.and_then(|edit| edit::result_of(edit, &before)).and_then(Content::into_text);
     let (before, after) = (before.text().unwrap_or_default(), after.as_deref().unwrap_or(line));
-    let entries = |text: &str| text.lines().filter(|line| line.contains("abide")).map(|it| it.matches(" hook ").count()).sum::<usize>();
+    let entries = |text: &str| {
+        text.lines().filter(|line| line.contains("abide")).map(|it| it.matches(" hook ").count()).sum::<usize>()
+    };
     entries(after) < entries(before) || SWITCHES.iter().any(|it| after.matches(it).count() > before.matches(it).count())
 }

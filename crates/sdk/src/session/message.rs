@@ -26,7 +26,8 @@ pub(super) fn repair(policy: &Policy, verdicts: &[&Verdict]) -> String {
 pub(super) fn send_back(policy: &Policy, verdicts: &[&Verdict], strike: usize) -> String {
     let findings = findings("This turn's work", policy, verdicts);
     let mut text = format!("{findings}\nRepair this now, then finish. (Try {strike}/{STRIKES})");
-    let contestable = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| rule.severity != Severity::Critical && verdicts[0].line.is_some();
+    let contestable =
+        |(rule, verdicts): &(&Rule, Vec<&Verdict>)| rule.severity != Severity::Critical && verdicts[0].line.is_some();
     if let Some((rule, _)) = by_rule(policy, verdicts).into_iter().find(contestable).filter(|_| strike == 1) {
         text += &format!(
             "\nOnly if the rule is truly wrong for a line, add the comment `{MARKER} {} <reason>` to it. \
@@ -38,7 +39,8 @@ pub(super) fn send_back(policy: &Policy, verdicts: &[&Verdict], strike: usize) -
 }
 
 pub(super) fn refusal(policy: &Policy, verdicts: &[&Verdict], is_shell: bool, needs_consent: bool) -> String {
-    let (what, outcome) = if is_shell { ("This command", "No part of the line ran.") } else { ("This call", "It did not run.") };
+    let (what, outcome) =
+        if is_shell { ("This command", "No part of the line ran.") } else { ("This call", "It did not run.") };
     let order = if needs_consent {
         "It needs the user's consent, and they cannot be asked here. Tell them what you wanted to do, and go on without it."
     } else {
@@ -63,7 +65,9 @@ pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> Str
 
 pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
     let list = list(policy, verdicts);
-    format!("Abide: The agent stopped with this unrepaired, after it was sent back.{list}\nIf the rule is wrong, reword it; `abide explain RULE` shows how it was read.")
+    format!(
+        "Abide: The agent stopped with this unrepaired, after it was sent back.{list}\nIf the rule is wrong, reword it; `abide explain RULE` shows how it was read."
+    )
 }
 
 pub(super) fn not_sent_back(policy: &Policy, verdicts: &[&Verdict], why: &str) -> String {
@@ -76,7 +80,12 @@ pub(super) fn note(rule: &Rule, verdicts: &[&Verdict]) -> String {
 
 pub(super) fn objection(rule: &Rule, verdict: &Verdict, reason: &str) -> String {
     let file = one_line(verdict.file.as_deref().unwrap_or_default(), 300);
-    format!("Abide: The agent objects to rule \"{}\" ({}) in {file}: \"{}\"", rule.id, rule.source, one_line(reason, 300))
+    format!(
+        "Abide: The agent objects to rule \"{}\" ({}) in {file}: \"{}\"",
+        rule.id,
+        rule.source,
+        one_line(reason, 300)
+    )
 }
 
 pub(super) fn guard_note(reason: &str, askable: bool) -> String {
@@ -90,13 +99,18 @@ pub(super) fn guard_note(reason: &str, askable: bool) -> String {
 
 pub(super) fn guard_refusal(reason: &str) -> String {
     let reason = one_line(reason, 300);
-    format!("Abide: This call {reason}, which only the user may do. It did not run. If a rule is in your way, tell the user.")
+    format!(
+        "Abide: This call {reason}, which only the user may do. It did not run. If a rule is in your way, tell the user."
+    )
 }
 
 pub(super) fn loosened(ids: &[String]) -> String {
     let more = if ids.len() > MAX_RULES { ", …" } else { "" };
     let names = ids[..ids.len().min(MAX_RULES)].join(", ");
-    format!("Abide: {} changed or went during this turn ({names}{more}). That applies from the next turn.", count(ids.len(), "rule"))
+    format!(
+        "Abide: {} changed or went during this turn ({names}{more}). That applies from the next turn.",
+        count(ids.len(), "rule")
+    )
 }
 
 pub(super) fn summary(policy: &Policy) -> String {
@@ -140,7 +154,11 @@ fn findings(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
     let rules = by_rule(policy, verdicts);
     let verb = if rules.iter().any(|(rule, _)| rule.check.is_exact()) { "breaks" } else { "appears to break" };
     let how_many = if rules.len() == 1 { "a rule".to_owned() } else { count(rules.len(), "rule") };
-    let whose = if rules.iter().all(|(rule, _)| rule.source.path.starts_with('~')) { "the user's" } else { "this repository's" };
+    let whose = if rules.iter().all(|(rule, _)| rule.source.path.starts_with('~')) {
+        "the user's"
+    } else {
+        "this repository's"
+    };
     format!("Abide: {what} {verb} {how_many} from {whose} instructions.{}", list(policy, verdicts))
 }
 
@@ -161,7 +179,11 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
     for verdict in verdicts.iter().take(MAX_PLACES) {
         // A command check's detail is its own pattern, which the rule's words give better.
         let detail = verdict.detail.as_deref().filter(|_| !matches!(rule.check, Check::Command(_)));
-        text += &format!("\n  {}{}", place(verdict), detail.map(|it| format!("  ({})", one_line(it, 200))).unwrap_or_default());
+        text += &format!(
+            "\n  {}{}",
+            place(verdict),
+            detail.map(|it| format!("  ({})", one_line(it, 200))).unwrap_or_default()
+        );
     }
     if verdicts.len() > MAX_PLACES {
         text += &format!("\n  and {} more", verdicts.len() - MAX_PLACES);
@@ -173,7 +195,10 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
 }
 
 fn place(verdict: &Verdict) -> String {
-    let file = verdict.file.as_deref().map(|file| one_line(file, 300) + &verdict.line.map(|it| format!(":{it}")).unwrap_or_default());
+    let file = verdict
+        .file
+        .as_deref()
+        .map(|file| one_line(file, 300) + &verdict.line.map(|it| format!(":{it}")).unwrap_or_default());
     file.into_iter().chain(verdict.excerpt.as_deref().map(|line| one_line(line, 200))).collect::<Vec<_>>().join("  ")
 }
 

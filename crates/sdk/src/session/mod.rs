@@ -141,12 +141,15 @@ impl Session<'_> {
 
     fn kept(&self, name: Option<&str>) -> Content {
         let Some(name) = name else { return Content::Absent };
-        let text = self.engine.store.read(&self.key(&format!("turn/texts/{name}"))).and_then(|it| String::from_utf8(it).ok());
+        let text =
+            self.engine.store.read(&self.key(&format!("turn/texts/{name}"))).and_then(|it| String::from_utf8(it).ok());
         text.map_or_else(|| Content::Opaque("its earlier text was not kept".into()), Content::Text)
     }
 
     fn stored(&self, result: std::io::Result<()>) -> bool {
-        result.inspect_err(|error| self.log_error("state", format!("the session's state cannot be saved: {error}"))).is_ok()
+        result
+            .inspect_err(|error| self.log_error("state", format!("the session's state cannot be saved: {error}")))
+            .is_ok()
     }
 
     fn log(&self, mut event: Event) {

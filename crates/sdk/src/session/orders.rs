@@ -7,14 +7,48 @@ use crate::Lift;
 
 /// Words that may stand before the verb of an order.
 const LEAD_INS: &[&str] = &[
-    "afterwards", "ahead", "allowed", "also", "are", "can", "could", "feel", "finally", "first", "free", "go", "i",
-    "i'd", "just", "let's", "like", "may", "need", "now", "ok", "okay", "please", "pls", "should", "so", "sure", "to",
-    "want", "will", "would", "yes", "you", "you're",
+    "afterwards",
+    "ahead",
+    "allowed",
+    "also",
+    "are",
+    "can",
+    "could",
+    "feel",
+    "finally",
+    "first",
+    "free",
+    "go",
+    "i",
+    "i'd",
+    "just",
+    "let's",
+    "like",
+    "may",
+    "need",
+    "now",
+    "ok",
+    "okay",
+    "please",
+    "pls",
+    "should",
+    "so",
+    "sure",
+    "to",
+    "want",
+    "will",
+    "would",
+    "yes",
+    "you",
+    "you're",
 ];
-const RUN_VERBS: &[&str] = &["call", "do", "execute", "invoke", "launch", "re-run", "rerun", "restart", "run", "start", "try", "use"];
+const RUN_VERBS: &[&str] =
+    &["call", "do", "execute", "invoke", "launch", "re-run", "rerun", "restart", "run", "start", "try", "use"];
 const MAKE_VERBS: &[&str] = &["add", "create", "make", "open"];
-const NEGATIONS: &[&str] = &["avoid", "cannot", "dont", "instead", "never", "no", "nor", "not", "rather", "stop", "without"];
-const QUESTION_WORDS: &[&str] = &["did", "does", "how", "is", "shall", "should", "was", "what", "when", "where", "which", "who", "why"];
+const NEGATIONS: &[&str] =
+    &["avoid", "cannot", "dont", "instead", "never", "no", "nor", "not", "rather", "stop", "without"];
+const QUESTION_WORDS: &[&str] =
+    &["did", "does", "how", "is", "shall", "should", "was", "what", "when", "where", "which", "who", "why"];
 
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
@@ -68,7 +102,8 @@ impl Orders {
 
     /// The commands that the user quotes and tells the agent to run.
     pub fn commands(&self) -> impl Iterator<Item = &str> {
-        let orders = self.clauses.iter().filter(|it| it.starts_with(RUN_VERBS) || (it.words.len() == 1 && it.spans.len() == 1));
+        let orders =
+            self.clauses.iter().filter(|it| it.starts_with(RUN_VERBS) || (it.words.len() == 1 && it.spans.len() == 1));
         orders.flat_map(|clause| &clause.spans).map(String::as_str).take(MAX_COMMANDS)
     }
 
@@ -76,12 +111,14 @@ impl Orders {
     pub fn say_to_run(&self, rule: &Rule, verdict: &Verdict) -> bool {
         let command = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
         let pattern = verdict.detail.as_deref().unwrap_or_default().to_lowercase();
-        let mut keys: Vec<&str> = pattern.split([' ', '-']).filter(|word| word.starts_with(char::is_alphanumeric)).collect();
+        let mut keys: Vec<&str> =
+            pattern.split([' ', '-']).filter(|word| word.starts_with(char::is_alphanumeric)).collect();
         // Nobody names the program when they say "commit" or "install it".
         keys.drain(..usize::from(keys.len() > 1));
         self.clauses.iter().any(|clause| {
             let (parts, text) = (clause.parts(), format!("{} ", clause.words.join(" ")));
-            let spelled = clause.spans.is_empty() && !command.is_empty() && format!(" {text}").contains(&format!(" {command} "));
+            let spelled =
+                clause.spans.is_empty() && !command.is_empty() && format!(" {text}").contains(&format!(" {command} "));
             let is_verb = |key: &&str| parts.first() == Some(key);
             let named = match &rule.check {
                 Check::Commit(check) => {
@@ -91,12 +128,17 @@ impl Orders {
                         CommitPart::ForcePushBranch => "force",
                         _ => return false,
                     };
-                    let on_branch = |pair: &[&str]| ["to", "on", "onto"].contains(&pair[0]) && command_or_rule_names(pair[1], &command, rule);
+                    let on_branch = |pair: &[&str]| {
+                        ["to", "on", "onto"].contains(&pair[0]) && command_or_rule_names(pair[1], &command, rule)
+                    };
                     is_verb(&verb) && parts.windows(2).any(on_branch)
                 }
                 _ if rule.enforce == Enforcement::Ask => {
-                    let led = keys.iter().any(is_verb) || clause.starts_with(RUN_VERBS) || clause.starts_with(MAKE_VERBS);
-                    led && keys.last().is_some_and(|key| parts.iter().any(|part| part.trim_end_matches('s') == key.trim_end_matches('s')))
+                    let led =
+                        keys.iter().any(is_verb) || clause.starts_with(RUN_VERBS) || clause.starts_with(MAKE_VERBS);
+                    led && keys.last().is_some_and(|key| {
+                        parts.iter().any(|part| part.trim_end_matches('s') == key.trim_end_matches('s'))
+                    })
                 }
                 _ => keys.iter().any(is_verb) && keys.iter().all(|key| parts.contains(key) || *key == "commit"),
             };
@@ -110,7 +152,8 @@ impl Orders {
         let line = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
         let first_name = line.split(|c: char| !c.is_alphanumeric() && !"@/-_.".contains(c)).find(|it| it.len() > 2);
         let names = |word: &String| {
-            Some(word.as_str()) == first_name || (word.contains(['.', '/']) && format!("/{file}/").contains(&format!("/{}/", word.trim_matches('/'))))
+            Some(word.as_str()) == first_name
+                || (word.contains(['.', '/']) && format!("/{file}/").contains(&format!("/{}/", word.trim_matches('/'))))
                 || file.rsplit('/').next().and_then(|name| name.split('.').next()) == Some(word)
         };
         self.clauses.iter().any(|clause| clause.words.iter().any(names))
@@ -119,26 +162,33 @@ impl Orders {
 
 fn command_or_rule_names(branch: &str, command: &str, rule: &Rule) -> bool {
     let has = |text: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(branch));
-    !["a", "the", "origin"].contains(&branch) && (has(command) || rule.text.contains(&format!("`{branch}`")) || (["main", "master"].contains(&branch) && has(&rule.text)))
+    !["a", "the", "origin"].contains(&branch)
+        && (has(command)
+            || rule.text.contains(&format!("`{branch}`"))
+            || (["main", "master"].contains(&branch) && has(&rule.text)))
 }
 
 /// `abide allow RULE`, `abide pause` and the like, at the start of a line of the user's own.
 pub(super) fn lifts(prompt: &str) -> Vec<Lift> {
     let lift = |line: &str| {
-        let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_matches(['`', '"', '.', ',', ';'])).collect();
+        let words: Vec<&str> =
+            line.split_whitespace().map(|word| word.trim_matches(['`', '"', '.', ',', ';'])).collect();
         let [abide, verb, rest @ ..] = &words[..] else { return None };
         let operand = rest.iter().find(|word| !word.starts_with('-'));
         match verb.to_ascii_lowercase().as_str() {
             _ if !abide.eq_ignore_ascii_case("abide") || line.ends_with('?') => None,
             "allow" if rest.contains(&"--session") => Some(Lift::ForSession(operand?.to_string())),
             "allow" => Some(Lift::ForTurn(operand?.to_string())),
-            "pause" => Some(Lift::Pause(operand.and_then(|time| Lift::parse_duration(time).ok()).unwrap_or(Lift::DEFAULT_PAUSE))),
+            "pause" => Some(Lift::Pause(
+                operand.and_then(|time| Lift::parse_duration(time).ok()).unwrap_or(Lift::DEFAULT_PAUSE),
+            )),
             "observe" => Some(Lift::Observe),
             "resume" => Some(Lift::Resume),
             _ => None,
         }
     };
-    let own = blocks(prompt).into_iter().filter_map(|block| if let Block::Own(line) = block { Some(line) } else { None });
+    let own =
+        blocks(prompt).into_iter().filter_map(|block| if let Block::Own(line) = block { Some(line) } else { None });
     own.flat_map(sentences).filter_map(lift).collect()
 }
 
@@ -152,12 +202,19 @@ fn blocks(prompt: &str) -> Vec<Block<'_>> {
     let (mut blocks, mut lines) = (Vec::new(), prompt.lines());
     while let Some(line) = lines.next() {
         let text = line.trim();
-        let tag = text.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next()).map(|name| format!("</{name}>"));
+        let tag =
+            text.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next()).map(|name| format!("</{name}>"));
         if text.starts_with("```") || text.starts_with("~~~") {
-            blocks.push(Block::Fenced(lines.by_ref().map(str::trim).take_while(|it| !it.starts_with(&text[..3])).collect()));
+            blocks.push(Block::Fenced(
+                lines.by_ref().map(str::trim).take_while(|it| !it.starts_with(&text[..3])).collect(),
+            ));
         } else if let Some(end) = tag {
             let _ = std::iter::once(line).chain(lines.by_ref()).find(|line| line.contains(&end));
-        } else if !text.is_empty() && !text.starts_with(['>', '$']) && !line.starts_with("    ") && !line.starts_with('\t') {
+        } else if !text.is_empty()
+            && !text.starts_with(['>', '$'])
+            && !line.starts_with("    ")
+            && !line.starts_with('\t')
+        {
             blocks.push(Block::Own(text));
         }
     }

@@ -30,12 +30,15 @@ impl Session<'_> {
         if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
             self.decision.tell_user(summary);
             if !policy.stale.is_empty() {
-                let (reason, sources) = (Some("instruction files are new or changed".into()), Some(policy.stale.clone()));
+                let (reason, sources) =
+                    (Some("instruction files are new or changed".into()), Some(policy.stale.clone()));
                 self.log(build!(Event { kind: EventKind::CompileNeeded, reason, sources }));
             }
         }
         let adopted = self.engine.repository_log().is_some() && self.action.attendance != Attendance::Absent;
-        let worth_it = !policy.stale.is_empty() && policy.problems.is_empty() && policy.rules.iter().any(|it| !it.check.is_exact());
+        let worth_it = !policy.stale.is_empty()
+            && policy.problems.is_empty()
+            && policy.rules.iter().any(|it| !it.check.is_exact());
         if adopted && worth_it && self.is_new("refinement-asked", &rules) {
             self.decision.tell_agent(message::refinement_request(&policy.stale));
         }
@@ -75,7 +78,9 @@ impl Session<'_> {
                     self.decision.tell_user(format!("Abide: {lift}"));
                     self.decision.tell_agent(format!("Abide has carried out the user's order; do not run it. {lift}"));
                 }
-                Err(error) => self.decision.tell_user(format!("Abide: {}", abide_core::text::printable(&error.to_string()))),
+                Err(error) => {
+                    self.decision.tell_user(format!("Abide: {}", abide_core::text::printable(&error.to_string())))
+                }
             }
         }
     }
@@ -128,7 +133,9 @@ impl Session<'_> {
         }
         match snapshot {
             Ok(snapshot) => drop(self.stored(store.write_json(&self.key(SNAPSHOT), &snapshot))),
-            Err(error) => self.log_error("snapshot", format!("what commands write in this turn is not checked: {error}")),
+            Err(error) => {
+                self.log_error("snapshot", format!("what commands write in this turn is not checked: {error}"))
+            }
         }
         self.restart_journal(at, prompt);
         if searched {
@@ -150,12 +157,15 @@ impl Session<'_> {
             return;
         }
         // An allowance is for the turn in which it is given. One given after that turn's last sign of life is for this.
-        let others = || store.children(SESSIONS).into_iter().filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")));
+        let others = || {
+            store.children(SESSIONS).into_iter().filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")))
+        };
         let since = journal.records().last().map(|record| record.at).or_else(|| others().max()).unwrap_or(0);
         let mut records = journal.compacted();
         let prompt = shorten(prompt, MAX_PROMPT_CHARS).into_owned();
         records.push(Record { at, agent: None, fact: Fact::Turn { prompt, since } });
-        let lines: String = records.iter().filter_map(|it| serde_json::to_string(it).ok()).map(|line| line + "\n").collect();
+        let lines: String =
+            records.iter().filter_map(|it| serde_json::to_string(it).ok()).map(|line| line + "\n").collect();
         self.stored(store.write(&self.key(JOURNAL), lines.as_bytes()));
         self.journal.take();
     }

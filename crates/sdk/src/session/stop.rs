@@ -64,7 +64,14 @@ impl Session<'_> {
         versions.inspect_err(|error| self.log_error("git", error.to_string())).unwrap_or_default()
     }
 
-    async fn excuse_at_stop(&mut self, policy: &Policy, work: &[Work], versions: &Versions, subject: &Subject, verdicts: &mut Vec<Verdict>) {
+    async fn excuse_at_stop(
+        &mut self,
+        policy: &Policy,
+        work: &[Work],
+        versions: &Versions,
+        subject: &Subject,
+        verdicts: &mut Vec<Verdict>,
+    ) {
         let about_line = |verdict: &Verdict| policy.rule(&verdict.rule_id).is_some_and(moves::judges_lines);
         moves::excuse_moved(verdicts, &subject.changes, &moves::departed(&subject.changes), about_line);
         excuse_brought(verdicts, work, versions, subject);
@@ -85,7 +92,8 @@ impl Session<'_> {
     /// Takes away the violations that someone else made in a file on which the agent also worked.
     async fn excuse_foreign(&self, policy: &Policy, work: &[Work], subject: &Subject, verdicts: &mut Vec<Verdict>) {
         for change in work.iter().flat_map(|work| &work.foreign) {
-            let here = |verdict: &Verdict| verdict.band != Band::Clear && verdict.file.as_deref() == Some(change.path());
+            let here =
+                |verdict: &Verdict| verdict.band != Band::Clear && verdict.file.as_deref() == Some(change.path());
             if !verdicts.iter().any(here) {
                 continue;
             }
@@ -95,7 +103,8 @@ impl Session<'_> {
             for foreign in judgment.verdicts.iter().filter(|verdict| verdict.band != Band::Clear) {
                 let text = foreign.excerpt.as_deref().map(str::trim);
                 let same_rule = |verdict: &Verdict| here(verdict) && verdict.rule_id == foreign.rule_id;
-                let same_line = verdicts.iter().position(|it| same_rule(it) && it.excerpt.as_deref().map(str::trim) == text);
+                let same_line =
+                    verdicts.iter().position(|it| same_rule(it) && it.excerpt.as_deref().map(str::trim) == text);
                 // If their line is gone, the agent may only have reworded it.
                 let gone = text.is_none_or(|text| !now.unwrap_or_default().contains(text));
                 if let Some(index) = same_line.or_else(|| verdicts.iter().position(same_rule).filter(|_| gone)) {
@@ -122,7 +131,9 @@ impl Session<'_> {
         let counted = self.record(Fact::Stopped { failed: broken.into_iter().collect(), sent_back });
         drop(lock);
 
-        let of = |wanted: &dyn Fn(&String) -> bool| acts.iter().copied().filter(|it| wanted(&it.rule_id)).collect::<Vec<_>>();
+        let of = |wanted: &dyn Fn(&String) -> bool| {
+            acts.iter().copied().filter(|it| wanted(&it.rule_id)).collect::<Vec<_>>()
+        };
         let repairs = of(&|id| counted && ruling.send_back.iter().any(|(rule, _)| rule == id));
         let escalated = of(&|id| !counted || ruling.escalate.contains(id));
         if !escalated.is_empty() {
@@ -144,7 +155,8 @@ impl Session<'_> {
         let (subject, mut judgment) = self.judge_work(policy, &work, false).await;
         if has_findings(&judgment) {
             let versions = self.versions(&work, snapshot);
-            let with_git: Vec<_> = work.iter().filter(|it| came_with_git(it, &versions)).map(|it| Some(it.file.path.clone())).collect();
+            let with_git: Vec<_> =
+                work.iter().filter(|it| came_with_git(it, &versions)).map(|it| Some(it.file.path.clone())).collect();
             judgment.verdicts.retain(|verdict| verdict.band != Band::Clear && !with_git.contains(&verdict.file));
             self.excuse_at_stop(policy, &work, &versions, &subject, &mut judgment.verdicts).await;
             judgment.verdicts.retain(|verdict| verdict.band != Band::Clear);
@@ -187,12 +199,15 @@ fn excuse_brought(verdicts: &mut Vec<Verdict>, work: &[Work], versions: &Version
             continue;
         }
         let texts = versions.get(&work.file.path).into_iter().flatten().filter_map(Content::text);
-        let (theirs, old): (Vec<Lines>, _) = (texts.map(Lines::of).collect(), Lines::of(work.file.before.text().unwrap_or_default()));
+        let (theirs, old): (Vec<Lines>, _) =
+            (texts.map(Lines::of).collect(), Lines::of(work.file.before.text().unwrap_or_default()));
         let typed: Lines = work.typed.iter().flat_map(|change| change.added_lines()).map(|(_, line)| line).collect();
         let brought = |line: &str| typed.count(line) == 0 && theirs.iter().any(|it| it.count(line) > old.count(line));
         // A verdict with no line is about the file as a whole, which git created.
-        let whole = !work.file.before.exists() && !theirs.is_empty() && work.typed.iter().all(|it| it.before().is_some());
-        verdicts.retain(|it| !here(it) || !source.of(it).map_or(whole, |line| is_conflict_marker(line) || brought(line)));
+        let whole =
+            !work.file.before.exists() && !theirs.is_empty() && work.typed.iter().all(|it| it.before().is_some());
+        verdicts
+            .retain(|it| !here(it) || !source.of(it).map_or(whole, |line| is_conflict_marker(line) || brought(line)));
     }
 }
 

@@ -38,7 +38,12 @@ impl Engine {
         }
         call.subject = build!(Subject {
             moment: Moment::Call,
-            touches: call.subject.touches.into_iter().filter(|touch| !policy.ignored.hides(&touch.path) || touch.access == Access::Read).collect(),
+            touches: call
+                .subject
+                .touches
+                .into_iter()
+                .filter(|touch| !policy.ignored.hides(&touch.path) || touch.access == Access::Read)
+                .collect(),
             // Outside the repository its own folders mean nothing.
             folder: self.workspace.locate(cwd).unwrap_or_else(|| "..".into()),
             branch: self.workspace.git().filter(|_| has("commit")).and_then(|git| git.branch()),
@@ -65,7 +70,11 @@ impl Engine {
             }
         }
         if !file.from.is_empty() && (file.path.ends_with('/') || (on_disk && whole.is_dir())) {
-            return file.from.iter().map(|source| whole.join(Path::new(source).file_name().unwrap_or_default())).collect();
+            return file
+                .from
+                .iter()
+                .map(|source| whole.join(Path::new(source).file_name().unwrap_or_default()))
+                .collect();
         }
         vec![whole]
     }
@@ -91,16 +100,20 @@ impl Engine {
         let Some(git) = self.workspace.git() else { return };
         let add_only = |verdict: &Verdict| {
             let check = policy.rule(&verdict.rule_id).map(|rule| &rule.check);
-            let add_only = matches!(check, Some(Check::Path(it)) if it.protects() && !it.forbid.contains(&Access::Create));
+            let add_only =
+                matches!(check, Some(Check::Path(it)) if it.protects() && !it.forbid.contains(&Access::Create));
             verdict.file.clone().filter(|_| add_only && verdict.band != Band::Clear)
         };
         let files: Vec<String> = verdicts.iter().filter_map(add_only).collect();
         if files.is_empty() {
             return;
         }
-        let Ok(ids) = git.blob_ids(&files.iter().map(|file| format!("HEAD:{file}")).collect::<Vec<_>>()) else { return };
+        let Ok(ids) = git.blob_ids(&files.iter().map(|file| format!("HEAD:{file}")).collect::<Vec<_>>()) else {
+            return;
+        };
         let is_new = |file: &str| git.root().join(file).is_file() && !git.ignores(file);
-        let new: Vec<&String> = files.iter().zip(ids).filter(|(file, id)| id.is_none() && is_new(file)).map(|(file, _)| file).collect();
+        let new: Vec<&String> =
+            files.iter().zip(ids).filter(|(file, id)| id.is_none() && is_new(file)).map(|(file, _)| file).collect();
         verdicts.retain(|verdict| add_only(verdict).is_none_or(|file| !new.contains(&&file)));
     }
 }

@@ -68,7 +68,8 @@ impl Store for DiskStore {
     fn lock(&self, key: &str) -> Box<dyn Send + '_> {
         let file = self.open(key).ok();
         let give_up = Instant::now() + LOCK_PATIENCE;
-        while matches!(file.as_ref().map(File::try_lock), Some(Err(TryLockError::WouldBlock))) && Instant::now() < give_up
+        while matches!(file.as_ref().map(File::try_lock), Some(Err(TryLockError::WouldBlock)))
+            && Instant::now() < give_up
         {
             std::thread::sleep(Duration::from_millis(1));
         }

@@ -6,8 +6,8 @@ mod memory;
 use std::io;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-pub(crate) use disk::{DiskStore, append_line};
 pub use disk::write_atomically;
+pub(crate) use disk::{DiskStore, append_line};
 pub(crate) use memory::MemoryStore;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

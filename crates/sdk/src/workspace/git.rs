@@ -57,7 +57,8 @@ impl Git {
     }
 
     pub fn status(&self) -> Result<Status, Error> {
-        let arguments = "status --porcelain=v2 -z --branch --no-ahead-behind -uall --no-renames --ignore-submodules=all";
+        let arguments =
+            "status --porcelain=v2 -z --branch --no-ahead-behind -uall --no-renames --ignore-submodules=all";
         let mut all = Vec::new();
         all.extend(self.filters().iter().flat_map(|setting| ["-c", setting]));
         all.extend(arguments.split(' '));
@@ -69,7 +70,9 @@ impl Git {
                 b'u' => status.dirty.push((after(10), true)),
                 // A nested repository is listed as a folder.
                 b'?' if !entry.ends_with('/') => status.dirty.push((after(1), false)),
-                b'#' if entry.starts_with("# branch.oid ") => status.head = Some(after(2)).filter(|id| id != "(initial)"),
+                b'#' if entry.starts_with("# branch.oid ") => {
+                    status.head = Some(after(2)).filter(|id| id != "(initial)")
+                }
                 _ => {}
             }
         }
@@ -119,11 +122,13 @@ impl Git {
         let mut ids: Vec<&str> = ids.collect();
         ids.sort_unstable();
         ids.dedup();
-        let output = if ids.is_empty() { Vec::new() } else { self.run(&["cat-file", "--batch"], &(ids.join("\n") + "\n"))? };
+        let output =
+            if ids.is_empty() { Vec::new() } else { self.run(&["cat-file", "--batch"], &(ids.join("\n") + "\n"))? };
         let (mut rest, mut blobs) = (&output[..], HashMap::new());
         for id in ids {
             let Some(end) = rest.iter().position(|byte| *byte == b'\n') else { break };
-            let size = String::from_utf8_lossy(&rest[..end]).rsplit(' ').next().and_then(|size| size.parse::<usize>().ok());
+            let size =
+                String::from_utf8_lossy(&rest[..end]).rsplit(' ').next().and_then(|size| size.parse::<usize>().ok());
             rest = &rest[end + 1..];
             if let Some((bytes, [_, next @ ..])) = size.and_then(|size| rest.split_at_checked(size)) {
                 blobs.insert(id.to_owned(), Content::decode(bytes));
@@ -167,7 +172,9 @@ impl Git {
         });
         match output.map_err(failed)? {
             output if output.status.success() => Ok(output.stdout),
-            output => Err(Error::Git(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("failed").into())),
+            output => {
+                Err(Error::Git(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("failed").into()))
+            }
         }
     }
 

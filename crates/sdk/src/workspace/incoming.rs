@@ -21,12 +21,14 @@ pub(crate) fn versions(git: &Git, snapshot: &Snapshot, paths: &[&str]) -> Result
     if commits.is_empty() {
         return Ok(HashMap::new());
     }
-    let names: Vec<String> = paths.iter().flat_map(|path| commits.iter().map(move |id| format!("{id}:{path}"))).collect();
+    let names: Vec<String> =
+        paths.iter().flat_map(|path| commits.iter().map(move |id| format!("{id}:{path}"))).collect();
     let ids = git.blob_ids(&names)?;
     let blobs = git.blobs(ids.iter().flatten().filter(|(_, small)| *small).map(|(id, _)| id.as_str()))?;
     let contents = |ids: &[Option<(String, bool)>]| {
         let distinct: HashSet<_> = ids.iter().collect();
-        let content = |id: &Option<(String, bool)>| id.as_ref().map_or(Some(Content::Absent), |(id, _)| blobs.get(id).cloned());
+        let content =
+            |id: &Option<(String, bool)>| id.as_ref().map_or(Some(Content::Absent), |(id, _)| blobs.get(id).cloned());
         distinct.into_iter().filter_map(content).collect()
     };
     Ok(paths.iter().zip(ids.chunks(commits.len())).map(|(path, ids)| (path.to_string(), contents(ids))).collect())
@@ -53,7 +55,8 @@ fn foreign_commits(git: &Git, snapshot: &Snapshot) -> Vec<String> {
     }
     let known = || snapshot.tips.iter().chain(&snapshot.head);
     if !visited.is_empty() {
-        let range: String = (visited.iter().map(|id| format!("{id}\n"))).chain(known().map(|id| format!("^{id}\n"))).collect();
+        let range: String =
+            (visited.iter().map(|id| format!("{id}\n"))).chain(known().map(|id| format!("^{id}\n"))).collect();
         let new: HashSet<String> = match git.lines(&["rev-list", "--ignore-missing", "--stdin"], &range) {
             Ok(commits) => commits.into_iter().collect(),
             Err(_) => visited.iter().cloned().collect(),

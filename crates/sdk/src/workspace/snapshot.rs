@@ -48,7 +48,9 @@ impl Snapshot {
         let mut files: Vec<_> = (dirty.into_iter())
             .map(|(path, tracked)| (tracked, root.join(&path).symlink_metadata().ok(), path))
             .collect();
-        files.sort_by_key(|(tracked, meta, _)| std::cmp::Reverse((*tracked, meta.as_ref().map(crate::store::change_time))));
+        files.sort_by_key(|(tracked, meta, _)| {
+            std::cmp::Reverse((*tracked, meta.as_ref().map(crate::store::change_time)))
+        });
         let (mut copies, mut bytes) = (0, 0);
         let mut copy = |size: Option<u64>, path: &str| match size {
             None => Content::Absent,
@@ -69,23 +71,33 @@ impl Snapshot {
     }
 
     /// The `wanted` files that differ now, whether or not they have been committed meanwhile.
-    pub fn differences(&self, workspace: &dyn Workspace, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Difference>, Error> {
+    pub fn differences(
+        &self,
+        workspace: &dyn Workspace,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Difference>, Error> {
         let now = status(workspace)?;
         let mut paths: BTreeSet<String> = now.dirty.into_iter().map(|(path, _)| path).collect();
         paths.extend(self.dirty.keys().cloned());
         if let Some(git) = workspace.git().filter(|_| now.head != self.head) {
             let listing = ["-r", "-z", "--name-only"];
             paths.extend(match (self.head.as_deref(), now.head.as_deref()) {
-                (Some(old), Some(new)) => git.entries(&[&["diff-tree", "--no-renames"], &listing[..], &[old, new]].concat())?,
-                (old, new) => git.entries(&[&["ls-tree"], &listing[..], &[old.or(new).unwrap_or_default()]].concat())?,
+                (Some(old), Some(new)) => {
+                    git.entries(&[&["diff-tree", "--no-renames"], &listing[..], &[old, new]].concat())?
+                }
+                (old, new) => {
+                    git.entries(&[&["ls-tree"], &listing[..], &[old.or(new).unwrap_or_default()]].concat())?
+                }
             });
         }
         paths.retain(|path| wanted(path) && workspace.changed(path).is_none_or(|changed| changed >= self.at));
 
-        let clean: Vec<&str> = paths.iter().filter(|path| !self.dirty.contains_key(*path)).map(String::as_str).collect();
+        let clean: Vec<&str> =
+            paths.iter().filter(|path| !self.dirty.contains_key(*path)).map(String::as_str).collect();
         let mut committed = BTreeMap::new();
         if let Some(git) = workspace.git().filter(|_| !clean.is_empty()) {
-            committed.extend(clean.iter().map(|path| path.to_string()).zip(git.contents(self.head.as_deref(), &clean)?));
+            committed
+                .extend(clean.iter().map(|path| path.to_string()).zip(git.contents(self.head.as_deref(), &clean)?));
             for path in git.filtered(&clean) {
                 if let Some(content) = committed.get_mut(&path).filter(|content| content.exists()) {
                     *content = Content::Opaque("git stores it through a filter".into());
@@ -108,9 +120,10 @@ fn status(workspace: &dyn Workspace) -> Result<Status, Error> {
         (None, None) => Ok(Status { head: None, dirty: Vec::new() }),
         (None, Some(root)) => match walk(root) {
             (files, true) => Ok(Status { head: None, dirty: files.into_iter().map(|path| (path, false)).collect() }),
-            (_, false) => {
-                Err(Error::invalid(root.display().to_string(), format!("over {MAX_WALK} files and not a git repository")))
-            }
+            (_, false) => Err(Error::invalid(
+                root.display().to_string(),
+                format!("over {MAX_WALK} files and not a git repository"),
+            )),
         },
     }
 }
