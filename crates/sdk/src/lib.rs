@@ -35,6 +35,7 @@ mod policy;
 mod rubrics;
 mod session;
 mod store;
+mod trust;
 mod workspace;
 
 pub use abide_core::{
@@ -51,3 +52,4 @@ pub use lifts::Lift;
 pub use rubrics::{Compiled, Layer};
 #[doc(hidden)]
 pub use store::write_atomically;
+pub use trust::Grant;

@@ -1,0 +1,57 @@
+//! A cloned repository is not trusted. What its files ask for counts once the user has seen it and agreed.
+
+use std::collections::BTreeSet;
+
+use abide_core::text::{printable, sha256};
+
+use crate::{Engine, Error};
+
+/// The digests of what the user agreed to. It lies outside the repository, and holds for one working tree.
+const TRUST: &str = "trust.json";
+
+/// A power that a repository's file asks for, such as running a command. It is withheld until the user agrees.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Grant {
+    file: String,
+    power: String,
+}
+
+impl Grant {
+    /// `power` completes "asks to" and must spell out all that is granted: trust lapses when these words change.
+    #[allow(dead_code)]
+    pub(crate) fn new(file: impl Into<String>, power: impl Into<String>) -> Self {
+        Self { file: file.into(), power: power.into() }
+    }
+
+    fn digest(&self) -> String {
+        sha256(format!("{}\0{}", self.file, self.power))
+    }
+}
+
+/// One line for the user, safe to print.
+impl std::fmt::Display for Grant {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} asks to {}", printable(&self.file), printable(&self.power))
+    }
+}
+
+impl Engine {
+    /// All that the repository asks for as its files stand now, trusted or not.
+    pub fn grants(&self) -> Vec<Grant> {
+        let mut grants: Vec<Grant> = Vec::new();
+        grants.sort();
+        grants.dedup();
+        grants
+    }
+
+    /// Whether the user has agreed to exactly this.
+    pub fn trusts(&self, grant: &Grant) -> bool {
+        self.store.read_json::<BTreeSet<String>>(TRUST).is_some_and(|digests| digests.contains(&grant.digest()))
+    }
+
+    /// Trusts `grants` and nothing else; with none, it revokes all trust. Never call this on the agent's word.
+    pub fn trust(&self, grants: &[Grant]) -> Result<(), Error> {
+        let digests: BTreeSet<String> = grants.iter().map(Grant::digest).collect();
+        self.store.write_json(TRUST, &digests).map_err(Error::io(self.config.state.clone().unwrap_or_default()))
+    }
+}
