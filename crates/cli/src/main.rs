@@ -1,2 +1,42 @@
-//! The `abide` command.
-fn main() {}
+//! The `abide` command: arguments in, text out. What an embedder would need is in the `abide` crate.
+
+#[macro_use]
+mod output;
+
+mod commands;
+mod diagnostics;
+mod environment;
+mod hook;
+mod watchdog;
+
+use std::process::ExitCode;
+
+use abide_core::text::printable;
+use clap::Parser;
+
+use crate::commands::{Command, Status};
+use crate::output::ERROR;
+
+/// Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.
+#[derive(Parser)]
+#[command(name = "abide", version, after_help = "Exit status: 0 clean, 1 a rule was broken, 2 could not do the job.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    // A hook bypasses the argument parser, whose usage errors exit 2: to a host, that means "refuse the call".
+    let mut words = std::env::args_os().skip(1);
+    if words.next().is_some_and(|word| word == "hook")
+        && let Some(host) = words.next().filter(|word| word != "--help" && word != "-h")
+    {
+        return hook::run(&host.to_string_lossy()).into();
+    }
+    let status = Arguments::parse().command.run().unwrap_or_else(|error| {
+        let text = error.to_string().lines().map(|line| printable(line).into_owned()).collect::<Vec<_>>().join("\n");
+        warn!("{ERROR}error{ERROR:#}: {text}");
+        Status::Failed
+    });
+    status.into()
+}

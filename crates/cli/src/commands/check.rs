@@ -1,0 +1,92 @@
+//! `abide check`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use abide::{Engine, Moment, Report};
+use abide_core::text::decode;
+use anyhow::anyhow;
+
+use super::Status;
+use crate::{diagnostics, environment, output};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Only the uncommitted work in these files and folders
+    paths: Vec<PathBuf>,
+    /// Judge this unified diff; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "paths")]
+    diff: Option<PathBuf>,
+    /// Judge this shell line as the hook would; it is not run
+    #[arg(long, value_name = "LINE", conflicts_with_all = ["paths", "diff", "phase", "task"])]
+    command: Option<String>,
+    /// Only the rules of an edit, or only those of a whole turn
+    #[arg(long, value_enum, default_value_t)]
+    phase: Phase,
+    /// The request that the work answers, for rules about it
+    #[arg(long, value_name = "TEXT")]
+    task: Option<String>,
+    /// Also list the rules that are kept, and each check that did not run
+    #[arg(long)]
+    all: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Phase {
+    Edit,
+    Turn,
+    #[default]
+    All,
+}
+
+impl Check {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let engine = environment::engine()?;
+        let report = self.report(&engine)?;
+        if self.json {
+            output::json(&report)?;
+        } else if engine.rules().is_empty() && report.problems.is_empty() {
+            say!("There are no rules here. Write some in AGENTS.md or CLAUDE.md.");
+        } else {
+            diagnostics::print(&report, self.all);
+        }
+        Ok(match (report.broken().next(), report.problems.is_empty()) {
+            (Some(_), _) => Status::Broken,
+            (None, true) => Status::Clean,
+            (None, false) => Status::Failed,
+        })
+    }
+
+    fn report(&self, engine: &Engine) -> anyhow::Result<Report> {
+        let here = environment::current_folder()?;
+        if let Some(line) = &self.command {
+            return Ok(pollster::block_on(engine.check_command(line, &here)));
+        }
+        let mut review = match &self.diff {
+            Some(file) => engine.patch(&read_diff(file)?)?,
+            None => engine.uncommitted(&self.paths.iter().map(|path| here.join(path)).collect::<Vec<_>>())?,
+        };
+        if let Some(task) = &self.task {
+            review = review.task(task);
+        }
+        Ok(pollster::block_on(engine.review(match self.phase {
+            Phase::Edit => review.only(Moment::Edit),
+            Phase::Turn => review.only(Moment::Turn),
+            Phase::All => review,
+        })))
+    }
+}
+
+fn read_diff(file: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    let read = if file == Path::new("-") {
+        std::io::stdin().read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.map_err(|error| anyhow!("{}: {error}", file.display()))?;
+    decode(&bytes).ok_or_else(|| anyhow!("{}: it is not text", file.display()))
+}

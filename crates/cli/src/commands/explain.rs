@@ -1,0 +1,132 @@
+//! `abide explain`, and the list of rules that other commands print too.
+
+use abide::{Check, Enforcement, Example, Layer, Rule, TestCode};
+use abide_core::text::{count, printable, shorten};
+
+use super::Status;
+use crate::environment;
+use crate::output::{self, BOLD, DIM, GOOD};
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The rule's id; with none, all rules are listed
+    rule: Option<String>,
+    /// Print the rule, or all of them, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Explain {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let engine = environment::engine()?;
+        let mut rules = engine.rules();
+        for compiled in [Layer::Repository, Layer::Global].into_iter().filter_map(|layer| engine.compile(layer).ok()) {
+            compiled.problems.iter().chain(&compiled.skipped).for_each(output::warning);
+            rules.extend(compiled.rubric.rules.into_iter().filter(|rule| rule.status != abide::Status::Active));
+        }
+        match self.rule {
+            Some(id) => {
+                let rule = rules.iter().find(|rule| rule.id == id).ok_or(abide::Error::UnknownRule(id))?;
+                if self.json { output::json(rule)? } else { describe(rule)? }
+            }
+            None if self.json => output::json(&rules)?,
+            None => list(&rules),
+        }
+        Ok(Status::Clean)
+    }
+}
+
+/// What became of each rule, under its file, and the totals.
+pub fn list(rules: &[Rule]) {
+    let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0).min(32);
+    for file in rules.chunk_by(|a, b| a.source.path == b.source.path) {
+        say!("{BOLD}{}{BOLD:#}", printable(&file[0].source.path));
+        for rule in file {
+            let line = rule.source.line.map(|line| line.to_string()).unwrap_or_default();
+            let style = if rule.check.is_exact() { GOOD } else { DIM };
+            let (id, text) = (printable(&rule.id), shorten(&rule.text, 70));
+            say!("{line:>5}  {style}{:13}{style:#}  {id:width$}  {}", judge(rule), printable(&text));
+            if let Some(remark) = remark(rule) {
+                say!("{DIM}{:22}{}{DIM:#}", "", printable(&remark));
+            }
+        }
+    }
+    say!("{}", totals(rules));
+}
+
+/// "12 rules: 7 exact, 4 model, 1 unenforceable."
+pub fn totals(rules: &[Rule]) -> String {
+    if rules.is_empty() {
+        return "There are no rules here. Write some in AGENTS.md or CLAUDE.md.".into();
+    }
+    let kinds = ["exact", "linter", "model", "deferred", "unenforceable", "off"];
+    let numbers = kinds.map(|kind| (rules.iter().filter(|rule| judge(rule) == kind).count(), kind));
+    let parts: Vec<_> = numbers.iter().filter(|(n, _)| *n > 0).map(|(n, kind)| format!("{n} {kind}")).collect();
+    format!("{}: {}.", count(rules.len(), "rule"), parts.join(", "))
+}
+
+fn judge(rule: &Rule) -> &'static str {
+    match &rule.check {
+        _ if rule.status != abide::Status::Active => "off",
+        Check::Lint(_) => "linter",
+        check if check.is_exact() => "exact",
+        check => check.kind(),
+    }
+}
+
+fn remark(rule: &Rule) -> Option<String> {
+    match (&rule.check, rule.enforce) {
+        (Check::Deferred(why) | Check::Unenforceable(why), _) => Some(why.reason.clone()),
+        (check, Enforcement::Note | Enforcement::Ask) if check.is_exact() => Some(consequence(rule).into()),
+        _ => None,
+    }
+}
+
+fn consequence(rule: &Rule) -> &'static str {
+    match rule.enforce {
+        _ if rule.status != abide::Status::Active => "nothing: the rule is switched off",
+        _ if matches!(rule.check, Check::Deferred(_) | Check::Unenforceable(_)) => "nothing: the rule is not checked",
+        Enforcement::Note => "only you are told",
+        Enforcement::Ask => "you are asked",
+        _ => "the agent is refused or sent back",
+    }
+}
+
+fn describe(rule: &Rule) -> anyhow::Result<()> {
+    say!("{BOLD}{}{BOLD:#}: {}", printable(&rule.id), printable(&rule.text));
+    field("Source", &rule.source.to_string());
+    field("Scope", &scope(rule));
+    field("If broken", consequence(rule));
+    rule.fix.iter().for_each(|fix| field("Fix", fix));
+    if let Some(calibration) = &rule.calibration {
+        field("History", &format!("fired on {} of {}: {}", calibration.fired, calibration.hunks, calibration.verdict));
+    }
+    field("Check", &format!("{}\n{}", judge(rule), serde_json::to_string_pretty(&rule.check)?));
+    rule.examples.fire.iter().for_each(|example| field("Fires on", &show(example)));
+    rule.examples.pass.iter().for_each(|example| field("Passes", &show(example)));
+    Ok(())
+}
+
+fn field(name: &str, value: &str) {
+    for (index, line) in value.lines().enumerate() {
+        say!("  {DIM}{:10}{DIM:#} {}", if index == 0 { name } else { "" }, printable(line));
+    }
+}
+
+fn scope(rule: &Rule) -> String {
+    let lists = [("below", &rule.source.scope), ("in", &rule.scope), ("except", &rule.exclude)];
+    let lists = lists.into_iter().filter(|(_, globs)| !globs.is_empty());
+    let mut parts: Vec<String> = lists.map(|(word, globs)| format!("{word} {}", globs.as_slice().join(", "))).collect();
+    parts.extend(rule.tests.map(|it| if it == TestCode::Only { "only test code" } else { "not test code" }.into()));
+    if parts.is_empty() { "the whole repository".into() } else { parts.join("; ") }
+}
+
+fn show(example: &Example) -> String {
+    let mut lines: Vec<String> = example.command.iter().map(|command| format!("$ {command}")).collect();
+    lines.extend(example.branch.iter().map(|branch| format!("on branch {branch}")));
+    lines.extend(example.path.iter().chain(&example.with).cloned());
+    for (sign, text) in [('-', &example.before), ('+', &example.after)] {
+        lines.extend(text.iter().flat_map(|text| text.lines()).map(|line| format!("{sign} {line}")));
+    }
+    lines.join("\n")
+}

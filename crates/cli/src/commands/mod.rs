@@ -1,0 +1,73 @@
+//! The subcommands. Each has its arguments and its rendering in one module.
+
+mod check;
+mod compile;
+mod explain;
+mod lift;
+mod rubric;
+
+use std::process::ExitCode;
+
+/// How a command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Clean = 0,
+    /// A rule was broken, or something else was found wrong.
+    Broken = 1,
+    /// The job could not be done.
+    Failed = 2,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Judge uncommitted work, a diff or a shell line
+    Check(check::Check),
+
+    /// Turn the instruction files into .abide/rubric.json
+    Compile(compile::Compile),
+    /// List the rules in force, or show how one was read
+    Explain(explain::Explain),
+    /// Work on the rubric
+    #[command(subcommand)]
+    Rubric(rubric::Rubric),
+
+    /// Lift one rule for a turn or a session
+    Allow(lift::Allow),
+    /// Lift all rules for a while
+    Pause(lift::Pause),
+    /// Judge and log, but block nothing
+    Observe,
+    /// End a pause or observing
+    Resume,
+
+    /// Answer one hook of a host; the payload is on standard input
+    Hook {
+        /// claude, codex, gemini or opencode
+        host: String,
+    },
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Self::Check(command) => command.run(),
+
+            Self::Compile(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Rubric(command) => command.run(),
+
+            Self::Allow(command) => command.run(),
+            Self::Pause(command) => command.run(),
+            Self::Observe => lift::apply(abide::Lift::Observe),
+            Self::Resume => lift::apply(abide::Lift::Resume),
+
+            Self::Hook { host } => Ok(crate::hook::run(&host)),
+        }
+    }
+}

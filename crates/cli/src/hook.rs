@@ -1,0 +1,89 @@
+//! `abide hook HOST`: one payload in, at most one reply out, and exit 0 whatever happens.
+
+use std::io::{Read, Write};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use abide::{Engine, Event, EventKind, Moment};
+use abide_core::build;
+use abide_schema::{Host, Request};
+
+use crate::commands::Status;
+use crate::environment;
+use crate::watchdog::{self, Failure, Limit};
+
+/// Room for the old and new text of the largest file that is judged, with JSON's escapes.
+const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
+
+/// The time for git and the disk, on top of the judges' own.
+const MARGIN: Duration = Duration::from_secs(5);
+
+/// Where a failure is logged, once the payload has told.
+static WHERE: OnceLock<(PathBuf, Event)> = OnceLock::new();
+
+pub fn run(name: &str) -> Status {
+    let Some(host) = abide_schema::host(name) else {
+        warn!("abide: {name:?} is no host that this version knows, so nothing was checked");
+        return Status::Clean;
+    };
+    match watchdog::supervise(environment::edit_timeout() + MARGIN, move |limit| answer(host, limit)) {
+        Ok(Some(reply)) => drop(writeln!(std::io::stdout(), "{reply}")),
+        Ok(None) => {}
+        Err(failure) => drop(std::panic::catch_unwind(|| log(failure))),
+    }
+    Status::Clean
+}
+
+fn answer(host: &dyn Host, limit: &Limit) -> Result<Option<String>, Failure> {
+    let request = host.read(&payload()?, &environment::variable).map_err(|error| Failure::new("payload", error))?;
+    let Some(request) = request else { return Ok(None) };
+    let action = &request.action;
+    let directory = action.cwd.clone().unwrap_or_else(|| ".".into());
+    let context = build!(Event { phase: Some(action.moment()), session_id: Some(action.session.clone()) });
+    let (directory, context) = WHERE.get_or_init(|| (directory, context));
+
+    let engine = engine_for(&request, directory).map_err(|error| Failure::new("workspace", error))?;
+    if environment::is_on("ABIDE_OFF") {
+        if action.moment() == Moment::Turn && !engine.rules().is_empty() {
+            let mut event = context.clone();
+            (event.kind, event.reason) = (EventKind::Override, Some("All rules are lifted by ABIDE_OFF.".into()));
+            engine.log(event);
+        }
+        return Ok(None);
+    }
+    if matches!(action.moment(), Moment::Turn | Moment::Prompt) {
+        limit.set(environment::turn_timeout() + MARGIN);
+    }
+    let decision = pollster::block_on(engine.handle(action));
+    Ok(host.reply(&request, &decision))
+}
+
+fn engine_for(request: &Request, directory: &std::path::Path) -> Result<Engine, abide::Error> {
+    let builder = environment::builder(directory);
+    match &request.project {
+        Some(project) => builder.fallback_root(project).build(),
+        None => builder.build(),
+    }
+}
+
+fn payload() -> Result<Vec<u8>, Failure> {
+    let (mut input, mut payload) = (std::io::stdin().lock(), Vec::new());
+    (&mut input).take(MAX_PAYLOAD_BYTES + 1).read_to_end(&mut payload).map_err(|error| Failure::new("payload", error))?;
+    if payload.len() as u64 > MAX_PAYLOAD_BYTES {
+        // A host reports a broken pipe as a failed hook.
+        let _ = std::io::copy(&mut input, &mut std::io::sink());
+        return Err(Failure::new("payload", "the hook's payload is larger than 64 MiB"));
+    }
+    Ok(payload)
+}
+
+fn log(Failure { code, message }: Failure) {
+    let (directory, mut event) = WHERE.get().cloned().unwrap_or_else(|| (".".into(), Event::default()));
+    (event.kind, event.code, event.message) = (EventKind::Error, Some(code.into()), Some(message));
+    // Where no rule is in force, Abide writes nothing. After a crash it is not safe to read the rules again.
+    let unread = code == "payload";
+    if let Some(engine) = environment::builder(&directory).build().ok().filter(|it| !unread || !it.rules().is_empty()) {
+        engine.log(event);
+    }
+}

@@ -1,0 +1,37 @@
+//! Printing. Colour is dropped where there is no terminal, and a closed pipe (`abide explain | head`) is no error.
+
+use anstyle::{AnsiColor, Style};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+
+/// A line on standard output. Text from files must go through `printable` first.
+macro_rules! say {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(anstream::stdout(), $($argument)*);
+    }};
+}
+
+/// A line on standard error.
+macro_rules! warn {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(anstream::stderr(), $($argument)*);
+    }};
+}
+
+/// Prints `value` as JSON, untouched by the handling of colour.
+pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    use std::io::Write;
+    let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?);
+    Ok(())
+}
+
+/// Tells of something that could not be used, while the rest goes on.
+pub fn warning(text: impl ToString) {
+    warn!("{WARNING}warning{WARNING:#}: {}", abide_core::text::printable(&text.to_string()));
+}

@@ -1,0 +1,131 @@
+//! Runs work so that nothing in it can take the process down: no panic, stack overflow, crash in C or endless loop.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
+
+/// Syntax trees are walked by recursion. Only the pages that are touched cost anything.
+const STACK_BYTES: usize = 256 << 20;
+
+static WAITER: OnceLock<Thread> = OnceLock::new();
+static CRASHED: AtomicBool = AtomicBool::new(false);
+static PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// Why there is no result.
+#[derive(Debug)]
+pub struct Failure {
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(code: &'static str, message: impl ToString) -> Self {
+        Self { code, message: message.to_string() }
+    }
+}
+
+/// How long the work may take in all. The work can move it once it knows what it has to do.
+pub struct Limit(Mutex<Duration>);
+
+impl Limit {
+    pub fn set(&self, limit: Duration) {
+        if std::mem::replace(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), limit) > limit {
+            wake();
+        }
+    }
+
+    fn get(&self) -> Duration {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs `work` on another thread. Call it once, and end the process soon after: failed work is left where it stands.
+pub fn supervise<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce(&Limit) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let (started, limit) = (Instant::now(), Arc::new(Limit(Mutex::new(limit))));
+    WAITER.get_or_init(thread::current);
+    std::panic::set_hook(Box::new(|info| *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = info.to_string()));
+    #[cfg(unix)]
+    signals::catch();
+
+    let (sender, receiver) = mpsc::channel();
+    let shared = limit.clone();
+    let worker = move || {
+        let panicked = |_| Err(Failure::new("panic", PANIC.lock().unwrap_or_else(PoisonError::into_inner)));
+        let _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(&shared))).unwrap_or_else(panicked));
+        wake();
+    };
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(|error| Failure::new("thread", error))?;
+    let failure = loop {
+        if let Ok(result) = receiver.try_recv() {
+            return result;
+        }
+        if CRASHED.load(Ordering::SeqCst) {
+            break Failure::new("crash", "the check crashed or ran out of stack");
+        }
+        match limit.get().checked_sub(started.elapsed()) {
+            Some(left) => thread::park_timeout(left),
+            None => break Failure::new("timeout", format!("the check took over {} ms", limit.get().as_millis())),
+        }
+    };
+    #[cfg(unix)]
+    signals::exit_soon();
+    Err(failure)
+}
+
+fn wake() {
+    WAITER.get().into_iter().for_each(Thread::unpark);
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod signals {
+    use libc::c_int;
+
+    use super::{CRASHED, Ordering, wake};
+
+    pub fn catch() {
+        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT] {
+            handle(signal, on_crash);
+        }
+        // A limit on file sizes is then a failed write.
+        // SAFETY: ignoring a signal runs no code.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    }
+
+    /// The stuck thread may hold a lock that logging needs, so the last steps get two seconds.
+    pub fn exit_soon() {
+        handle(libc::SIGALRM, on_alarm);
+        // SAFETY: `alarm` has no preconditions.
+        unsafe { libc::alarm(2) };
+    }
+
+    fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
+        // SAFETY: zeroes are a valid `sigaction`, and the handlers use only atomics and system calls. The standard
+        // library gives each thread the alternate stack on which a stack overflow is handled.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            (action.sa_sigaction, action.sa_flags) = (handler as libc::sighandler_t, libc::SA_ONSTACK);
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+
+    extern "C" fn on_crash(_: c_int) {
+        CRASHED.store(true, Ordering::SeqCst);
+        exit_soon();
+        wake();
+        loop {
+            // SAFETY: `pause` has no preconditions. Returning would repeat the fault.
+            unsafe { libc::pause() };
+        }
+    }
+
+    extern "C" fn on_alarm(_: c_int) {
+        // SAFETY: `_exit` may be called in a signal handler.
+        unsafe { libc::_exit(0) }
+    }
+}
