@@ -23,7 +23,10 @@ pub fn home() -> Option<PathBuf> {
 
 /// `~/.abide`, or where `ABIDE_HOME` moves it.
 pub fn state() -> Option<PathBuf> {
-    std::env::var_os("ABIDE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(|| Some(home()?.join(".abide")))
+    std::env::var_os("ABIDE_HOME")
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from)
+        .or_else(|| Some(home()?.join(".abide")))
 }
 
 /// How long the judges may take over a call or an edit.

@@ -69,7 +69,10 @@ fn engine_for(request: &Request, directory: &std::path::Path) -> Result<Engine, 
 
 fn payload() -> Result<Vec<u8>, Failure> {
     let (mut input, mut payload) = (std::io::stdin().lock(), Vec::new());
-    (&mut input).take(MAX_PAYLOAD_BYTES + 1).read_to_end(&mut payload).map_err(|error| Failure::new("payload", error))?;
+    (&mut input)
+        .take(MAX_PAYLOAD_BYTES + 1)
+        .read_to_end(&mut payload)
+        .map_err(|error| Failure::new("payload", error))?;
     if payload.len() as u64 > MAX_PAYLOAD_BYTES {
         // A host reports a broken pipe as a failed hook.
         let _ = std::io::copy(&mut input, &mut std::io::sink());

@@ -1,1 +1,3 @@
 //! The commands of the abide binary that are not the pipeline.
+
+pub mod refine;
