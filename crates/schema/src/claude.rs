@@ -6,7 +6,8 @@ use abide_core::{Action, Agent, Attendance, Decision, Effect, FileEdit, Operatio
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Environment, Host, PayloadError, Request, Settings, attended};
+use crate::wire::{self, take};
+use crate::{Environment, Form, Host, PayloadError, Request, Settings, attended};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -87,47 +88,36 @@ impl Host for Claude {
             step,
         });
         let project = environment("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-        Ok(Some(Request { action, event: payload.hook_event_name, project }))
+        Ok(Some(Request { action, event: payload.hook_event_name, project, ..Request::default() }))
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
-        let event = &request.event;
-        let permission = |answer: &str, reason: &Option<String>| {
-            json!({"hookSpecificOutput": {
-                "hookEventName": event, "permissionDecision": answer, "permissionDecisionReason": reason,
-            }})
-        };
-        let mut reply = match (decision.effect, &decision.to_agent) {
-            (Effect::Ask, _) => return Some(permission("ask", &decision.to_user).to_string()),
-            (Effect::Deny, _) => permission("deny", &decision.to_agent),
+        let reply = match (decision.effect, &decision.to_agent) {
+            (Effect::Ask, _) => return Some(wire::permission(request, "ask", &decision.to_user).to_string()),
+            (Effect::Deny, reason) => wire::permission(request, "deny", reason),
             (Effect::Repair, reason) => json!({"decision": "block", "reason": reason}),
-            // At a stop, any text for the model would send it back.
-            (_, Some(text)) if !matches!(request.action.step, Step::Stop { .. }) => {
-                json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}})
-            }
-            _ => Value::Null,
+            (_, text) => wire::context(request, text),
         };
-        if let Some(note) = &decision.to_user {
-            reply["systemMessage"] = json!(note);
-        }
-        (!reply.is_null()).then(|| reply.to_string())
+        wire::with_note(reply, &decision.to_user)
     }
 
     fn settings(&self) -> Settings {
+        let events = &[
+            "SessionStart",
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "PostToolUseFailure",
+            "SubagentStart",
+            "SubagentStop",
+            "Stop",
+        ];
         Settings {
             file: ".claude/settings.json",
-            folder_variable: Some("CLAUDE_CONFIG_DIR"),
-            events: &[
-                "SessionStart",
-                "UserPromptSubmit",
-                "PreToolUse",
-                "PostToolUse",
-                "PostToolUseFailure",
-                "SubagentStart",
-                "SubagentStop",
-                "Stop",
-            ],
-            timeout: 60,
+            personal: ".claude/settings.json",
+            moved_by: ("CLAUDE_CONFIG_DIR", ".claude"),
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS },
+            advice: None,
         }
     }
 
@@ -229,16 +219,8 @@ fn file_edit(input: &mut Value, response: &mut Value) -> Option<FileEdit> {
     Some(build!(FileEdit {
         path: take(input, "file_path").or_else(|| take(input, "notebook_path"))?.into(),
         creates: response["type"] == "create",
-        before: take(response, "originalFile"),
+        before: take(response, "originalFile").or_else(|| take(response, "original_file")),
         after: take(input, "content"),
         replacements,
     }))
-}
-
-/// Moves a string out of an object, since it may hold a whole file.
-fn take(object: &mut Value, key: &str) -> Option<String> {
-    match object.get_mut(key)?.take() {
-        Value::String(text) => Some(text),
-        _ => None,
-    }
 }

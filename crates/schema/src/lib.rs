@@ -15,17 +15,24 @@
 //! # Ok::<(), abide_schema::PayloadError>(())
 //! ```
 
+mod apply_patch;
 mod claude;
+mod codex;
+mod gemini;
+mod opencode;
 pub mod patch;
 mod published;
+mod settings;
+mod wire;
 
 use std::path::PathBuf;
 
 use abide_core::{Action, Decision};
 pub use published::published;
+pub use settings::{Form, Settings};
 
 /// Every host that Abide hooks into.
-pub const HOSTS: &[&dyn Host] = &[&claude::Claude];
+pub const HOSTS: &[&dyn Host] = &[&claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode];
 
 /// The host that `abide hook NAME` speaks to.
 pub fn host(name: &str) -> Option<&'static dyn Host> {
@@ -57,7 +64,7 @@ pub trait Host: Sync {
 }
 
 /// One payload, understood.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Request {
     /// What happens.
@@ -66,20 +73,10 @@ pub struct Request {
     pub event: String,
     /// The folder in which the session was started, if the host tells.
     pub project: Option<PathBuf>,
-}
-
-/// A host's settings file and Abide's entries in it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The file, relative to the user's home or to the repository.
-    pub file: &'static str,
-    /// A variable that moves the user's own copy to another folder.
-    pub folder_variable: Option<&'static str>,
-    /// The events to hook.
-    pub events: &'static [&'static str],
-    /// How long the host is to wait for a hook, in the host's unit. Abide's own deadline comes first.
-    pub timeout: u32,
+    /// The edit that a shell line carries as a patch. It happens together with `action`.
+    pub carried: Option<Action>,
+    /// Why a part of the payload was not understood, for the log.
+    pub unread: Option<String>,
 }
 
 /// Why a payload could not be read.

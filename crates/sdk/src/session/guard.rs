@@ -40,9 +40,10 @@ impl Session<'_> {
     }
 
     fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
-        let bases = self.engine.root().into_iter().chain(self.engine.config.home.as_deref());
-        let files = bases.flat_map(|base| abide_schema::HOSTS.iter().map(|host| base.join(host.settings().file)));
-        files.flat_map(|file| [file.with_extension("local.json"), file])
+        let (root, home) = (self.engine.root(), self.engine.config.home.as_deref());
+        let places = abide_schema::HOSTS.iter().map(|host| host.settings());
+        let files = places.flat_map(move |it| [root.map(|at| at.join(it.file)), home.map(|at| at.join(it.personal))]);
+        files.flatten().flat_map(|file| [file.with_extension("local.json"), file])
     }
 }
 

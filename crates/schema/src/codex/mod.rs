@@ -1,0 +1,208 @@
+//! Codex CLI.
+
+mod rollout;
+
+use std::path::{Path, PathBuf};
+
+use abide_core::{Action, Agent, Attendance, Decision, Effect, Operation, Outcome, Step, ToolCall, build};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::wire::{self, take};
+use crate::{Environment, Form, Host, PayloadError, Request, Settings, apply_patch, attended};
+
+/// Tools that change no file.
+const READING_TOOLS: &[&str] = &[
+    "close_agent",
+    "list_agents",
+    "list_mcp_resource_templates",
+    "list_mcp_resources",
+    "read_mcp_resource",
+    "request_user_input",
+    "tool_search",
+    "update_plan",
+    "view_image",
+    "wait_agent",
+    "web_search",
+];
+
+/// What the `apply_patch` program prints when it has written all files.
+const PATCH_APPLIED: &str = "Success. Updated the following files:";
+
+pub(crate) struct Codex;
+
+#[derive(Deserialize)]
+struct Payload {
+    hook_event_name: String,
+    #[serde(default)]
+    session_id: String,
+    turn_id: Option<String>,
+    transcript_path: Option<PathBuf>,
+    cwd: Option<PathBuf>,
+    /// For a patch that the host took out of a shell line: the folder to which that line had changed.
+    workspace_cwd: Option<PathBuf>,
+    permission_mode: Option<String>,
+    agent_id: Option<String>,
+    agent_type: Option<String>,
+    prompt: Option<String>,
+    #[serde(default)]
+    tool_name: String,
+    #[serde(default)]
+    tool_use_id: String,
+    #[serde(default)]
+    tool_input: Value,
+    #[serde(default)]
+    tool_response: Value,
+    last_assistant_message: Option<String>,
+    #[serde(skip)]
+    unread: Option<String>,
+}
+
+impl Host for Codex {
+    fn name(&self) -> &'static str {
+        "codex"
+    }
+
+    fn title(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+        let mut payload: Payload = serde_json::from_slice(payload)?;
+        let Some(step) = payload.step() else { return Ok(None) };
+        let present = attended(environment, || payload.transcript_path.as_deref().is_some_and(rollout::is_interactive));
+        let action = build!(Action {
+            session: payload.session_id,
+            prompt_id: payload.turn_id,
+            agent: payload.agent_id.map(|id| build!(Agent { id, kind: payload.agent_type.unwrap_or_default() })),
+            cwd: payload.workspace_cwd.or(payload.cwd),
+            // The host takes a hook's question for a failure, and runs the call.
+            attendance: if present { Attendance::Watching } else { Attendance::Absent },
+            planning: payload.permission_mode.as_deref() == Some("plan"),
+            step,
+        });
+        let carried = carried_patch(&action, &mut payload.unread);
+        Ok(Some(Request { action, event: payload.hook_event_name, project: None, carried, unread: payload.unread }))
+    }
+
+    fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
+        let reply = match (decision.effect, &decision.to_agent) {
+            (Effect::Ask | Effect::Deny, reason) => {
+                wire::permission(request, "deny", &reason.clone().or_else(|| decision.to_user.clone()))
+            }
+            (Effect::Repair, reason) if wire::is_stop(request) => json!({"decision": "block", "reason": reason}),
+            // After a tool, a block would replace the tool's output.
+            (_, text) => wire::context(request, text),
+        };
+        wire::with_note(reply, &decision.to_user)
+    }
+
+    fn settings(&self) -> Settings {
+        let events =
+            &["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart", "SubagentStop", "Stop"];
+        Settings {
+            file: ".codex/hooks.json",
+            personal: ".codex/hooks.json",
+            moved_by: ("CODEX_HOME", ".codex"),
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS },
+            advice: Some("Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's."),
+        }
+    }
+
+    fn headless(&self, task: &str) -> Vec<String> {
+        ["exec", "--skip-git-repo-check", "--sandbox", "workspace-write", "--", task].map(String::from).into()
+    }
+}
+
+impl Payload {
+    fn step(&mut self) -> Option<Step> {
+        Some(match self.hook_event_name.as_str() {
+            "SessionStart" => Step::SessionStart,
+            "UserPromptSubmit" => match self.prompt.take() {
+                Some(text) if self.agent_id.is_none() && is_users(&text) => Step::Prompt { text },
+                _ => Step::Notification,
+            },
+            "PreToolUse" => Step::Call { call: self.call() },
+            "PostToolUse" => {
+                let mut call = self.call();
+                apply_patch::leave_to_disk(&mut call.operation);
+                Step::Done { outcome: self.outcome(&call.operation), call }
+            }
+            "SubagentStart" => Step::AgentStart,
+            "Stop" | "SubagentStop" => {
+                Step::Stop { message: self.last_assistant_message.take().unwrap_or_default(), busy: false }
+            }
+            "SessionEnd" => Step::SessionEnd,
+            _ => return None,
+        })
+    }
+
+    fn call(&mut self) -> ToolCall {
+        let command = take(&mut self.tool_input, "command");
+        let operation = match (self.tool_name.as_str(), command) {
+            ("Bash", Some(command)) => Operation::Shell { command },
+            ("apply_patch", patch) => apply_patch::operation(&patch.unwrap_or_default(), &mut self.unread),
+            ("spawn_agent" | "send_input" | "resume_agent", _) => Operation::Delegate,
+            (tool, _) if READING_TOOLS.contains(&tool) => Operation::Read { paths: Vec::new() },
+            _ => Operation::Unknown,
+        };
+        build!(ToolCall { id: self.tool_use_id.clone(), tool: self.tool_name.clone(), operation })
+    }
+
+    /// Only a command is reported after it failed, and only the transcript has its status.
+    fn outcome(&self, operation: &Operation) -> Outcome {
+        let output = wire::text_of(&self.tool_response);
+        let status = match operation {
+            Operation::Shell { .. } => {
+                self.transcript_path.as_deref().and_then(|path| rollout::exit_status(path, &self.tool_use_id))
+            }
+            _ => Some(0),
+        };
+        build!(Outcome { status, output })
+    }
+}
+
+/// The host wraps what it says itself in an element with a name like `subagent_notification`.
+pub(crate) fn is_users(prompt: &str) -> bool {
+    let element = prompt.trim_start().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
+    let wrapped = element.is_some_and(|name| name.contains('_') && prompt.trim_end().ends_with(&format!("</{name}>")));
+    !wrapped && !prompt.trim().is_empty()
+}
+
+/// The host reports a patch that is a whole shell line as a call of its own, but not one among other commands.
+fn carried_patch(action: &Action, unread: &mut Option<String>) -> Option<Action> {
+    let (Step::Call { call } | Step::Done { call, .. }) = &action.step else { return None };
+    let Operation::Shell { command } = &call.operation else { return None };
+    let (before, patch) = apply_patch::in_shell(command)?;
+    let folder = folder_after(before)?;
+    let files = apply_patch::edits(patch).inspect_err(|error| *unread = Some(error.to_string())).ok()?;
+
+    let id = format!("{}/patch", call.id);
+    let mut call = build!(ToolCall { id, tool: "apply_patch".into(), operation: Operation::Edit { files } });
+    let mut carried = action.clone();
+    carried.cwd = Some(action.cwd.as_deref().unwrap_or(Path::new("")).join(folder));
+    carried.step = match &action.step {
+        Step::Done { outcome, .. } if !outcome.output.contains(PATCH_APPLIED) => return None,
+        Step::Done { .. } => {
+            apply_patch::leave_to_disk(&mut call.operation);
+            Step::Done { call, outcome: build!(Outcome { status: Some(0) }) }
+        }
+        _ => Step::Call { call },
+    };
+    Some(carried)
+}
+
+/// Where the start of a shell line leads; `None` if that takes a shell to tell, or if the patch is another heredoc's text.
+fn folder_after(start: &str) -> Option<PathBuf> {
+    let plain = |folder: &&str| !folder.contains(['$', '`', '~', '*', '\'', '"', '\\']) && !folder.starts_with('-');
+    let commands = start.split(['\n', ';', '&', '|']).map(|command| command.trim_matches([' ', '(', '{']));
+    let mut folder = PathBuf::new();
+    for command in commands {
+        match command.split_once(' ').unwrap_or((command, "")) {
+            ("cd", to) => folder.push(Some(to.trim().trim_matches(['\'', '"'])).filter(plain)?),
+            ("pushd" | "popd", _) => return None,
+            _ => {}
+        }
+    }
+    (start.matches("<<").count() == 1 && !start.contains('(')).then_some(folder)
+}

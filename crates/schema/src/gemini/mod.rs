@@ -1,0 +1,197 @@
+//! Gemini CLI.
+
+mod process;
+
+use std::path::PathBuf;
+
+use abide_core::text::fingerprint;
+use abide_core::{Action, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::wire::{self, take};
+use crate::{Environment, Form, Host, PayloadError, Request, Settings, attended};
+
+/// Tools that change no file. Some wait for the user, who may be editing meanwhile.
+const READING_TOOLS: &[&str] = &[
+    "activate_skill",
+    "ask_user",
+    "complete_task",
+    "enter_plan_mode",
+    "exit_plan_mode",
+    "get_internal_docs",
+    "glob",
+    "google_web_search",
+    "list_background_processes",
+    "list_directory",
+    "read_background_output",
+    "read_many_files",
+    "update_topic",
+    "web_fetch",
+    "write_todos",
+];
+
+/// Ends each send-back. The host hands that to the next hook as a prompt, which must not start a new turn.
+const SIGNATURE: &str = "(This message is from Abide's hook, not from the user.)";
+
+pub(crate) struct Gemini;
+
+#[derive(Deserialize)]
+struct Payload {
+    hook_event_name: String,
+    #[serde(default)]
+    session_id: String,
+    cwd: Option<PathBuf>,
+    prompt: Option<String>,
+    prompt_response: Option<String>,
+    #[serde(default)]
+    tool_name: String,
+    #[serde(default)]
+    tool_input: Value,
+    #[serde(default)]
+    tool_response: Value,
+}
+
+impl Host for Gemini {
+    fn name(&self) -> &'static str {
+        "gemini"
+    }
+
+    fn title(&self) -> &'static str {
+        "Gemini CLI"
+    }
+
+    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+        let mut payload: Payload = serde_json::from_slice(payload)?;
+        let Some(step) = payload.step() else { return Ok(None) };
+        let folder = payload.tool_input["dir_path"].as_str().filter(|_| payload.tool_name == "run_shell_command");
+        // With nobody there, the host waits for the answer to a question for ever.
+        let present = attended(environment, || environment("CI").is_none() && process::is_interactive());
+        let action = build!(Action {
+            session: payload.session_id,
+            cwd: payload.cwd.as_ref().map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder))),
+            attendance: if present { Attendance::Askable } else { Attendance::Absent },
+            step,
+        });
+        Ok(Some(Request { action, event: payload.hook_event_name, project: payload.cwd, ..Request::default() }))
+    }
+
+    fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
+        let reply = match (decision.effect, &decision.to_agent) {
+            (Effect::Ask, _) => json!({"decision": "ask"}),
+            (Effect::Deny, reason) => json!({"decision": "deny", "reason": reason}),
+            (Effect::Repair, Some(reason)) if wire::is_stop(request) => {
+                json!({"decision": "block", "reason": format!("{reason}\n{SIGNATURE}")})
+            }
+            // After a tool, a block would replace the tool's output.
+            (_, text) => wire::context(request, text),
+        };
+        wire::with_note(reply, &decision.to_user)
+    }
+
+    fn settings(&self) -> Settings {
+        let events = &["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"];
+        Settings {
+            file: ".gemini/settings.json",
+            personal: ".gemini/settings.json",
+            moved_by: ("GEMINI_CLI_HOME", ""),
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS * 1000 },
+            advice: Some("Gemini CLI shows AGENTS.md to its model only if its setting `context.fileName` lists it."),
+        }
+    }
+
+    fn headless(&self, task: &str) -> Vec<String> {
+        let commands = ["rubric", "compile", "explain", "check"];
+        let allowed = commands.map(|command| format!("--allowed-tools=run_shell_command(abide {command})"));
+        ["--approval-mode=auto_edit".to_owned(), format!("--prompt={task}")].into_iter().chain(allowed).collect()
+    }
+}
+
+impl Payload {
+    fn step(&mut self) -> Option<Step> {
+        Some(match self.hook_event_name.as_str() {
+            "SessionStart" => Step::SessionStart,
+            "BeforeAgent" => prompt(self.prompt.as_deref().unwrap_or_default()),
+            "BeforeTool" => Step::Call { call: self.call() },
+            "AfterTool" => Step::Done { call: self.call(), outcome: self.outcome() },
+            "AfterAgent" => Step::Stop { message: self.prompt_response.take().unwrap_or_default(), busy: false },
+            "SessionEnd" => Step::SessionEnd,
+            _ => return None,
+        })
+    }
+
+    fn call(&mut self) -> ToolCall {
+        let input = &mut self.tool_input;
+        // The host gives calls no id. The user may change an edit's text in its dialog, but not its file.
+        let subject = input.get("command").or(input.get("file_path")).unwrap_or(input);
+        let id = fingerprint(format!("{} {subject}", self.tool_name));
+        let operation = match self.tool_name.as_str() {
+            "run_shell_command" => take(input, "command").map(|command| Operation::Shell { command }),
+            "write_file" | "replace" => {
+                file_edit(input, &mut self.tool_response).map(|file| Operation::Edit { files: vec![file] })
+            }
+            "read_file" | "grep_search" | "search_file_content" => {
+                let path = take(input, "file_path").or_else(|| take(input, "dir_path"));
+                Some(Operation::Read { paths: path.into_iter().map(PathBuf::from).collect() })
+            }
+            "invoke_agent" => Some(Operation::Delegate),
+            tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
+        };
+        build!(ToolCall { id, tool: self.tool_name.clone(), operation: operation.unwrap_or_default() })
+    }
+
+    fn outcome(&self) -> Outcome {
+        let text = wire::text_of(&self.tool_response["llmContent"]);
+        let failed = !self.tool_response["error"].is_null();
+        let mut outcome = match self.tool_name.as_str() {
+            "run_shell_command" => shell_outcome(&text),
+            _ => build!(Outcome { status: Some(0) }),
+        };
+        if failed && outcome.status.is_none_or(|status| status == 0) {
+            outcome.status = Some(1);
+        }
+        outcome
+    }
+}
+
+fn prompt(mut text: &str) -> Step {
+    // In a headless run, what hooks said at the session's start precedes the user's words.
+    while let Some((_, rest)) = text.strip_prefix("<hook_context>").and_then(|it| it.split_once("</hook_context>")) {
+        text = rest.trim_start();
+    }
+    if text.trim().is_empty() || text.contains(SIGNATURE) {
+        Step::Notification
+    } else {
+        Step::Prompt { text: text.into() }
+    }
+}
+
+/// After the output come lines like `Exit Code: 3`. That one stands there only if the command failed.
+fn shell_outcome(report: &str) -> Outcome {
+    let report =
+        report.trim().trim_start_matches("<untrusted_context>").trim_end_matches("</untrusted_context>").trim();
+    let Some(mut output) = report.strip_prefix("Output: ") else {
+        // It was cancelled, ran out of time or goes on.
+        return build!(Outcome { running: report.starts_with("Command moved to background"), output: report.into() });
+    };
+    let mut field = |name: &str| {
+        let (rest, last) = output.rsplit_once('\n')?;
+        last.strip_prefix(name).inspect(|_| output = rest)
+    };
+    let _ = (field("Process Group PGID: "), field("Background PIDs: "));
+    let (signal, code) = (field("Signal: "), field("Exit Code: "));
+    let status = code.map_or(signal.is_none().then_some(0), |code| code.parse().ok());
+    build!(Outcome { status, output: if output == "(empty)" { "" } else { output }.into() })
+}
+
+fn file_edit(input: &mut Value, response: &mut Value) -> Option<FileEdit> {
+    let shown = &mut response.get_mut("returnDisplay").map(Value::take).unwrap_or_default();
+    let creates = shown["isNewFile"] == true;
+    Some(build!(FileEdit {
+        path: take(shown, "filePath").or_else(|| take(input, "file_path"))?.into(),
+        creates,
+        before: take(shown, "originalContent").filter(|_| !creates),
+        after: take(shown, "newContent").or_else(|| take(input, "content")),
+        replacements: take(input, "old_string").zip(take(input, "new_string")).into_iter().collect(),
+    }))
+}
