@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::check::Trigger;
 use crate::{Check, Globs, is_default, is_test_path};
 
 /// One sentence of an instruction file, and how to tell that it was broken.
@@ -68,7 +69,19 @@ impl Rule {
             Check::Deferred(_) | Check::Unenforceable(_) => return false,
             Check::Path(_) if moment == Moment::Call => return true,
             Check::Command(_) | Check::Commit(_) => Moment::Call,
-            Check::Together(_) => Moment::Turn,
+            Check::Together(_) | Check::Confidence(_) => Moment::Turn,
+            // A subagent's report is judged when it stops, whenever its pass is needed.
+            Check::Evidence(check) if moment == Moment::Turn => {
+                return check.before.is_empty() || check.agent.is_some();
+            }
+            Check::Evidence(check) => return moment == Moment::Call && !check.before.is_empty(),
+            Check::Output(_) => Moment::Result,
+            Check::Remind(check) => match check.on {
+                Trigger::Prompt | Trigger::Opening => Moment::Prompt,
+                Trigger::Command | Trigger::FirstEdit => Moment::Call,
+                Trigger::Create => Moment::Edit,
+                Trigger::LastEdit => Moment::Turn,
+            },
             _ => self.when.unwrap_or(Moment::Edit),
         };
         own == moment || (own == Moment::Edit && moment == Moment::Turn)

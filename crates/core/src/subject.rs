@@ -22,6 +22,9 @@ pub struct Subject {
     pub branch: Option<String>,
     /// The user's request.
     pub task: Option<String>,
+    /// For the built-in gates, within a session.
+    #[doc(hidden)]
+    pub facts: Option<crate::gate::Facts>,
 }
 
 /// One thing done to one file.

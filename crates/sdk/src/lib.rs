@@ -40,9 +40,9 @@ mod workspace;
 
 pub use abide_core::{
     Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect, Enforcement, Event,
-    EventKind, Example, Examples, FileEdit, Globs, Hunk, Judgment, Language, Moment, Operation, Origin, Outcome,
-    Problem, Report, Rubric, RubricError, Rule, Section, Severity, Source, Status, Step, Subject, TestCode, Thresholds,
-    ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
+    EventKind, Example, Examples, Failure, FileEdit, Globs, Hunk, Judgment, Language, Moment, Operation, Origin,
+    Outcome, Problem, Report, Rubric, RubricError, Rule, Section, Severity, Source, Status, Step, Subject, TestCode,
+    Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
 pub use check::Review;

@@ -2,11 +2,13 @@
 
 mod content;
 mod files;
+mod gates;
 mod model;
 mod shell;
 
 pub use content::{CodeCheck, ImportCheck, Measure, Mode, Region, SizeCheck, Structure, TextCheck};
 pub use files::{PathCheck, TogetherCheck};
+pub use gates::{ConfidenceCheck, EvidenceCheck, OutputCheck, RemindCheck, Trigger};
 pub use model::{LintCheck, ModelCheck, Question};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,14 @@ pub enum Check {
     Command(CommandCheck),
     /// Commit messages, branches and pull requests.
     Commit(CommitCheck),
+    /// A command or subagent that must have passed.
+    Evidence(EvidenceCheck),
+    /// What a command must or must not print.
+    Output(OutputCheck),
+    /// Text to put before the agent at some moment.
+    Remind(RemindCheck),
+    /// A scored table in the last message.
+    Confidence(ConfidenceCheck),
     /// A linter's finding.
     Lint(LintCheck),
     /// A question to a decision model.
@@ -55,6 +65,10 @@ impl Check {
             Self::Together(_) => "together",
             Self::Command(_) => "command",
             Self::Commit(_) => "commit",
+            Self::Evidence(_) => "evidence",
+            Self::Output(_) => "output",
+            Self::Remind(_) => "remind",
+            Self::Confidence(_) => "confidence",
             Self::Lint(_) => "lint",
             Self::Model(_) => "model",
             Self::Deferred(_) => "deferred",
@@ -65,6 +79,11 @@ impl Check {
     /// Whether the check is decided exactly, in process and with no key.
     pub fn is_exact(&self) -> bool {
         !matches!(self, Self::Lint(_) | Self::Model(_) | Self::Deferred(_) | Self::Unenforceable(_))
+    }
+
+    /// Whether the check is on the course of a session, and so has nothing to say of a change alone.
+    pub fn is_gate(&self) -> bool {
+        matches!(self, Self::Evidence(_) | Self::Output(_) | Self::Remind(_) | Self::Confidence(_))
     }
 
     /// Whether the check looks at what is inside a file.
