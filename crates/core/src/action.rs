@@ -16,6 +16,8 @@ pub struct Action {
     pub prompt_id: Option<String>,
     /// The subagent that acts; absent for the main agent.
     pub agent: Option<Agent>,
+    /// The step of a plan that the agent works on. An approval for the turn holds for one step only.
+    pub plan_step: Option<String>,
     /// The folder from which relative paths start; the repository's root if absent.
     pub cwd: Option<PathBuf>,
     /// Whether a person is there.
@@ -127,6 +129,9 @@ pub struct ToolCall {
     pub tool: String,
     /// What the tool does.
     pub operation: Operation,
+    /// The arguments of a tool that Abide does not know, for the person who is asked about it.
+    #[serde(skip_serializing_if = "serde_json::Value::is_null")]
+    pub input: serde_json::Value,
 }
 
 /// What a tool does.

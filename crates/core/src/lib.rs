@@ -19,6 +19,7 @@ pub mod gate;
 mod globs;
 pub mod journal;
 mod language;
+pub mod permissions;
 mod report;
 mod rubric;
 mod rule;

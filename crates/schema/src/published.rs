@@ -8,6 +8,7 @@ pub fn published() -> Vec<(&'static str, String)> {
         ("change.json", schema::<Change>()),
         ("decision.json", schema::<Decision>()),
         ("event.json", schema::<Event>()),
+        ("permissions.json", schema::<abide_core::permissions::Permissions>()),
         ("report.json", schema::<Report>()),
         ("rubric.json", schema::<Rubric>()),
         ("rule.json", schema::<Rule>()),
