@@ -53,7 +53,8 @@ impl Permissions {
         if text.len() > MAX_BYTES {
             return Err("it is larger than 1 MiB".into());
         }
-        let Value::Object(keys) = parse_jsonc(text)? else {
+        let value = if text.trim().is_empty() { Value::Null } else { parse_jsonc(text)? };
+        let Value::Object(keys) = value else {
             return Err("it must hold one JSON object; `{}` gives the defaults".into());
         };
         // Each key is tried alone, so that the error can name it.

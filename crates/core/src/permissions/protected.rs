@@ -124,6 +124,7 @@ fn tests_in(content: &str) -> impl Iterator<Item = &str> {
     let mut marked = false;
     content.lines().map(str::trim).flat_map(move |line| {
         let (attribute, code) = split_attribute(line);
+        marked |= code.starts_with("TEST") && code.contains('(');
         marked |= attribute.split(|c: char| !c.is_alphanumeric()).any(|word| is_one_of(word, MARKERS));
         let function = declared(code).filter(|name| std::mem::take(&mut marked) || is_named_as_test(name));
         function.into_iter().chain(title(line))

@@ -139,7 +139,9 @@ impl Need {
             Self::Run | Self::Write | Self::Command | Self::GitWrite => Some(Scope::Commands),
             Self::Remote => Some(Scope::Remote),
             Self::UnknownTool(name) => Some(Scope::Tool(name.clone())),
-            Self::Push | Self::Send | Self::Unparsed(_) | Self::Test(_) | Self::Unreadable(_) | Self::UsersOwn(_) => None,
+            Self::Push | Self::Send | Self::Unparsed(_) | Self::Test(_) | Self::Unreadable(_) | Self::UsersOwn(_) => {
+                None
+            }
         }
     }
 

@@ -119,7 +119,7 @@ fn switching_auto_off_switches_accept_edits_off() {
 #[test]
 fn a_bad_file_names_the_place() {
     for (json, expected) in [
-        ("{\n\"mode\": ", "line 2"),
+        ("{\n\"mode\": auto}", "line 2"),
         ("", "one JSON object"),
         ("[]", "one JSON object"),
         (r#"{"mode": "yolo"}"#, "\"mode\": unknown variant `yolo`"),
@@ -140,7 +140,12 @@ fn what_has_no_effect_is_reported() {
     let json = r#"{"$schema": "x", "writer": {}, "allow_tools": ["Bash", "edit_file"], "allow_commands": ["a && b"]}"#;
     let ignored = Permissions::parse(json).unwrap().ignored();
     assert_eq!(ignored.len(), 3);
-    assert!(["\"writer\"", "\"Bash\"", "a && b"].iter().zip(&ignored).all(|(name, line)| line.starts_with(['"', '`']) && line.contains(name)));
+    assert!(
+        ["\"writer\"", "\"Bash\"", "a && b"]
+            .iter()
+            .zip(&ignored)
+            .all(|(name, line)| line.starts_with(['"', '`']) && line.contains(name))
+    );
 }
 
 #[test]
