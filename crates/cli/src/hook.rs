@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use abide::{Engine, Event, EventKind, Moment};
+use abide::{Calls, Effect, Engine, Event, EventKind, Moment};
 use abide_core::build;
 use abide_schema::{Host, Request};
 
@@ -36,7 +36,13 @@ pub fn run(name: &str) -> Status {
 }
 
 fn answer(host: &dyn Host, limit: &Limit) -> Result<Option<String>, Failure> {
-    let request = host.read(&payload()?, &environment::variable).map_err(|error| Failure::new("payload", error))?;
+    let payload = payload()?;
+    let from_project = std::env::args_os().any(|word| word == "--project");
+    if environment::state().is_some_and(|state| Calls::new(&state).is_twin(host.name(), from_project, &payload)) {
+        return Ok(None);
+    }
+    let request = host.read(&payload, &environment::variable).map_err(|error| Failure::new("payload", error))?;
+    drop(payload);
     let Some(request) = request else { return Ok(None) };
     let action = &request.action;
     let directory = action.cwd.clone().unwrap_or_else(|| ".".into());
@@ -55,7 +61,15 @@ fn answer(host: &dyn Host, limit: &Limit) -> Result<Option<String>, Failure> {
     if matches!(action.moment(), Moment::Turn | Moment::Prompt) {
         limit.set(environment::turn_timeout() + MARGIN);
     }
-    let decision = pollster::block_on(engine.handle(action));
+    if request.unread.is_some() && !engine.rules().is_empty() {
+        let mut event = context.clone();
+        (event.kind, event.reason) = (EventKind::Skip, request.unread.clone());
+        engine.log(event);
+    }
+    let mut decision = request.carried.as_ref().map(|edit| pollster::block_on(engine.handle(edit))).unwrap_or_default();
+    if decision.effect != Effect::Deny {
+        decision.merge(pollster::block_on(engine.handle(action)));
+    }
     Ok(host.reply(&request, &decision))
 }
 

@@ -30,6 +30,17 @@ impl Decision {
     pub fn tell_user(&mut self, text: impl AsRef<str>) {
         append(&mut self.to_user, text.as_ref());
     }
+
+    /// Adds another decision on the same action. The stricter effect holds.
+    pub fn merge(&mut self, other: Self) {
+        let by_strictness = [Effect::Deny, Effect::Repair, Effect::Ask, Effect::Escalate];
+        self.effect = by_strictness.into_iter().find(|it| [self.effect, other.effect].contains(it)).unwrap_or_default();
+        for (message, text) in [(&mut self.to_agent, other.to_agent), (&mut self.to_user, other.to_user)] {
+            text.filter(|text| message.as_ref() != Some(text)).inspect(|text| append(message, text));
+        }
+        self.verdicts.extend(other.verdicts);
+        self.unchecked.extend(other.unchecked);
+    }
 }
 
 fn append(message: &mut Option<String>, text: &str) {

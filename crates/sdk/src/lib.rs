@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calls;
 mod check;
 mod discovery;
 mod engine;
@@ -45,6 +46,8 @@ pub use abide_core::{
     Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
+#[doc(hidden)]
+pub use calls::Calls;
 pub use check::Review;
 pub use engine::{Engine, EngineBuilder};
 pub use error::Error;

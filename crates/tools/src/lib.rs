@@ -1,3 +1,4 @@
 //! The commands of the abide binary that are not the pipeline.
 
+pub mod install;
 pub mod refine;

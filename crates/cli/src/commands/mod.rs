@@ -3,8 +3,10 @@
 mod check;
 mod compile;
 mod explain;
+mod init;
 mod lift;
 mod rubric;
+mod uninstall;
 
 use std::process::ExitCode;
 
@@ -26,6 +28,11 @@ impl From<Status> for ExitCode {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Make your coding agents, or git, call Abide
+    Init(init::Init),
+    /// Undo `init`; rubrics and keys are kept
+    Uninstall(uninstall::Uninstall),
+
     /// Judge uncommitted work, a diff or a shell line
     Check(check::Check),
 
@@ -56,6 +63,9 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Self::Init(command) => command.run(),
+            Self::Uninstall(command) => command.run(),
+
             Self::Check(command) => command.run(),
 
             Self::Compile(command) => command.run(),

@@ -1,0 +1,57 @@
+//! `abide uninstall`.
+
+use abide_schema::HOSTS;
+use abide_tools::install::{Outcome, Scope, git};
+
+use super::Status;
+use super::init::{self, Target};
+use crate::environment;
+
+#[derive(clap::Args)]
+pub struct Uninstall {
+    /// claude, codex, gemini, opencode or git; with none, all of them
+    #[arg(value_name = "HOST", value_parser = init::target)]
+    targets: Vec<Target>,
+    /// From the repository's settings, not from your own
+    #[arg(long)]
+    project: bool,
+}
+
+impl Uninstall {
+    pub fn run(mut self) -> anyhow::Result<Status> {
+        let installer = init::installer(&environment::engine()?)?;
+        let scope = init::scope(self.project);
+        if self.targets.is_empty() {
+            self.targets.extend(HOSTS.iter().map(|host| Target::Host(*host)));
+            self.targets.extend((!self.project && git::is_installed(&installer.root)).then_some(Target::Git));
+        }
+        let mut removed = false;
+        let mut remove = |target: Target| {
+            let (title, place, outcome) = match target {
+                Target::Host(host) => (host.title(), installer.file(host, scope), installer.uninstall(host, scope)?),
+                Target::Git => ("Git", git::folder(&installer.root)?, git::uninstall(&installer.root)?),
+            };
+            if outcome == Outcome::Changed {
+                removed = true;
+                say!("{title}: removed from {}", init::shown(&installer, &place));
+            }
+            Ok(())
+        };
+        let failures = self.targets.iter().filter(|target| init::report(remove(**target))).count();
+        match (removed, failures) {
+            (true, _) => say!("Rubrics, logs and keys are kept."),
+            (false, 0) => say!("Abide is not installed there."),
+            (false, _) => {}
+        }
+        let (other, flag) = if self.project { (Scope::Personal, "") } else { (Scope::Project, " --project") };
+        for target in &self.targets {
+            if let Target::Host(host) = target
+                && matches!(installer.registration(*host, other), Ok(Some(_)))
+            {
+                let place = init::shown(&installer, &installer.file(*host, other));
+                say!("{place} still calls Abide. To remove that: abide uninstall {}{flag}", host.name());
+            }
+        }
+        Ok(if failures == 0 { Status::Clean } else { Status::Failed })
+    }
+}

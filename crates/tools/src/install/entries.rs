@@ -1,0 +1,83 @@
+//! Abide's entries under `hooks`, in the layout that Claude Code, Codex and Gemini CLI share.
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+use super::document::Document;
+use super::{Registration, line};
+
+/// One hook of Abide's in a settings file.
+pub(crate) struct Entry<'a> {
+    pub event: &'a str,
+    /// Its group's place in the event's list, and its own in the group.
+    pub position: (usize, usize),
+    pub hook: &'a Value,
+}
+
+impl Entry<'_> {
+    fn path(&self) -> Vec<String> {
+        let (group, hook) = self.position;
+        ["hooks", self.event, &group.to_string(), "hooks", &hook.to_string()].map(String::from).into()
+    }
+}
+
+pub(crate) fn find<'a>(settings: &'a Value, host: &str) -> Vec<Entry<'a>> {
+    let list = |value: &'a Value| value.as_array().into_iter().flatten().enumerate();
+    let events = settings["hooks"].as_object().into_iter().flatten();
+    let groups = events.flat_map(|(event, groups)| list(groups).map(move |(index, group)| (event, index, group)));
+    let entries = groups.flat_map(|(event, index, group)| {
+        list(&group["hooks"]).map(move |(place, hook)| Entry { event, position: (index, place), hook })
+    });
+    entries.filter(|entry| entry.hook["command"].as_str().is_some_and(|it| line::is_hook(it, host))).collect()
+}
+
+/// An entry that is there keeps its place, by which Codex remembers that the user accepted it.
+pub(super) fn add(
+    document: &mut Document,
+    host: &str,
+    events: &[&str],
+    timeout: u32,
+    program: Option<&str>,
+) -> Result<()> {
+    for event in events {
+        let command = json!(line::hook(host, program, *event == events[0]));
+        let group = json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]});
+        let settings = document.value()?;
+        let own: Vec<Entry> = find(&settings, host).into_iter().filter(|entry| entry.event == *event).collect();
+        for entry in own.iter().filter(|entry| entry.hook["command"] != command) {
+            document.replace(&[entry.path(), vec!["command".into()]].concat(), &command)?;
+        }
+        match settings.get("hooks").map(|hooks| (hooks, hooks.get(event))) {
+            _ if !own.is_empty() => {}
+            None => document.append(&[], Some("hooks"), &json!({*event: [group]}))?,
+            Some((Value::Object(_), None)) => document.append(&["hooks".into()], Some(event), &json!([group]))?,
+            Some((_, Some(Value::Array(_)))) => document.append(&["hooks".into(), event.to_string()], None, &group)?,
+            Some((_, None)) => bail!("`hooks` is not an object"),
+            Some(_) => bail!("`hooks.{event}` is not a list"),
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn remove(document: &mut Document, host: &str) -> Result<()> {
+    let settings = document.value()?;
+    for entry in find(&settings, host).iter().rev() {
+        let path = entry.path();
+        let alone = document.value()?["hooks"][entry.event][entry.position.0]["hooks"]
+            .as_array()
+            .is_some_and(|it| it.len() == 1);
+        document.remove(if alone { &path[..3] } else { &path })?;
+    }
+    Ok(())
+}
+
+pub(super) fn registration(document: &Document, host: &str, events: &[&'static str]) -> Result<Option<Registration>> {
+    let settings = document.value()?;
+    let entries = find(&settings, host);
+    let first = entries.iter().find(|entry| entry.event == events[0]).or(entries.first());
+    Ok(first.map(|first| Registration {
+        line: first.hook["command"].as_str().unwrap_or_default().to_owned(),
+        missing: events.iter().copied().filter(|event| entries.iter().all(|entry| entry.event != *event)).collect(),
+        outdated: false,
+    }))
+}

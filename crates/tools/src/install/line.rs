@@ -1,0 +1,64 @@
+//! The shell lines that hosts and git are told to run.
+
+use std::path::{Path, PathBuf};
+
+use abide_schema::Environment;
+use anyhow::{Context, Result, anyhow, bail};
+
+/// A host that was started from a desktop often lacks these.
+pub(super) const USUAL_FOLDERS: &str = r#"PATH="$PATH:$HOME/.cargo/bin:$HOME/.local/bin""#;
+
+/// What a colleague who lacks Abide is told, once a session.
+pub(super) const ADVICE: &str = "This project checks its rules with Abide, which is not installed on this machine.";
+
+/// The running binary, by the name that outlasts an upgrade: a package manager's link, not its versioned target.
+pub fn program(environment: Environment) -> Result<String> {
+    let running = std::env::current_exe().context("the path of this program is not known")?;
+    let invoked = std::env::args_os().next().and_then(|name| std::path::absolute(name).ok());
+    let same = |path: &PathBuf| path.canonicalize().ok() == running.canonicalize().ok();
+    let path = on_path("abide", environment).chain(invoked).find(same).unwrap_or(running);
+    if !is_abide(&path) {
+        bail!("{}: hooks are told from others by `abide` in the program's name; rename it", path.display());
+    }
+    path.into_os_string().into_string().map_err(|path| anyhow!("{}: this path is not UTF-8", path.display()))
+}
+
+pub(super) fn on_path(program: &str, environment: Environment) -> impl Iterator<Item = PathBuf> + use<> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&environment("PATH").unwrap_or_default()).collect();
+    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    folders.into_iter().filter(|it| it.is_absolute()).map(move |it| it.join(&name)).filter(|it| is_executable(it))
+}
+
+pub(super) fn is_executable(file: &Path) -> bool {
+    #[cfg(unix)]
+    let permitted = |it: &std::fs::Metadata| std::os::unix::fs::PermissionsExt::mode(&it.permissions()) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let permitted = |_: &std::fs::Metadata| true;
+    file.metadata().is_ok_and(|metadata| metadata.is_file() && permitted(&metadata))
+}
+
+/// `word` as one word of a shell line. The quotes break after a `$`, since hosts expand variables in their settings.
+pub fn quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''").replace('$', "$''"))
+}
+
+/// The line of one hook. With no `program` it holds no path, and does no harm where Abide is not installed.
+pub(super) fn hook(host: &str, program: Option<&str>, starts_session: bool) -> String {
+    if let Some(program) = program {
+        return format!("{} hook {host}", quoted(program));
+    }
+    let advice = if starts_session { format!(r#"; echo '{{"systemMessage":"{ADVICE}"}}'"#) } else { String::new() };
+    format!("{USUAL_FOLDERS}; command -v abide >/dev/null && exec abide hook {host} --project; cat >/dev/null{advice}")
+}
+
+/// Whether `command` is a hook line of any version of Abide. One that the user built around it is theirs.
+pub(super) fn is_hook(command: &str, host: &str) -> bool {
+    match &shlex::split(command).unwrap_or_default()[..] {
+        [program, hook, name] => is_abide(Path::new(program)) && hook == "hook" && name == host,
+        _ => command.contains(&format!("exec abide hook {host} --project;")),
+    }
+}
+
+fn is_abide(program: &Path) -> bool {
+    program.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("abide"))
+}

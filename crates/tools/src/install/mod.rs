@@ -1,0 +1,216 @@
+//! Registers Abide with the hosts and with git, and takes it out again.
+
+mod document;
+mod entries;
+pub mod git;
+mod line;
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use abide::write_atomically;
+use abide_core::text::fingerprint;
+use abide_schema::{Environment, Form, Host};
+use anyhow::{Context, Result, anyhow, bail};
+
+use self::document::{Blanks, Document};
+pub use self::line::{program, quoted};
+
+/// No larger settings file is read.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// The line of a plugin that names the binary starts so.
+const PLUGIN_PROGRAM: &str = "const PROGRAM = ";
+
+/// Whose settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The user's own, for every repository.
+    Personal,
+    /// The repository's, to be committed.
+    Project,
+}
+
+/// What became of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It was written or removed.
+    Changed,
+    /// It already was as wanted.
+    Unchanged,
+}
+
+/// What a settings file holds of Abide's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Registration {
+    /// The shell line that the host runs when a session starts.
+    pub line: String,
+    /// The events that `init` would hook and that are not hooked.
+    pub missing: Vec<&'static str>,
+    /// A plugin differs from this version's.
+    pub outdated: bool,
+}
+
+/// The machine on which Abide is installed.
+pub struct Installer<'a> {
+    /// The user's home directory.
+    pub home: PathBuf,
+    /// `~/.abide`.
+    pub state: PathBuf,
+    /// The repository's root.
+    pub root: PathBuf,
+    /// The binary's absolute path.
+    pub program: String,
+    /// The user's variables.
+    pub environment: Environment<'a>,
+}
+
+impl Installer<'_> {
+    /// Whether the user has `host`: its program is on the `PATH`, or its folder is there.
+    pub fn finds(&self, host: &dyn Host) -> bool {
+        let personal = self.file(host, Scope::Personal);
+        let depth = if matches!(host.settings().form, Form::Plugin(_)) { 2 } else { 1 };
+        personal.ancestors().nth(depth).is_some_and(Path::is_dir) || self.on_path(host.name()).is_some()
+    }
+
+    /// Where a shell would find `program`.
+    pub fn on_path(&self, program: &str) -> Option<PathBuf> {
+        line::on_path(program, self.environment).next()
+    }
+
+    /// The file in which `host` looks for hooks.
+    pub fn file(&self, host: &dyn Host, scope: Scope) -> PathBuf {
+        match scope {
+            Scope::Personal => host.settings().personal_file(&self.home, self.environment),
+            Scope::Project => self.root.join(host.settings().file),
+        }
+    }
+
+    /// Makes `host` call Abide. Every byte that is not Abide's stays as it is.
+    pub fn install(&self, host: &dyn Host, scope: Scope) -> Result<Outcome> {
+        let program = (scope == Scope::Personal).then_some(self.program.as_str());
+        let outcome = self.rewrite(&self.writable(host, scope)?, |old, note| match host.settings().form {
+            Form::Entries { events, timeout } => {
+                let mut document = Document::open(old, Blanks::read(note))?;
+                entries::add(&mut document, host.name(), events, timeout, program)?;
+                document.blanks().write(note)?;
+                Ok(document.into_bytes())
+            }
+            Form::Plugin(source) if old.is_none_or(|old| is_own_plugin(old, source)) => {
+                Ok(Some(plugin(source, program).into()))
+            }
+            Form::Plugin(_) => bail!("Abide did not write this file"),
+        })?;
+        abide::Calls::new(&self.state).keep().with_context(|| self.state.display().to_string())?;
+        Ok(outcome)
+    }
+
+    /// Takes out what `install` put in.
+    pub fn uninstall(&self, host: &dyn Host, scope: Scope) -> Result<Outcome> {
+        let file = self.writable(host, scope)?;
+        let outcome = self.rewrite(&file, |old, note| match (old, host.settings().form) {
+            (None, _) => Ok(None),
+            (_, Form::Entries { .. }) => {
+                let mut document = Document::open(old, Blanks::read(note))?;
+                entries::remove(&mut document, host.name())?;
+                Ok(document.into_bytes())
+            }
+            (Some(old), Form::Plugin(source)) => Ok((!is_own_plugin(old, source)).then(|| old.to_vec())),
+        })?;
+        let _ = fs::remove_file(self.note(&file));
+        if outcome == Outcome::Changed && scope == Scope::Project {
+            let folders = file.ancestors().skip(1).take_while(|folder| *folder != self.root);
+            folders.for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+        Ok(outcome)
+    }
+
+    /// What `host` is told to run; `None` if Abide is not installed there.
+    pub fn registration(&self, host: &dyn Host, scope: Scope) -> Result<Option<Registration>> {
+        let file = self.file(host, scope);
+        let found = read(&file).and_then(|bytes| match (bytes, host.settings().form) {
+            (None, _) => Ok(None),
+            (Some(bytes), Form::Entries { events, .. }) => {
+                entries::registration(&Document::open(Some(&bytes), Blanks::default())?, host.name(), events)
+            }
+            (Some(bytes), Form::Plugin(source)) => Ok(plugin_registration(&bytes, source, host.name())),
+        });
+        found.with_context(|| file.display().to_string())
+    }
+
+    /// A clone's links must not choose which of the user's files is written.
+    fn writable(&self, host: &dyn Host, scope: Scope) -> Result<PathBuf> {
+        let file = self.file(host, scope);
+        let real = file.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+        if scope == Scope::Project && !real.starts_with(&self.root) {
+            bail!("{}: it leads out of the repository, to {}", file.display(), real.display());
+        }
+        if scope == Scope::Project && file == self.file(host, Scope::Personal) {
+            bail!("{}: this is your personal file; run the command in a repository", file.display());
+        }
+        Ok(file)
+    }
+
+    /// Where the empty objects and lists that `file` had are noted.
+    fn note(&self, file: &Path) -> PathBuf {
+        self.state.join("installed").join(fingerprint(file.as_os_str().as_encoded_bytes()))
+    }
+
+    /// Replaces `file` with what `change` makes of it; `None` is no file.
+    fn rewrite(
+        &self,
+        file: &Path,
+        change: impl FnOnce(Option<&[u8]>, &Path) -> Result<Option<Vec<u8>>>,
+    ) -> Result<Outcome> {
+        let result = read(file).and_then(|old| match change(old.as_deref(), &self.note(file))? {
+            new if new == old => Ok(Outcome::Unchanged),
+            new => replace(file, new.as_deref()).map(|()| Outcome::Changed),
+        });
+        result.map_err(|error| anyhow!("{}: {error:#}; the file is left as it is", file.display()))
+    }
+}
+
+/// Reads a regular file of a sane size; `None` if there is none.
+pub(crate) fn read(file: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::metadata(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound && file.is_symlink() => bail!("it is a link to nothing"),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.into()),
+        Ok(metadata) if !metadata.is_file() => bail!("it is not a regular file"),
+        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => bail!("it is larger than 8 MiB"),
+        Ok(_) => Ok(Some(fs::read(file)?)),
+    }
+}
+
+fn replace(file: &Path, bytes: Option<&[u8]>) -> Result<()> {
+    if fs::metadata(file).is_ok_and(|metadata| metadata.permissions().readonly()) {
+        bail!("it is read-only");
+    }
+    match bytes {
+        Some(bytes) => Ok(write_atomically(file, bytes)?),
+        None if file.is_symlink() && file.extension().is_some_and(|it| it == "json") => {
+            Ok(write_atomically(file, b"{}\n")?)
+        }
+        None => Ok(fs::remove_file(file)?),
+    }
+}
+
+fn plugin(source: &str, program: Option<&str>) -> String {
+    let line = |program: &str| format!("{PLUGIN_PROGRAM}{};", serde_json::Value::from(program));
+    source.replacen(&line("abide"), &line(program.unwrap_or("abide")), 1)
+}
+
+/// Every version's plugin starts with the same words.
+fn is_own_plugin(bytes: &[u8], source: &str) -> bool {
+    let signature = source.split(',').next().unwrap_or(source);
+    abide_core::text::decode(bytes).is_some_and(|text| text.starts_with(signature))
+}
+
+fn plugin_registration(bytes: &[u8], source: &str, host: &str) -> Option<Registration> {
+    let text = abide_core::text::normalize(abide_core::text::decode(bytes).filter(|_| is_own_plugin(bytes, source))?);
+    let named = text.lines().find_map(|line| line.strip_prefix(PLUGIN_PROGRAM)?.strip_suffix(';'));
+    let program = named.and_then(|named| serde_json::from_str::<String>(named).ok()).filter(|it| it != "abide");
+    let outdated = text != plugin(source, program.as_deref());
+    Some(Registration { line: line::hook(host, program.as_deref(), true), missing: Vec::new(), outdated })
+}
