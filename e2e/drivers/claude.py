@@ -1,0 +1,79 @@
+"""Claude Code, over Anthropic's Messages API."""
+
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+
+from .base import Driver, calls, event_stream
+from .steps import Edit, Json, Parallel, Say, Shell, Step, Subagent, Tool, Write
+
+PERMISSIONS = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Write,Edit,NotebookEdit,Agent"]
+# Plain output hides the notes for the user.
+OUTPUT = ["--output-format", "stream-json", "--verbose"]
+SWITCHED_OFF = ["AUTOUPDATER", "ERROR_REPORTING", "TELEMETRY"]
+
+
+class Claude(Driver):
+    prepared: Step | None = None
+
+    def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+        variables = {
+            "ANTHROPIC_API_KEY": "fake-key-for-tests",
+            "ANTHROPIC_BASE_URL": address,
+            "CLAUDE_CODE_TMPDIR": str(self.home / "tmp"),
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_MAX_RETRIES": "0",
+        }
+        arguments = [*PERMISSIONS, *OUTPUT, *options, "-p", "--", prompt]
+        return arguments, variables | {f"DISABLE_{name}": "1" for name in SWITCHED_OFF}
+
+    def choose(self, script: list[Step]) -> Step:
+        """The host changes an existing file only once the model has read it."""
+        if script and script[0] is not self.prepared:
+            paths = [self.folder / call.path for call in calls(script[0]) if isinstance(call, Write | Edit)]
+            if reads := [Tool("Read", {"file_path": str(path)}) for path in paths if path.exists()]:
+                self.prepared = script[0]
+                return Parallel([*reads])
+        return super().choose(script)
+
+    def answer(self, path: str, request: Json) -> str:
+        # A request without tools wants a title or the like.
+        is_turn = path.split("?")[0] == "/v1/messages" and request.get("tools")
+        step = self.take(request["messages"], request.get("system")) if is_turn else Say("ok")
+        return event_stream(list(events(request["model"], [self.block(call) for call in calls(step)])))
+
+    def block(self, step: Step) -> Json:
+        match step:
+            case Say(text):
+                return {"type": "text", "text": text}
+            case Tool(name, arguments):
+                return {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex[:24]}", "name": name, "input": arguments}
+            case Shell(command):
+                return self.block(Tool("Bash", {"command": command}))
+            case Write(path, content):
+                return self.block(Tool("Write", {"file_path": str(self.folder / path), "content": content}))
+            case Edit(path, old, new):
+                change = {"file_path": str(self.folder / path), "old_string": old, "new_string": new}
+                return self.block(Tool("Edit", change))
+            case Subagent(prompt, _, kind):
+                task = {"description": "task", "prompt": prompt, "subagent_type": kind or "general-purpose"}
+                return self.block(Tool("Agent", task | {"run_in_background": False}))
+        raise ValueError(f"Claude Code has no such step: {step}")
+
+
+def events(model: str, blocks: list[Json]) -> Iterator[Json]:
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{uuid.uuid4().hex[:24]}", "type": "message", "role": "assistant", "model": model}
+    yield {"type": "message_start", "message": {**message, "content": [], "stop_reason": None, "usage": usage}}
+    for index, block in enumerate(blocks):
+        if block["type"] == "text":
+            start, delta = block | {"text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            start = block | {"input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        yield {"type": "content_block_start", "index": index, "content_block": start}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    reason = "tool_use" if any(block["type"] == "tool_use" for block in blocks) else "end_turn"
+    yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}
+    yield {"type": "message_stop"}
