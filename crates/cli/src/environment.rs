@@ -47,6 +47,7 @@ fn timeout(name: &str, default_seconds: u64) -> Duration {
 /// An engine for the repository around `directory`, with the user's settings.
 pub fn builder(directory: &Path) -> EngineBuilder {
     let mut builder = Engine::builder().directory(directory).edit_timeout(edit_timeout()).turn_timeout(turn_timeout());
+    builder = builder.environment(variable);
     if let Some(home) = home() {
         builder = builder.home(home);
     }

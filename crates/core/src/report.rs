@@ -20,6 +20,9 @@ pub struct Report {
     pub problems: Vec<Problem>,
     /// What a model was paid, in US dollars.
     pub spend_usd: f64,
+    /// The tokens behind that price.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub usage: crate::Usage,
 }
 
 /// The verdicts of one moment.

@@ -22,6 +22,8 @@ pub struct Subject {
     pub branch: Option<String>,
     /// The user's request.
     pub task: Option<String>,
+    /// The end of the turn will judge these changes again, so a slow judge may wait for that.
+    pub provisional: bool,
     /// For the built-in gates, within a session.
     #[doc(hidden)]
     pub facts: Option<crate::gate::Facts>,

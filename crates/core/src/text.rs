@@ -101,3 +101,13 @@ pub fn parse_jsonc(text: &str) -> Result<serde_json::Value, String> {
     serde_json::from_str(text)
         .or_else(|_| jsonc_parser::parse_to_serde_value(text, &jsonc_options()).map_err(|error| error.to_string()))
 }
+
+/// The name and value on one line of a `.env` file. `$NAME` is not expanded, so a file cannot read the environment.
+pub fn env_line(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim();
+    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
+    let (name, value) = (name.trim(), value.trim_start());
+    let quoted = ['"', '\''].iter().find_map(|quote| value.strip_prefix(*quote)?.split_once(*quote));
+    let bare = || value.split(" #").next().filter(|it| !it.starts_with('#')).unwrap_or_default().trim_end();
+    (!name.starts_with('#')).then(|| (name, quoted.map_or_else(bare, |(inside, _)| inside)))
+}

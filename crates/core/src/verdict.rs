@@ -12,7 +12,7 @@ pub struct Verdict {
     pub rule_id: String,
     /// That the rule is broken. An exact check gives 1 or 0.
     pub probability: f64,
-    /// Who is told.
+    /// Who is told. The engine sets it from the probability, but a judge's own `Flag` is never raised.
     pub band: Band,
     /// A model's own answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -79,17 +79,20 @@ pub struct Unchecked {
     pub file: Option<String>,
     /// Why.
     pub reason: String,
+    /// Present if something failed: the `code` of the `error` event.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 impl Unchecked {
     /// A rule that was not judged.
     pub fn rule(id: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { rule_id: Some(id.into()), file: None, reason: reason.into() }
+        Self { rule_id: Some(id.into()), reason: reason.into(), ..Self::default() }
     }
 
     /// A file that was not judged.
     pub fn file(path: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { rule_id: None, file: Some(path.into()), reason: reason.into() }
+        Self { file: Some(path.into()), reason: reason.into(), ..Self::default() }
     }
 }
 
@@ -103,6 +106,8 @@ pub struct Judgment {
     pub unchecked: Vec<Unchecked>,
     /// What a model was paid.
     pub usage: Usage,
+    /// How long a model was waited for, if one was asked.
+    pub model_time: Option<std::time::Duration>,
 }
 
 impl Judgment {
@@ -111,5 +116,6 @@ impl Judgment {
         self.verdicts.extend(other.verdicts);
         self.unchecked.extend(other.unchecked);
         self.usage += other.usage;
+        self.model_time = self.model_time.max(other.model_time);
     }
 }

@@ -1,11 +1,21 @@
 //! The judges that decide whether a change or a command breaks a rule.
 
+#[cfg(feature = "linter")]
+mod linter;
+#[cfg(feature = "model")]
+pub mod model;
+#[cfg(any(feature = "linter", feature = "model"))]
+mod process;
+#[cfg(any(feature = "linter", feature = "model"))]
+mod secrets;
 mod shell;
 
 use std::time::Instant;
 
 use abide_core::{Check, Judgment, Rule, Subject};
 use async_trait::async_trait;
+#[cfg(feature = "linter")]
+pub use linter::Linters;
 pub use shell::{knows_program, parse_shell};
 
 /// Decides whether a subject breaks rules. Knows no host and no session.
@@ -44,5 +54,8 @@ impl Judge for Heuristic {
 
 /// What is wrong with a rule's check and examples.
 pub fn validate(rule: &Rule) -> Vec<String> {
+    if let Check::Model(check) = &rule.check {
+        return check.question.problem().into_iter().map(String::from).collect();
+    }
     shell::validate(rule)
 }

@@ -1,6 +1,8 @@
 //! Checks outside any session: of changes, of a diff, of uncommitted work, of a shell line.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Subject, Unchecked, build};
 
@@ -15,9 +17,11 @@ use crate::{Engine, Error, markers};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Review {
-    files: Vec<Difference>,
+    pub(crate) files: Vec<Difference>,
     only: Option<Moment>,
     task: Option<String>,
+    /// The ids of the rules by which accepted code is judged.
+    accepted: Option<Arc<HashSet<String>>>,
 }
 
 impl Review {
@@ -41,6 +45,16 @@ impl Review {
     pub fn task(self, task: impl Into<String>) -> Self {
         Self { task: Some(task.into()), ..self }
     }
+
+    /// For code that people have accepted: only `rules` apply, and its `abide-allow` comments count.
+    #[doc(hidden)]
+    pub fn accepted(self, rules: Arc<HashSet<String>>) -> Self {
+        Self { accepted: Some(rules), ..self }
+    }
+
+    pub(crate) fn wants(&self, rule: &Rule) -> bool {
+        self.accepted.as_ref().is_none_or(|rules| rules.contains(&rule.id))
+    }
 }
 
 impl Engine {
@@ -54,15 +68,15 @@ impl Engine {
         let policy = self.current_policy();
         review.files.retain(|file| !policy.ignored.hides(&file.path));
         moves::follow_renames(&mut review.files);
-        let (mut subject, mut unreadable) = subject_of(Moment::Edit, review.files);
-        subject.task = review.task;
+        let (mut subject, mut unreadable) = subject_of(Moment::Edit, std::mem::take(&mut review.files));
+        subject.task = review.task.take();
 
         let mut sections = Vec::new();
         for phase in [Moment::Edit, Moment::Turn].into_iter().filter(|it| review.only.is_none_or(|only| only == *it)) {
             subject.moment = phase;
-            let own = |rule: &Rule| phase == Moment::Edit || !rule.runs_at(Moment::Edit);
+            let own = |rule: &Rule| (phase == Moment::Edit || !rule.runs_at(Moment::Edit)) && review.wants(rule);
             let mut judgment = self.judge(&policy, &subject, own).await;
-            settle(&policy, &subject, &mut judgment);
+            settle(&policy, &subject, &review, &mut judgment);
             judgment.unchecked.append(&mut unreadable);
             sections.push((subject.moment, files_of(&subject), judgment));
         }
@@ -112,6 +126,7 @@ impl Engine {
         let mut skipped: Vec<_> = policy.skipped.iter().map(|it| Unchecked::file(&it.place, &it.cause)).collect();
         for (phase, files, Judgment { verdicts, mut unchecked, usage, .. }) in judged {
             report.spend_usd += usage.cost_usd;
+            report.usage += usage;
             unchecked.append(&mut skipped);
             report.sections.push(build!(Section { phase, files, verdicts, unchecked }));
         }
@@ -122,7 +137,7 @@ impl Engine {
 }
 
 /// Lowers the verdicts that depend on who wrote the change, which a diff does not tell.
-fn settle(policy: &Policy, subject: &Subject, judgment: &mut Judgment) {
+fn settle(policy: &Policy, subject: &Subject, review: &Review, judgment: &mut Judgment) {
     if judgment.verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
         return;
     }
@@ -132,7 +147,7 @@ fn settle(policy: &Policy, subject: &Subject, judgment: &mut Judgment) {
     for verdict in judgment.verdicts.iter_mut().filter(|verdict| verdict.band != Band::Clear) {
         let Some(rule) = policy.rule(&verdict.rule_id) else { continue };
         let (band, detail) = match markers::find(&source, verdict).zip(source.change(verdict)) {
-            Some((marker, change)) if marker.stood_in(change.before(), change.after()) => {
+            Some((marker, change)) if review.accepted.is_some() || marker.stood_in(change.before(), change.after()) => {
                 (Band::Clear, marker.reason.into())
             }
             Some((marker, _)) if rule.severity != abide_core::Severity::Critical => {

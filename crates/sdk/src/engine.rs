@@ -15,15 +15,20 @@ use crate::workspace::{DiskWorkspace, MemoryWorkspace, Workspace};
 /// The pipeline from an agent's action to a decision, for one repository.
 pub struct Engine {
     pub(crate) workspace: Box<dyn Workspace>,
-    pub(crate) store: Box<dyn Store>,
+    pub(crate) store: Arc<dyn Store>,
     /// Asked in order; a rule goes to the first that accepts its check.
     pub(crate) judges: Vec<Arc<dyn Judge>>,
     pub(crate) config: Config,
     pub(crate) policy: Mutex<Option<Arc<Policy>>>,
+    #[cfg(feature = "model")]
+    pub(crate) model: Mutex<Option<Arc<abide_judge::model::Model>>>,
 }
+
+type Environment = dyn Fn(&str) -> Option<String> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Config {
+    pub environment: Option<Arc<Environment>>,
     pub home: Option<PathBuf>,
     pub state: Option<PathBuf>,
     pub documents: Vec<Document>,
@@ -37,6 +42,7 @@ impl Engine {
     /// Starts with no rules, no repository and no stored state.
     pub fn builder() -> EngineBuilder {
         let config = Config {
+            environment: None,
             home: None,
             state: None,
             documents: Vec::new(),
@@ -88,6 +94,15 @@ impl EngineBuilder {
         self
     }
 
+    /// Lets rules be put to a model. Its settings, such as `TYPESAFE_AI_API_KEY`, are asked of `lookup`, and then
+    /// sought in the repository's `.env.local` and `.env` and in the state folder's `.env`.
+    ///
+    /// `|name| std::env::var(name).ok()` gives the process's environment. Without this call, nothing is ever sent.
+    pub fn environment(mut self, lookup: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> Self {
+        self.config.environment = Some(Arc::new(lookup));
+        self
+    }
+
     /// Adds the rules of an instruction text. `path` is the name by which they cite it, and gives their scope.
     pub fn instructions(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
         let (path, text) = (path.into(), text.into());
@@ -132,14 +147,22 @@ impl EngineBuilder {
             Some(directory) => Box::new(DiskWorkspace::around(directory, self.fallback_root.as_deref())?),
             None => Box::new(MemoryWorkspace::default()),
         };
-        let store: Box<dyn Store> = match &self.config.state {
+        let store: Arc<dyn Store> = match &self.config.state {
             Some(state) => {
                 let tree = fingerprint(workspace.root().unwrap_or(Path::new("")).as_os_str().as_encoded_bytes());
-                Box::new(DiskStore::new(state.join("trees").join(tree)))
+                Arc::new(DiskStore::new(state.join("trees").join(tree)))
             }
-            None => Box::new(MemoryStore::default()),
+            None => Arc::new(MemoryStore::default()),
         };
         self.judges.push(Arc::new(Heuristic::default()));
-        Ok(Engine { workspace, store, judges: self.judges, config: self.config, policy: Mutex::default() })
+        Ok(Engine {
+            workspace,
+            store,
+            judges: self.judges,
+            config: self.config,
+            policy: Mutex::default(),
+            #[cfg(feature = "model")]
+            model: Mutex::default(),
+        })
     }
 }

@@ -1,11 +1,12 @@
 //! The event log: what was checked, what was not, and what was lifted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use abide_core::{Event, EventKind, Unchecked, build};
+use abide_core::{Event, EventKind, Moment, Unchecked, build};
 
 use crate::Engine;
+use crate::pipeline::NO_MODEL;
 use crate::store::append_line;
 
 const LOG: &str = "events.jsonl";
@@ -62,18 +63,26 @@ impl Engine {
     }
 }
 
-/// One `skip` event for each reason.
-pub(crate) fn skips(unchecked: &[Unchecked]) -> impl Iterator<Item = Event> {
-    let mut by_reason: BTreeMap<&str, Event> = BTreeMap::new();
-    for Unchecked { rule_id, file, reason, .. } in unchecked {
-        let skip = || build!(Event { kind: EventKind::Skip, reason: Some(reason.clone()) });
-        let event = by_reason.entry(reason).or_insert_with(skip);
-        event.rule_ids.extend(rule_id.clone().filter(|id| event.rule_ids.last() != Some(id)));
-        if let Some(file) = file {
-            event.files.get_or_insert_default().push(file.clone());
+/// One event for each reason: an `error` if something failed, else a `skip`.
+pub(crate) fn skips(unchecked: &[Unchecked], moment: Moment) -> impl Iterator<Item = Event> {
+    let mut by_reason: BTreeMap<&str, Vec<&Unchecked>> = BTreeMap::new();
+    unchecked.iter().for_each(|miss| by_reason.entry(&miss.reason).or_default().push(miss));
+    by_reason.into_iter().map(move |(reason, misses)| {
+        let distinct = |field: fn(&Unchecked) -> Option<String>| -> Vec<String> {
+            misses.iter().copied().filter_map(field).collect::<BTreeSet<_>>().into_iter().collect()
+        };
+        let files = Some(distinct(|miss| miss.file.clone())).filter(|files| !files.is_empty());
+        let mut event = build!(Event { rule_ids: distinct(|miss| miss.rule_id.clone()), files });
+        match misses[0].code.clone() {
+            None => (event.kind, event.reason) = (EventKind::Skip, Some(reason.to_owned())),
+            code => (event.kind, event.code, event.message) = (EventKind::Error, code, Some(reason.to_owned())),
         }
-    }
-    by_reason.into_values()
+        // Without a key every edit misses the same rules. The end of the turn names them.
+        if reason == NO_MODEL && moment == Moment::Edit {
+            event.rules = Some(std::mem::take(&mut event.rule_ids).len());
+        }
+        event
+    })
 }
 
 /// RFC 3339 with milliseconds, as version 1 wrote it.

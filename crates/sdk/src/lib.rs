@@ -29,7 +29,11 @@ mod engine;
 mod error;
 mod events;
 mod lifts;
+#[cfg(feature = "linter")]
+mod linters;
 mod markers;
+#[cfg(feature = "model")]
+mod models;
 mod moves;
 mod pipeline;
 mod policy;

@@ -3,11 +3,15 @@
 use std::time::Instant;
 
 use abide_core::{Access, Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Touch, Unchecked};
+use futures_util::future::{BoxFuture, join_all};
 
 use crate::Engine;
 use crate::policy::Policy;
 use crate::workspace::Content;
 use crate::workspace::snapshot::Difference;
+
+pub(crate) const NO_MODEL: &str = "it needs a model, and none is set up";
+pub(crate) const UNTRUSTED: &str = "the repository's linters do not run until you type `abide trust` in a terminal";
 
 impl Engine {
     /// Judges `subject` by the rules of its moment that are `wanted`, each by the first judge that accepts it.
@@ -16,12 +20,11 @@ impl Engine {
         let deadline = Instant::now() + timeout;
         let mut judgment = Judgment::default();
         let mut dockets: Vec<Vec<&Rule>> = vec![Vec::new(); self.judges.len()];
+        let mut others = Vec::new();
         for rule in policy.rules.iter().filter(|rule| rule.runs_at(subject.moment) && wanted(rule)) {
             match self.judges.iter().position(|judge| judge.accepts(&rule.check)) {
                 Some(index) => dockets[index].push(rule),
-                None if subject.changes.iter().any(|change| rule.covers(change.path())) => {
-                    judgment.unchecked.push(Unchecked::rule(&rule.id, why_no_judge(&rule.check)));
-                }
+                None if subject.changes.iter().any(|change| rule.covers(change.path())) => others.push(rule),
                 None => {}
             }
         }
@@ -29,21 +32,48 @@ impl Engine {
         for (judge, rules) in self.judges.iter().zip(&dockets).rev().filter(|(_, rules)| !rules.is_empty()) {
             judgment.merge(judge.judge(subject, rules, deadline).await);
         }
+        if !others.is_empty() {
+            judgment.merge(Box::pin(self.judge_outside(subject, others, deadline)).await);
+        }
         for verdict in &mut judgment.verdicts {
+            let only_notes = verdict.band == Band::Flag;
             verdict.band = policy.thresholds.band(verdict.probability);
             if verdict.band == Band::Act
-                && policy.rule(&verdict.rule_id).is_none_or(|it| it.enforce == Enforcement::Note)
+                && (only_notes || policy.rule(&verdict.rule_id).is_none_or(|it| it.enforce == Enforcement::Note))
             {
                 verdict.band = Band::Flag;
             }
         }
         judgment
     }
+
+    /// Asks the model and runs the linters side by side, so that neither can use up the other's time.
+    #[cfg_attr(not(any(feature = "linter", feature = "model")), allow(unused))]
+    async fn judge_outside(&self, subject: &Subject, mut rules: Vec<&Rule>, deadline: Instant) -> Judgment {
+        let mut judges: Vec<BoxFuture<Judgment>> = Vec::new();
+        #[cfg(feature = "model")]
+        if let Some(asked) = take(&mut rules, |check| matches!(check, Check::Model(_))) {
+            judges.push(Box::pin(async move { self.ask_model(subject, &asked, deadline).await }));
+        }
+        #[cfg(feature = "linter")]
+        if let Some(linted) = take(&mut rules, |check| matches!(check, Check::Lint(check) if check.runs())) {
+            judges.push(Box::pin(async move { self.run_linters(subject, &linted, deadline).await }));
+        }
+        let unchecked = rules.iter().map(|rule| Unchecked::rule(&rule.id, why_no_judge(&rule.check))).collect();
+        let mut judgment = abide_core::build!(Judgment { unchecked });
+        join_all(judges).await.into_iter().for_each(|part| judgment.merge(part));
+        judgment
+    }
+}
+
+#[cfg(any(feature = "linter", feature = "model"))]
+fn take<'a>(rules: &mut Vec<&'a Rule>, wanted: impl Fn(&Check) -> bool) -> Option<Vec<&'a Rule>> {
+    Some(rules.extract_if(.., |rule| wanted(&rule.check)).collect::<Vec<_>>()).filter(|taken| !taken.is_empty())
 }
 
 fn why_no_judge(check: &Check) -> &'static str {
     match check {
-        Check::Model(_) => "it needs a model, and none is set up",
+        Check::Model(_) => NO_MODEL,
         Check::Lint(_) => "it is left to the repository's linter",
         _ => "no judge takes this kind of check",
     }

@@ -53,7 +53,7 @@ impl Policy {
 
     /// Whether a judge may want to see the user's request.
     pub fn needs_task(&self) -> bool {
-        self.rules.iter().any(|rule| matches!(&rule.check, abide_core::Check::Model(check) if check.context.is_some()))
+        self.rules.iter().any(|rule| matches!(&rule.check, abide_core::Check::Model(check) if check.needs_task()))
     }
 
     /// This policy without what no hook needs.

@@ -18,7 +18,6 @@ pub struct Grant {
 
 impl Grant {
     /// `power` completes "asks to" and must spell out all that is granted: trust lapses when these words change.
-    #[allow(dead_code)]
     pub(crate) fn new(file: impl Into<String>, power: impl Into<String>) -> Self {
         Self { file: file.into(), power: power.into() }
     }
@@ -39,6 +38,10 @@ impl Engine {
     /// All that the repository asks for as its files stand now, trusted or not.
     pub fn grants(&self) -> Vec<Grant> {
         let mut grants: Vec<Grant> = Vec::new();
+        #[cfg(feature = "linter")]
+        grants.extend(self.linter_grants());
+        #[cfg(feature = "model")]
+        grants.extend(self.model_grants());
         grants.sort();
         grants.dedup();
         grants

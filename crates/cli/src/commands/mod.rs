@@ -6,6 +6,7 @@ mod explain;
 mod init;
 mod lift;
 mod rubric;
+mod trust;
 mod uninstall;
 
 use std::process::ExitCode;
@@ -52,6 +53,8 @@ pub enum Command {
     Observe,
     /// End a pause or observing
     Resume,
+    /// Let this repository run its linters, choose a model or loosen permissions
+    Trust(trust::Trust),
 
     /// Answer one hook of a host; the payload is on standard input
     Hook {
@@ -76,6 +79,7 @@ impl Command {
             Self::Pause(command) => command.run(),
             Self::Observe => lift::apply(abide::Lift::Observe),
             Self::Resume => lift::apply(abide::Lift::Resume),
+            Self::Trust(command) => command.run(),
 
             Self::Hook { host } => Ok(crate::hook::run(&host)),
         }

@@ -9,7 +9,7 @@ mod shell;
 pub use content::{CodeCheck, ImportCheck, Measure, Mode, Region, SizeCheck, Structure, TextCheck};
 pub use files::{PathCheck, TogetherCheck};
 pub use gates::{ConfidenceCheck, EvidenceCheck, OutputCheck, RemindCheck, Trigger};
-pub use model::{LintCheck, ModelCheck, Question};
+pub use model::{LintCheck, Linter, ModelCheck, Question};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use shell::{CommandCheck, CommitCheck, CommitPart};

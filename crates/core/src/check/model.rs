@@ -13,7 +13,7 @@ pub struct ModelCheck {
     /// A linter rule that covers part of the same ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overlaps: Option<Value>,
-    /// What the model needs to see beside the diff.
+    /// What the model needs to see beside the diff. `"task"` is the user's request; other values are kept and unused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<Value>,
 }
@@ -22,6 +22,18 @@ impl ModelCheck {
     /// A yes-or-no question, to which "yes" means that the rule is broken.
     pub fn asking(instructions: impl Into<String>) -> Self {
         Self { question: Question::Boolean { instructions: instructions.into(), criteria: None }, ..Self::default() }
+    }
+
+    /// Whether the question is about the user's request: its `context` says so, or it speaks of `` `task` ``.
+    pub fn needs_task(&self) -> bool {
+        let words = self.question.instructions().to_lowercase();
+        self.context.as_ref().is_some_and(|context| context == "task")
+            || ["`task`", "the user's task", "the user's request", "the user asked"].iter().any(|it| words.contains(it))
+            || ["the task", "the stated task"].iter().any(|task| {
+                // "the task queue" is no request.
+                let ends = [".", "?", ",", " ask", " requir", " describ", " need", " did", " does", " call", " and"];
+                ends.iter().any(|end| words.contains(&format!("{task}{end}")))
+            })
     }
 }
 
@@ -58,6 +70,38 @@ pub enum Question {
     },
 }
 
+impl Question {
+    /// The question's words.
+    pub fn instructions(&self) -> &str {
+        let (Self::Boolean { instructions, .. } | Self::Choice { instructions, .. } | Self::Score { instructions, .. }) =
+            self;
+        instructions
+    }
+
+    /// Why a model would refuse the question, or no answer could break the rule.
+    pub fn problem(&self) -> Option<&'static str> {
+        Some(match self {
+            _ if self.instructions().trim().is_empty() => "`instructions` is empty",
+            Self::Boolean { criteria: Some(criteria), .. }
+                if criteria.keys().any(|it| it != "true" && it != "false") =>
+            {
+                "`criteria` may describe only `true` and `false`"
+            }
+            Self::Choice { criteria, .. } if !(1..=255).contains(&criteria.len()) => "a choice has 1 to 255 `criteria`",
+            Self::Choice { criteria, violating, .. }
+                if violating.is_empty() || violating.iter().any(|name| !criteria.contains_key(name)) =>
+            {
+                "`violating` must name some of the `criteria`"
+            }
+            Self::Score { criteria, .. } if !(2..=10).contains(&criteria.len()) => "a score has 2 to 10 `criteria`",
+            Self::Score { criteria, violating_from, .. } if !(1..criteria.len()).contains(violating_from) => {
+                "`violatingFrom` must be the index of a level after the first"
+            }
+            _ => return None,
+        })
+    }
+}
+
 impl Default for Question {
     fn default() -> Self {
         Self::Boolean { instructions: String::new(), criteria: None }
@@ -69,6 +113,16 @@ impl Default for Question {
 #[serde(default)]
 #[non_exhaustive]
 pub struct LintCheck {
+    /// The linter to run. With neither this nor `command`, the rule is not checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub linter: Option<Linter>,
+    /// A program and its arguments, run in place of a known linter. It prints SARIF or `file:line: message`.
+    /// The argument `{files}` stands for the changed files.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub command: Vec<String>,
+    /// The linter's own names for the findings that break the rule. If empty, all findings do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub codes: Vec<String>,
     /// How a linter could check the rule, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub how: Option<String>,
@@ -78,4 +132,56 @@ pub struct LintCheck {
     /// The linter rule that covers this one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overlaps: Option<Value>,
+}
+
+impl LintCheck {
+    /// Whether the check says what to run.
+    pub fn runs(&self) -> bool {
+        self.linter.is_some() || !self.command.is_empty()
+    }
+}
+
+/// A linter that Abide knows how to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Linter {
+    /// Ruff, for Python.
+    Ruff,
+    /// ESLint, for JavaScript and TypeScript.
+    Eslint,
+    /// Clippy, for Rust. It runs at the end of a turn.
+    Clippy,
+}
+
+impl Linter {
+    /// Its name in a rubric.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ruff => "ruff",
+            Self::Eslint => "eslint",
+            Self::Clippy => "clippy",
+        }
+    }
+
+    /// The files that mark a folder in which it runs.
+    #[doc(hidden)]
+    pub fn settings_files(self) -> &'static [&'static str] {
+        match self {
+            Self::Ruff => &["ruff.toml", ".ruff.toml", "pyproject.toml"],
+            Self::Eslint => &[
+                "eslint.config.js",
+                "eslint.config.mjs",
+                "eslint.config.cjs",
+                "eslint.config.ts",
+                "eslint.config.mts",
+                ".eslintrc.js",
+                ".eslintrc.cjs",
+                ".eslintrc.json",
+                ".eslintrc.yml",
+                ".eslintrc",
+            ],
+            Self::Clippy => &["Cargo.toml"],
+        }
+    }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use abide_core::text::{fingerprint, printable};
 use abide_core::{
-    Band, Change, Check, Effect, Enforcement, Event, EventKind, Judgment, Severity, Subject, Verdict, build,
+    Band, Change, Check, Effect, Enforcement, Event, EventKind, Judgment, Severity, Subject, Unchecked, Usage, Verdict,
+    build,
 };
 
 use super::orders::Orders;
@@ -11,7 +13,7 @@ use super::{Session, message};
 use crate::lifts::Mode;
 use crate::markers;
 use crate::moves::SourceLines;
-use crate::pipeline::files_of;
+use crate::pipeline::{UNTRUSTED, files_of};
 use crate::policy::Policy;
 
 /// An event names no more files or verdicts than this.
@@ -111,9 +113,21 @@ impl Session<'_> {
         }
     }
 
+    /// Tells the user, once in a session, of each miss that only they can mend.
+    fn mention_setup(&mut self, unchecked: &[Unchecked]) {
+        for miss in unchecked {
+            let setup = miss.code.as_deref().and_then(|code| code.strip_prefix("model-setup-"));
+            let Some(cause) = setup.or((miss.reason == UNTRUSTED).then_some("trust")) else { continue };
+            let (store, key) = (&self.engine.store, self.key(&format!("told-{}", fingerprint(cause))));
+            if store.written(&key).is_none() && self.stored(store.write(&key, b"")) {
+                self.decision.tell_user(format!("Abide: Some rules are not checked: {}.", printable(&miss.reason)));
+            }
+        }
+    }
+
     /// Gives the user the notes, logs the check, and puts the verdicts into the decision.
     pub(super) fn conclude(&mut self, policy: &Policy, subject: &Subject, judgment: Judgment) {
-        let Judgment { verdicts, unchecked, usage, .. } = judgment;
+        let Judgment { verdicts, unchecked, usage, model_time, .. } = judgment;
         let noted = |verdict: &&Verdict| {
             verdict.band == Band::Flag || (verdict.band == Band::Act && self.mode == Mode::Observe)
         };
@@ -122,7 +136,7 @@ impl Session<'_> {
             let place = (&rule.id, verdicts[0].file.as_ref().or(verdicts[0].excerpt.as_ref()));
             self.tell_user_once(&format!("{place:?}"), message::note(rule, &verdicts));
         }
-        if !verdicts.is_empty() {
+        if !verdicts.is_empty() || usage != Usage::default() {
             let telling = verdicts.iter().filter(|verdict| verdict.probability > 0.0).take(MAX_LOGGED);
             // A source line or a command may hold a secret.
             let logged = telling.cloned().map(|mut verdict| {
@@ -133,11 +147,13 @@ impl Session<'_> {
                 files: Some(files_of(subject).into_iter().take(MAX_LOGGED).collect()),
                 rules: Some(verdicts.iter().map(|verdict| &verdict.rule_id).collect::<BTreeSet<_>>().len()),
                 latency_ms: Some(self.started.elapsed().as_micros() as f64 / 1000.0),
+                model_latency_ms: model_time.map(|time| time.as_micros() as f64 / 1000.0),
                 usage,
                 verdicts: Some(logged.collect()),
                 blocked: Some(matches!(self.decision.effect, Effect::Deny | Effect::Repair)),
             }));
         }
+        self.mention_setup(&unchecked);
         self.decision.verdicts.extend(verdicts);
         self.decision.unchecked.extend(unchecked);
     }

@@ -27,6 +27,7 @@ impl Session<'_> {
         moves::follow_renames(&mut written);
 
         let (mut subject, unreadable) = subject_of(Moment::Edit, written);
+        subject.provisional = true;
         if policy.needs_task() {
             subject.task = Some(self.journal().prompt().to_owned());
         }

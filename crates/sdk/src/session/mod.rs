@@ -44,7 +44,7 @@ impl Engine {
             decision: Decision::default(),
         };
         session.run().await;
-        for event in crate::events::skips(&session.decision.unchecked) {
+        for event in crate::events::skips(&session.decision.unchecked, action.moment()) {
             session.log(event);
         }
         session.decision

@@ -106,6 +106,14 @@ impl Git {
         self.run(&["check-ignore", "-q", "--", &format!("./{path}")], "").is_ok()
     }
 
+    /// Those of `paths` that git ignores.
+    #[cfg(feature = "model")]
+    pub fn ignored(&self, paths: &[&str]) -> Vec<String> {
+        let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
+        let output = self.run(&["check-ignore", "-z", "--stdin"], &input).unwrap_or_default();
+        String::from_utf8_lossy(&output).split('\0').filter_map(|it| it.strip_prefix("./")).map(String::from).collect()
+    }
+
     /// The id of the blob that each `commit:path` names, if it is one of a size that we read.
     pub fn blob_ids(&self, names: &[String]) -> Result<Vec<Option<(String, bool)>>, Error> {
         // A name with a line break would shift the answers, since "missing" repeats it.

@@ -1,0 +1,37 @@
+//! `abide trust`.
+
+use super::Status;
+use crate::environment;
+use crate::output::{GOOD, WARNING};
+
+#[derive(clap::Args)]
+pub struct Trust {
+    /// Only show what the repository asks for
+    #[arg(long, conflicts_with = "revoke")]
+    list: bool,
+    /// Take back all trust in this working tree
+    #[arg(long)]
+    revoke: bool,
+}
+
+impl Trust {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let engine = environment::engine()?;
+        let grants = engine.grants();
+        if self.revoke {
+            engine.trust(&[])?;
+        } else if !self.list {
+            engine.trust(&grants)?;
+        }
+        for grant in &grants {
+            let (style, state) = if engine.trusts(grant) { (GOOD, "trusted") } else { (WARNING, "not trusted") };
+            say!("{style}{state}{style:#}: {grant}");
+        }
+        if grants.is_empty() {
+            say!("This repository asks for nothing that needs your trust.");
+        } else if !self.list && !self.revoke {
+            say!("Trust lapses for whatever changes. `abide trust --revoke` takes it back.");
+        }
+        Ok(Status::Clean)
+    }
+}

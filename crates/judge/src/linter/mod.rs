@@ -1,0 +1,190 @@
+//! Decides `lint` checks by running the repository's own linters.
+
+mod output;
+mod tool;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use abide_core::check::LintCheck;
+use abide_core::text::{decode, normalize};
+use abide_core::{Change, Check, Judgment, Rule, Subject, Unchecked, Verdict, build};
+use async_trait::async_trait;
+use futures_util::StreamExt;
+
+use self::output::Finding;
+use self::tool::{Input, Run, Tool};
+use crate::Judge;
+use crate::secrets::quoted;
+
+/// One command line names no more files than this.
+const FILES_PER_RUN: usize = 256;
+
+const RUNS_AT_ONCE: usize = 4;
+
+/// Runs linters in a repository. Whether the repository may run anything is the caller's to decide.
+pub struct Linters {
+    root: PathBuf,
+}
+
+/// The rules and files that one start of a linter serves.
+#[derive(Default)]
+struct Docket<'a> {
+    rules: Vec<(&'a Rule, &'a LintCheck)>,
+    changes: BTreeMap<&'a str, &'a Change>,
+}
+
+impl Linters {
+    /// For the repository at `root`.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into() }
+    }
+
+    fn dockets<'a>(
+        &self,
+        subject: &'a Subject,
+        rules: &[&'a Rule],
+        unchecked: &mut Vec<Unchecked>,
+    ) -> BTreeMap<(Tool<'a>, PathBuf), Docket<'a>> {
+        let checks = rules.iter().filter_map(|rule| match &rule.check {
+            Check::Lint(check) => Some((*rule, check, Tool::of(rule, check)?)),
+            _ => None,
+        });
+        let checks: Vec<_> = checks.filter(|(.., tool)| !(subject.provisional && tool.is_slow())).collect();
+        let mut dockets = BTreeMap::<_, Docket>::new();
+        for change in &subject.changes {
+            let path = change.path();
+            let mut wanted = checks.iter().filter(|(rule, _, tool)| tool.reads(path) && rule.covers(path)).peekable();
+            if wanted.peek().is_none() || change.added_lines().next().is_none() {
+                continue;
+            } else if !self.is_on_disk(change) {
+                unchecked.push(Unchecked::file(path, "a linter reads the disk, which does not hold this text"));
+                continue;
+            }
+            for (rule, check, tool) in wanted {
+                let docket = dockets.entry((*tool, tool.folder(&self.root, path))).or_default();
+                docket.changes.insert(path, change);
+                if !docket.rules.iter().any(|(known, _)| known.id == rule.id) {
+                    docket.rules.push((rule, check));
+                }
+            }
+        }
+        dockets
+    }
+
+    fn is_on_disk(&self, change: &Change) -> bool {
+        let path = self.root.join(change.path());
+        let text = path.is_file().then(|| decode(&std::fs::read(&path).ok()?)).flatten();
+        text.map(normalize).as_deref() == change.after()
+    }
+
+    async fn lint(&self, run: Run<'_>, docket: &Docket<'_>, changes: Vec<&Change>, deadline: Instant) -> Judgment {
+        let mut judgment = Judgment::default();
+        let paths: Vec<&str> = changes.iter().map(|change| change.path()).collect();
+        let findings = match run.findings(Input::Files(&paths), deadline).await {
+            Ok(findings) => findings,
+            Err(reason) => {
+                judgment.unchecked.extend(docket.rules.iter().map(|(rule, _)| Unchecked::rule(&rule.id, &reason)));
+                return judgment;
+            }
+        };
+        let mut by_file: HashMap<String, Vec<Finding>> = HashMap::new();
+        for finding in findings {
+            by_file.entry(run.locate(&finding.file, &paths).unwrap_or_default()).or_default().push(finding);
+        }
+        for change in changes {
+            let findings = by_file.remove(change.path()).unwrap_or_default();
+            if findings.iter().any(|finding| finding.unparsed) {
+                judgment.unchecked.push(Unchecked::file(change.path(), format!("{} cannot parse it", run.tool)));
+                continue;
+            }
+            let lines: Vec<&str> = change.after().unwrap_or_default().lines().collect();
+            for finding in new_findings(&run, change, findings, deadline).await {
+                let rule = docket.rule_for(run.tool, change.path(), &finding);
+                judgment.verdicts.extend(rule.map(|rule| verdict(rule, change.path(), &lines, finding)));
+            }
+        }
+        judgment.verdicts.extend(docket.rules.iter().map(|(rule, _)| Verdict::clear(&rule.id)));
+        judgment
+    }
+}
+
+impl Docket<'_> {
+    /// A finding is reported once: under a rule that names its code, or else under one that takes all findings.
+    fn rule_for(&self, tool: Tool, path: &str, finding: &Finding) -> Option<&Rule> {
+        let mut rules = self.rules.iter().filter(|(rule, _)| rule.covers(path));
+        let named = rules.clone().find(|(_, check)| check.codes.iter().any(|code| tool.selects(code, finding)));
+        named.or_else(|| rules.find(|(_, check)| check.codes.is_empty())).map(|(rule, _)| *rule)
+    }
+}
+
+#[async_trait]
+impl Judge for Linters {
+    fn accepts(&self, check: &Check) -> bool {
+        matches!(check, Check::Lint(check) if check.runs())
+    }
+
+    async fn judge(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
+        let mut judgment = Judgment::default();
+        let dockets = self.dockets(subject, rules, &mut judgment.unchecked);
+        let mut runs = Vec::new();
+        for ((tool, folder), docket) in &dockets {
+            let codes: Vec<&str> =
+                docket.rules.iter().flat_map(|(_, check)| &check.codes).map(String::as_str).collect();
+            let changes: Vec<&Change> = docket.changes.values().copied().collect();
+            for changes in changes.chunks(if tool.takes_files() { FILES_PER_RUN } else { usize::MAX }) {
+                let run = Run { tool: *tool, root: &self.root, folder, codes: codes.clone() };
+                runs.push(self.lint(run, docket, changes.to_vec(), deadline));
+            }
+        }
+        let mut done = futures_util::stream::iter(runs).buffered(RUNS_AT_ONCE);
+        while let Some(part) = done.next().await {
+            judgment.merge(part);
+        }
+        // Each run has cleared its rules. Keep one such verdict, and only for a rule that no run found broken.
+        let broken = judgment.verdicts.iter().filter(|verdict| verdict.file.is_some());
+        let mut settled: std::collections::HashSet<String> = broken.map(|verdict| verdict.rule_id.clone()).collect();
+        judgment.verdicts.retain(|verdict| verdict.file.is_some() || settled.insert(verdict.rule_id.clone()));
+        judgment
+    }
+}
+
+/// The findings on added lines, less those on a line that only moved or that had the same finding before.
+async fn new_findings(run: &Run<'_>, change: &Change, mut findings: Vec<Finding>, deadline: Instant) -> Vec<Finding> {
+    let mut removed: HashMap<&str, usize> = HashMap::new();
+    change.removed_lines().for_each(|(_, line)| *removed.entry(line.trim()).or_default() += 1);
+    let mut moved =
+        |line: &str| removed.get_mut(line.trim()).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+    let added: Vec<usize> = change.added_lines().filter(|(_, line)| !moved(line)).map(|(number, _)| number).collect();
+    findings.retain(|finding| added.binary_search(&finding.line).is_ok());
+    findings.sort();
+    findings.dedup();
+
+    let hunks = change.hunks();
+    let hunk_of = |finding: &Finding| hunks.partition_point(|hunk| hunk.added.end < finding.line);
+    let rewritten = findings.iter().any(|finding| !hunks[hunk_of(finding)].removed.is_empty());
+    let Some(text) = change.before().filter(|_| rewritten && run.tool.takes_text()) else { return findings };
+    let mut old: HashMap<(usize, String), usize> = HashMap::new();
+    for finding in run.findings(Input::Text { path: change.path(), text }, deadline).await.unwrap_or_default() {
+        let at = hunks.partition_point(|hunk| hunk.removed.end < finding.line);
+        if hunks.get(at).is_some_and(|hunk| hunk.removed.start < finding.line) {
+            *old.entry((at, finding.code)).or_default() += 1;
+        }
+    }
+    findings.retain(|it| old.get_mut(&(hunk_of(it), it.code.clone())).filter(|n| **n > 0).map(|n| *n -= 1).is_none());
+    findings
+}
+
+fn verdict(rule: &Rule, path: &str, lines: &[&str], finding: Finding) -> Verdict {
+    build!(Verdict {
+        rule_id: rule.id.clone(),
+        probability: 1.0,
+        file: Some(path.to_owned()),
+        line: Some(finding.line),
+        column: finding.column,
+        excerpt: lines.get(finding.line - 1).map(|line| line.to_string()),
+        // The message may repeat the secret that it found, and it is logged.
+        detail: Some(quoted(&format!("{} {}", finding.code, finding.message))),
+    })
+}

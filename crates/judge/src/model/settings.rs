@@ -1,0 +1,145 @@
+//! From named settings to a provider. Where the settings come from is the caller's business.
+
+use abide_core::text::fingerprint;
+use reqwest::Url;
+
+use super::Provider;
+use super::agent::{Agent, Program};
+use super::http::Endpoint;
+use super::jev::{Jev, Route};
+use super::openai::OpenAi;
+
+/// Every setting, and whether it is a key. The others choose where code goes or what a verdict can do.
+pub const SETTINGS: &[(&str, bool)] = &[
+    ("ABIDE_PROVIDER", false),
+    ("ABIDE_MODEL", false),
+    ("TYPESAFE_AI_API_KEY", true),
+    ("TYPESAFE_API_KEY", true),
+    ("TYPESAFE_AI_BASE_URL", false),
+    ("AI_GATEWAY_API_KEY", true),
+    ("ABIDE_GATEWAY_BASE_URL", false),
+    ("ABIDE_OPENAI_API_KEY", true),
+    ("ABIDE_OPENAI_BASE_URL", false),
+    ("ABIDE_OPENAI_ENFORCE", false),
+];
+
+/// Gives a setting's value in one place, such as the environment or a file.
+pub type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// Which model is asked, and how. It is displayed without its key.
+#[derive(Clone, PartialEq)]
+pub struct Settings(Choice);
+
+#[derive(Clone, PartialEq)]
+enum Choice {
+    Jev { endpoint: Endpoint, route: Route, model: String },
+    OpenAi { endpoint: Endpoint, model: String, notes_only: bool },
+    Agent { program: Program, model: Option<String> },
+}
+
+impl Settings {
+    /// Reads the settings from `places`, of which the first that has one wins. `None` if no model is set up.
+    pub fn read(places: &[Lookup]) -> Result<Option<Self>, String> {
+        let places = Places(places);
+        let by_key = || {
+            let provider = |place: &Lookup| {
+                let has = |names| Places(&[*place]).first(names).is_some();
+                has(TYPESAFE_KEYS).then_some("typesafe").or_else(|| has(GATEWAY_KEYS).then_some("gateway"))
+            };
+            places.0.iter().find_map(provider).map(String::from)
+        };
+        let Some(provider) = places.get("ABIDE_PROVIDER").or_else(by_key) else { return Ok(None) };
+        let model = places.get("ABIDE_MODEL");
+        let hosted = |route, keys: &[&str], address, default, path, name: &str| {
+            let endpoint = places.endpoint(keys, address, Some(default), path)?;
+            endpoint.key.as_ref().ok_or_else(|| format!("{} is not set; run `abide login`", keys[0]))?;
+            Ok::<_, String>(Choice::Jev { endpoint, route, model: model.clone().unwrap_or(name.into()) })
+        };
+        Ok(Some(Self(match provider.as_str() {
+            "none" => return Ok(None),
+            "typesafe" => {
+                let default = "https://api.typesafe.ai/v1";
+                hosted(Route::Direct, TYPESAFE_KEYS, "TYPESAFE_AI_BASE_URL", default, "systemone", "jev-latest")?
+            }
+            "gateway" => {
+                let default = "https://ai-gateway.vercel.sh/v1";
+                hosted(Route::Gateway, GATEWAY_KEYS, "ABIDE_GATEWAY_BASE_URL", default, "evaluate", "typesafe-ai/jev")?
+            }
+            "openai" => Choice::OpenAi {
+                endpoint: places.endpoint(
+                    &["ABIDE_OPENAI_API_KEY"],
+                    "ABIDE_OPENAI_BASE_URL",
+                    None,
+                    "chat/completions",
+                )?,
+                model: model.unwrap_or("default".into()),
+                notes_only: !matches!(places.get("ABIDE_OPENAI_ENFORCE").as_deref(), Some("1" | "true")),
+            },
+            // The smallest model is the likeliest to answer within the turn's deadline.
+            "claude" => Choice::Agent { program: Program::Claude, model: model.or(Some("haiku".into())) },
+            "codex" => Choice::Agent { program: Program::Codex, model },
+            _ => return Err("ABIDE_PROVIDER must be typesafe, gateway, claude, codex, openai or none".into()),
+        })))
+    }
+
+    pub(super) fn provider(&self) -> Box<dyn Provider> {
+        match self.0.clone() {
+            Choice::Jev { endpoint, route, model } => Box::new(Jev::new(endpoint, route, model)),
+            Choice::OpenAi { endpoint, model, notes_only } => Box::new(OpenAi::new(endpoint, model, notes_only)),
+            Choice::Agent { program, model } => Box::new(Agent { program, model }),
+        }
+    }
+
+    /// A hash that changes with the key too.
+    pub(super) fn identity(&self) -> String {
+        let key = match &self.0 {
+            Choice::Jev { endpoint, .. } | Choice::OpenAi { endpoint, .. } => endpoint.key.as_deref(),
+            Choice::Agent { .. } => None,
+        };
+        fingerprint(format!("{self}\0{key:?}"))
+    }
+}
+
+impl std::fmt::Display for Settings {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.0 {
+            Choice::Jev { endpoint, model, .. } | Choice::OpenAi { endpoint, model, .. } => {
+                write!(out, "{model} at {}", endpoint.url.origin().ascii_serialization())
+            }
+            Choice::Agent { program, model } => {
+                write!(out, "{} through `{}`", model.as_deref().unwrap_or("the default model"), program.name())
+            }
+        }
+    }
+}
+
+const TYPESAFE_KEYS: &[&str] = &["TYPESAFE_AI_API_KEY", "TYPESAFE_API_KEY"];
+const GATEWAY_KEYS: &[&str] = &["AI_GATEWAY_API_KEY"];
+
+struct Places<'a>(&'a [Lookup<'a>]);
+
+impl Places<'_> {
+    fn get(&self, name: &str) -> Option<String> {
+        self.first(&[name])
+    }
+
+    fn first(&self, names: &[&str]) -> Option<String> {
+        let values = self.0.iter().flat_map(|place| names.iter().filter_map(|name| place(name)));
+        values.map(|value| value.trim().to_owned()).find(|value| !value.is_empty())
+    }
+
+    fn endpoint(&self, keys: &[&str], address: &str, default: Option<&str>, path: &str) -> Result<Endpoint, String> {
+        let base = self.get(address).or(default.map(String::from)).ok_or_else(|| format!("{address} is not set"))?;
+        let url = Url::parse(&format!("{}/{path}", base.trim_end_matches('/'))).ok();
+        let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or_else(|| format!("{address} is not an http or https address"))?;
+        let key = self.first(keys);
+        if key.as_ref().is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
+            return Err(format!("{} holds a space or another character that no key has", keys[0]));
+        }
+        let (host, exempt) = (url.host_str().unwrap_or_default(), self.first(&["NO_PROXY", "no_proxy"]));
+        let covers = |name: &str| name == "*" || host == name || host.ends_with(&format!(".{name}"));
+        let direct = exempt.is_some_and(|list| list.split(',').any(|it| covers(it.trim().trim_start_matches('.'))));
+        Ok(Endpoint { proxy: self.first(&["HTTPS_PROXY", "https_proxy"]).filter(|_| !direct), url, key })
+    }
+}
