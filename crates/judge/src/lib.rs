@@ -1,5 +1,6 @@
 //! The judges that decide whether a change or a command breaks a rule.
 
+mod heuristic;
 #[cfg(feature = "linter")]
 mod linter;
 #[cfg(feature = "model")]
@@ -9,6 +10,7 @@ mod process;
 #[cfg(any(feature = "linter", feature = "model"))]
 mod secrets;
 mod shell;
+mod syntax;
 
 use std::time::Instant;
 
@@ -29,15 +31,19 @@ pub trait Judge: Send + Sync {
 }
 
 /// Decides the exact checks, in process.
+///
+/// It keeps the patterns that it compiles, so share one between files and threads.
 #[derive(Default)]
 pub struct Heuristic {
-    _private: (),
+    cache: heuristic::Cache,
 }
 
 impl Heuristic {
     /// [`Judge::judge`] without an executor.
-    pub fn decide(&self, subject: &Subject, rules: &[&Rule], _deadline: Instant) -> Judgment {
-        shell::decide(subject, rules)
+    pub fn decide(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
+        let mut judgment = shell::decide(subject, rules);
+        judgment.merge(heuristic::decide(&self.cache, subject, rules, deadline));
+        judgment
     }
 }
 
@@ -57,5 +63,5 @@ pub fn validate(rule: &Rule) -> Vec<String> {
     if let Check::Model(check) = &rule.check {
         return check.question.problem().into_iter().map(String::from).collect();
     }
-    shell::validate(rule)
+    [heuristic::validate(rule), shell::validate(rule)].concat()
 }

@@ -1,0 +1,46 @@
+//! Compiled patterns, kept so that a run over many files compiles each once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use abide_core::check::Structure;
+use ast_grep_config::RuleCore;
+
+use super::code;
+use super::pattern::Pattern;
+use crate::syntax::Grammar;
+
+/// A long-lived engine whose rules keep changing starts afresh at this many entries.
+const MAX_ENTRIES: usize = 10_000;
+
+type Shelf<T> = Mutex<HashMap<String, Result<Arc<T>, String>>>;
+
+/// Patterns by their text.
+#[derive(Default)]
+pub(crate) struct Cache {
+    patterns: Shelf<Pattern>,
+    structures: Shelf<RuleCore>,
+}
+
+impl Cache {
+    pub(super) fn pattern(&self, text: &str) -> Result<Arc<Pattern>, String> {
+        fetch(&self.patterns, text, || Pattern::new(text))
+    }
+
+    pub(super) fn structure(&self, structure: &Structure, grammar: Grammar) -> Result<Arc<RuleCore>, String> {
+        let constraints = structure.constraints.as_ref().unwrap_or_default();
+        let key = format!("{} {} {constraints}", grammar.dialect, structure.rule);
+        fetch(&self.structures, &key, || code::compile(structure, grammar))
+    }
+}
+
+fn fetch<T>(shelf: &Shelf<T>, key: &str, compile: impl FnOnce() -> Result<T, String>) -> Result<Arc<T>, String> {
+    let mut shelf = shelf.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = shelf.get(key) {
+        return known.clone();
+    }
+    if shelf.len() == MAX_ENTRIES {
+        shelf.clear();
+    }
+    shelf.entry(key.to_owned()).or_insert(compile().map(Arc::new)).clone()
+}

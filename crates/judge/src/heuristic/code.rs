@@ -1,0 +1,192 @@
+//! The `code` check: calls, names and ast-grep rules.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use abide_core::Language;
+use abide_core::check::{CodeCheck, Structure};
+use ast_grep_config::{DeserializeEnv, RuleCore, SerializableRuleCore};
+
+use super::Cache;
+use super::pairing::Spot;
+use crate::syntax::{Grammar, Mention, Survey, Wanted, is_word_char};
+
+/// A `code` check, for one file.
+pub(super) struct CodeSearch<'a> {
+    language: Language,
+    targets: Vec<Target<'a>>,
+    structures: Vec<&'a Structure>,
+    compiled: Vec<Arc<RuleCore>>,
+}
+
+impl<'a> CodeSearch<'a> {
+    /// `None` if the check has nothing for the language of `path`.
+    pub fn new(check: &'a CodeCheck, path: &str) -> Result<Option<Self>, String> {
+        let Some(language) = Language::of(path) else { return Ok(None) };
+        let fits = |languages: &[Language]| languages.iter().any(|language| language.owns(path));
+        let targets =
+            if check.languages.is_empty() || fits(&check.languages) { Target::all(check)? } else { Vec::new() };
+        let structures: Vec<_> = check.structures.iter().filter(|structure| fits(&structure.languages)).collect();
+        let applies = !targets.is_empty() || !structures.is_empty();
+        Ok(applies.then_some(Self { language, targets, structures, compiled: Vec::new() }))
+    }
+
+    pub fn could_match(&self, text: &str) -> bool {
+        let has_literal = |literals: &[String]| literals.is_empty() || literals.iter().any(|it| text.contains(it));
+        self.targets.iter().any(|target| has_word(text, target.word()))
+            || self.structures.iter().any(|structure| has_literal(&structure.literals))
+    }
+
+    /// Compiles the structures whose literals are `present`.
+    pub fn compile(&mut self, cache: &Cache, path: &str, present: impl Fn(&[String]) -> bool) -> Result<(), String> {
+        let grammar = Grammar::of(path)?;
+        for structure in self.structures.iter().filter(|structure| present(&structure.literals)) {
+            match cache.structure(structure, grammar) {
+                Ok(compiled) => self.compiled.push(compiled),
+                // A rule about JSX has nothing to find in a `.ts` file.
+                Err(_) if grammar.twin().is_some_and(|twin| cache.structure(structure, twin).is_ok()) => {}
+                Err(problem) => return Err(problem),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn want<'s>(&'s self, wanted: &mut Wanted<'s>) {
+        for target in &self.targets {
+            if target.any_member { &mut wanted.owners } else { &mut wanted.words }.insert(target.word());
+        }
+        wanted.structures.extend(self.compiled.iter().map(Arc::as_ref));
+    }
+
+    /// The matches in `survey`, in which this search's structures start at `first_structure`.
+    pub fn spots(&self, survey: &Survey, first_structure: usize) -> Result<Vec<Spot>, String> {
+        let mut spots = Vec::new();
+        for target in &self.targets {
+            let mentions = match target.any_member {
+                true => survey.mentions.of_members(target.word()),
+                false => survey.mentions.of_word(target.word()),
+            };
+            for mention in mentions.iter().filter(|mention| target.matches(mention, survey, self.language)) {
+                let shown = target.path.len() + usize::from(target.any_member);
+                spots.push(Spot::from(mention.starts[mention.starts.len().saturating_sub(shown)]..mention.end));
+            }
+        }
+        for found in &survey.structures[first_structure..][..self.compiled.len()] {
+            spots.extend(found.clone()?.into_iter().map(Spot::from));
+        }
+        Ok(spots)
+    }
+}
+
+/// One entry of `calls` or `names`.
+pub(super) struct Target<'a> {
+    /// Never empty.
+    path: Vec<&'a str>,
+    /// `.unwrap`
+    on_anything: bool,
+    /// `console.*`
+    any_member: bool,
+    /// `dbg!`
+    bang: bool,
+    must_be_called: bool,
+}
+
+impl<'a> Target<'a> {
+    pub fn all(check: &'a CodeCheck) -> Result<Vec<Self>, String> {
+        let calls = check.calls.iter().map(|call| Self::parse(call, true));
+        calls.chain(check.names.iter().map(|name| Self::parse(name, false))).collect()
+    }
+
+    fn parse(written: &'a str, must_be_called: bool) -> Result<Self, String> {
+        let spelled = written.trim_end_matches("()");
+        let mut path: Vec<&str> = segments(spelled.trim_end_matches('!')).collect();
+        let any_member = path.pop_if(|last| *last == "*").is_some();
+        let is_name = |segment: &&str| segment.chars().all(|c| is_word_char(c) || c == '-' || c == '?');
+        if path.is_empty() || !path.iter().all(is_name) {
+            return Err(format!(
+                "`{written}` is not a name such as `eval`, `console.log`, `console.*`, `.unwrap` or `dbg!`; \
+                 to match arguments or other syntax, use `structures`"
+            ));
+        }
+        let (on_anything, bang) = (spelled.starts_with('.'), spelled.ends_with('!'));
+        Ok(Self { path, on_anything, any_member, bang, must_be_called })
+    }
+
+    /// The word that every match holds.
+    fn word(&self) -> &'a str {
+        self.path[self.path.len() - 1]
+    }
+
+    fn matches(&self, mention: &Mention, survey: &Survey, language: Language) -> bool {
+        if (self.must_be_called && !mention.is_called) || (!self.any_member && self.bang != mention.bang) {
+            return false;
+        }
+        let written = &mention.path[..mention.path.len() - usize::from(self.any_member)];
+        if self.on_anything {
+            return written.ends_with(&self.path) && (mention.has_receiver || written.len() > self.path.len());
+        }
+        if mention.has_receiver {
+            return false;
+        }
+        let names = |prefix: &str, rest: &[&str]| {
+            self.is_named_by(&segments(prefix).chain(rest.iter().copied()).collect::<Vec<_>>(), language)
+        };
+        if self.is_named_by(written, language) {
+            return true;
+        }
+        match survey.imports.bindings.get(written[0]) {
+            Some(bound) => names(bound, &written[1..]),
+            // `process::exit` is `std::process::exit` unless an import says otherwise.
+            None if written.len() > 1 && self.path.ends_with(written) => has_namespaces(language),
+            None => survey.imports.opened.iter().take(MAX_OPENED).any(|module| names(module, written)),
+        }
+    }
+
+    /// Whether `written` is the target, perhaps with qualifiers that do not make it something else.
+    fn is_named_by(&self, written: &[&str], language: Language) -> bool {
+        let is_qualified = self.path.len() + usize::from(self.any_member) > 1;
+        let Some(qualifiers) = written.strip_suffix(self.path.as_slice()) else { return false };
+        match (language, qualifiers) {
+            (_, []) => true,
+            (Language::JavaScript | Language::TypeScript, ["window" | "globalThis" | "global" | "self"]) => true,
+            (Language::JavaScript | Language::TypeScript, _) => is_qualified && qualifiers == ["this"],
+            (Language::Python, ["builtins"]) | (Language::Ruby, ["Kernel"]) => true,
+            (Language::Cpp, ["std"]) => true,
+            (Language::Rust, _) if self.bang => true,
+            (Language::Rust, ["std" | "core" | "alloc", ..]) if !self.must_be_called => true,
+            _ => is_qualified,
+        }
+    }
+}
+
+/// Only this many wildcard imports are tried for a name.
+const MAX_OPENED: usize = 64;
+
+fn has_namespaces(language: Language) -> bool {
+    matches!(language, Language::Rust | Language::Cpp | Language::Java | Language::CSharp)
+}
+
+fn segments(path: &str) -> impl Iterator<Item = &str> {
+    let parts = path.split(['.', ':', '>']).map(|part| part.trim_start_matches('@').trim_end_matches('-'));
+    parts.filter(|part| !part.is_empty())
+}
+
+/// Whether `word` stands in `text`, and not only inside a longer one.
+pub(super) fn has_word(text: &str, word: &str) -> bool {
+    let is_inner = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    text.contains(word)
+        && (text.match_indices(word))
+            .any(|(at, _)| !text[..at].ends_with(is_inner) && !text[at + word.len()..].starts_with(is_inner))
+}
+
+/// Compiles an ast-grep rule. The error is for whoever wrote it.
+pub(super) fn compile(structure: &Structure, grammar: Grammar) -> Result<RuleCore, String> {
+    let describe = |error: &(dyn Error + 'static)| {
+        let causes = std::iter::successors(Some(error), |error| (*error).source());
+        let causes: Vec<String> = causes.map(|cause| cause.to_string().trim_end_matches('.').to_owned()).collect();
+        format!("structure {} is not valid for {:?}: {}", structure.rule, grammar.language, causes.join(": "))
+    };
+    let written = serde_json::json!({ "rule": structure.rule, "constraints": structure.constraints });
+    let core: SerializableRuleCore = serde_json::from_value(written).map_err(|error| describe(&error))?;
+    core.get_matcher(DeserializeEnv::new(grammar.dialect)).map_err(|error| describe(&error))
+}

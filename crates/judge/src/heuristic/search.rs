@@ -1,0 +1,161 @@
+//! What each rule looks for in a file, and the looking, shared between all rules.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use abide_core::check::{Measure, Mode, Region, SizeCheck};
+use abide_core::{Language, Rule, TestCode, is_test_path};
+
+use super::code::CodeSearch;
+use super::import::ImportSearch;
+use super::pairing::{Hit, Spot, hits};
+use super::pattern::Pattern;
+use super::side::Side;
+use super::size;
+use crate::syntax::{Grammar, OUT_OF_TIME, Parsed, Regions, Survey, Wanted};
+
+/// Matches of a regular expression between two looks at the clock.
+const MATCHES_PER_TICK: usize = 64;
+
+/// One rule, made ready for one file.
+pub(super) struct Search<'a> {
+    pub rule: &'a Rule,
+    pub sought: Sought<'a>,
+    pub mode: Mode,
+}
+
+/// What a search finds.
+pub(super) enum Sought<'a> {
+    Code(CodeSearch<'a>),
+    Import(ImportSearch<'a>),
+    Text(Arc<Pattern>, &'a [Region]),
+    Size(&'a SizeCheck),
+}
+
+impl Search<'_> {
+    /// False only if the changed lines of `side` are certain to hold no match. Compiles and parses nothing.
+    pub fn could_match(&self, side: &Side) -> bool {
+        match &self.sought {
+            _ if side.text.is_empty() => false,
+            Sought::Code(code) => code.could_match(side.changed_text()),
+            Sought::Import(import) => import.could_match(side.changed_text()),
+            Sought::Text(pattern, _) => pattern.could_match(side.lowered_focus()),
+            Sought::Size(check) => size::could_exceed(check, side),
+        }
+    }
+
+    /// Which of the test items inside the file count, if that makes a difference.
+    pub fn tests_inside(&self, path: &str) -> Option<TestCode> {
+        self.rule.tests.filter(|_| Language::Rust.owns(path) && !is_test_path(path))
+    }
+
+    fn reads_whole_file(&self) -> bool {
+        self.mode == Mode::Require || matches!(self.sought, Sought::Size(it) if it.measure == Measure::FileLines)
+    }
+}
+
+/// Searches the texts of one file. Each is parsed at most once, and only if a search needs its tree.
+pub(super) struct Scanner<'a> {
+    pub path: &'a str,
+    pub deadline: Instant,
+    /// The tree of the text that was parsed last, for the next to build on.
+    pub parsed: Option<Parsed>,
+}
+
+impl Scanner<'_> {
+    /// The hits of each search in `side`: at least those that its hunks touch.
+    pub fn scan(&mut self, side: &Side, searches: &[&Search]) -> Vec<Result<Vec<Hit>, String>> {
+        let mut wanted = Wanted::default();
+        let mut first_structures = Vec::new();
+        let mut plain = Vec::new();
+        for search in searches {
+            first_structures.push(wanted.structures.len());
+            plain.push(self.prepare(search, side, &mut wanted));
+        }
+        let (path, deadline) = (self.path, self.deadline);
+        let needs_survey = |search: &Search, spots: &Option<Vec<Spot>>| {
+            let is_confined = matches!(search.sought, Sought::Text(_, [_, ..]));
+            let tells_tests = search.tests_inside(path).is_some() && side.text.contains("test");
+            spots.as_ref().is_none_or(|spots| !spots.is_empty() && (is_confined || tells_tests))
+        };
+        let needy: Vec<bool> = searches
+            .iter()
+            .zip(&plain)
+            .map(|(search, it)| it.as_ref().is_ok_and(|it| needs_survey(search, it)))
+            .collect();
+        let is_whole = searches.iter().zip(&needy).any(|(search, needy)| *needy && search.reads_whole_file());
+        let nothing = Survey::default();
+        let survey = if needy.contains(&true) { self.survey(side, &wanted, is_whole) } else { Ok(Survey::default()) };
+
+        let finish = |(index, plain): (usize, Result<Option<Vec<Spot>>, String>)| {
+            if Instant::now() >= deadline {
+                return Err(OUT_OF_TIME.into());
+            }
+            let survey = if needy[index] { survey.as_ref().map_err(String::clone)? } else { &nothing };
+            let search = searches[index];
+            let mut spots = match (&search.sought, plain?) {
+                (Sought::Code(code), _) => code.spots(survey, first_structures[index])?,
+                (Sought::Import(import), _) => import.spots(survey),
+                (Sought::Size(check), plain) => size::spots(check, side, survey, plain, search.tests_inside(path)),
+                (Sought::Text(_, regions), plain) => {
+                    let is_inside = |spot: &Spot| regions.is_empty() || survey.regions.is_in(spot.bytes.start, regions);
+                    plain.into_iter().flatten().filter(is_inside).collect()
+                }
+            };
+            if let Some(tests) = search.tests_inside(path) {
+                spots.retain(|spot| survey.is_test(spot.bytes.start) == (tests == TestCode::Only));
+            }
+            spots.sort_by_key(|spot| spot.bytes.start);
+            Ok(hits(side, spots))
+        };
+        plain.into_iter().enumerate().map(finish).collect()
+    }
+
+    /// Finds the spots that need no tree, or else notes what is wanted of the tree.
+    fn prepare<'s>(
+        &self,
+        search: &'s Search,
+        side: &Side,
+        wanted: &mut Wanted<'s>,
+    ) -> Result<Option<Vec<Spot>>, String> {
+        match &search.sought {
+            Sought::Code(code) => code.want(wanted),
+            Sought::Import(_) => wanted.imports = true,
+            Sought::Text(pattern, _) => return self.find(pattern, side, search.reads_whole_file()).map(Some),
+            Sought::Size(check) => match size::plain_spots(check, side) {
+                None => wanted.functions = true,
+                spots => return Ok(spots),
+            },
+        }
+        Ok(None)
+    }
+
+    fn find(&self, pattern: &Pattern, side: &Side, is_whole: bool) -> Result<Vec<Spot>, String> {
+        let focus = side.focus();
+        let mut focus = focus.iter().peekable();
+        let mut spots = Vec::new();
+        for (index, found) in pattern.compiled_for(side.text)?.find_iter(side.text.as_bytes()).enumerate() {
+            if index % MATCHES_PER_TICK == 0 && Instant::now() >= self.deadline {
+                return Err(OUT_OF_TIME.into());
+            }
+            while focus.next_if(|range| range.end <= found.start() && range.end < side.text.len()).is_some() {}
+            let is_past_last_line = found.start() == side.text.len() && side.text.ends_with('\n');
+            match focus.peek() {
+                _ if is_past_last_line && !is_whole => {}
+                Some(range) if range.start > found.end() && !is_whole => {}
+                None if !is_whole => break,
+                _ => spots.push(Spot::from(found.range())),
+            }
+        }
+        Ok(spots)
+    }
+
+    fn survey(&mut self, side: &Side, wanted: &Wanted, is_whole: bool) -> Result<Survey<'_>, String> {
+        if Language::of(self.path).is_none() {
+            return Ok(Survey { regions: Regions::without_grammar(self.path, side.text), ..Survey::default() });
+        }
+        let parsed = Parsed::new(Grammar::of(self.path)?, side.text, self.parsed.as_ref(), self.deadline)?;
+        let focus = if is_whole { Vec::from([0..side.text.len()]) } else { side.focus() };
+        self.parsed.insert(parsed).survey(wanted, &focus, self.deadline)
+    }
+}
