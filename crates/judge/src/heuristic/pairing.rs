@@ -142,11 +142,11 @@ impl Pairing<'_> {
         self.new
     }
 
-    /// The share of their words that two lines have in common, in percent.
+    /// The share of their pairs of bytes that two lines have in common, in percent.
     fn likeness(&self, new: &Hit, old: &Hit) -> usize {
         let [new, old] = [compared(self.new_side, new), compared(self.old_side, old)]
-            .map(|line| line.split(|c: char| !c.is_alphanumeric()).collect::<HashSet<_>>());
-        200 * new.intersection(&old).count() / (new.len() + old.len())
+            .map(|line| line.as_bytes().windows(2).collect::<HashSet<_>>());
+        200 * new.intersection(&old).count() / (new.len() + old.len()).max(1)
     }
 }
 

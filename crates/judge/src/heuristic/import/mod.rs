@@ -127,12 +127,16 @@ fn new_dependencies(manifest: &Manifest, change: &Change) -> Result<Vec<String>,
     Ok(read(change.after(), "new")?.into_iter().filter(|name| known.insert(manifest.key(name))).collect())
 }
 
-/// The first added line that names a dependency, and the name's bytes.
+/// The added line that declares a dependency, and the name's bytes.
 fn place_of(name: &str, side: &Side) -> Option<(usize, std::ops::Range<usize>)> {
     let word = name.rsplit(':').next().unwrap_or(name);
-    let is_whole = |line: &usize| side.line(*line).split(|c: char| !is_name_char(c)).any(|found| found == word);
-    let mut lines = side.hunks.iter().cloned().flatten().filter(|line| has_word(side.line(*line), word));
-    let line = lines.clone().find(is_whole).or_else(|| lines.next())?;
+    // A declaration has the name among its first words; a script or a comment has it later.
+    let position = |line: usize| {
+        let mut words = side.line(line).split(|c| !is_name_char(c)).filter(|found| !found.is_empty());
+        words.position(|found| found == word).unwrap_or(usize::MAX)
+    };
+    let lines = side.hunks.iter().cloned().flatten().filter(|line| has_word(side.line(*line), word));
+    let line = lines.min_by_key(|line| position(*line))?;
     let start = side.start_of(line) + side.line(line).find(word)?;
     Some((line, start..start + word.len()))
 }

@@ -1,0 +1,3 @@
+//! The judges, through their public interface.
+
+mod files;
