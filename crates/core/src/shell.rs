@@ -68,7 +68,7 @@ impl std::fmt::Display for Invocation {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Word {
-    /// Without its quotes. An expansion stands as written.
+    /// Without its quotes. An expansion stands as written, unless the line itself gives its value.
     pub text: String,
     /// Part of it is known only at run time.
     pub dynamic: bool,
@@ -91,6 +91,34 @@ pub struct Effects {
     pub files: Vec<FileUse>,
     /// Every part of the line is known to only read.
     pub reads_only: bool,
+    /// What each of [`ShellLine::commands`] does, at the same index. Its redirects are not counted, nor are the
+    /// commands that it starts: `timeout` only reads, whatever it wraps.
+    pub activities: Vec<Activity>,
+    /// A redirect, or a command that [`Activity::Writes`], changes something that `files` does not name.
+    pub unnamed_writes: bool,
+}
+
+/// What one command does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// It changes nothing.
+    Reads,
+    /// It writes or deletes files, and does nothing else.
+    Writes,
+    /// It runs a script, a build, tests or a package manager.
+    RunsCode,
+    /// It changes the local git repository or its working tree.
+    GitWrite,
+    /// It pushes commits, or publishes a package or an image.
+    Push,
+    /// It sends mail, a chat message or a request with a body.
+    Send,
+    /// It changes something on another machine: a pull request, a cluster, a cloud account.
+    ChangesElsewhere,
+    /// Its program or its options are not known.
+    #[default]
+    Unknown,
 }
 
 /// A file or folder that a line names.
@@ -105,6 +133,10 @@ pub struct FileUse {
     pub kind: UseKind,
     /// For a copy or move: the sources. If `path` is a folder, their names are written inside it.
     pub from: Vec<String>,
+    /// The index of the command whose arguments name it; absent for a redirect.
+    pub named_by: Option<usize>,
+    /// Its whole new text, if the line spells that out: `cat > notes.md <<EOF`.
+    pub text: Option<Word>,
 }
 
 /// What a line does to a file.
@@ -118,4 +150,35 @@ pub enum UseKind {
     Write,
     /// It is deleted or moved away, with all below it.
     Delete,
+}
+
+/// A stretch of a shell line that is shown in one colour.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Span {
+    /// Its bytes in the line.
+    pub range: std::ops::Range<usize>,
+    /// What the shell takes it for.
+    pub role: Role,
+}
+
+/// What the shell takes a stretch of a line for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// An operand, an assignment or white space.
+    #[default]
+    Plain,
+    /// The first word of a command.
+    Program,
+    /// A word that starts with `-`.
+    Flag,
+    /// Quoted text, or the body of a heredoc.
+    String,
+    /// An operator, a redirect or a keyword.
+    Operator,
+    /// A variable, or the brackets of a substitution.
+    Expansion,
+    /// A comment.
+    Comment,
 }

@@ -18,6 +18,8 @@ pub struct Subject {
     pub shell: Option<ShellLine>,
     /// The folder in which the line starts, relative to the repository; empty for the root.
     pub folder: String,
+    /// The repository's absolute path, by which a `cd` to an absolute folder is placed.
+    pub root: Option<String>,
     /// The branch that is checked out.
     pub branch: Option<String>,
     /// The user's request.

@@ -18,7 +18,7 @@ use abide_core::{Check, Judgment, Rule, Subject};
 use async_trait::async_trait;
 #[cfg(feature = "linter")]
 pub use linter::Linters;
-pub use shell::{knows_program, parse_shell};
+pub use shell::{CommandPattern, PatternError, knows_program, parse_shell, shell_spans};
 
 /// Decides whether a subject breaks rules. Knows no host and no session.
 #[async_trait]

@@ -47,6 +47,7 @@ impl Engine {
             // Outside the repository its own folders mean nothing.
             folder: self.workspace.locate(cwd).unwrap_or_else(|| "..".into()),
             branch: self.workspace.git().filter(|_| has("commit")).and_then(|git| git.branch()),
+            root: self.root().map(|root| root.to_string_lossy().into_owned()),
             shell: Some(shell),
         });
         call

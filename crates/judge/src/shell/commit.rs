@@ -1,0 +1,202 @@
+//! The commits, branches and pull requests that a line makes.
+
+use std::borrow::Cow;
+
+use abide_core::check::CommitPart;
+use abide_core::shell::{Invocation, Word};
+use abide_core::{Subject, build};
+
+use super::pattern::Candidate;
+use super::reading::Reading;
+use super::{effects, fits_any, paths};
+
+/// The text of one part, and the index of the command that gives it.
+pub(super) struct Part {
+    pub kind: CommitPart,
+    pub text: Word,
+    pub command: usize,
+}
+
+struct Finder<'a> {
+    candidate: &'a Candidate<'a>,
+    parts: Vec<Part>,
+    /// Folders with the branch that is checked out in each, latest last. The repository is the empty folder.
+    checkouts: Vec<(String, Word)>,
+    index: usize,
+    folder: String,
+}
+
+pub(super) fn parts(subject: &Subject, candidate: &Candidate) -> Vec<Part> {
+    let checkouts = vec![(String::new(), subject.branch.clone().map_or_else(unknown, Word::literal))];
+    let mut finder = Finder { candidate, parts: Vec::new(), checkouts, index: 0, folder: String::new() };
+    for (index, (command, reading)) in candidate.line.commands.iter().zip(&candidate.readings).enumerate() {
+        if !reading.only_informs() && !reading.is_dry_run() {
+            (finder.index, finder.folder) = (index, super::check::folder(subject, command, reading));
+            finder.read(command, reading);
+        }
+    }
+    finder.parts
+}
+
+/// The branch that a refspec pushes to.
+pub(super) fn destination(refspec: &str) -> &str {
+    let name = refspec.rsplit(':').next().unwrap_or(refspec).trim_start_matches('+');
+    name.strip_prefix("refs/heads/").unwrap_or(name)
+}
+
+fn unknown() -> Word {
+    build!(Word { text: "$?".into(), dynamic: true })
+}
+
+impl Finder<'_> {
+    fn read(&mut self, command: &Invocation, reading: &Reading) {
+        let operands = reading.words();
+        match reading.names[..] {
+            ["git", "commit"] => self.commit(command, reading),
+            ["git", "cherry-pick" | "revert"] if !operands.is_empty() && !reading.has("--no-commit") => {
+                self.add(CommitPart::CommitBranch, self.branch());
+            }
+            ["git", "push"] => self.push(reading),
+            ["git", "checkout" | "switch"] => self.switch(reading),
+            ["git", "branch"] => self.name_branch(reading),
+            ["git", "worktree", "add"] => {
+                let created = reading.values("-b -B").next().map(Cow::into_owned);
+                created.iter().for_each(|name| self.add(CommitPart::NewBranch, name.clone()));
+                let folder = operands.first().map(|folder| paths::join(&self.folder, &folder.text));
+                self.checkouts.extend(folder.map(|folder| (folder, created.unwrap_or_else(unknown))));
+            }
+            ["git", "init" | "clone"] | ["gh", "pr", "checkout"] => self.check_out(unknown()),
+            ["gh", "pr", "create" | "edit"] => {
+                reading.values("--title").for_each(|title| self.add(CommitPart::PrTitle, title.into_owned()));
+                let file = reading.values("--body-file").last().map(|file| self.text_of(command, &file));
+                let body = reading.values("--body").last().map(Cow::into_owned).or(file);
+                body.into_iter().for_each(|body| self.add(CommitPart::PrBody, body));
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, kind: CommitPart, text: Word) {
+        self.parts.push(Part { kind, text, command: self.index });
+    }
+
+    /// Whether the folder is plainly part of the repository's own working tree.
+    fn is_at_home(&self) -> bool {
+        let folder = &self.folder;
+        !(paths::is_rooted(folder)
+            || paths::is_dynamic(folder)
+            || folder.starts_with("..")
+            || folder.contains("worktree"))
+    }
+
+    fn checkout(&self) -> Option<&(String, Word)> {
+        let own = self.checkouts.iter().rfind(|(top, _)| !top.is_empty() && paths::is_within(&self.folder, top));
+        own.or_else(|| self.checkouts.iter().rfind(|(top, _)| top.is_empty() && self.is_at_home()))
+    }
+
+    fn branch(&self) -> Word {
+        self.checkout().map_or_else(unknown, |(_, branch)| branch.clone())
+    }
+
+    fn check_out(&mut self, branch: Word) {
+        let top = self.checkout().map_or(&self.folder, |(top, _)| top).clone();
+        self.checkouts.push((top, branch));
+    }
+
+    fn text_of(&self, command: &Invocation, file: &Word) -> Word {
+        let written = || effects::text_of(&self.candidate.line.effects, &command.folder, file);
+        let text = if fits_any("- /dev/stdin", &file.text) { command.stdin.as_ref() } else { written() };
+        text.cloned().unwrap_or_else(unknown)
+    }
+
+    fn commit(&mut self, command: &Invocation, reading: &Reading) {
+        self.add(CommitPart::CommitBranch, self.branch());
+        let mut paragraphs: Vec<Word> = reading.values("--message").map(Cow::into_owned).collect();
+        paragraphs.extend(reading.values("--file").last().map(|file| self.text_of(command, &file)));
+        // An editor, or an older commit, gives the subject.
+        if paragraphs.is_empty() || reading.has("--fixup --squash") {
+            paragraphs.insert(0, unknown());
+        }
+        let mut trailers: Vec<Word> = reading.values("--trailer").map(|it| trailer(&it)).collect();
+        trailers
+            .extend(reading.has("--signoff").then(|| Word::literal("Signed-off-by: Committer <committer@localhost>")));
+        let join = |words: &[Word], gap: &str| words.iter().map(|it| it.text.trim()).collect::<Vec<_>>().join(gap);
+        let text = [join(&paragraphs, "\n\n"), join(&trailers, "\n")].join("\n\n").trim().to_owned();
+        let subject = text.lines().next().unwrap_or_default().trim_end().to_owned();
+        let is_dynamic = paragraphs[0].dynamic && paths::is_dynamic(&subject);
+        self.add(CommitPart::Subject, build!(Word { text: subject, dynamic: is_dynamic }));
+        let dynamic = paragraphs.iter().chain(&trailers).any(|word| word.dynamic);
+        self.add(CommitPart::Message, build!(Word { text, dynamic }));
+    }
+
+    fn push(&mut self, reading: &Reading) {
+        let marked = reading.operands.iter().filter(|operand| operand.word.text.starts_with('+')).count();
+        let forces_all = reading.has("--force-with-lease --mirror")
+            || reading.flags.iter().filter(|flag| flag.name == "--force").count() > marked;
+        let current = [Word::literal("HEAD")];
+        let mut refspecs: Vec<&Word> = reading.words().into_iter().skip(1).collect();
+        if refspecs.is_empty() && !reading.has("--tags") {
+            refspecs.extend(&current);
+        }
+        for refspec in refspecs.into_iter().take_while(|refspec| refspec.text != "tag") {
+            let branch = match destination(&refspec.text) {
+                "HEAD" | "@" | "$(git branch --show-current)" | "$(git rev-parse --abbrev-ref HEAD)" => self.branch(),
+                name if is_tag(name) => continue,
+                name => build!(Word { text: name.into(), dynamic: refspec.dynamic && paths::is_dynamic(name) }),
+            };
+            if forces_all || refspec.text.starts_with('+') {
+                self.add(CommitPart::ForcePushBranch, branch.clone());
+            }
+            self.add(CommitPart::PushBranch, branch);
+        }
+    }
+
+    fn switch(&mut self, reading: &Reading) {
+        if let Some(name) = reading.values("-b -B --create --force-create --orphan").next() {
+            // `-b x origin/x` checks out a branch that someone else has named.
+            let is_theirs =
+                reading.words().first().is_some_and(|start| start.text.ends_with(&format!("/{}", name.text)));
+            if !is_theirs {
+                self.add(CommitPart::NewBranch, name.clone().into_owned());
+            }
+            return self.check_out(name.into_owned());
+        }
+        match reading.words()[..] {
+            [name] if reading.separator.is_none_or(|before| before == 1) && !fits_any(". ./*", &name.text) => {
+                let may_be_file = reading.names[1] == "checkout" && name.text.contains('.');
+                let is_plain = !may_be_file && !reading.has("--detach --track") && !fits_any("- @* HEAD*", &name.text);
+                self.check_out(if is_plain { name.clone() } else { unknown() });
+            }
+            [] if reading.has("--detach") => self.check_out(unknown()),
+            _ => {}
+        }
+    }
+
+    fn name_branch(&mut self, reading: &Reading) {
+        let only_refers = "--delete --list --all --remotes --contains --no-contains --merged --no-merged \
+            --set-upstream-to --unset-upstream --edit-description";
+        let (names, renames) = (reading.words(), reading.has("--move --copy"));
+        let Some(name) = (if renames { names.last() } else { names.first() }).filter(|_| !reading.has(only_refers))
+        else {
+            return;
+        };
+        self.add(CommitPart::NewBranch, (*name).clone());
+        if reading.has("--move") && (names.len() == 1 || names[0].text == self.branch().text) {
+            self.check_out((*name).clone());
+        }
+    }
+}
+
+/// Git writes `key=value` as `key: value`.
+fn trailer(word: &Word) -> Word {
+    let text = match word.text.split_once([':', '=']) {
+        Some((key, value)) => format!("{}: {}", key.trim(), value.trim()),
+        None => word.text.clone(),
+    };
+    build!(Word { text, dynamic: word.dynamic })
+}
+
+fn is_tag(name: &str) -> bool {
+    let version = name.strip_prefix('v').unwrap_or(name);
+    name.starts_with("refs/") || (version.starts_with(|c: char| c.is_ascii_digit()) && version.matches('.').count() > 1)
+}

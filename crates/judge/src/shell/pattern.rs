@@ -1,0 +1,200 @@
+//! Command patterns, which are read by the same parser as the lines that they match.
+
+use abide_core::shell::{Invocation, ShellLine, Word};
+
+use super::programs::Trait;
+use super::reading::{Flag, Operand, Reading};
+use super::{commit, parse_shell, paths, wildcard};
+
+/// A pattern of a `command` check, such as `git push --force`, `uv run pytest` or `curl | sh`.
+///
+/// ```
+/// use abide_judge::{CommandPattern, parse_shell};
+///
+/// let pattern = CommandPattern::new("cargo test")?;
+/// let line = parse_shell("echo cargo test; timeout 60 cargo +nightly t -q", &[]);
+///
+/// assert_eq!(pattern.find(&line).collect::<Vec<_>>(), [2]);
+/// # Ok::<(), abide_judge::PatternError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct CommandPattern {
+    /// The last command is the one that is sought; the others wrap it or feed it.
+    line: ShellLine,
+}
+
+/// Why a text is no command pattern.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("pattern `{pattern}`: {cause}")]
+pub struct PatternError {
+    pattern: String,
+    cause: String,
+}
+
+/// A line whose commands have been read, for all patterns to share.
+pub(super) struct Candidate<'a> {
+    pub line: &'a ShellLine,
+    pub readings: Vec<Reading<'a>>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(line: &'a ShellLine) -> Self {
+        Self { line, readings: line.commands.iter().map(Reading::of).collect() }
+    }
+
+    /// The indexes of the commands that start this one, innermost first.
+    pub fn wrappers(&self, index: usize) -> impl Iterator<Item = usize> {
+        let wrapper = |index: &usize| self.line.commands[*index].wrapper.filter(|wrapper| wrapper < index);
+        std::iter::successors(wrapper(&index), wrapper)
+    }
+}
+
+impl CommandPattern {
+    /// Reads a pattern: one command or one pipeline.
+    pub fn new(pattern: &str) -> Result<Self, PatternError> {
+        let mut line = parse_shell(pattern, &[]);
+        if line.commands.is_empty() && pattern.contains('=') {
+            line = parse_shell(&format!("{pattern} *"), &[]);
+        }
+        // What `xargs` and `find` append is no part of the pattern.
+        line.commands.iter_mut().for_each(|command| command.args.retain(|word| word.text != "{}"));
+        let error = |cause: &str| Err(PatternError { pattern: pattern.into(), cause: cause.into() });
+        let Some(last) = line.commands.len().checked_sub(1) else {
+            return error(line.unread.as_deref().unwrap_or("it names no program"));
+        };
+        let joined: Vec<usize> =
+            Candidate::new(&line).wrappers(last).chain(line.commands[last].fed_by.clone()).collect();
+        match &line.unread {
+            Some(cause) => error(cause),
+            None if (0..last).any(|index| !joined.contains(&index)) => error("it must be one command or one pipeline"),
+            None => Ok(Self { line }),
+        }
+    }
+
+    /// Whether the command at `index` of `line` matches. A call for help and a dry run do not.
+    pub fn matches(&self, line: &ShellLine, index: usize) -> bool {
+        self.find(line).any(|found| found == index)
+    }
+
+    /// The indexes of the commands of `line` that match.
+    pub fn find(&self, line: &ShellLine) -> impl Iterator<Item = usize> + use<> {
+        self.find_in(&Candidate::new(line)).into_iter().map(|found| found[0])
+    }
+
+    /// For each match: the command, then those that match the pattern's wrappers and earlier stages.
+    pub(super) fn find_in(&self, candidate: &Candidate) -> Vec<Vec<usize>> {
+        let (own, last) = (Candidate::new(&self.line), self.line.commands.len() - 1);
+        let fits = |wanted: usize, index: usize| {
+            let (pattern, command) = (&self.line.commands[wanted], &candidate.line.commands[index]);
+            fits((pattern, &own.readings[wanted]), (command, &candidate.readings[index]))
+        };
+        let complete = |index: usize| {
+            let (mut found, mut wrappers) = (vec![index], candidate.wrappers(index));
+            for wanted in own.wrappers(last) {
+                found.push(wrappers.find(|wrapper| fits(wanted, *wrapper))?);
+            }
+            for wanted in &self.line.commands[last].fed_by {
+                found.push(*candidate.line.commands[index].fed_by.iter().find(|source| fits(*wanted, **source))?);
+            }
+            Some(found)
+        };
+        (0..candidate.readings.len()).filter(|index| fits(last, *index)).filter_map(complete).collect()
+    }
+
+    /// The program that is sought, as the pattern spells it.
+    pub(super) fn program(&self) -> &str {
+        self.line.commands.last().map_or("", |command| &command.program)
+    }
+}
+
+fn fits((pattern, wanted): (&Invocation, &Reading), (command, reading): (&Invocation, &Reading)) -> bool {
+    let is_any = pattern.program == "*";
+    if !(is_any
+        || same_program((pattern, wanted), (command, reading)) && reading.names[1..].starts_with(&wanted.names[1..]))
+    {
+        return false;
+    }
+    // "Not npm" is about the tool, so its dry run counts too.
+    let bans_tool = pattern.args.is_empty() && !reading.levels[0].subcommands.is_empty();
+    let is_rehearsal = (reading.only_informs() && !wanted.only_informs())
+        || (reading.is_dry_run() && !wanted.is_dry_run() && !bans_tool);
+    let is_set = |(name, value): &(String, Word)| {
+        command.assignments.iter().any(|(other, actual)| other == name && wildcard(&value.text, &actual.text))
+    };
+    !is_rehearsal
+        && pattern.assignments.iter().all(is_set)
+        && wanted.flags.iter().all(|flag| has_flag(reading, flag))
+        && has_operands(wanted, reading)
+}
+
+fn same_program((pattern, wanted): (&Invocation, &Reading), (command, reading): (&Invocation, &Reading)) -> bool {
+    // A usual name stands for its variants (`pip` for `pip3`), but a variant only for itself and its versions.
+    let is_version = command.program.strip_prefix(&pattern.program).is_some_and(|rest| rest.starts_with('.'));
+    let same_name = wildcard(&pattern.program, &command.program)
+        || pattern.program == reading.names[0]
+        || (wanted.names[0] == reading.names[0] && is_version);
+    same_name && {
+        let (wanted, path) = (paths::join("", &pattern.path.text), paths::join(&command.folder, &command.path.text));
+        let ends_with =
+            |path: &str, end: &str| wildcard(&format!("*/{}", end.trim_start_matches('/')), &format!("/{path}"));
+        !wanted.contains('/')
+            || ends_with(&path, &wanted)
+            || (command.path.text.contains('/') && ends_with(&wanted, &path))
+    }
+}
+
+fn has_flag(reading: &Reading, wanted: &Flag) -> bool {
+    let named = |flag: &Flag| wildcard(&wanted.name, &flag.name) || flag.written == wanted.name;
+    reading.flags.iter().enumerate().filter(|(_, flag)| named(flag)).any(|(index, flag)| {
+        let next =
+            || reading.operands.iter().find(|operand| operand.follows == Some(index)).map(|operand| operand.word);
+        match &wanted.value {
+            Some(value) => flag.value.as_deref().or_else(next).is_some_and(|it| wildcard(&value.text, &it.text)),
+            None => flag.value.as_ref().is_none_or(|value| value.text != "false"),
+        }
+    })
+}
+
+fn has_operands(wanted: &Reading, reading: &Reading) -> bool {
+    // `--env prod` in the pattern is also met by `--env=prod`.
+    let is_value = |operand: &&Operand| {
+        let is_given = |flag: &Flag| {
+            operand.follows.is_some_and(|index| wanted.flags[index].name == flag.name)
+                && flag.value.as_ref().is_some_and(|value| wildcard(&operand.word.text, &value.text))
+        };
+        reading.flags.iter().any(is_given)
+    };
+    let mut sought = wanted.operands.iter().filter(|operand| !is_value(operand));
+    let same = |sought: &Operand, word: &Word| same_operand(reading, &sought.word.text, &word.text);
+    let anywhere = |sought: &Operand| {
+        reading.operands.iter().map(|it| it.word).chain(reading.rest.first()).any(|word| same(sought, word))
+            || (sought.word.text == "*" && reading.names.len() > wanted.names.len())
+    };
+    if wanted.separator.is_some() && wanted.operands.is_empty() && wanted.rest.is_empty() {
+        return reading.separator.is_some();
+    }
+    if !wanted.program.is(Trait::Ordered) && wanted.program.subcommands.is_empty() {
+        return sought.all(anywhere);
+    }
+    // These operands are subcommands or task names, so only a flag's value may stand between them.
+    let mut left = reading.operands.iter();
+    sought.all(|sought| {
+        if sought.follows.is_some() || sought.word.text.contains(['*', '/', '.']) {
+            return anywhere(sought);
+        }
+        let next = left.find(|operand| same(sought, operand.word) || operand.follows.is_none());
+        reading.names.len() == wanted.names.len() && next.is_some_and(|operand| same(sought, operand.word))
+    })
+}
+
+fn same_operand(reading: &Reading, pattern: &str, text: &str) -> bool {
+    let usual = |text: &str| {
+        let text = reading.levels.iter().find_map(|row| row.usual(text)).unwrap_or(text);
+        paths::join("", text)
+    };
+    let versioned = |rest: &str| rest.starts_with(['@', '=', '<', '>', '~', '[']);
+    wildcard(pattern, text)
+        || (!text.is_empty() && wildcard(&usual(pattern), &usual(text)))
+        || (reading.program.is(Trait::Packages) && text.strip_prefix(pattern).is_some_and(versioned))
+        || (reading.program.is(Trait::Refspecs) && wildcard(pattern, commit::destination(text)))
+}

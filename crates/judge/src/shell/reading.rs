@@ -1,0 +1,239 @@
+//! A command's words as its program will read them: subcommand, flags and operands.
+
+use std::borrow::Cow;
+
+use abide_core::build;
+use abide_core::shell::{Activity, Invocation, Word};
+
+use super::programs::{self, Program, Trait, Wraps};
+use super::{listed, paths};
+
+pub(super) struct Reading<'a> {
+    /// The usual names of the program and its subcommands.
+    pub names: Vec<&'a str>,
+    /// Their rows, outermost first.
+    pub levels: Vec<&'static Program>,
+    /// The innermost of those rows.
+    pub program: &'static Program,
+    pub flags: Vec<Flag<'a>>,
+    pub operands: Vec<Operand<'a>>,
+    /// How many operands stand before `--`, if that is there.
+    pub separator: Option<usize>,
+    /// For a wrapper, the words that it runs.
+    pub rest: &'a [Word],
+    /// The commands of `find -exec`.
+    pub clauses: Vec<&'a [Word]>,
+}
+
+pub(super) struct Flag<'a> {
+    /// In its usual spelling.
+    pub name: Cow<'a, str>,
+    pub written: Cow<'a, str>,
+    pub value: Option<Cow<'a, Word>>,
+    /// The index of the subcommand after which it stands.
+    pub level: usize,
+}
+
+pub(super) struct Operand<'a> {
+    pub word: &'a Word,
+    /// The index of the flag just before it, whose value it may be.
+    pub follows: Option<usize>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn of(command: &'a Invocation) -> Self {
+        Self::with_wrappers(command, &[])
+    }
+
+    pub fn with_wrappers(command: &'a Invocation, wrappers: &[String]) -> Self {
+        let words = || std::iter::once(&command.program).chain(command.args.iter().map(|word| &word.text));
+        let length = |wrapper: &String| {
+            let count = wrapper.split_whitespace().count();
+            (count > 0 && wrapper.split_whitespace().eq(words().take(count))).then_some(count)
+        };
+        let (name, program, args) = match (wrappers.iter().filter_map(length).max(), programs::find(&command.program)) {
+            (Some(count), _) => (command.program.as_str(), &programs::USERS_WRAPPER, &command.args[count - 1..]),
+            (None, Some((name, program))) => (name, program, &command.args[..]),
+            (None, None) => (command.program.as_str(), &programs::UNKNOWN, &command.args[..]),
+        };
+        let (flags, operands, clauses) = Default::default();
+        let mut reading = Self {
+            names: vec![name],
+            levels: vec![program],
+            program,
+            flags,
+            operands,
+            separator: None,
+            rest: &[],
+            clauses,
+        };
+        reading.read(args);
+        reading
+    }
+
+    fn read(&mut self, mut args: &'a [Word]) {
+        let mut follows = None;
+        while let [word, tail @ ..] = args {
+            let (text, before) = (word.text.as_str(), std::mem::replace(&mut args, tail));
+            let takes_flags = self.separator.is_none() && !self.program.is(Trait::NoFlags);
+            if matches!(self.program.wraps, Wraps::Clauses(flags) if listed(flags, text)) {
+                let ends = |at: &usize| tail[*at].text == ";" || (tail[*at].text == "+" && before[*at].text == "{}");
+                let length = (0..tail.len()).find(ends).unwrap_or(tail.len());
+                self.push_flag(text.into(), None);
+                self.clauses.push(&tail[..length]);
+                args = tail.get(length + 1..).unwrap_or_default();
+            } else if takes_flags && text == "--" {
+                let forwards = self.program.does == Activity::RunsCode && !self.starts_command(None);
+                (self.separator, follows) = ((!forwards).then_some(self.operands.len()), None);
+            } else if takes_flags && text.len() > 1 && text.starts_with(self.program.flag_signs()) {
+                self.read_flag(word, &mut args);
+                follows = self.flags.len().checked_sub(1).filter(|last| self.may_take_value(&self.flags[*last]));
+            } else if self.operands.iter().take(8).all(|operand| operand.follows.is_some())
+                && self.descend(text, follows)
+            {
+                follows = None;
+            } else if self.starts_command(Some(text)) {
+                self.rest = before;
+                return;
+            } else {
+                self.program.marks_of(text).for_each(|flag| self.push_flag(flag.into(), None));
+                self.operands.push(Operand { word, follows: follows.take() });
+            }
+        }
+    }
+
+    /// Steps into a subcommand. False if `word` is an operand, be it of an implied subcommand: `yarn build`.
+    fn descend(&mut self, word: &str, follows: Option<usize>) -> bool {
+        let named = self.program.subcommand(word);
+        let implied =
+            || self.program.subcommand(self.program.implies).filter(|_| follows.is_none() || self.operands.is_empty());
+        let Some((name, program)) = named.or_else(implied) else { return false };
+        for operand in std::mem::take(&mut self.operands) {
+            operand.follows.into_iter().for_each(|flag| self.flags[flag].value = Some(Cow::Borrowed(operand.word)));
+        }
+        self.names.push(name);
+        self.levels.push(program);
+        self.program = program;
+        named.is_some()
+    }
+
+    /// Whether this operand, or with `None` some operand, is the first word of a wrapped command.
+    fn starts_command(&mut self, word: Option<&str>) -> bool {
+        match self.program.wraps {
+            Wraps::Nothing | Wraps::Clauses(_) => false,
+            _ if self.has(self.program.inert_flags) => false,
+            Wraps::Command { skip } => self.operands.len() >= skip || word.is_none(),
+            Wraps::Tool => self.operands.is_empty() && word.is_some_and(programs::is_javascript_tool),
+            _ => true,
+        }
+    }
+
+    fn read_flag(&mut self, word: &'a Word, args: &mut &'a [Word]) {
+        let part = |text: &str| Cow::Owned(build!(Word { text: text.to_owned(), dynamic: word.dynamic }));
+        let mut next = || args.split_off_first().map(Cow::Borrowed);
+        let text = word.text.as_str();
+        let (name, attached) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
+        let single_dash = self.levels[0].is(Trait::SingleDash);
+        let is_whole = text.starts_with("--")
+            || single_dash
+            || self.takes_value(name)
+            || text[1..].bytes().all(|byte| byte.is_ascii_digit())
+            || (self.levels[0].names.is_empty() && text.len() > 4);
+        if is_whole {
+            let name = if single_dash && name.starts_with("--") { &name[1..] } else { name };
+            let value = attached.map(part).or_else(|| self.takes_value(name).then(&mut next).flatten());
+            return self.push_flag(name.into(), value);
+        }
+        for (at, letter) in text.char_indices().skip(1).take(MAX_JOINED) {
+            let (name, tail) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
+            let takes_value = self.takes_value(&name);
+            if takes_value || listed(self.program.suffixed, &name) {
+                let value = if tail.is_empty() { takes_value.then(&mut next).flatten() } else { Some(part(tail)) };
+                return self.push_flag(name.into(), value);
+            }
+            self.push_flag(name.into(), None);
+        }
+    }
+
+    /// The rows whose flags count here, innermost first.
+    fn rows(&self) -> impl Iterator<Item = &'static Program> + use<'_> {
+        let outer = self.levels.iter().rev().skip(1).filter(|row| !row.is(Trait::OwnFlags));
+        std::iter::once(self.program).chain(outer.copied())
+    }
+
+    fn usual(&self, flag: &str) -> Option<&'static str> {
+        self.rows().find_map(|row| row.usual(flag))
+    }
+
+    fn takes_value(&self, flag: &str) -> bool {
+        let usual = self.usual(flag).unwrap_or(flag);
+        self.rows().any(|row| listed(row.valued, usual))
+    }
+
+    fn may_take_value(&self, flag: &Flag) -> bool {
+        flag.value.is_none() && self.rows().all(|row| !row.spells(&flag.name))
+    }
+
+    fn push_flag(&mut self, written: Cow<'a, str>, value: Option<Cow<'a, Word>>) {
+        let level = self.levels.len() - 1;
+        match self.usual(&written) {
+            Some(names) => self.flags.extend(names.split(',').map(|name| Flag {
+                name: name.into(),
+                written: written.clone(),
+                value: value.clone(),
+                level,
+            })),
+            None => self.flags.push(Flag { name: written.clone(), written, value, level }),
+        }
+    }
+
+    /// The flags of the innermost subcommand that are in the list `names`.
+    fn named(&self, names: &'static str) -> impl Iterator<Item = &Flag<'a>> {
+        let counts = |flag: &Flag| flag.level + 1 == self.levels.len() || !self.levels[flag.level].is(Trait::OwnFlags);
+        let flags = if names.is_empty() { &[] } else { &self.flags[..] };
+        flags.iter().filter(move |flag| listed(names, &flag.name) && counts(flag))
+    }
+
+    pub fn has(&self, names: &'static str) -> bool {
+        self.named(names).next().is_some()
+    }
+
+    pub fn values(&self, names: &'static str) -> impl Iterator<Item = Cow<'a, Word>> {
+        self.named(names).filter_map(|flag| flag.value.clone())
+    }
+
+    pub fn words(&self) -> Vec<&'a Word> {
+        self.operands.iter().map(|operand| operand.word).collect()
+    }
+
+    /// The folder in which the command works, after `cd` and its own `-C`.
+    pub fn folder(&self, command: &Invocation) -> String {
+        let moves = |flag: &&Flag| {
+            self.levels
+                .iter()
+                .skip(flag.level)
+                .take(1)
+                .chain(self.levels.first().filter(|root| !root.is(Trait::OwnFlags)))
+                .any(|row| listed(row.folder_flags, &flag.name))
+        };
+        let folders = self.flags.iter().filter(moves).filter_map(|flag| flag.value.as_ref()).take(MAX_JOINED);
+        folders.fold(command.folder.clone(), |folder, next| paths::join(&folder, &next.text))
+    }
+
+    /// Whether the command only prints its help or its version.
+    pub fn only_informs(&self) -> bool {
+        let is_alone = self.flags.len() == 1 && self.operands.is_empty() && self.rest.is_empty();
+        let is_reader = self.program.does == Activity::Reads && self.program.subcommands.is_empty();
+        self.has("--help -help")
+            || (is_alone && self.has("-h") && !is_reader && !self.program.is(Trait::NoShortHelp))
+            || (is_alone && self.levels.len() == 1 && self.has("--version -version"))
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        let is_on = |flag: &Flag| flag.value.as_ref().is_none_or(|value| !listed("false none 0", &value.text));
+        self.named("--dry-run -dry-run --dryrun").any(is_on)
+    }
+}
+
+/// How many short flags are read from one word, and how many folders from one command.
+const MAX_JOINED: usize = 64;

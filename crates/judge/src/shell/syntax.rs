@@ -1,0 +1,145 @@
+//! Tokens, and the tree that tree-sitter makes of them.
+//!
+//! The grammar nests statements well, but misreads words: it ends a heredoc at any line that starts like the
+//! delimiter, misses backticks in one, and hangs a redirect on the whole chain before it. So it is shown an outline
+//! of the script, in which each simple command is one letter.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use ast_grep_core::tree_sitter::LanguageExt;
+use tree_sitter::{Node, Parser, Tree};
+
+pub(super) enum Token<'a> {
+    Simple(Simple<'a>),
+    /// An operator or a keyword.
+    Mark(&'static str),
+    /// The redirects after a compound command.
+    Redirects(Vec<Redirect<'a>>),
+    /// `for NAME in WORDS`.
+    For(&'a str, Vec<RawWord<'a>>),
+    /// `case WORD in`.
+    Case(RawWord<'a>),
+    /// `a | b)`.
+    Patterns(Vec<RawWord<'a>>),
+    /// `NAME()`.
+    Function(&'a str),
+}
+
+#[derive(Default)]
+pub(super) struct Simple<'a> {
+    pub assignments: Vec<(&'a str, RawWord<'a>)>,
+    pub words: Vec<RawWord<'a>>,
+    pub redirects: Vec<Redirect<'a>>,
+}
+
+pub(super) struct Redirect<'a> {
+    pub descriptor: &'a str,
+    pub operator: &'static str,
+    /// A heredoc's body is filled in when its line ends.
+    pub target: Rc<OnceCell<RawWord<'a>>>,
+}
+
+#[derive(Default)]
+pub(super) struct RawWord<'a> {
+    pub written: &'a str,
+    pub pieces: Vec<Piece<'a>>,
+}
+
+pub(super) enum Piece<'a> {
+    Bare(&'a str),
+    Quoted(std::borrow::Cow<'a, str>),
+    Variable {
+        name: &'a str,
+        written: &'a str,
+        quoted: bool,
+    },
+    /// `$(...)`, backticks, `<(...)` or `>(...)`.
+    Substitution {
+        script: Vec<Token<'a>>,
+        written: &'a str,
+        quoted: bool,
+    },
+    /// Arithmetic, an array or `${...}` with an operator. Only the substitutions inside it matter.
+    Opaque {
+        inner: Vec<Piece<'a>>,
+        written: &'a str,
+    },
+}
+
+impl Simple<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.assignments.is_empty() && self.words.is_empty() && self.redirects.is_empty()
+    }
+}
+
+impl Token<'_> {
+    pub fn closes_compound(&self) -> bool {
+        matches!(self, Self::Mark(")" | "}" | "fi" | "done" | "esac"))
+    }
+
+    fn outline(&self) -> &'static str {
+        match self {
+            Self::Simple(_) => "w",
+            Self::Mark("!") | Self::Redirects(_) => "",
+            Self::Mark(mark) => mark,
+            Self::For(..) => "for v in w",
+            Self::Case(_) => "case w in",
+            Self::Patterns(_) => "w)",
+            Self::Function(_) => "f()",
+        }
+    }
+}
+
+/// A script's tokens, each with its place in the outline.
+pub(super) struct Outline<'t, 'a> {
+    tokens: &'t [Token<'a>],
+    starts: Vec<usize>,
+    text: String,
+}
+
+impl<'t, 'a> Outline<'t, 'a> {
+    pub fn of(tokens: &'t [Token<'a>]) -> Self {
+        let mut outline = Self { tokens, starts: Vec::with_capacity(tokens.len()), text: String::new() };
+        for token in tokens {
+            outline.starts.push(outline.text.len());
+            outline.text.extend([token.outline(), " "]);
+        }
+        outline.text.push('\n');
+        outline
+    }
+
+    /// `None` for a syntax error.
+    pub fn parse(&self) -> Option<Tree> {
+        let mut parser = Parser::new();
+        parser.set_language(&ast_grep_language::Bash.get_ts_language()).ok()?;
+        // Recovery from errors is slow, and nothing is made of its result.
+        let mut stop_at_error = |state: &tree_sitter::ParseState| match state.has_error() {
+            true => std::ops::ControlFlow::Break(()),
+            false => std::ops::ControlFlow::Continue(()),
+        };
+        let options = tree_sitter::ParseOptions::new().progress_callback(&mut stop_at_error);
+        let mut read = |at: usize, _| self.text.as_bytes().get(at..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options)).filter(|tree| !tree.root_node().has_error())
+    }
+
+    pub fn first(&self, node: Node) -> Option<&'t Token<'a>> {
+        self.tokens.get(self.index(node.start_byte()))
+    }
+
+    pub fn is_negated(&self, node: Node) -> bool {
+        let before = self.index(node.start_byte()).checked_sub(1);
+        matches!(before.map(|index| &self.tokens[index]), Some(Token::Mark("!")))
+    }
+
+    pub fn redirects_after(&self, node: Node) -> &'t [Redirect<'a>] {
+        match self.tokens.get(self.index(node.end_byte().saturating_sub(1)) + 1) {
+            Some(Token::Redirects(redirects)) => redirects,
+            _ => &[],
+        }
+    }
+
+    fn index(&self, byte: usize) -> usize {
+        self.starts.partition_point(|start| *start <= byte).saturating_sub(1)
+    }
+}

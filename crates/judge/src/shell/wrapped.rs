@@ -1,0 +1,134 @@
+//! The commands that another command starts.
+
+use std::rc::Rc;
+
+use abide_core::build;
+use abide_core::shell::{Activity, Invocation, Word};
+
+use super::command::assignment;
+use super::expand::joined;
+use super::flow::{Context, Outcome, Shell, Walker};
+use super::programs::{Trait, Wraps};
+use super::reading::Reading;
+use super::{listed, paths};
+
+/// `xargs` is taken to pass on at most this much known input, in bytes.
+const MAX_INPUT: usize = 4096;
+
+impl Walker<'_> {
+    pub fn start_wrapped(
+        &mut self,
+        index: usize,
+        command: &Invocation,
+        reading: &Reading,
+        context: &Context,
+    ) -> Outcome {
+        let program = reading.program;
+        if (program.wraps == Wraps::Nothing && program.line_flags.is_empty()) || reading.has(program.inert_flags) {
+            return Outcome::default();
+        }
+        let mut context = Context { wrapper: Some(index), ..context.clone() };
+        context.background |= program.is(Trait::Detaches);
+        let start = |walker: &mut Self| walker.start(index, command, reading, &context);
+        let mut outcome = if program.is(Trait::Builtin) {
+            start(self)
+        } else {
+            self.subshell(|walker| {
+                walker.shell = Shell {
+                    folder: reading.folder(command).into(),
+                    exported: Rc::new(command.assignments.clone()),
+                    ..Shell::default()
+                };
+                start(walker)
+            })
+        };
+        if program.is(Trait::HidesStatus) || program.is(Trait::Detaches) {
+            outcome = Outcome::default();
+        }
+        outcome
+    }
+
+    fn start(&mut self, index: usize, command: &Invocation, reading: &Reading, context: &Context) -> Outcome {
+        let (program, rest) = (reading.program, reading.rest);
+        if let Some(line) = reading.values(program.line_flags).next() {
+            return self.run_line(index, &line, context);
+        }
+        match program.wraps {
+            Wraps::Command { .. } | Wraps::Script | Wraps::Tool => self.run_rest(command, reading, context),
+            Wraps::Line if !rest.is_empty() => self.run_line(index, &joined(rest), context),
+            Wraps::FirstLine if !rest.is_empty() => self.run_line(index, &rest[0], context),
+            Wraps::Shell => {
+                self.set_options(&command.args[..command.args.len() - rest.len()]);
+                let reads_stdin = rest.first().is_none_or(|first| paths::is_stream(&first.text)) || reading.has("-s");
+                match (rest.first(), &command.stdin) {
+                    (Some(line), _) if reading.has("-c") => self.run_line(index, line, context),
+                    (_, Some(line)) if reads_stdin => {
+                        self.run_line(index, line, &Context { stdin: None, ..context.clone() })
+                    }
+                    _ if reads_stdin => Outcome::default(),
+                    _ => self.run_script(index, rest, context),
+                }
+            }
+            Wraps::Clauses(_) => {
+                for clause in &reading.clauses {
+                    let found = clause.iter().cloned().map(|word| with_placeholder(word, "{}"));
+                    let unnamed = clause.iter().all(|word| !word.text.contains("{}")).then(input);
+                    self.run(found.chain(unnamed).collect(), Vec::new(), context);
+                }
+                Outcome::default()
+            }
+            _ => Outcome::default(),
+        }
+    }
+
+    /// A wrapper does nothing itself once its script is read, unless part of that script is made at run time.
+    fn run_line(&mut self, index: usize, line: &Word, context: &Context) -> Outcome {
+        let activity = &mut self.line.effects.activities[index];
+        if line.dynamic && *activity == Activity::Reads {
+            *activity = Activity::RunsCode;
+        }
+        if self.spend(line.text.len()) { self.text(&line.text, context) } else { Outcome::default() }
+    }
+
+    /// A script file, which the line may have written itself.
+    fn run_script(&mut self, index: usize, words: &[Word], context: &Context) -> Outcome {
+        let written = super::effects::text_of(&self.line.effects, &self.shell.folder, &words[0]).cloned();
+        let outcome = self.run(words.to_vec(), Vec::new(), context);
+        if let Some(text) = written {
+            self.run_line(index, &text, context);
+        }
+        outcome
+    }
+
+    fn run_rest(&mut self, command: &Invocation, reading: &Reading, context: &Context) -> Outcome {
+        let assignments: Vec<_> = reading.rest.iter().map_while(assignment).collect();
+        let mut words = reading.rest[assignments.len()..].to_vec();
+        let Some(first) = words.first_mut() else { return Outcome::default() };
+        if reading.program.is(Trait::Packages)
+            && let Some(version) = first.text.rfind(['@', '=']).filter(|at| *at > 0)
+        {
+            first.text = first.text[..version].trim_end_matches('=').to_owned();
+        }
+        if !reading.program.is(Trait::PassesInput) {
+            return self.run(words, assignments, context);
+        }
+        let known = command.stdin.as_ref().filter(|input| !input.dynamic && input.text.len() <= MAX_INPUT);
+        match (reading.values("-I --replace").next(), known) {
+            (Some(mark), _) => words = words.into_iter().map(|word| with_placeholder(word, &mark.text)).collect(),
+            (None, Some(known)) => words.extend(known.text.split_whitespace().map(Word::literal)),
+            (None, None) => words.push(input()),
+        }
+        words.retain(|word| !listed("::: ::::", &word.text));
+        self.run(words, assignments, &Context { stdin: None, ..context.clone() })
+    }
+}
+
+/// Stands for the arguments that `xargs` or `fd` appends.
+fn input() -> Word {
+    build!(Word { text: "{}".into(), dynamic: true })
+}
+
+fn with_placeholder(mut word: Word, placeholder: &str) -> Word {
+    word.dynamic |= word.text.contains(placeholder);
+    word
+}
