@@ -35,13 +35,18 @@ pub fn print(report: &Report, all: bool) {
     }
 }
 
-fn print_unchecked(report: &Report, all: bool) {
+/// The rules and files that were not checked.
+pub fn unchecked_by_reason(report: &Report) -> BTreeMap<&str, BTreeSet<&str>> {
     let mut by_reason: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for unchecked in report.unchecked() {
         let name = unchecked.rule_id.as_deref().or(unchecked.file.as_deref());
         by_reason.entry(&unchecked.reason).or_default().extend(name);
     }
-    for (reason, names) in by_reason {
+    by_reason
+}
+
+fn print_unchecked(report: &Report, all: bool) {
+    for (reason, names) in unchecked_by_reason(report) {
         let shown = if all { names.len() } else { names.len().min(3) };
         let mut list = names.iter().take(shown).copied().collect::<Vec<_>>().join(", ");
         if shown < names.len() {

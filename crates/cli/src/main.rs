@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod annotations;
 mod commands;
 mod diagnostics;
 mod environment;

@@ -23,6 +23,7 @@ mod opencode;
 pub mod patch;
 mod published;
 mod settings;
+pub mod transcript;
 mod wire;
 
 use std::path::PathBuf;
@@ -61,6 +62,11 @@ pub trait Host: Sync {
 
     /// The arguments that make the host carry out `task` with nobody watching. It may edit files and run `abide`.
     fn headless(&self, task: &str) -> Vec<String>;
+
+    /// The host's records of past sessions, if they can be read.
+    fn transcripts(&self) -> Option<transcript::Transcripts> {
+        None
+    }
 }
 
 /// One payload, understood.

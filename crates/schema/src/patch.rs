@@ -60,6 +60,11 @@ fn whole(present: String, patch: &Patch<'_, str>) -> Option<(String, String)> {
     }
 }
 
+/// The old and new lines of one file's hunks.
+pub(crate) fn parts(hunks: &str) -> Option<(String, String)> {
+    Patch::from_str(hunks).ok().as_ref().map(fragments)
+}
+
 fn fragments(patch: &Patch<'_, str>) -> (String, String) {
     let (mut before, mut after) = (String::new(), String::new());
     let mut next_line = 1;

@@ -1,6 +1,6 @@
 //! Checks outside any session: of changes, of a diff, of uncommitted work, of a shell line.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,10 +18,14 @@ use crate::{Engine, Error, markers};
 #[must_use]
 pub struct Review {
     pub(crate) files: Vec<Difference>,
-    only: Option<Moment>,
-    task: Option<String>,
     /// The ids of the rules by which accepted code is judged.
-    accepted: Option<Arc<HashSet<String>>>,
+    pub(crate) accepted: Option<Arc<HashSet<String>>>,
+    /// The rules to apply, if not the working tree's.
+    pub(crate) policy: Option<Arc<Policy>>,
+    /// For a merge: each file's text on the other side.
+    pub(crate) merged: HashMap<String, String>,
+    pub(crate) only: Option<Moment>,
+    pub(crate) task: Option<String>,
 }
 
 impl Review {
@@ -65,7 +69,7 @@ impl Engine {
 
     /// Judges several changes together. Code that only moves between them is clear.
     pub async fn review(&self, mut review: Review) -> Report {
-        let policy = self.current_policy();
+        let policy = review.policy.take().unwrap_or_else(|| self.current_policy());
         review.files.retain(|file| !policy.ignored.hides(&file.path));
         moves::follow_renames(&mut review.files);
         let (mut subject, mut unreadable) = subject_of(Moment::Edit, std::mem::take(&mut review.files));
@@ -76,6 +80,7 @@ impl Engine {
             subject.moment = phase;
             let own = |rule: &Rule| (phase == Moment::Edit || !rule.runs_at(Moment::Edit)) && review.wants(rule);
             let mut judgment = self.judge(&policy, &subject, own).await;
+            excuse_merged(&review.merged, &subject, &mut judgment);
             settle(&policy, &subject, &review, &mut judgment);
             judgment.unchecked.append(&mut unreadable);
             sections.push((subject.moment, files_of(&subject), judgment));
@@ -96,22 +101,22 @@ impl Engine {
     /// The uncommitted work in `paths`, or in the whole repository if there are none. Untracked files are new;
     /// outside a repository, all files are.
     pub fn uncommitted(&self, paths: &[PathBuf]) -> Result<Review, Error> {
-        let locate = |path: &PathBuf| {
-            self.workspace
-                .locate(path)
-                .ok_or_else(|| Error::invalid(path.display().to_string(), "outside the repository"))
-        };
-        let chosen = paths.iter().map(locate).collect::<Result<Vec<String>, Error>>()?;
-        let within = |path: &str, choice: &str| Path::new(path).starts_with(choice);
-        let wanted = |path: &str| chosen.is_empty() || chosen.iter().any(|choice| within(path, choice));
+        let chosen = self.choice(paths)?;
         let snapshot = self.workspace.git().map(Snapshot::of_head).unwrap_or_default();
-        let files = snapshot.differences(&*self.workspace, &wanted)?;
-        let known =
-            |choice: &&String| self.workspace.read(choice).exists() || files.iter().any(|it| within(&it.path, choice));
-        match chosen.iter().find(|choice| !known(choice)) {
+        let files = snapshot.differences(&*self.workspace, &|path| chosen.has(path))?;
+        let known = |choice: &&String| {
+            self.workspace.read(choice).exists() || files.iter().any(|it| Path::new(&it.path).starts_with(choice))
+        };
+        match chosen.0.iter().find(|choice| !known(choice)) {
             Some(missing) => Err(Error::invalid(missing, "no such file or folder")),
             None => Ok(Review { files, ..Review::default() }),
         }
+    }
+
+    pub(crate) fn choice(&self, paths: &[PathBuf]) -> Result<Choice, Error> {
+        let outside = |path: &Path| Error::invalid(path.display().to_string(), "outside the repository");
+        let located = paths.iter().map(|path| self.workspace.locate(path).ok_or_else(|| outside(path)));
+        located.collect::<Result<_, _>>().map(Choice)
     }
 
     /// The changes in a unified diff, whose paths are relative to the repository's root.
@@ -121,7 +126,7 @@ impl Engine {
         Ok(Review::new(changes))
     }
 
-    fn report(&self, policy: &Policy, judged: Vec<(Moment, Vec<String>, Judgment)>) -> Report {
+    pub(crate) fn report(&self, policy: &Policy, judged: Vec<(Moment, Vec<String>, Judgment)>) -> Report {
         let mut report = build!(Report { root: self.root().map(Path::to_owned), problems: policy.problems.clone() });
         let mut skipped: Vec<_> = policy.skipped.iter().map(|it| Unchecked::file(&it.place, &it.cause)).collect();
         for (phase, files, Judgment { verdicts, mut unchecked, usage, .. }) in judged {
@@ -134,6 +139,24 @@ impl Engine {
         report.rules = policy.rules.iter().filter(named).cloned().collect();
         report
     }
+}
+
+/// The files and folders that the user named; with none, all.
+pub(crate) struct Choice(Vec<String>);
+
+impl Choice {
+    pub fn has(&self, path: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|choice| Path::new(path).starts_with(choice))
+    }
+}
+
+fn excuse_merged(merged: &HashMap<String, String>, subject: &Subject, judgment: &mut Judgment) {
+    let source = SourceLines::new(&subject.changes);
+    let theirs: HashMap<_, _> = merged.iter().map(|(path, text)| (path, moves::Lines::of(text))).collect();
+    judgment.verdicts.retain(|verdict| {
+        let lines = verdict.file.as_ref().and_then(|file| theirs.get(file));
+        lines.zip(source.of(verdict)).is_none_or(|(lines, line)| lines.count(line) == 0)
+    });
 }
 
 /// Lowers the verdicts that depend on who wrote the change, which a diff does not tell.

@@ -24,6 +24,7 @@
 
 mod calls;
 mod check;
+mod commits;
 mod discovery;
 mod engine;
 mod error;

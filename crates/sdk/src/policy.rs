@@ -47,6 +47,11 @@ impl Policy {
         self.watched.iter().all(|(path, changed)| stamp(path) == *changed)
     }
 
+    /// Every file that was tried when it was read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.watched.iter().map(|(path, _)| path.as_path())
+    }
+
     pub fn rule(&self, id: &str) -> Option<&Rule> {
         self.rules.iter().find(|rule| rule.id == id)
     }

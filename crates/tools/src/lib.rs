@@ -2,3 +2,4 @@
 
 pub mod install;
 pub mod refine;
+pub mod replay;

@@ -68,7 +68,7 @@ impl Init {
 
     fn offer_replay(&self) {
         let replayable = self.targets.iter().find_map(|target| match target {
-            Target::Host(host) if matches!(host.name(), "claude" | "codex") => Some(host.name()),
+            Target::Host(host) if host.transcripts().is_some() => Some(host.name()),
             _ => None,
         });
         replayable

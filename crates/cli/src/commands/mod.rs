@@ -5,6 +5,7 @@ mod compile;
 mod explain;
 mod init;
 mod lift;
+mod replay;
 mod rubric;
 mod trust;
 mod uninstall;
@@ -36,6 +37,8 @@ pub enum Command {
 
     /// Judge uncommitted work, a diff or a shell line
     Check(check::Check),
+    /// Show which rules your agent broke in past sessions
+    Replay(replay::Replay),
 
     /// Turn the instruction files into .abide/rubric.json
     Compile(compile::Compile),
@@ -70,6 +73,7 @@ impl Command {
             Self::Uninstall(command) => command.run(),
 
             Self::Check(command) => command.run(),
+            Self::Replay(command) => command.run(),
 
             Self::Compile(command) => command.run(),
             Self::Explain(command) => command.run(),

@@ -1,6 +1,7 @@
 //! Codex CLI.
 
 mod rollout;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,7 @@ use abide_core::{Action, Agent, Attendance, Decision, Effect, Operation, Outcome
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::transcript::Transcripts;
 use crate::wire::{self, take};
 use crate::{Environment, Form, Host, PayloadError, Request, Settings, apply_patch, attended};
 
@@ -75,14 +77,20 @@ impl Host for Codex {
             session: payload.session_id,
             prompt_id: payload.turn_id,
             agent: payload.agent_id.map(|id| build!(Agent { id, kind: payload.agent_type.unwrap_or_default() })),
-            cwd: payload.workspace_cwd.or(payload.cwd),
+            cwd: payload.workspace_cwd.or_else(|| payload.cwd.clone()),
             // The host takes a hook's question for a failure, and runs the call.
             attendance: if present { Attendance::Watching } else { Attendance::Absent },
             planning: payload.permission_mode.as_deref() == Some("plan"),
             step,
         });
         let carried = carried_patch(&action, &mut payload.unread);
-        Ok(Some(Request { action, event: payload.hook_event_name, project: None, carried, unread: payload.unread }))
+        Ok(Some(Request {
+            action,
+            event: payload.hook_event_name,
+            project: payload.cwd,
+            carried,
+            unread: payload.unread,
+        }))
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
@@ -107,6 +115,10 @@ impl Host for Codex {
             form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS },
             advice: Some("Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's."),
         }
+    }
+
+    fn transcripts(&self) -> Option<Transcripts> {
+        Some(Transcripts { folder: "sessions", reader: || Box::new(transcript::Lines::default()) })
     }
 
     fn headless(&self, task: &str) -> Vec<String> {
@@ -163,7 +175,7 @@ impl Payload {
 }
 
 /// The host wraps what it says itself in an element with a name like `subagent_notification`.
-pub(crate) fn is_users(prompt: &str) -> bool {
+fn is_users(prompt: &str) -> bool {
     let element = prompt.trim_start().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
     let wrapped = element.is_some_and(|name| name.contains('_') && prompt.trim_end().ends_with(&format!("</{name}>")));
     !wrapped && !prompt.trim().is_empty()

@@ -66,7 +66,8 @@ impl Host for Gemini {
         let Some(step) = payload.step() else { return Ok(None) };
         let folder = payload.tool_input["dir_path"].as_str().filter(|_| payload.tool_name == "run_shell_command");
         // With nobody there, the host waits for the answer to a question for ever.
-        let present = attended(environment, || environment("CI").is_none() && process::is_interactive());
+        let in_ci = environment("CI").or_else(|| environment("GITHUB_ACTIONS")).is_some();
+        let present = attended(environment, || !in_ci && process::is_interactive());
         let action = build!(Action {
             session: payload.session_id,
             cwd: payload.cwd.as_ref().map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder))),

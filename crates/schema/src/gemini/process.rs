@@ -5,9 +5,6 @@ use std::fs;
 /// Between the host and the hook stands a shell, and perhaps a wrapper.
 const MAX_ANCESTORS: usize = 4;
 
-/// With any of these the host shows no dialog, even in a terminal.
-const HEADLESS_OPTIONS: &[&str] = &["-p", "--prompt", "--acp", "--experimental-acp"];
-
 pub(super) fn is_interactive() -> bool {
     let ancestors = std::iter::successors(parent("self"), |process| parent(process));
     let mut commands = ancestors.take(MAX_ANCESTORS).filter_map(|process| {
@@ -17,8 +14,15 @@ pub(super) fn is_interactive() -> bool {
     // The shell's own line, `abide hook gemini`, has the name only at its end.
     let is_host = |word: &str| word.rsplit('/').next().is_some_and(|name| matches!(name, "gemini" | "gemini.js"));
     let Some((process, words)) = commands.find(|(_, words)| words.split('\0').any(is_host)) else { return false };
-    let headless = |word: &str| word.split('=').next().is_some_and(|name| HEADLESS_OPTIONS.contains(&name));
-    !words.split('\0').any(headless) && [0, 1].into_iter().all(|stream| is_terminal(&process, stream))
+    !words.split('\0').any(is_headless_option) && [0, 1].into_iter().all(|stream| is_terminal(&process, stream))
+}
+
+/// With any of these the host shows no dialog, even in a terminal. Short options may be joined, as in `-yp`.
+fn is_headless_option(word: &str) -> bool {
+    match word.split('=').next().unwrap_or_default() {
+        "--prompt" | "--acp" | "--experimental-acp" => true,
+        name => name.starts_with('-') && !name.starts_with("--") && name.contains('p'),
+    }
 }
 
 fn parent(process: &str) -> Option<String> {

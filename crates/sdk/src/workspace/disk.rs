@@ -29,7 +29,12 @@ impl DiskWorkspace {
         let root = fallback.as_deref().unwrap_or(&start).ancestors().find(has_rules).map(Path::to_owned);
         let root = root.or(fallback).unwrap_or(start);
         fs::metadata(&root).map_err(Error::io(directory))?;
-        Ok(Self { root, git: None })
+        Ok(Self::plain(root))
+    }
+
+    /// A folder that is taken for no repository.
+    pub fn plain(root: PathBuf) -> Self {
+        Self { root, git: None }
     }
 }
 

@@ -146,6 +146,11 @@ impl Git {
         Ok(blobs)
     }
 
+    /// A blob's bytes as they are stored.
+    pub fn raw(&self, id: &str) -> Result<Vec<u8>, Error> {
+        self.run(&["cat-file", "blob", id], "")
+    }
+
     /// What stands at each of `paths` in `commit`.
     pub fn contents(&self, commit: Option<&str>, paths: &[&str]) -> Result<Vec<Content>, Error> {
         let Some(commit) = commit.filter(|_| !paths.is_empty()) else { return Ok(vec![Content::Absent; paths.len()]) };

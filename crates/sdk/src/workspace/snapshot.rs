@@ -70,6 +70,11 @@ impl Snapshot {
         Self { head, ..Self::default() }
     }
 
+    /// The tree as `commit` has it.
+    pub fn of_commit(commit: String) -> Self {
+        Self { head: Some(commit), ..Self::default() }
+    }
+
     /// The `wanted` files that differ now, whether or not they have been committed meanwhile.
     pub fn differences(
         &self,

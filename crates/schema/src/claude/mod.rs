@@ -1,11 +1,14 @@
 //! Claude Code.
 
+mod transcript;
+
 use std::path::PathBuf;
 
 use abide_core::{Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::transcript::Transcripts;
 use crate::wire::{self, take};
 use crate::{Environment, Form, Host, PayloadError, Request, Settings, attended};
 
@@ -32,7 +35,7 @@ const READING_TOOLS: &[&str] = &[
 
 pub(crate) struct Claude;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Payload {
     hook_event_name: String,
     #[serde(default)]
@@ -119,6 +122,10 @@ impl Host for Claude {
             form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS },
             advice: None,
         }
+    }
+
+    fn transcripts(&self) -> Option<Transcripts> {
+        Some(Transcripts { folder: "projects", reader: || Box::new(transcript::Lines::default()) })
     }
 
     fn headless(&self, task: &str) -> Vec<String> {
