@@ -1,0 +1,82 @@
+//! `evidence`: the gate starts at NEEDS WORK, and only a pass after the last relevant change opens it.
+
+use abide_core::check::EvidenceCheck;
+use abide_core::gate::{Facts, Run, RunEnd};
+use abide_core::shell::ShellLine;
+use abide_core::{Moment, Rule, Subject, Verdict};
+
+use super::{locate, matching, needs_work, report};
+
+/// No test, build or linter of code reads these.
+const PROSE: &[&str] = &["adoc", "authors", "changelog", "gif", "jpeg", "jpg", "license", "md", "png", "readme", "rst"];
+const ABOUT_PROSE: &[&str] = &["docs", "document", "markdown", "mdbook", "readme", "spell", "sphinx", "typos", "vale"];
+
+/// Whether a change to `path` calls for the evidence of `rule`, or voids it.
+pub fn needs_evidence(rule: &Rule, path: &str) -> bool {
+    let (kind, text) = (path.rsplit(['.', '/']).next().unwrap_or(path).to_lowercase(), rule.text.to_lowercase());
+    let only_prose = PROSE.contains(&kind.as_str()) && rule.scope.is_empty();
+    rule.covers(path) && (!only_prose || ABOUT_PROSE.iter().any(|word| text.contains(word)))
+}
+
+pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, facts: &Facts) -> Option<Verdict> {
+    let agent = check.agent.as_deref().map(Run::of_agent);
+    if subject.moment == Moment::Turn {
+        if agent.is_some() && agent == facts.agent.as_deref().map(Run::of_agent) {
+            return Some(report::decide(rule, facts));
+        }
+        // A subagent cannot start another.
+        if !check.before.is_empty() || (facts.agent.is_some() && check.commands.is_empty()) {
+            return None;
+        }
+    }
+    let due = facts.due.iter().find(|path| needs_evidence(rule, path))?;
+    let own = |(run, _): &&(Run, _)| check.commands.contains(&run.of) || agent.as_ref() == Some(&run.of);
+    let runs: Vec<&(Run, Vec<String>)> = facts.runs.iter().filter(own).collect();
+    let voided_by = |changed: &'_ [String]| changed.iter().find(|path| needs_evidence(rule, path)).cloned();
+    let conclusive = runs.iter().rfind(|(run, _)| run.end.is_conclusive());
+    let holds = conclusive.is_some_and(|(run, changed)| run.end == RunEnd::Passed && voided_by(changed).is_none());
+    if holds || subject.shell.as_ref().is_some_and(|line| runs_it_first(check, line)) {
+        return Some(Verdict::clear(&rule.id));
+    }
+    let last = runs.last().map(|(run, changed)| (run, voided_by(changed)));
+    Some(failure(rule, check, subject.moment, due, last))
+}
+
+/// `REQUIRED && git commit`: the shell itself sees to the rule.
+fn runs_it_first(check: &EvidenceCheck, line: &ShellLine) -> bool {
+    let required: Vec<usize> = check.commands.iter().flat_map(|pattern| matching(line, pattern)).collect();
+    let mut guarded = check.before.iter().flat_map(|pattern| matching(line, pattern));
+    guarded.all(|index| line.commands[index].after.iter().any(|earlier| required.contains(earlier)))
+}
+
+fn failure(rule: &Rule, check: &EvidenceCheck, moment: Moment, due: &str, last: Option<(&Run, Option<String>)>) -> Verdict {
+    let names = check.commands.iter().map(|command| format!("`{command}`"));
+    let names: Vec<String> = names.chain(check.agent.iter().map(|agent| format!("the `{agent}` agent"))).collect();
+    let (what, then) = (names.join(" or "), if moment == Moment::Turn { "finish" } else { "try the line again" });
+    let run_it = format!("Run {what}, mend what it reports, then {then}.");
+    let (issue, fix) = match &last {
+        None => (format!("{due} changed, and {what} has not run."), run_it),
+        Some((_, Some(changed))) => (format!("{changed} changed after {what} last ran."), run_it),
+        Some((run, None)) => match run.end {
+            RunEnd::Failed => (format!("{what} failed."), format!("Mend the cause, not the check. Run it again, then {then}.")),
+            RunEnd::NotFound => (
+                format!("{what} could not run: a program or script was not found."),
+                "Set the project up as its documentation says, and run it again. If you cannot, tell the user.".into(),
+            ),
+            RunEnd::Empty => (format!("{what} ran no test."), format!("Run it so that it finds the tests, then {then}.")),
+            RunEnd::Running => (format!("{what} has not finished."), format!("Wait for its end, then {then}.")),
+            _ if run.of.starts_with('@') => (format!("{what} gave no PASS with evidence."), run_it),
+            RunEnd::Hidden => (
+                format!("The line hid the exit status of {what}, and its output shows no pass."),
+                format!("Run it with no pipe, `||`, `;` or `&` after it, then {then}."),
+            ),
+            _ => (format!("No exit status is known for {what}, and its output shows no pass."), run_it),
+        },
+    };
+    let mut verdict = needs_work(rule, issue, fix, format!("A pass of {what}, with no change after it."));
+    if let Some((run, None)) = last {
+        verdict.excerpt = run.finding.clone();
+        run.place.iter().for_each(|place| locate(&mut verdict, place.clone()));
+    }
+    verdict
+}

@@ -1,0 +1,53 @@
+//! `output`: what a command must or must not print.
+
+use abide_core::check::{Mode, OutputCheck};
+use abide_core::gate::Facts;
+use abide_core::text::shorten;
+use abide_core::{Rule, Subject, Verdict};
+use regex::{Regex, RegexBuilder};
+
+use super::runs::{is_redirected, readers};
+use super::{locate, matching, needs_work, summary};
+
+/// Beside one of these, it is not known which command printed a line.
+const PRINTERS: &[&str] = &["cat", "echo", "git", "grep", "head", "printf", "rg", "sed", "tail"];
+
+pub(super) fn regex(check: &OutputCheck) -> Result<Regex, String> {
+    let built = RegexBuilder::new(&check.pattern).multi_line(true).build();
+    built.map_err(|error| format!("`pattern` is no regular expression: {error}"))
+}
+
+pub(super) fn decide(rule: &Rule, check: &OutputCheck, subject: &Subject, facts: &Facts) -> Result<Option<Verdict>, String> {
+    let Some(line) = &subject.shell else { return Ok(None) };
+    let found = check.commands.iter().find_map(|pattern| Some((pattern, matching(line, pattern).next()?)));
+    let Some((command, index)) = found else { return Ok(None) };
+    let output = summary::plain(&facts.text);
+    let fix = format!("Mend the cause without silencing it, then run `{command}` again.");
+    let verdict = match (check.mode, regex(check)?.find(&output)) {
+        (Mode::Require, None) if is_redirected(line) || readers(line, index).any(|it| it.program != "tee") => {
+            return Err("the line shows only a part of the command's output".into());
+        }
+        (Mode::Require, None) => {
+            let issue = format!("The output of `{command}` lacks what the rule requires.");
+            needs_work(rule, issue, fix, format!("Its output matches `{}`.", check.pattern))
+        }
+        (Mode::Ban, Some(found)) => {
+            let issue = format!("The output of `{command}` shows what the rule forbids.");
+            let mut verdict = needs_work(rule, issue, fix, format!("Nothing in its output matches `{}`.", check.pattern));
+            let text = summary::line_at(&output, found.start());
+            verdict.excerpt = Some(shorten(text.trim(), 200).into_owned());
+            // A compiler names the place on the same line or the next.
+            let next = output[found.end()..].lines().nth(1).unwrap_or_default();
+            summary::places(&format!("{text}\n{next}")).into_iter().take(1).for_each(|it| locate(&mut verdict, it));
+            let prints = |(at, it): (usize, &abide_core::shell::Invocation)| {
+                at != index && it.fed_by.is_empty() && PRINTERS.contains(&it.program.as_str())
+            };
+            if line.commands.iter().enumerate().any(prints) {
+                verdict.probability = 0.5;
+            }
+            verdict
+        }
+        _ => Verdict::clear(&rule.id),
+    };
+    Ok(Some(verdict))
+}

@@ -1,0 +1,119 @@
+//! Whether a command passed, as far as its line, its status and its output show.
+
+use abide_core::Outcome;
+use abide_core::gate::{Run, RunEnd};
+use abide_core::shell::{Invocation, ShellLine, UseKind};
+use abide_core::text::shorten;
+
+use super::matching;
+use super::summary::{self, Shown};
+
+/// With one of these a command does not do its job.
+const REHEARSALS: &[&str] =
+    &["--co", "--collect-only", "--dry-run", "--help", "--list", "--list-tests", "--listTests", "--no-run", "--version", "-DskipTests"];
+
+const TEST_WORDS: &[&str] = &["test", "spec", "jest", "mocha", "tox", "nox", "e2e", "phpunit"];
+
+/// These hand on what they read, or one end of it.
+const PASS_THROUGH: &[&str] = &["cat", "head", "tail", "tee"];
+
+/// The run of `pattern` in a line that has returned, if it has one, and that command's index.
+/// `in_repository` gives the repository's name for a file that the output blames.
+pub fn run_of_command(
+    pattern: &str,
+    line: &ShellLine,
+    outcome: &Outcome,
+    in_repository: &dyn Fn(&str) -> Option<String>,
+) -> Option<(Run, usize)> {
+    let rehearses = |command: &Invocation| {
+        command.args.iter().any(|word| REHEARSALS.contains(&word.text.as_str()) && !pattern.contains(&word.text))
+    };
+    let found = matching(line, pattern).filter(|index| !rehearses(&line.commands[*index]));
+    let index = found.max_by_key(|index| line.commands[*index].decides_status)?;
+    let output = summary::plain(&outcome.output);
+    let end = end_of(line, index, outcome, &output, TEST_WORDS.iter().any(|word| pattern.contains(word)));
+    let mut run = Run { of: pattern.to_owned(), end, ..Run::default() };
+    if matches!(end, RunEnd::Failed | RunEnd::NotFound) {
+        run.finding = summary::finding(&output).map(|line| shorten(line, 200).into_owned());
+        run.place = summary::places(&output).into_iter().find_map(|(file, line)| Some((in_repository(&file)?, line)));
+    }
+    Some((run, index))
+}
+
+/// Whether a line that no rule names ended well.
+pub fn went_well(outcome: &Outcome) -> bool {
+    let shown = || summary::shown(&summary::plain(&outcome.output), false);
+    outcome.status == Some(0) && !matches!(shown(), Shown::Failure | Shown::NoTests)
+}
+
+fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_tests: bool) -> RunEnd {
+    let command = &line.commands[index];
+    if outcome.running {
+        return if command.decides_status { RunEnd::Running } else { RunEnd::Hidden };
+    }
+    let status = echoed_status(line, index, output).or(outcome.status.filter(|_| command.decides_status));
+    if status == Some(0) {
+        return if summary::ran_no_test(output) { RunEnd::Empty } else { RunEnd::Passed };
+    }
+    let later_may_fail = (index + 1..line.commands.len()).any(|it| line.commands[it].after.contains(&index));
+    match (summary::shown(&own_output(line, index, output), runs_tests), status) {
+        (Shown::Pass, None) if !is_cut_short(line, index, output) => RunEnd::Passed,
+        // In `npm test && git push` it may be the push that failed.
+        (Shown::Pass, Some(_)) if later_may_fail => RunEnd::Passed,
+        _ if status == Some(127) || summary::is_missing(output) => RunEnd::NotFound,
+        (Shown::NoTests, _) => RunEnd::Empty,
+        (Shown::Failure, _) | (_, Some(_)) => RunEnd::Failed,
+        _ if !runs_tests && outcome.status == Some(0) && is_silent(line, index, output) => RunEnd::Passed,
+        _ if command.decides_status => RunEnd::Unknown,
+        _ => RunEnd::Hidden,
+    }
+}
+
+/// The commands that read the output of the one at `index`.
+pub(super) fn readers(line: &ShellLine, index: usize) -> impl Iterator<Item = &Invocation> {
+    line.commands.iter().filter(move |command| command.fed_by.contains(&index))
+}
+
+fn is_echo(command: &Invocation) -> bool {
+    matches!(command.program.as_str(), "echo" | "printf")
+}
+
+/// The status that `COMMAND; echo "exit: $?"` prints.
+fn echoed_status(line: &ShellLine, index: usize, output: &str) -> Option<i32> {
+    let (echo, piped) = (line.commands.last().filter(|it| is_echo(it))?, readers(line, index).count());
+    let variable = if piped > 0 { "${PIPESTATUS[0]}" } else { "$?" };
+    let follows = index + piped + 2 == line.commands.len() && !line.commands[index].background;
+    echo.args.last().filter(|word| follows && word.dynamic && word.text.ends_with(variable))?;
+    output.trim_end().rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+/// The output without what the line prints itself whatever the result.
+fn own_output(line: &ShellLine, index: usize, output: &str) -> String {
+    let echoes = line.commands.iter().filter(|it| is_echo(it) && !it.after.contains(&index));
+    let said = |echo: &Invocation| echo.args.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
+    let said: Vec<String> = echoes.map(said).collect();
+    let echoed = |text: &str| !text.is_empty() && said.iter().any(|it| it.contains(text));
+    output.lines().filter(|text| !echoed(text.trim())).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether `head` may have cut off a failure that came after the pass.
+fn is_cut_short(line: &ShellLine, index: usize, output: &str) -> bool {
+    readers(line, index).filter(|reader| reader.program == "head").any(|head| {
+        let number = head.args.last().and_then(|word| word.text.trim_start_matches(['-', 'n']).parse().ok());
+        output.lines().count() >= number.unwrap_or(10)
+    })
+}
+
+/// A checker that prints nothing has found nothing, if all that it prints would have been seen.
+fn is_silent(line: &ShellLine, index: usize, output: &str) -> bool {
+    let mut readers = readers(line, index).peekable();
+    output.trim().is_empty()
+        && line.text.contains("2>&1")
+        && !is_redirected(line)
+        && readers.peek().is_some()
+        && readers.all(|reader| PASS_THROUGH.contains(&reader.program.as_str()))
+}
+
+pub(super) fn is_redirected(line: &ShellLine) -> bool {
+    line.text.contains("/dev/null") || line.effects.files.iter().any(|file| file.kind == UseKind::Write)
+}
