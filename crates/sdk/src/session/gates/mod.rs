@@ -1,0 +1,209 @@
+//! Gathers the facts by which gates are judged, at each moment that has any.
+
+mod reminders;
+mod runs;
+mod tries;
+mod waivers;
+
+use std::collections::BTreeSet;
+
+use abide_core::gate::Facts;
+use abide_core::journal::{Fact, STRIKES};
+use abide_core::shell::ShellLine;
+use abide_core::{
+    Access, Band, Check, Effect, Judgment, Moment, Operation, Outcome, Rule, Subject, ToolCall, Touch, Verdict, build,
+};
+use abide_judge::gates::matching;
+
+use super::blame::Work;
+use super::{Session, message};
+use crate::lifts::Mode;
+use crate::policy::Policy;
+
+/// A push is taken to carry no more than this many commits.
+const MAX_UNPUSHED: &str = "200";
+
+fn has_gates(policy: &Policy, moment: Moment) -> bool {
+    policy.rules.iter().any(|rule| rule.check.is_gate() && rule.runs_at(moment))
+}
+
+fn acts(verdicts: &[Verdict]) -> Vec<&Verdict> {
+    verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect()
+}
+
+impl Session<'_> {
+    pub(super) async fn gate_prompt(&mut self, policy: &Policy, prompt: &str) {
+        if has_gates(policy, Moment::Prompt) {
+            let facts = Facts { text: super::orders::own_words(prompt), ..Facts::default() };
+            let mut judgment = self.judge_gates(policy, &mut build!(Subject { moment: Moment::Prompt }), facts).await;
+            self.remind(policy, &mut judgment.verdicts);
+        }
+    }
+
+    /// Returns whether the call is held back.
+    pub(super) async fn gate_call(&mut self, policy: &Policy, tool: &ToolCall) -> bool {
+        if !has_gates(policy, Moment::Call) {
+            return false;
+        }
+        let mut subject = build!(Subject { moment: Moment::Call });
+        match &tool.operation {
+            Operation::Shell { command } => subject.shell = Some(abide_judge::parse_shell(command, &policy.wrappers)),
+            Operation::Edit { files } => {
+                let paths = files.iter().filter_map(|file| self.judged_path(policy, file));
+                subject.touches.extend(paths.map(|path| Touch::new(path, Access::Change)));
+            }
+            _ => {}
+        }
+        self.note_reading(policy, &tool.operation, subject.shell.as_ref());
+        let due = subject.shell.as_ref().map(|line| self.carried_by(policy, line)).unwrap_or_default();
+        let facts = self.facts(due, String::new());
+        let mut judgment = self.judge_gates(policy, &mut subject, facts).await;
+
+        let reminded = self.remind(policy, &mut judgment.verdicts);
+        self.settle_gates(policy, &subject, &mut judgment.verdicts, true).await;
+        let failed = acts(&judgment.verdicts);
+        if !failed.is_empty() && self.mode == Mode::Enforce {
+            self.decision.effect = Effect::Deny;
+            self.decision.tell_agent(message::held_back(policy, &failed));
+            self.decision.tell_user(message::way_out("refused a call", policy, &failed));
+            self.escalate_spent(policy, &failed);
+        } else if reminded {
+            self.decision.effect = Effect::Deny;
+            self.decision.tell_agent(message::REPEAT_THE_CALL);
+        }
+        self.conclude(policy, &subject, judgment);
+        self.decision.effect == Effect::Deny
+    }
+
+    /// After an edit tool wrote the files of `edit`.
+    pub(super) async fn gate_edit(&mut self, policy: &Policy, edit: &Subject) {
+        if has_gates(policy, Moment::Edit) {
+            let touches = edit.changes.iter().map(Touch::from).chain(edit.touches.iter().cloned()).collect();
+            let facts = self.facts(crate::pipeline::files_of(edit), String::new());
+            let mut subject = build!(Subject { moment: Moment::Edit, touches });
+            let mut judgment = self.judge_gates(policy, &mut subject, facts).await;
+            self.remind(policy, &mut judgment.verdicts);
+        }
+    }
+
+    pub(super) async fn gate_result(&mut self, policy: &Policy, tool: &ToolCall, outcome: &Outcome) {
+        if !policy.rules.iter().any(|rule| rule.check.is_gate()) {
+            return;
+        }
+        let Operation::Shell { command } = &tool.operation else {
+            return self.note_checking(policy, None);
+        };
+        let line = abide_judge::parse_shell(command, &policy.wrappers);
+        self.record_runs(policy, &tool.id, &line, outcome);
+        if outcome.running || !has_gates(policy, Moment::Result) {
+            return;
+        }
+        let mut subject = build!(Subject { moment: Moment::Result, shell: Some(line) });
+        let facts = Facts { text: outcome.output.clone(), ..Facts::default() };
+        let mut judgment = self.judge_gates(policy, &mut subject, facts).await;
+        self.settle_gates(policy, &subject, &mut judgment.verdicts, true).await;
+        let failed = acts(&judgment.verdicts);
+        if !failed.is_empty() && self.mode == Mode::Enforce {
+            self.escalate_spent(policy, &failed);
+            let repairs: Vec<&Verdict> = failed.into_iter().filter(|verdict| !is_spent(verdict)).collect();
+            if !repairs.is_empty() {
+                self.decision.effect = Effect::Repair;
+                self.decision.tell_agent(message::needs_work(policy, &repairs));
+                self.decision.tell_user(message::way_out("asked for a repair", policy, &repairs));
+            }
+        }
+        self.conclude(policy, &subject, judgment);
+    }
+
+    /// What the gates make of the turn's `work` and the agent's last message. Nothing is recorded.
+    pub(super) async fn gate_turn(&self, policy: &Policy, work: &[Work], message: &str) -> (Subject, Judgment) {
+        let mut subject = build!(Subject { moment: Moment::Turn });
+        if !has_gates(policy, Moment::Turn) && self.agent().is_none() {
+            return (subject, Judgment::default());
+        }
+        let own = work.iter().filter(|work| work.own).map(|work| &work.file);
+        let touch = |file: &crate::workspace::snapshot::Difference| {
+            Touch::new(&file.path, Access::between(file.before.exists(), file.after.exists()))
+        };
+        subject.touches = own.map(touch).collect();
+        let facts = self.facts(crate::pipeline::files_of(&subject), message.to_owned());
+        let judgment = self.judge_gates(policy, &mut subject, facts).await;
+        (subject, judgment)
+    }
+
+    /// Records what the stop tells, and leaves the verdicts that count. Returns whether a reminder sends it back.
+    pub(super) async fn settle_turn(&mut self, policy: &Policy, subject: &Subject, verdicts: &mut Vec<Verdict>, may_send_back: bool) -> bool {
+        subject.facts.iter().for_each(|facts| self.record_report(policy, facts));
+        if !may_send_back {
+            verdicts.retain(|verdict| !reminders::is_reminder(policy, verdict));
+        }
+        let reminded = self.remind(policy, verdicts);
+        self.settle_gates(policy, subject, verdicts, may_send_back).await;
+        reminded
+    }
+
+    async fn judge_gates(&self, policy: &Policy, subject: &mut Subject, facts: Facts) -> Judgment {
+        subject.facts = Some(facts);
+        self.engine.judge(policy, subject, |rule| rule.check.is_gate()).await
+    }
+
+    /// Applies the user's word to failed gates, and counts the try.
+    async fn settle_gates(&mut self, policy: &Policy, subject: &Subject, verdicts: &mut Vec<Verdict>, counts: bool) {
+        self.apply_lifts(verdicts);
+        self.apply_waivers(policy, verdicts);
+        if counts && self.mode == Mode::Enforce {
+            let due = subject.facts.as_ref().map_or(&[][..], |facts| &facts.due);
+            for verdict in verdicts {
+                let Some(rule) = policy.rule(&verdict.rule_id) else { continue };
+                self.count_try(policy, rule, due, verdict).await;
+            }
+        }
+    }
+
+    fn escalate_spent(&mut self, policy: &Policy, failed: &[&Verdict]) {
+        let is_new = |verdict: &&Verdict| is_spent(verdict) && self.tries(&verdict.rule_id).len() == STRIKES;
+        let spent: Vec<&Verdict> = failed.iter().copied().filter(is_new).collect();
+        self.escalate(policy, &spent);
+    }
+
+    fn facts(&self, due: Vec<String>, text: String) -> Facts {
+        let agent = self.action.agent.as_ref().map(|agent| agent.kind.clone());
+        let runs = self.runs(&due);
+        let has_checked = agent.is_some() && self.has_checked(&runs, &text);
+        Facts { agent, text, due, runs, has_checked }
+    }
+
+    /// The files that a guarded command of `line` would take along: uncommitted work, and unless it only commits,
+    /// unpushed work too.
+    fn carried_by(&self, policy: &Policy, line: &ShellLine) -> Vec<String> {
+        let guards = |rule: &'_ Rule| match &rule.check {
+            Check::Evidence(check) => check.before.clone(),
+            Check::Remind(check) if check.agent.is_some() => check.commands.clone(),
+            _ => Vec::new(),
+        };
+        let patterns = policy.rules.iter().flat_map(guards);
+        let met: Vec<String> = patterns.filter(|pattern| matching(line, pattern).next().is_some()).collect();
+        if met.is_empty() {
+            return Vec::new();
+        }
+        let Some(git) = self.engine.workspace.git() else { return self.typed_paths().into_iter().collect() };
+        let status = git.status().inspect_err(|error| self.log_error("git", error.to_string()));
+        let mut files: BTreeSet<String> = status.into_iter().flat_map(|it| it.dirty).map(|(path, _)| path).collect();
+        if met.iter().any(|pattern| !pattern.starts_with("git commit")) {
+            let unpushed = ["log", "-z", "--name-only", "--format=", "-n", MAX_UNPUSHED, "HEAD", "--not", "--remotes"];
+            files.extend(git.entries(&unpushed).unwrap_or_default());
+        }
+        files.into_iter().filter(|path| !policy.ignored.hides(path)).collect()
+    }
+
+    /// The files that this agent's edit tools, or its subagents', wrote in this turn.
+    fn typed_paths(&self) -> BTreeSet<String> {
+        let journal = self.journal();
+        let own = journal.turn().iter().filter(|it| self.agent().is_none() || it.agent.as_deref() == self.agent());
+        own.filter_map(|it| if let Fact::Wrote { path, .. } = &it.fact { Some(path.clone()) } else { None }).collect()
+    }
+}
+
+fn is_spent(verdict: &Verdict) -> bool {
+    verdict.failure.as_ref().is_some_and(|failure| failure.retry_count >= STRIKES)
+}

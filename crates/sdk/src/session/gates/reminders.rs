@@ -1,0 +1,85 @@
+//! Gives each reminder that is due, once a turn.
+
+use std::path::Path;
+
+use abide_core::check::{RemindCheck, Trigger};
+use abide_core::journal::Fact;
+use abide_core::shell::{ShellLine, UseKind};
+use abide_core::text::shorten;
+use abide_core::{Band, Check, Event, EventKind, Operation, Rule, Verdict, build};
+
+use crate::lifts::Mode;
+use crate::policy::Policy;
+use crate::session::{Session, message};
+
+/// Claude Code shows its model only a preview of a text of over 10,000 characters.
+const MAX_FILE_CHARS: usize = 6000;
+
+fn reminder<'a>(policy: &'a Policy, verdict: &Verdict) -> Option<(&'a Rule, &'a RemindCheck)> {
+    let rule = policy.rule(&verdict.rule_id)?;
+    if let Check::Remind(check) = &rule.check { Some((rule, check)) } else { None }
+}
+
+pub(super) fn is_reminder(policy: &Policy, verdict: &Verdict) -> bool {
+    reminder(policy, verdict).is_some()
+}
+
+impl Session<'_> {
+    /// Takes the reminders out of `verdicts` and gives the new ones. Returns whether one is firm enough to hold the
+    /// agent back.
+    pub(super) fn remind(&mut self, policy: &Policy, verdicts: &mut Vec<Verdict>) -> bool {
+        let mut due: Vec<Verdict> = verdicts.extract_if(.., |verdict| is_reminder(policy, verdict)).collect();
+        if due.is_empty() {
+            return false;
+        }
+        self.apply_lifts(&mut due);
+        let mut holds = false;
+        for verdict in &due {
+            let Some((rule, check)) = reminder(policy, verdict).filter(|(rule, _)| self.claim(&rule.id)) else { continue };
+            let blocks = verdict.band == Band::Act && self.mode == Mode::Enforce;
+            self.log(build!(Event { kind: EventKind::Reminder, rule_ids: vec![rule.id.clone()] }));
+            if self.mode == Mode::Enforce {
+                self.decision.tell_agent(message::reminder(rule, check, self.attachment(policy, check).as_deref()));
+            }
+            if blocks && matches!(check.on, Trigger::Command | Trigger::FirstEdit | Trigger::LastEdit) {
+                self.decision.tell_user(message::reminded(rule));
+            }
+            holds |= blocks;
+        }
+        holds
+    }
+
+    /// Whether this hook is the one to give the reminder. One that cannot be recorded would come for ever.
+    fn claim(&mut self, rule: &str) -> bool {
+        let _lock = self.engine.store.lock(&self.key("lock"));
+        !self.read_journal(&self.folder).has_reminded(rule) && self.record(Fact::Reminded { rule: rule.into(), lasts: false })
+    }
+
+    /// A rubric may come from a clone, so it gets no file from outside the repository, and none that git ignores.
+    fn attachment(&self, policy: &Policy, check: &RemindCheck) -> Option<String> {
+        let workspace = &self.engine.workspace;
+        let path = workspace.locate(Path::new(check.file.as_ref()?))?;
+        let private = path.starts_with(".git/")
+            || crate::secrets_hide(&path)
+            || policy.ignored.hides(&path)
+            || workspace.git().is_some_and(|git| git.ignores(&path));
+        let text = workspace.read(&path).into_text().filter(|_| !private)?;
+        Some(shorten(&text, MAX_FILE_CHARS).into_owned())
+    }
+
+    /// An agent that has read the file by itself is not held back to be shown it.
+    pub(super) fn note_reading(&mut self, policy: &Policy, operation: &Operation, line: Option<&ShellLine>) {
+        let named = line.into_iter().flat_map(|line| &line.effects.files).filter(|file| file.kind == UseKind::Read);
+        let mut read: Vec<&Path> = named.map(|file| Path::new(&file.path)).collect();
+        if let Operation::Read { paths } = operation {
+            read.extend(paths.iter().map(|path| path.as_path()));
+        }
+        for rule in &policy.rules {
+            if let Check::Remind(RemindCheck { on: Trigger::FirstEdit | Trigger::Command, file: Some(file), agent: None, .. }) = &rule.check
+                && read.iter().any(|path| self.cwd().join(path).ends_with(file))
+            {
+                self.record(Fact::Reminded { rule: rule.id.clone(), lasts: true });
+            }
+        }
+    }
+}
