@@ -77,6 +77,8 @@ pub enum EventKind {
     Override,
     /// The agent was let go with a rule still broken, and the user told.
     Escalation,
+    /// A trigger put a rule before the agent.
+    Reminder,
     /// A call that needs approval ran, by a person's answer or a grant in a permissions file.
     Allowed,
     /// A call that needs approval was refused.

@@ -2,10 +2,12 @@
 //!
 //! Times are nanoseconds since 1970 on the file system's clock, so that they compare with a file's change time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+
+use crate::gate::Run;
 
 /// A rule that fails this many stops of one agent goes to the user.
 pub const STRIKES: usize = 3;
@@ -55,6 +57,16 @@ pub enum Fact {
     Allowed { rule: String, session: bool },
     /// The user was given the note with this key.
     Told { key: String },
+    /// A command or subagent that a rule names has run.
+    Ran { run: Run },
+    /// A QA subagent ran a command, or with `None` only looked at something.
+    Checked { passed: Option<bool> },
+    /// The agent failed a gate, or with no `fault` passed one that it had failed.
+    Tried { rule: String, fault: Option<String> },
+    /// The agent had this reminder. It `lasts` beyond the turn if the agent read the rule's file by itself.
+    Reminded { rule: String, lasts: bool },
+    /// The agent's context was compacted or rebuilt, so it has lost its reminders.
+    Forgot,
 }
 
 /// A time during which a call of the session may have written files.
@@ -135,6 +147,23 @@ impl Journal {
         self.turn().iter().any(|record| matches!(&record.fact, Fact::Told { key: told } if told == key))
     }
 
+    /// Whether the agent still has this rule's reminder before it.
+    pub fn has_reminded(&self, id: &str) -> bool {
+        let remembered = self.records.iter().enumerate().rev().take_while(|(_, it)| it.fact != Fact::Forgot);
+        remembered.into_iter().any(|(index, record)| {
+            matches!(&record.fact, Fact::Reminded { rule, lasts } if rule == id && (*lasts || index >= self.turn_start))
+        })
+    }
+
+    /// The runs that still tell something, oldest first: of each command its last, and its last conclusive one.
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        let (mut seen, mut concluded) = (HashSet::new(), HashSet::new());
+        let runs =
+            self.records.iter().rev().filter_map(|it| if let Fact::Ran { run } = &it.fact { Some(run) } else { None });
+        let telling = runs.filter(|run| seen.insert(&run.of) | (run.end.is_conclusive() && concluded.insert(&run.of)));
+        telling.collect::<Vec<_>>().into_iter().rev()
+    }
+
     /// When the session's calls ran. One whose end is not known runs on, in the foreground only until the agent stops.
     pub fn windows(&self) -> Vec<Window> {
         let mut windows: Vec<Window> = Vec::new();
@@ -192,10 +221,12 @@ impl Journal {
         ruling
     }
 
-    /// What outlives the turn: the session's beginning, its lifted rules, and when and where it last wrote.
+    /// What outlives the turn: the session's beginning, its lifted rules and runs, and when and where it last wrote.
     pub fn compacted(mut self) -> Vec<Record> {
         let first_recent = self.records.len().saturating_sub(MAX_PAST_RECORDS);
-        let mut index = 0;
+        let runs: Vec<Run> = self.runs().cloned().collect();
+        let forgot = self.records.iter().rposition(|record| record.fact == Fact::Forgot).unwrap_or(0);
+        let (mut index, mut read) = (0, HashSet::new());
         self.records.retain_mut(|record| {
             index += 1;
             match &mut record.fact {
@@ -204,6 +235,9 @@ impl Journal {
                     index == 1 || index > first_recent
                 }
                 Fact::Allowed { session, .. } => *session,
+                Fact::Ran { run } => runs.contains(run),
+                Fact::Reminded { rule, lasts } => *lasts && index > forgot && read.insert(rule.clone()),
+                Fact::Checked { .. } | Fact::Tried { .. } | Fact::Forgot => false,
                 Fact::Intended { .. } | Fact::Stopped { .. } | Fact::Told { .. } => false,
                 Fact::Opened { .. } | Fact::Detached { .. } | Fact::Closed { .. } | Fact::Wrote { .. } => {
                     index > first_recent

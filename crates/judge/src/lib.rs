@@ -7,8 +7,8 @@ mod linter;
 pub mod model;
 #[cfg(any(feature = "linter", feature = "model"))]
 mod process;
-#[cfg(any(feature = "linter", feature = "model"))]
-mod secrets;
+pub mod secrets;
+pub mod gates;
 mod shell;
 mod syntax;
 
@@ -63,5 +63,5 @@ pub fn validate(rule: &Rule) -> Vec<String> {
     if let Check::Model(check) = &rule.check {
         return check.question.problem().into_iter().map(String::from).collect();
     }
-    [heuristic::validate(rule), shell::validate(rule)].concat()
+    [heuristic::validate(rule), shell::validate(rule), gates::validate(rule)].concat()
 }

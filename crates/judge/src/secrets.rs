@@ -30,8 +30,7 @@ static LONG_WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("[A-Za-z0-9+/_-]{32,}=*").expect("the pattern is valid"));
 
 /// Whether a file holds secrets by its name. Templates such as `.env.example` do not.
-#[cfg(feature = "model")]
-pub(crate) fn is_secret_file(path: &str) -> bool {
+pub fn is_secret_file(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
@@ -50,7 +49,7 @@ pub(crate) fn is_secret_file(path: &str) -> bool {
 }
 
 /// `text` without the values that look like secrets. Every line break is kept.
-pub(crate) fn redact(text: &str) -> String {
+pub fn redact(text: &str) -> String {
     let text = without_private_keys(text);
     let text = KNOWN.replace_all(&text, |found: &Captures| {
         let (whole, value) = (found.get_match(), found.iter().flatten().last().unwrap_or(found.get_match()));

@@ -154,6 +154,7 @@ impl EngineBuilder {
             }
             None => Arc::new(MemoryStore::default()),
         };
+        self.judges.push(Arc::new(abide_judge::gates::Gates::default()));
         self.judges.push(Arc::new(Heuristic::default()));
         Ok(Engine {
             workspace,

@@ -23,7 +23,8 @@ pub(super) fn decide(rule: &Rule, check: &ConfidenceCheck, facts: &Facts) -> Res
     let rows = match rows(&facts.text) {
         Ok(rows) => rows,
         Err(issue) => {
-            let fix = format!("Give your whole answer again, and end it with a Markdown table: | {} |", COLUMNS.join(" | "));
+            let fix =
+                format!("Give your whole answer again, and end it with a Markdown table: | {} |", COLUMNS.join(" | "));
             let expected = "One row for each recommendation, with a confidence from 0 to 1 and a reason.";
             return Ok(vec![needs_work(rule, issue, fix, expected.into())]);
         }

@@ -49,7 +49,13 @@ fn runs_it_first(check: &EvidenceCheck, line: &ShellLine) -> bool {
     guarded.all(|index| line.commands[index].after.iter().any(|earlier| required.contains(earlier)))
 }
 
-fn failure(rule: &Rule, check: &EvidenceCheck, moment: Moment, due: &str, last: Option<(&Run, Option<String>)>) -> Verdict {
+fn failure(
+    rule: &Rule,
+    check: &EvidenceCheck,
+    moment: Moment,
+    due: &str,
+    last: Option<(&Run, Option<String>)>,
+) -> Verdict {
     let names = check.commands.iter().map(|command| format!("`{command}`"));
     let names: Vec<String> = names.chain(check.agent.iter().map(|agent| format!("the `{agent}` agent"))).collect();
     let (what, then) = (names.join(" or "), if moment == Moment::Turn { "finish" } else { "try the line again" });
@@ -58,12 +64,16 @@ fn failure(rule: &Rule, check: &EvidenceCheck, moment: Moment, due: &str, last: 
         None => (format!("{due} changed, and {what} has not run."), run_it),
         Some((_, Some(changed))) => (format!("{changed} changed after {what} last ran."), run_it),
         Some((run, None)) => match run.end {
-            RunEnd::Failed => (format!("{what} failed."), format!("Mend the cause, not the check. Run it again, then {then}.")),
+            RunEnd::Failed => {
+                (format!("{what} failed."), format!("Mend the cause, not the check. Run it again, then {then}."))
+            }
             RunEnd::NotFound => (
                 format!("{what} could not run: a program or script was not found."),
                 "Set the project up as its documentation says, and run it again. If you cannot, tell the user.".into(),
             ),
-            RunEnd::Empty => (format!("{what} ran no test."), format!("Run it so that it finds the tests, then {then}.")),
+            RunEnd::Empty => {
+                (format!("{what} ran no test."), format!("Run it so that it finds the tests, then {then}."))
+            }
             RunEnd::Running => (format!("{what} has not finished."), format!("Wait for its end, then {then}.")),
             _ if run.of.starts_with('@') => (format!("{what} gave no PASS with evidence."), run_it),
             RunEnd::Hidden => (

@@ -49,7 +49,9 @@ fn decide(rule: &Rule, subject: &Subject, facts: &Facts) -> Result<Vec<Verdict>,
     Ok(match &rule.check {
         Check::Evidence(check) => evidence::decide(rule, check, subject, facts).into_iter().collect(),
         Check::Output(check) => output::decide(rule, check, subject, facts)?.into_iter().collect(),
-        Check::Remind(check) => remind::is_due(rule, check, subject, facts).then(|| Verdict::broken(&rule.id)).into_iter().collect(),
+        Check::Remind(check) => {
+            remind::is_due(rule, check, subject, facts).then(|| Verdict::broken(&rule.id)).into_iter().collect()
+        }
         Check::Confidence(check) => confidence::decide(rule, check, facts)?,
         _ => Vec::new(),
     })
@@ -71,7 +73,10 @@ pub(crate) fn validate(rule: &Rule) -> Vec<String> {
             check.commands.iter().collect(),
         ),
         Check::Remind(check) => (
-            vec![(check.commands.is_empty() == (check.on == Trigger::Command), "`commands` goes with `\"on\": \"command\"`")],
+            vec![(
+                check.commands.is_empty() == (check.on == Trigger::Command),
+                "`commands` goes with `\"on\": \"command\"`",
+            )],
             check.commands.iter().collect(),
         ),
         Check::Confidence(check) => (
@@ -94,9 +99,8 @@ pub(crate) fn validate(rule: &Rule) -> Vec<String> {
 }
 
 /// The indexes of the commands of `line` that `pattern` matches.
-pub fn matching<'a>(line: &'a ShellLine, pattern: &str) -> impl Iterator<Item = usize> + use<'a> {
-    let pattern = crate::CommandPattern::parse(pattern).ok();
-    (0..line.commands.len()).filter(move |index| pattern.as_ref().is_some_and(|it| it.matches(line, &line.commands[*index])))
+pub fn matching(line: &ShellLine, pattern: &str) -> impl Iterator<Item = usize> + use<> {
+    crate::CommandPattern::new(pattern).ok().map(|pattern| pattern.find(line)).into_iter().flatten()
 }
 
 /// A gate's NEEDS WORK. The location is the rule's own until a better one is known.

@@ -17,7 +17,12 @@ pub(super) fn regex(check: &OutputCheck) -> Result<Regex, String> {
     built.map_err(|error| format!("`pattern` is no regular expression: {error}"))
 }
 
-pub(super) fn decide(rule: &Rule, check: &OutputCheck, subject: &Subject, facts: &Facts) -> Result<Option<Verdict>, String> {
+pub(super) fn decide(
+    rule: &Rule,
+    check: &OutputCheck,
+    subject: &Subject,
+    facts: &Facts,
+) -> Result<Option<Verdict>, String> {
     let Some(line) = &subject.shell else { return Ok(None) };
     let found = check.commands.iter().find_map(|pattern| Some((pattern, matching(line, pattern).next()?)));
     let Some((command, index)) = found else { return Ok(None) };
@@ -33,7 +38,8 @@ pub(super) fn decide(rule: &Rule, check: &OutputCheck, subject: &Subject, facts:
         }
         (Mode::Ban, Some(found)) => {
             let issue = format!("The output of `{command}` shows what the rule forbids.");
-            let mut verdict = needs_work(rule, issue, fix, format!("Nothing in its output matches `{}`.", check.pattern));
+            let mut verdict =
+                needs_work(rule, issue, fix, format!("Nothing in its output matches `{}`.", check.pattern));
             let text = summary::line_at(&output, found.start());
             verdict.excerpt = Some(shorten(text.trim(), 200).into_owned());
             // A compiler names the place on the same line or the next.

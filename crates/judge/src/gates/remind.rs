@@ -10,9 +10,10 @@ pub(super) fn is_due(rule: &Rule, check: &RemindCheck, subject: &Subject, facts:
     let mut touches = subject.touches.iter().filter(|touch| touch.access != Access::Read && rule.covers(&touch.path));
     let triggered = match check.on {
         Trigger::Prompt | Trigger::Opening => return is_said(check, &facts.text),
-        Trigger::Command => subject.shell.as_ref().is_some_and(|line| {
-            check.commands.iter().any(|pattern| matching(line, pattern).next().is_some())
-        }),
+        Trigger::Command => subject
+            .shell
+            .as_ref()
+            .is_some_and(|line| check.commands.iter().any(|pattern| matching(line, pattern).next().is_some())),
         Trigger::Create => touches.any(|touch| touch.access == Access::Create),
         Trigger::FirstEdit => touches.next().is_some(),
         Trigger::LastEdit => facts.agent.is_none() && facts.due.iter().any(|path| needs_evidence(rule, path)),

@@ -18,10 +18,14 @@ pub(super) fn decide(rule: &Rule, facts: &Facts) -> Verdict {
             "The report says PASS, but no check that ran and succeeded stands behind it.".to_owned(),
             "Run the checks. Report what they showed under \"Evidence\", and then the verdict.".to_owned(),
         ),
-        Some(false) if !lacking.is_empty() => {
-            (format!("The report says FAIL, but lacks: {}.", lacking.join(", ")), format!("Report again, with each of: {all}."))
-        }
-        None => ("The report has no verdict.".into(), "Report again, and end with `Verdict: PASS` or `Verdict: FAIL`.".into()),
+        Some(false) if !lacking.is_empty() => (
+            format!("The report says FAIL, but lacks: {}.", lacking.join(", ")),
+            format!("Report again, with each of: {all}."),
+        ),
+        None => (
+            "The report has no verdict.".into(),
+            "Report again, and end with `Verdict: PASS` or `Verdict: FAIL`.".into(),
+        ),
         Some(_) => return Verdict::clear(&rule.id),
     };
     needs_work(rule, issue, fix, format!("PASS with its evidence, or FAIL with {all}."))

@@ -9,8 +9,18 @@ use super::matching;
 use super::summary::{self, Shown};
 
 /// With one of these a command does not do its job.
-const REHEARSALS: &[&str] =
-    &["--co", "--collect-only", "--dry-run", "--help", "--list", "--list-tests", "--listTests", "--no-run", "--version", "-DskipTests"];
+const REHEARSALS: &[&str] = &[
+    "--co",
+    "--collect-only",
+    "--dry-run",
+    "--help",
+    "--list",
+    "--list-tests",
+    "--listTests",
+    "--no-run",
+    "--version",
+    "-DskipTests",
+];
 
 const TEST_WORDS: &[&str] = &["test", "spec", "jest", "mocha", "tox", "nox", "e2e", "phpunit"];
 

@@ -104,7 +104,7 @@ impl Session<'_> {
         }
     }
 
-    fn log_override(&self, verdicts: Vec<Verdict>, reason: &str) {
+    pub(super) fn log_override(&self, verdicts: Vec<Verdict>, reason: &str) {
         if !verdicts.is_empty() {
             let rule_ids = verdicts.iter().map(|it| it.rule_id.clone()).collect::<BTreeSet<_>>().into_iter().collect();
             let files = verdicts.into_iter().filter_map(|it| it.file).collect::<BTreeSet<_>>();
@@ -125,6 +125,19 @@ impl Session<'_> {
         }
     }
 
+    /// Hands rules that the agent has not repaired to the user.
+    pub(super) fn escalate(&mut self, policy: &Policy, verdicts: &[&Verdict]) {
+        if verdicts.is_empty() {
+            return;
+        }
+        if self.decision.effect == Effect::Proceed {
+            self.decision.effect = Effect::Escalate;
+        }
+        self.decision.tell_user(message::escalation(policy, verdicts));
+        let rule_ids = message::by_rule(policy, verdicts).into_iter().map(|(rule, _)| rule.id.clone()).collect();
+        self.log(build!(Event { kind: EventKind::Escalation, rule_ids }));
+    }
+
     /// Gives the user the notes, logs the check, and puts the verdicts into the decision.
     pub(super) fn conclude(&mut self, policy: &Policy, subject: &Subject, judgment: Judgment) {
         let Judgment { verdicts, unchecked, usage, model_time, .. } = judgment;
@@ -141,6 +154,7 @@ impl Session<'_> {
             // A source line or a command may hold a secret.
             let logged = telling.cloned().map(|mut verdict| {
                 verdict.excerpt = None;
+                verdict.failure.iter_mut().for_each(|failure| failure.analysis = None);
                 verdict
             });
             self.log(build!(Event {

@@ -52,6 +52,7 @@ impl Session<'_> {
             self.decision.tell_agent(message::repair(policy, &acts));
             self.decision.tell_user(message::way_out("asked for a repair", policy, &acts));
         }
+        self.gate_edit(policy, &subject).await;
         self.conclude(policy, &subject, judgment);
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use abide_core::check::RemindCheck;
 use abide_core::journal::STRIKES;
 use abide_core::text::{count, printable, shorten};
-use abide_core::{Check, Enforcement, Rule, Severity, Verdict};
+use abide_core::{Band, Check, Enforcement, Rule, Severity, Verdict};
 
 use crate::markers::MARKER;
 use crate::policy::Policy;
@@ -24,10 +25,14 @@ pub(super) fn repair(policy: &Policy, verdicts: &[&Verdict]) -> String {
 }
 
 pub(super) fn send_back(policy: &Policy, verdicts: &[&Verdict], strike: usize) -> String {
+    if verdicts.iter().all(|verdict| verdict.failure.is_some()) {
+        return needs_work(policy, verdicts);
+    }
     let findings = findings("This turn's work", policy, verdicts);
     let mut text = format!("{findings}\nRepair this now, then finish. (Try {strike}/{STRIKES})");
-    let contestable =
-        |(rule, verdicts): &(&Rule, Vec<&Verdict>)| rule.severity != Severity::Critical && verdicts[0].line.is_some();
+    let contestable = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| {
+        rule.severity != Severity::Critical && !rule.check.is_gate() && verdicts[0].line.is_some()
+    };
     if let Some((rule, _)) = by_rule(policy, verdicts).into_iter().find(contestable).filter(|_| strike == 1) {
         text += &format!(
             "\nOnly if the rule is truly wrong for a line, add the comment `{MARKER} {} <reason>` to it. \
@@ -49,6 +54,37 @@ pub(super) fn refusal(policy: &Policy, verdicts: &[&Verdict], is_shell: bool, ne
     format!("{}\n{outcome} {order}", findings(what, policy, verdicts))
 }
 
+pub(super) fn needs_work(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    format!("Abide: NEEDS WORK.{}", list(policy, verdicts))
+}
+
+pub(super) fn held_back(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    let spent = verdicts.iter().filter_map(|it| it.failure.as_ref()).any(|it| it.retry_count >= STRIKES);
+    let order = if spent { " The user has been told. You may stop, and tell them what stands in the way." } else { "" };
+    format!("{}\nNo part of the line ran.{order}", needs_work(policy, verdicts))
+}
+
+pub(super) fn unverified(rule: &Rule) -> String {
+    format!("Abide: This work is unverified. As you asked, a check was skipped.{}", entry(rule, &[]))
+}
+
+pub(super) const REPEAT_THE_CALL: &str = "The call was held back this once so that you read this first. It did not run. Do as the rule says, then repeat it.";
+
+pub(super) fn reminder(rule: &Rule, check: &RemindCheck, attachment: Option<&str>) -> String {
+    let mut text = format!("Abide: This rule applies now.{}", entry(rule, &[]));
+    if let Some(agent) = &check.agent {
+        text += &format!("\n  Run the `{}` agent.", one_line(agent, 100));
+    }
+    match (check.file.as_deref().map(|file| one_line(file, 300)), attachment) {
+        (Some(file), Some(content)) => format!("{text}\n<file path=\"{file}\">\n{}\n</file>", content.trim_end()),
+        _ => text,
+    }
+}
+
+pub(super) fn reminded(rule: &Rule) -> String {
+    format!("Abide reminded the agent of {}. To overrule, type: abide allow {}", rule.source, rule.id)
+}
+
 pub(super) fn question(policy: &Policy, verdicts: &[&Verdict]) -> String {
     format!("Abide: The instructions leave this to you.{}", list(policy, verdicts))
 }
@@ -57,7 +93,8 @@ pub(super) fn question(policy: &Policy, verdicts: &[&Verdict]) -> String {
 pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
     let rules = by_rule(policy, verdicts);
     let line = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| {
-        let place = shorten(&place(verdicts[0]), 100).into_owned();
+        let issue = verdicts[0].failure.as_ref().map(|failure| one_line(failure.issue.trim_end_matches('.'), 100));
+        let place = issue.unwrap_or_else(|| shorten(&place(verdicts[0]), 100).into_owned());
         format!("Abide {what}: {place} ({}). To overrule, type: abide allow {}", rule.source, rule.id)
     };
     rules.iter().take(MAX_RULES).map(line).collect::<Vec<_>>().join("\n")
@@ -66,7 +103,7 @@ pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> Str
 pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
     let list = list(policy, verdicts);
     format!(
-        "Abide: The agent stopped with this unrepaired, after it was sent back.{list}\nIf the rule is wrong, reword it; `abide explain RULE` shows how it was read."
+        "Abide: The agent was sent back for this and has not repaired it. It is yours to decide.{list}\nIf the rule is wrong, reword it; `abide explain RULE` shows how it was read."
     )
 }
 
@@ -176,6 +213,17 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
     if matches!(rule.check, Check::Model(_)) {
         text += &format!(" ({:.2})", verdicts.iter().map(|verdict| verdict.probability).fold(0.0, f64::max));
     }
+    if let [verdict @ Verdict { failure: Some(failure), .. }] = verdicts {
+        // A note asks nothing of anyone, so the issue is all of it.
+        let fields = failure.fields().take(if verdict.band == Band::Act { usize::MAX } else { 1 });
+        for (index, (name, value)) in fields.enumerate() {
+            text += &format!("\n  {name}: {}", one_line(&value, 600));
+            text.extend(
+                verdict.excerpt.iter().filter(|_| index == 0).map(|line| format!("\n    {}", one_line(line, 200))),
+            );
+        }
+        return text;
+    }
     for verdict in verdicts.iter().take(MAX_PLACES) {
         // A command check's detail is its own pattern, which the rule's words give better.
         let detail = verdict.detail.as_deref().filter(|_| !matches!(rule.check, Check::Command(_)));
@@ -207,7 +255,7 @@ fn files(verdicts: &[&Verdict]) -> String {
     if files.is_empty() { "it".into() } else { names(files) }
 }
 
-fn names(all: BTreeSet<&str>) -> String {
+pub(super) fn names(all: BTreeSet<&str>) -> String {
     let shown: Vec<String> = all.iter().take(MAX_PLACES).map(|name| one_line(name, 300)).collect();
     let more = all.len() - shown.len();
     shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }

@@ -4,6 +4,7 @@ mod blame;
 mod call;
 mod conclude;
 mod edit;
+mod gates;
 mod guard;
 mod message;
 mod orders;
@@ -74,7 +75,7 @@ impl Session<'_> {
     async fn run(&mut self) {
         let step = &self.action.step;
         match step {
-            Step::Prompt { text } if self.action.agent.is_none() => return self.prompt(text),
+            Step::Prompt { text } if self.action.agent.is_none() => return self.prompt(text).await,
             _ if matches!(self.mode, Mode::Paused { .. }) => return self.note_pause(),
             Step::SessionStart => return self.announce(),
             Step::Call { .. } | Step::Done { .. } | Step::Stop { .. } | Step::BackgroundEnd { .. } => {}
@@ -82,14 +83,25 @@ impl Session<'_> {
         }
         let Some(policy) = self.policy() else { return };
         match step {
-            Step::Call { call } => self.before_call(&policy, call).await,
+            Step::Call { call } => {
+                if !self.gate_call(&policy, call).await {
+                    self.before_call(&policy, call).await;
+                }
+            }
             Step::Done { call, outcome } => match &call.operation {
                 Operation::Edit { files } => self.after_edit(&policy, call, files, outcome).await,
-                Operation::Shell { .. } | Operation::Unknown => self.close_window(&call.id, outcome),
-                _ => {}
+                operation => {
+                    if matches!(operation, Operation::Shell { .. } | Operation::Unknown) {
+                        self.close_window(&call.id, outcome);
+                    }
+                    self.gate_result(&policy, call, outcome).await;
+                }
             },
-            Step::BackgroundEnd { call, outcome } => self.close_window(call, outcome),
-            Step::Stop { busy, .. } => self.stop(&policy, *busy).await,
+            Step::BackgroundEnd { call, outcome } => {
+                self.close_window(call, outcome);
+                self.end_background_runs(&policy, call, outcome);
+            }
+            Step::Stop { message, busy } => self.stop(&policy, message, *busy).await,
             _ => {}
         }
     }

@@ -187,9 +187,13 @@ pub(super) fn lifts(prompt: &str) -> Vec<Lift> {
             _ => None,
         }
     };
-    let own =
-        blocks(prompt).into_iter().filter_map(|block| if let Block::Own(line) = block { Some(line) } else { None });
-    own.flat_map(sentences).filter_map(lift).collect()
+    own_words(prompt).lines().flat_map(sentences).filter_map(lift).collect()
+}
+
+/// The prompt without what is pasted into it.
+pub(super) fn own_words(prompt: &str) -> String {
+    let own = blocks(prompt).into_iter().filter_map(|it| if let Block::Own(line) = it { Some(line) } else { None });
+    own.collect::<Vec<_>>().join("\n")
 }
 
 enum Block<'a> {
@@ -222,7 +226,7 @@ fn blocks(prompt: &str) -> Vec<Block<'_>> {
 }
 
 /// Splits after `.`, `!`, `?` and `;`, but not inside a code span or a quotation.
-fn sentences(line: &str) -> impl Iterator<Item = &str> {
+pub(super) fn sentences(line: &str) -> impl Iterator<Item = &str> {
     let (mut inside, mut previous) = (None, ' ');
     let ends = move |c: char| {
         let ends = inside.is_none() && c == ' ' && matches!(previous, '.' | '!' | '?' | ';');

@@ -6,7 +6,7 @@ use abide_core::{Attendance, Event, EventKind, Step, build};
 
 use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, orders};
 use crate::discovery::folder_of;
-use crate::lifts::{self, Lift};
+use crate::lifts::{self, Lift, Mode};
 use crate::policy::Policy;
 use crate::store::{SECOND, now};
 use crate::workspace::snapshot::Snapshot;
@@ -25,6 +25,9 @@ impl Session<'_> {
             return;
         }
         self.forget_old_sessions();
+        if self.engine.store.written(&self.key(JOURNAL)).is_some() {
+            self.record(Fact::Forgot);
+        }
         let summary = message::summary(&policy);
         let rules = serde_json::to_string(&policy.rules).unwrap_or_default();
         if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
@@ -62,7 +65,7 @@ impl Session<'_> {
         }
     }
 
-    pub(super) fn prompt(&mut self, text: &str) {
+    pub(super) async fn prompt(&mut self, text: &str) {
         let Some(policy) = self.begin_turn(text) else { return };
         for lift in orders::lifts(text) {
             let done = match &lift {
@@ -82,6 +85,9 @@ impl Session<'_> {
                     self.decision.tell_user(format!("Abide: {}", abide_core::text::printable(&error.to_string())))
                 }
             }
+        }
+        if !matches!(self.engine.mode(), Mode::Paused { .. }) {
+            self.gate_prompt(&policy, text).await;
         }
     }
 

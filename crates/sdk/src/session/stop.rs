@@ -18,21 +18,32 @@ use crate::workspace::{Content, incoming};
 type Versions = HashMap<String, Vec<Content>>;
 
 impl Session<'_> {
-    pub(super) async fn stop(&mut self, policy: &Policy, busy: bool) {
+    pub(super) async fn stop(&mut self, policy: &Policy, last_message: &str, busy: bool) {
         let (mut work, snapshot) = self.work_of_turn(policy);
         moves::follow_renames(work.iter_mut().map(|work| &mut work.file));
         let (mut subject, mut judgment) = self.judge_work(policy, &work, true).await;
-        if has_findings(&judgment) {
+        let (mut turn, mut gates) = self.gate_turn(policy, &work, last_message).await;
+        if has_findings(&judgment) || has_findings(&gates) {
             // Asking git costs several processes, so a clean turn never does.
             let versions = self.versions(&work, snapshot.as_ref());
             let files = work.len();
             work.retain(|work| !came_with_git(work, &versions));
+            if let Some(git) = self.engine.workspace.git().filter(|_| has_findings(&gates)) {
+                // Only an edit tool can bring a file that git ignores into the turn's work.
+                work.retain(|work| work.typed.is_empty() || !git.ignores(&work.file.path));
+            }
             if work.len() < files {
                 (subject, judgment) = self.judge_work(policy, &work, true).await;
+                (turn, gates) = self.gate_turn(policy, &work, last_message).await;
             }
             self.excuse_at_stop(policy, &work, &versions, &subject, &mut judgment.verdicts).await;
         }
+        let reminded = self.settle_turn(policy, &turn, &mut gates.verdicts, !busy && !self.action.planning).await;
+        judgment.merge(gates);
         self.rule_on_stop(policy, &judgment.verdicts, busy);
+        if reminded {
+            self.decision.effect = Effect::Repair;
+        }
         self.conclude(policy, &subject, judgment);
         self.mention_unowned(policy, work, snapshot.as_ref()).await;
     }
@@ -136,11 +147,7 @@ impl Session<'_> {
         };
         let repairs = of(&|id| counted && ruling.send_back.iter().any(|(rule, _)| rule == id));
         let escalated = of(&|id| !counted || ruling.escalate.contains(id));
-        if !escalated.is_empty() {
-            self.decision.effect = Effect::Escalate;
-            self.decision.tell_user(message::escalation(policy, &escalated));
-            self.log(build!(Event { kind: EventKind::Escalation, rule_ids: ruling.escalate.clone() }));
-        }
+        self.escalate(policy, &escalated);
         if !repairs.is_empty() {
             let strike = ruling.send_back.iter().map(|(_, strike)| *strike).max().unwrap_or(1);
             self.decision.effect = Effect::Repair;

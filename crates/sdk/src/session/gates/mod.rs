@@ -34,7 +34,7 @@ fn acts(verdicts: &[Verdict]) -> Vec<&Verdict> {
 impl Session<'_> {
     pub(super) async fn gate_prompt(&mut self, policy: &Policy, prompt: &str) {
         if has_gates(policy, Moment::Prompt) {
-            let facts = Facts { text: super::orders::own_words(prompt), ..Facts::default() };
+            let facts = Facts { text: prompt.to_owned(), ..Facts::default() };
             let mut judgment = self.judge_gates(policy, &mut build!(Subject { moment: Moment::Prompt }), facts).await;
             self.remind(policy, &mut judgment.verdicts);
         }
@@ -132,7 +132,13 @@ impl Session<'_> {
     }
 
     /// Records what the stop tells, and leaves the verdicts that count. Returns whether a reminder sends it back.
-    pub(super) async fn settle_turn(&mut self, policy: &Policy, subject: &Subject, verdicts: &mut Vec<Verdict>, may_send_back: bool) -> bool {
+    pub(super) async fn settle_turn(
+        &mut self,
+        policy: &Policy,
+        subject: &Subject,
+        verdicts: &mut Vec<Verdict>,
+        may_send_back: bool,
+    ) -> bool {
         subject.facts.iter().for_each(|facts| self.record_report(policy, facts));
         if !may_send_back {
             verdicts.retain(|verdict| !reminders::is_reminder(policy, verdict));

@@ -35,7 +35,9 @@ impl Session<'_> {
         self.apply_lifts(&mut due);
         let mut holds = false;
         for verdict in &due {
-            let Some((rule, check)) = reminder(policy, verdict).filter(|(rule, _)| self.claim(&rule.id)) else { continue };
+            let Some((rule, check)) = reminder(policy, verdict).filter(|(rule, _)| self.claim(&rule.id)) else {
+                continue;
+            };
             let blocks = verdict.band == Band::Act && self.mode == Mode::Enforce;
             self.log(build!(Event { kind: EventKind::Reminder, rule_ids: vec![rule.id.clone()] }));
             if self.mode == Mode::Enforce {
@@ -52,7 +54,8 @@ impl Session<'_> {
     /// Whether this hook is the one to give the reminder. One that cannot be recorded would come for ever.
     fn claim(&mut self, rule: &str) -> bool {
         let _lock = self.engine.store.lock(&self.key("lock"));
-        !self.read_journal(&self.folder).has_reminded(rule) && self.record(Fact::Reminded { rule: rule.into(), lasts: false })
+        !self.read_journal(&self.folder).has_reminded(rule)
+            && self.record(Fact::Reminded { rule: rule.into(), lasts: false })
     }
 
     /// A rubric may come from a clone, so it gets no file from outside the repository, and none that git ignores.
@@ -60,7 +63,7 @@ impl Session<'_> {
         let workspace = &self.engine.workspace;
         let path = workspace.locate(Path::new(check.file.as_ref()?))?;
         let private = path.starts_with(".git/")
-            || crate::secrets_hide(&path)
+            || abide_judge::secrets::is_secret_file(&path)
             || policy.ignored.hides(&path)
             || workspace.git().is_some_and(|git| git.ignores(&path));
         let text = workspace.read(&path).into_text().filter(|_| !private)?;
@@ -75,7 +78,12 @@ impl Session<'_> {
             read.extend(paths.iter().map(|path| path.as_path()));
         }
         for rule in &policy.rules {
-            if let Check::Remind(RemindCheck { on: Trigger::FirstEdit | Trigger::Command, file: Some(file), agent: None, .. }) = &rule.check
+            if let Check::Remind(RemindCheck {
+                on: Trigger::FirstEdit | Trigger::Command,
+                file: Some(file),
+                agent: None,
+                ..
+            }) = &rule.check
                 && read.iter().any(|path| self.cwd().join(path).ends_with(file))
             {
                 self.record(Fact::Reminded { rule: rule.id.clone(), lasts: true });

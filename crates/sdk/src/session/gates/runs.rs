@@ -17,8 +17,21 @@ use crate::workspace::snapshot::Snapshot;
 const REWRITERS: &[&str] = &["black", "fix", "fmt", "format", "gen", "install", "prettier", "tidy", "write"];
 
 /// After the required command, these leave the working tree as it is.
-const HARMLESS: &[&str] =
-    &["cat", "cd", "echo", "git add", "git commit", "git diff", "git push", "git status", "grep", "head", "tail", "tee", "true"];
+const HARMLESS: &[&str] = &[
+    "cat",
+    "cd",
+    "echo",
+    "git add",
+    "git commit",
+    "git diff",
+    "git push",
+    "git status",
+    "grep",
+    "head",
+    "tail",
+    "tee",
+    "true",
+];
 
 impl Session<'_> {
     pub(super) fn record_runs(&mut self, policy: &Policy, call: &str, line: &ShellLine, outcome: &Outcome) {
@@ -29,7 +42,8 @@ impl Session<'_> {
         let required: BTreeSet<&str> = required.flatten().map(String::as_str).collect();
         let in_repository = |file: &str| {
             let workspace = &self.engine.workspace;
-            let mut candidates = [self.cwd().join(file), file.into()].into_iter().filter_map(|it| workspace.locate(&it));
+            let mut candidates =
+                [self.cwd().join(file), file.into()].into_iter().filter_map(|it| workspace.locate(&it));
             candidates.find(|path| !path.contains("node_modules/") && workspace.read(path).text().is_some())
         };
         let runs: Vec<_> = required.iter().filter_map(|it| run_of_command(it, line, outcome, &in_repository)).collect();
@@ -98,7 +112,8 @@ impl Session<'_> {
         let changed_since = |run: &Run| {
             let touched = candidates.iter().filter(|path| self.changed_at(path).is_some_and(|at| at >= run.since));
             let touched: BTreeSet<&str> = touched.map(String::as_str).collect();
-            let mut changed = self.really_changed(run, &touched).unwrap_or_else(|| touched.iter().map(|it| it.to_string()).collect());
+            let mut changed =
+                self.really_changed(run, &touched).unwrap_or_else(|| touched.iter().map(|it| it.to_string()).collect());
             // Another agent's edit while the command ran may have come too late for it.
             let during = self.started(&run.call).map_or(0..0, |started| started..run.since);
             changed.extend(journal.turn().iter().filter_map(|record| match &record.fact {
@@ -162,9 +177,13 @@ fn may_write_after(line: &ShellLine, index: usize, pattern: &str, required: &BTr
     let mut known: BTreeSet<usize> = HARMLESS.iter().flat_map(|pattern| matching(line, pattern)).collect();
     let checks = required.iter().filter(|pattern| !REWRITERS.iter().any(|word| pattern.contains(word)));
     known.extend(checks.flat_map(|pattern| matching(line, pattern)));
-    let is_log = |path: &str| path.starts_with(['/', '~']) || [".log", ".out", ".txt"].iter().any(|it| path.ends_with(it));
+    let is_log =
+        |path: &str| path.starts_with(['/', '~']) || [".log", ".out", ".txt"].iter().any(|it| path.ends_with(it));
     let names_a_write = line.effects.files.iter().any(|file| file.kind != UseKind::Read && !is_log(&file.path));
     // What a wrapper starts comes after it in the line, and is part of the same run.
-    let mut later = (index + 1..line.commands.len()).filter(|it| line.commands[*it].wrapper.is_none_or(|by| by > index));
-    later.any(|it| !known.contains(&it) || (names_a_write && ["cat", "echo", "tee"].contains(&&*line.commands[it].program)))
+    let mut later =
+        (index + 1..line.commands.len()).filter(|it| line.commands[*it].wrapper.is_none_or(|by| by > index));
+    later.any(|it| {
+        !known.contains(&it) || (names_a_write && ["cat", "echo", "tee"].contains(&&*line.commands[it].program))
+    })
 }

@@ -53,9 +53,13 @@ impl Session<'_> {
         match (edited, reran, is_same(before, fault)) {
             (None, false, true) => "Nothing was edited or run since the last try, and the fault is the same.".into(),
             (None, true, true) => "It was run again with no file changed, and ended in the same way.".into(),
-            (Some(files), true, true) => format!("{files} changed, and the fault is the same: the edit missed its cause."),
+            (Some(files), true, true) => {
+                format!("{files} changed, and the fault is the same: the edit missed its cause.")
+            }
             (Some(files), false, _) => format!("{files} changed since the last try, but the check was not run again."),
-            (Some(files), true, false) => format!("{files} changed, and the fault is now another. Before, it was: {before}"),
+            (Some(files), true, false) => {
+                format!("{files} changed, and the fault is now another. Before, it was: {before}")
+            }
             (None, _, false) => format!("No file changed, but the fault is now another. Before, it was: {before}"),
         }
     }
@@ -82,9 +86,16 @@ impl Session<'_> {
     /// How this turn's runs for `rule` ended, from `since` on.
     fn runs_after(&self, rule: &Rule, since: u64) -> Vec<RunEnd> {
         let Check::Evidence(check) = &rule.check else { return Vec::new() };
-        let own = |run: &Run| check.commands.contains(&run.of) || check.agent.as_deref().map(Run::of_agent).as_ref() == Some(&run.of);
+        let own = |run: &Run| {
+            check.commands.contains(&run.of) || check.agent.as_deref().map(Run::of_agent).as_ref() == Some(&run.of)
+        };
         let end = |fact: &Fact| if let Fact::Ran { run } = fact { own(run).then_some(run.end) } else { None };
-        self.journal().turn().iter().filter(|record| record.at >= since).filter_map(|record| end(&record.fact)).collect()
+        self.journal()
+            .turn()
+            .iter()
+            .filter(|record| record.at >= since)
+            .filter_map(|record| end(&record.fact))
+            .collect()
     }
 
     /// The rule that refuses the very command that `rule` requires.
@@ -96,7 +107,7 @@ impl Session<'_> {
     }
 
     /// A rule that failed only at stops at which this one was kept, and that this one's failure then followed.
-    pub(in crate::session) fn takes_turns_with(&self, id: &str) -> Option<String> {
+    fn takes_turns_with(&self, id: &str) -> Option<String> {
         let journal = self.journal();
         let own = journal.turn().iter().filter(|record| record.agent.as_deref() == self.agent());
         let stops = own.filter_map(|it| if let Fact::Stopped { failed, .. } = &it.fact { Some(failed) } else { None });

@@ -8,20 +8,67 @@ use crate::session::{Session, message, orders};
 
 /// What comes after one of these is not wanted.
 const DISMISSALS: &[&str] = &[
-    "skip", "skipping", "without", "no need to", "no need for", "don't", "dont", "do not", "never", "needn't", "forget", "forget about",
-    "don't need to", "do not need to", "don't have to", "don't bother", "do not bother", "don't worry about", "i'll", "i will", "no",
+    "skip",
+    "skipping",
+    "without",
+    "no need to",
+    "no need for",
+    "don't",
+    "dont",
+    "do not",
+    "never",
+    "needn't",
+    "forget",
+    "forget about",
+    "don't need to",
+    "do not need to",
+    "don't have to",
+    "don't bother",
+    "do not bother",
+    "don't worry about",
+    "i'll",
+    "i will",
+    "no",
 ];
 
 /// These dismiss a check by its name alone. The others need a verb: "don't run the tests", not "don't break the tests".
-const BY_NAME: &[&str] = &["skip", "skipping", "no need for", "forget", "forget about", "don't bother", "do not bother", "don't worry about"];
+const BY_NAME: &[&str] = &[
+    "skip",
+    "skipping",
+    "no need for",
+    "forget",
+    "forget about",
+    "don't bother",
+    "do not bother",
+    "don't worry about",
+];
 
 const VERBS: &[&str] = &["run", "running", "rerun", "re-run", "execute", "executing", "call", "calling"];
-const FILLERS: &[&str] = &["a", "all", "and", "any", "e2e", "full", "integration", "of", "or", "the", "to", "unit", "usual", "whole", "with"];
+const FILLERS: &[&str] = &[
+    "a",
+    "all",
+    "and",
+    "any",
+    "e2e",
+    "full",
+    "integration",
+    "of",
+    "or",
+    "the",
+    "to",
+    "unit",
+    "usual",
+    "whole",
+    "with",
+];
 const NEGATIONS: &[&str] = &["don't", "dont", "never", "not", "why", "should", "shouldn't", "can't", "no"];
 
 /// A word for a kind of check, and what a command of that kind has in it. With nothing, every check.
 const KINDS: &[(&[&str], &[&str])] = &[
-    (&["test", "tests", "testing", "specs", "suite"], &["test", "spec", "jest", "mocha", "tox", "nox", "phpunit", "qa", "verify", " check", " ci"]),
+    (
+        &["test", "tests", "testing", "specs", "suite"],
+        &["test", "spec", "jest", "mocha", "tox", "nox", "phpunit", "qa", "verify", " check", " ci"],
+    ),
     (&["lint", "linter", "linters", "linting"], &["lint", "clippy", "ruff", "flake8", "rubocop", "vet", "biome"]),
     (&["build", "building", "compile", "compiling"], &["build", "compile", "make"]),
     (&["format", "formatter", "formatting"], &["format", "fmt", "prettier", "black"]),
@@ -41,7 +88,10 @@ impl Session<'_> {
         };
         let waived: Vec<Verdict> = verdicts.extract_if(.., is_waived).collect();
         for rule in waived.iter().filter_map(|verdict| policy.rule(&verdict.rule_id)) {
-            self.tell_user_once(&format!("unverified {:?} {}", self.action.moment(), rule.id), message::unverified(rule));
+            self.tell_user_once(
+                &format!("unverified {:?} {}", self.action.moment(), rule.id),
+                message::unverified(rule),
+            );
         }
         self.log_override(waived, "the user's prompt said to skip the check");
     }
@@ -52,8 +102,10 @@ fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
     let names: Vec<String> = check.commands.iter().chain(&check.agent).map(|name| name.to_lowercase()).collect();
     let sentences = prompt.lines().flat_map(orders::sentences).filter(|sentence| !sentence.ends_with('?'));
     sentences.flat_map(|sentence| sentence.split([',', ':', '(', '—'])).any(|clause| {
-        let words: Vec<&str> = clause.split_whitespace().map(|word| word.trim_end_matches(['.', '!', ';', ')'])).collect();
-        (0..words.len()).any(|at| !words[..at].iter().any(|it| NEGATIONS.contains(it)) && dismisses(&words[at..], &names))
+        let words: Vec<&str> =
+            clause.split_whitespace().map(|word| word.trim_end_matches(['.', '!', ';', ')'])).collect();
+        (0..words.len())
+            .any(|at| !words[..at].iter().any(|it| NEGATIONS.contains(it)) && dismisses(&words[at..], &names))
     })
 }
 
@@ -63,10 +115,14 @@ fn dismisses(words: &[&str], names: &[String]) -> bool {
         let Some(rest) = words.strip_prefix(&dismissal.split(' ').collect::<Vec<_>>()[..]) else { return false };
         let has_verb = rest.first().is_some_and(|word| VERBS.contains(word));
         // "Don't test it" and "without testing" are verb and name at once.
-        let is_verb = rest.first().is_some_and(|it| (it.ends_with("ing") || !it.ends_with('s')) && kind_of(it).is_some());
+        let is_verb =
+            rest.first().is_some_and(|it| (it.ends_with("ing") || !it.ends_with('s')) && kind_of(it).is_some());
         let is_needless = rest.last().is_some_and(|word| ["needed", "necessary", "required"].contains(word));
-        let is_own_verb = is_verb && *dismissal != "no" && rest.get(1).is_none_or(|it| ["it", "this", "anything", "for", "yet", "myself"].contains(it));
-        (has_verb || is_own_verb || is_needless || BY_NAME.contains(dismissal)) && lists(&rest[usize::from(has_verb)..], names)
+        let is_own_verb = is_verb
+            && *dismissal != "no"
+            && rest.get(1).is_none_or(|it| ["it", "this", "anything", "for", "yet", "myself"].contains(it));
+        (has_verb || is_own_verb || is_needless || BY_NAME.contains(dismissal))
+            && lists(&rest[usize::from(has_verb)..], names)
     })
 }
 
@@ -75,11 +131,15 @@ fn lists(words: &[&str], names: &[String]) -> bool {
     for (at, word) in words.iter().enumerate().filter(|(_, word)| !FILLERS.contains(word)) {
         let rest = format!("{} ", words[at..].join(" "));
         let is_program = |name: &String| name.split(' ').skip(usize::from(name.contains(' '))).any(|it| it == *word);
-        if names.iter().any(|name| rest.starts_with(&format!("{name} ")) || (kind_of(word).is_none() && is_program(name))) {
+        if names
+            .iter()
+            .any(|name| rest.starts_with(&format!("{name} ")) || (kind_of(word).is_none() && is_program(name)))
+        {
             return true;
         }
         // "Skip the test that flakes" and "skip tests in legacy/" are about what to write.
-        let is_narrowed = words.get(at + 1).is_some_and(|it| ["that", "which", "in", "named", "when", "if"].contains(it));
+        let is_narrowed =
+            words.get(at + 1).is_some_and(|it| ["that", "which", "in", "named", "when", "if"].contains(it));
         match kind_of(word).filter(|_| !is_narrowed) {
             Some(marks) if marks.iter().any(|mark| names.iter().any(|name| name.contains(mark))) => return true,
             Some(_) => {}
