@@ -1,0 +1,8 @@
+//! Whole sessions in a real git repository, through `Engine::handle`.
+
+mod blame;
+mod evidence;
+mod gates;
+mod lifts;
+mod policy;
+mod stage;
