@@ -1,0 +1,6 @@
+//! The binary as a user and a host meet it.
+
+mod check;
+mod compile;
+mod hook;
+mod scratch;
