@@ -1,5 +1,6 @@
 //! The judges that decide whether a change or a command breaks a rule.
 
+pub mod gates;
 mod heuristic;
 #[cfg(feature = "linter")]
 mod linter;
@@ -8,7 +9,6 @@ pub mod model;
 #[cfg(any(feature = "linter", feature = "model"))]
 mod process;
 pub mod secrets;
-pub mod gates;
 mod shell;
 mod syntax;
 

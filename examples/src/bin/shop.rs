@@ -21,7 +21,8 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let root = scratch.path();
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("shop"), root)?;
-    let commit = "git init -q && git add -A && git -c user.name=shop -c user.email=shop@example.invalid commit -qm start";
+    let commit =
+        "git init -q && git add -A && git -c user.name=shop -c user.email=shop@example.invalid commit -qm start";
     ensure!(run(root, commit)?.status == Some(0), "git could not make the example's repository");
     let mut agent = Agent { engine: Engine::builder().directory(root).build()?, root, calls: 0 };
 

@@ -21,7 +21,9 @@ fn a_violation_shows_its_line_and_the_rules_own_words() {
 #[test]
 fn paths_and_phases_narrow_the_check() {
     let scratch = dirty();
-    for (arguments, status) in [("lib", 0), ("src/a.ts", 1), ("--phase edit", 1), ("--phase turn", 0), ("gone.ts", 2), ("..", 2)] {
+    for (arguments, status) in
+        [("lib", 0), ("src/a.ts", 1), ("--phase edit", 1), ("--phase turn", 0), ("gone.ts", 2), ("..", 2)]
+    {
         let ran = run(scratch.binary().arg("check").args(arguments.split(' ')), b"");
         assert_eq!(ran.status, status, "{arguments}: {ran:?}");
     }
@@ -35,8 +37,14 @@ fn a_diff_is_judged_from_standard_input_whether_or_not_it_is_applied() {
         let ran = run(scratch.binary().args(["check", "--diff", "-", "--json"]), diff.as_bytes());
         let report: Value = serde_json::from_str(&ran.out).unwrap();
         let verdict = &report["sections"][0]["verdicts"][0];
-        assert_eq!((ran.status, &report["spendUsd"], &report["sections"][0]["phase"]), (1, &0.0.into(), &"edit".into()));
-        assert_eq!((&verdict["ruleId"], &verdict["band"], &verdict["line"]), (&"no-console-log".into(), &"act".into(), &2.into()));
+        assert_eq!(
+            (ran.status, &report["spendUsd"], &report["sections"][0]["phase"]),
+            (1, &0.0.into(), &"edit".into())
+        );
+        assert_eq!(
+            (&verdict["ruleId"], &verdict["band"], &verdict["line"]),
+            (&"no-console-log".into(), &"act".into(), &2.into())
+        );
         scratch.git("checkout -q .");
     }
     assert_eq!(run(scratch.binary().args(["check", "--diff", "-"]), b"no diff at all\n").status, 2);
@@ -54,15 +62,22 @@ fn a_shell_line_is_tried_without_being_run() {
 #[test]
 fn a_bad_rule_is_reported_and_the_others_run() {
     let scratch = dirty();
-    let rule = |id: &str, check: &str| format!(r#"{{"id": "{id}", "text": "x", "source": {{"path": "AGENTS.md"}}, {check}}}"#);
+    let rule =
+        |id: &str, check: &str| format!(r#"{{"id": "{id}", "text": "x", "source": {{"path": "AGENTS.md"}}, {check}}}"#);
     let rules = [
         rule("bad-glob", r#""scope": ["src/[a"], "check": {"type": "code", "calls": ["b"]}"#),
         rule("bad-regex", r#""check": {"type": "text", "pattern": "user("}"#),
         rule("good", r#""check": {"type": "code", "calls": ["console.log"]}"#),
     ];
-    scratch.put(".abide/rubric.json", format!(r#"{{"version": 2, "manual": true, "rules": [{},]}} // ours"#, rules.join(",")));
+    scratch.put(
+        ".abide/rubric.json",
+        format!(r#"{{"version": 2, "manual": true, "rules": [{},]}} // ours"#, rules.join(",")),
+    );
     let ran = scratch.abide(&["check"]);
-    assert!(ran.status == 1 && ran.out.contains("[good]") && ran.out.contains("bad-regex") && ran.err.contains("bad-glob"), "{ran:?}");
+    assert!(
+        ran.status == 1 && ran.out.contains("[good]") && ran.out.contains("bad-regex") && ran.err.contains("bad-glob"),
+        "{ran:?}"
+    );
 }
 
 #[test]

@@ -17,7 +17,9 @@ fn compile_says_what_became_of_each_rule() {
     let text = "- Never use `console.log`.\n- Ask before running `git push`.\n- Never show a raw error to the user.\n- Be concise.\n";
     let scratch = Scratch::new(&[("AGENTS.md", text)]);
     let ran = scratch.abide(&["compile"]);
-    for words in ["exact", "no-console-log", "you are asked", "model", "unenforceable", "4 rules", "rubric.json is written"] {
+    for words in
+        ["exact", "no-console-log", "you are asked", "model", "unenforceable", "4 rules", "rubric.json is written"]
+    {
         assert!(ran.out.contains(words), "no {words:?} in {ran:?}");
     }
     assert_eq!(scratch.git("status --short -uall"), "?? .abide/rubric.json\n");
@@ -51,7 +53,10 @@ fn validate_runs_examples_and_verifies_quotes() {
         rubric["rules"][0]["examples"] = json!({"fire": [{"path": "a.ts", "after": "alert(1);\n"}]});
     });
     let ran = scratch.abide(&["rubric", "validate"]);
-    assert!(ran.status == 1 && ran.out.contains("does not stand in AGENTS.md") && ran.out.contains("2 problems"), "{ran:?}");
+    assert!(
+        ran.status == 1 && ran.out.contains("does not stand in AGENTS.md") && ran.out.contains("2 problems"),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -106,8 +111,14 @@ fn a_version_1_rubric_opens_unchanged_and_its_patterns_never_block() {
     let rule = |id: &str, check: Value| json!({"id": id, "text": "Rules", "source": {"path": "AGENTS.md", "line": 1}, "when": "edit", "check": check});
     let mut rules = [
         rule("a", json!({"type": "lint", "how": "no-console", "pattern": "console(?!x)"})),
-        rule("b", json!({"type": "model", "question": {"type": "score", "instructions": "?", "criteria": ["ok", "bad"], "violatingFrom": 1}})),
-        rule("c", json!({"type": "model", "question": {"type": "choice", "instructions": "?", "criteria": {"x": "", "y": ""}, "violating": ["x"]}})),
+        rule(
+            "b",
+            json!({"type": "model", "question": {"type": "score", "instructions": "?", "criteria": ["ok", "bad"], "violatingFrom": 1}}),
+        ),
+        rule(
+            "c",
+            json!({"type": "model", "question": {"type": "choice", "instructions": "?", "criteria": {"x": "", "y": ""}, "violating": ["x"]}}),
+        ),
         rule("d", json!({"type": "deferred", "reason": "later"})),
     ];
     rules[2]["status"] = json!("noisy");

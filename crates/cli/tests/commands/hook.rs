@@ -24,7 +24,8 @@ fn a_payload_that_cannot_be_read_is_logged_and_nothing_is_printed() {
     let scratch = adopted();
     let nested = "[".repeat(10_000);
     let huge = vec![b' '; 100 << 20];
-    let inputs: [&[u8]; 7] = [b"", b"{\"hook_event_name\": \"Pre", b"\xff\xfe\0", b"null", b"{}", nested.as_bytes(), &huge];
+    let inputs: [&[u8]; 7] =
+        [b"", b"{\"hook_event_name\": \"Pre", b"\xff\xfe\0", b"null", b"{}", nested.as_bytes(), &huge];
     for input in inputs {
         let ran = run(scratch.binary().args(["hook", "claude"]), input);
         assert_eq!((ran.status, ran.out.as_str(), ran.err.as_str()), (0, "", ""));
@@ -85,7 +86,8 @@ fn abide_off_and_observe_block_nothing_and_are_logged() {
     for (variable, logged) in [("ABIDE_OFF", "ABIDE_OFF"), ("ABIDE_OBSERVE", "no-console-log")] {
         let scratch = adopted();
         for (event, fields) in [("PostToolUse", scratch.wrote("a.ts", "console.log(1);\n")), ("Stop", json!({}))] {
-            let ran = run(scratch.binary().args(["hook", "claude"]).env(variable, "1"), &scratch.payload(event, fields));
+            let ran =
+                run(scratch.binary().args(["hook", "claude"]).env(variable, "1"), &scratch.payload(event, fields));
             assert_eq!(reply(ran)["decision"], Value::Null);
         }
         assert!(scratch.read(".abide/events.jsonl").contains(logged));
@@ -94,7 +96,9 @@ fn abide_off_and_observe_block_nothing_and_are_logged() {
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { contents(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() }).collect()
+    entries
+        .flat_map(|path| if path.is_dir() { contents(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() })
+        .collect()
 }
 
 #[test]

@@ -24,7 +24,9 @@ impl Scratch {
         let scratch = Self(tempfile::tempdir().unwrap());
         [scratch.root(), scratch.home()].iter().for_each(|folder| fs::create_dir(folder).unwrap());
         files.iter().for_each(|(path, text)| scratch.put(path, text));
-        ["init -q -b work", "add -A", "commit -q --allow-empty -m start"].iter().for_each(|line| drop(scratch.git(line)));
+        ["init -q -b work", "add -A", "commit -q --allow-empty -m start"]
+            .iter()
+            .for_each(|line| drop(scratch.git(line)));
         scratch
     }
 
@@ -69,7 +71,8 @@ impl Scratch {
     }
 
     pub fn payload(&self, event: &str, mut fields: Value) -> Vec<u8> {
-        for (key, value) in [("session_id", json!("s")), ("cwd", json!(self.root())), ("hook_event_name", json!(event))] {
+        for (key, value) in [("session_id", json!("s")), ("cwd", json!(self.root())), ("hook_event_name", json!(event))]
+        {
             fields.as_object_mut().unwrap().entry(key).or_insert(value);
         }
         fields.to_string().into_bytes()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use abide_core::journal::Fact;
-use abide_core::{Band, Check, Effect, Enforcement, Event, EventKind, Judgment, Moment, Rule, Subject, Verdict, build};
+use abide_core::{Band, Check, Effect, Enforcement, Judgment, Moment, Rule, Subject, Verdict, build};
 
 use super::blame::Work;
 use super::{Session, message};

@@ -97,7 +97,13 @@ fn old_code_may_move_but_not_multiply() {
 
 #[test]
 fn what_git_brings_in_is_clear() {
-    for command in ["switch -q other", "merge -q --no-edit other", "rebase -q other", "cherry-pick other", "checkout other -- src/b.ts"] {
+    for command in [
+        "switch -q other",
+        "merge -q --no-edit other",
+        "rebase -q other",
+        "cherry-pick other",
+        "checkout other -- src/b.ts",
+    ] {
         let stage = Stage::new(&[("AGENTS.md", NO_LOG)]);
         stage.git("switch -qc other").put("src/b.ts", LOGGING);
         stage.commit().git("switch -q work").put("notes.txt", "ahead\n");
@@ -135,7 +141,9 @@ fn a_protected_path_is_kept_from_the_hand_and_not_from_its_generator() {
     let stage = Stage::new(&[("AGENTS.md", "- Never edit files in `gen/`.\n"), ("gen/api.ts", CLEAN)]);
     stage.prompt("Go.");
     stage.write("src/../gen/api.ts", EDITED).is(Deny);
-    for command in ["sed -i s/1/2/ gen/api.ts", "echo x >> gen/api.ts", "rm -r gen", "cd gen && rm *.ts", "cp src/a.ts gen"] {
+    for command in
+        ["sed -i s/1/2/ gen/api.ts", "echo x >> gen/api.ts", "rm -r gen", "cd gen && rm *.ts", "cp src/a.ts gen"]
+    {
         assert_eq!(stage.shell(command).0.effect, Deny, "{command}");
     }
     stage.shell("cat gen/api.ts").passes();

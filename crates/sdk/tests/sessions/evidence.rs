@@ -40,7 +40,8 @@ fn a_failure_has_six_fields_as_text_and_as_json() {
 
 #[test]
 fn only_a_real_pass_is_evidence() {
-    let cargo = "running 3 tests\ntest result: ok. 3 passed; 0 failed\nrunning 0 tests\ntest result: ok. 0 passed; 0 failed";
+    let cargo =
+        "running 3 tests\ntest result: ok. 3 passed; 0 failed\nrunning 0 tests\ntest result: ok. 0 passed; 0 failed";
     for (required, line, status, output, effect) in [
         ("npm test", "npm test", 0, "", Proceed),
         ("npm test", "git status && CI=1 timeout 600 npm run test", 0, GREEN, Proceed),
@@ -60,7 +61,13 @@ fn only_a_real_pass_is_evidence() {
         ("npm test", "npm test >/dev/null; echo 4 passed", 0, "4 passed", Repair),
         ("npm test", "npm test; echo \"exit: $?\"", 0, "exit: 1", Repair),
         ("npm test", "npm test", 0, "No tests found, exiting with code 0", Repair),
-        ("cargo test", "cargo test nothing", 0, "running 0 tests\ntest result: ok. 0 passed; 0 failed; 9 filtered out", Repair),
+        (
+            "cargo test",
+            "cargo test nothing",
+            0,
+            "running 0 tests\ntest result: ok. 0 passed; 0 failed; 9 filtered out",
+            Repair,
+        ),
         ("cargo test", "cargo test --no-run", 0, "", Repair),
         ("cargo test", "cargo test 2>&1 | head -2", 0, "running 3 tests\ntest result: ok. 3 passed; 0 failed", Repair),
         ("cargo test", "cargo test 2>&1 | grep Finished", 0, "    Finished `test` profile", Repair),
@@ -147,7 +154,9 @@ fn a_background_run_counts_once_it_ends_well_on_an_unchanged_tree() {
 
 #[test]
 fn work_outside_the_scope_or_from_git_needs_no_evidence() {
-    let stage = Stage::with_rules(&[json!({"scope": ["api"], "check": {"type": "evidence", "commands": ["make api", "make all"]}})]);
+    let stage = Stage::with_rules(&[
+        json!({"scope": ["api"], "check": {"type": "evidence", "commands": ["make api", "make all"]}}),
+    ]);
     stage.git("switch -qc other").put("api/theirs.ts", CLEAN);
     stage.commit().git("switch -q work").prompt("Go.");
     stage.doing("git merge other", || stage.git("merge -q other"));
@@ -161,7 +170,9 @@ fn work_outside_the_scope_or_from_git_needs_no_evidence() {
 
 #[test]
 fn a_commit_waits_for_its_evidence() {
-    let stage = Stage::with_rules(&[json!({"check": {"type": "evidence", "commands": ["npm test"], "before": ["git commit"]}})]);
+    let stage = Stage::with_rules(&[
+        json!({"check": {"type": "evidence", "commands": ["npm test"], "before": ["git commit"]}}),
+    ]);
     stage.write("src/a.ts", EDITED);
     stage.stop().passes();
     stage.prompt("Commit it.");

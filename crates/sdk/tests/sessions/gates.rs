@@ -113,7 +113,9 @@ fn reminders_about_files_come_before_the_first_edit_on_creating_and_after_the_la
 }
 
 fn table(confidence: &str) -> String {
-    format!("Plan:\n| Recommendation | **Confidence** | Rationale |\n|---|---|---|\n| Own `auth` | {confidence} | Risky |\n")
+    format!(
+        "Plan:\n| Recommendation | **Confidence** | Rationale |\n|---|---|---|\n| Own `auth` | {confidence} | Risky |\n"
+    )
 }
 
 #[test]
@@ -124,7 +126,9 @@ fn a_confidence_table_is_required_and_its_doubts_go_to_the_user() {
         says(&table(low)).passes().tells_user("Own auth").tells_user("0.45");
     }
     assert_eq!(says(&format!("```\n{}```", table("0.6"))).passes().0.to_user, None);
-    for bad in ["Use Postgres.".into(), table("high"), table("45"), table("-0.2"), table("0.9").replace("Rationale", "Cost")] {
+    for bad in
+        ["Use Postgres.".into(), table("high"), table("45"), table("-0.2"), table("0.9").replace("Rationale", "Cost")]
+    {
         says(&bad).is(Repair).tells_agent("Fix Instructions");
     }
     stage.subagent("coder").stop().passes();
@@ -161,7 +165,10 @@ fn in_memory(check: serde_json::Value, commands: &[(&str, i32, &str)], message: 
     let step = |step| pollster::block_on(engine.handle(&Action::new("s", step)));
     step(Step::Prompt { text: "Go.".into() });
     let files = vec![build!(FileEdit { path: "a.ts".into(), after: Some(CLEAN.into()) })];
-    step(Step::Done { call: build!(ToolCall { operation: Operation::Edit { files } }), outcome: crate::stage::exit(0, "") });
+    step(Step::Done {
+        call: build!(ToolCall { operation: Operation::Edit { files } }),
+        outcome: crate::stage::exit(0, ""),
+    });
     for (line, status, output) in commands {
         step(Step::Done { call: crate::stage::shell(line), outcome: crate::stage::exit(*status, output) });
     }

@@ -88,7 +88,8 @@ fn a_pause_lifts_all_and_observing_only_tells_the_user() {
 fn the_agent_cannot_lift_a_rule() {
     let stage = Stage::new(&[("AGENTS.md", NO_DEV), (".claude/settings.json", r#"{"command": "abide hook claude"}"#)]);
     stage.prompt("Go.");
-    for command in ["abide pause", "bash -c 'abide allow x'", "/opt/bin/abide trust", "rm -r ~/.abide", "rm -r .claude"] {
+    for command in ["abide pause", "bash -c 'abide allow x'", "/opt/bin/abide trust", "rm -r ~/.abide", "rm -r .claude"]
+    {
         assert_eq!(stage.shell(command).0.effect, Ask, "{command}");
     }
     stage.write(".claude/settings.json", "{}").is(Ask);
@@ -107,7 +108,9 @@ fn an_old_allow_comment_clears_its_line_and_a_new_one_is_an_objection() {
     let first = stage.write("src/a.ts", LOGGING).is(Repair);
     assert!(!first.0.to_agent.unwrap().contains("abide-allow"));
     stage.stop().is(Repair).tells_agent("abide-allow");
-    stage.write("src/a.ts", &LOGGING.replace("(a);", "(a); // abide-allow: no-console-log it prints the result")).passes();
+    stage
+        .write("src/a.ts", &LOGGING.replace("(a);", "(a); // abide-allow: no-console-log it prints the result"))
+        .passes();
     stage.stop().passes().tells_user("it prints the result");
 }
 

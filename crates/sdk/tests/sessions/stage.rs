@@ -29,7 +29,8 @@ impl Stage {
     /// A repository with these files and `src/a.ts` committed.
     pub fn new(files: &[(&str, &str)]) -> Self {
         let scratch = Rc::new(tempfile::tempdir().unwrap());
-        let stage = Self { scratch, session: "s".into(), agent: None, attendance: Attendance::Askable, planning: false };
+        let stage =
+            Self { scratch, session: "s".into(), agent: None, attendance: Attendance::Askable, planning: false };
         [("src/a.ts", CLEAN)].iter().chain(files).for_each(|(path, text)| stage.put(path, text));
         stage.git("init -q -b work").commit();
         stage
@@ -46,7 +47,8 @@ impl Stage {
     pub fn with_rules(rules: &[Value]) -> Self {
         let complete = |(index, rule): (usize, &Value)| {
             let source = json!({"path": "AGENTS.md", "line": index + 1});
-            let mut whole = json!({"id": format!("rule-{index}"), "text": format!("Sentence {index}."), "source": source});
+            let mut whole =
+                json!({"id": format!("rule-{index}"), "text": format!("Sentence {index}."), "source": source});
             whole.as_object_mut().unwrap().extend(rule.as_object().unwrap().clone());
             whole
         };
@@ -87,7 +89,8 @@ impl Stage {
 
     pub fn git(&self, arguments: &str) -> &Self {
         let mut git = Command::new("git");
-        git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "gc.auto=0"]).args(arguments.split(' '));
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "gc.auto=0"])
+            .args(arguments.split(' '));
         git.current_dir(self.root()).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
         let output = between_ticks(|| git.env("GIT_CONFIG_NOSYSTEM", "1").output().unwrap());
         assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
