@@ -66,18 +66,20 @@ fn answer(host: &dyn Host, limit: &Limit) -> Result<Option<String>, Failure> {
         (event.kind, event.reason) = (EventKind::Skip, request.unread.clone());
         engine.log(event);
     }
-    let mut decision = request.carried.as_ref().map(|edit| pollster::block_on(engine.handle(edit))).unwrap_or_default();
+    let guest = |root: &std::path::Path| environment::builder(root).build().ok();
+    let mut decision =
+        request.carried.as_ref().map(|edit| pollster::block_on(engine.follow(edit, &guest))).unwrap_or_default();
     if decision.effect != Effect::Deny {
-        decision.merge(pollster::block_on(engine.handle(action)));
+        decision.merge(pollster::block_on(engine.follow(action, &guest)));
     }
     Ok(host.reply(&request, &decision))
 }
 
 fn engine_for(request: &Request, directory: &std::path::Path) -> Result<Engine, abide::Error> {
-    let builder = environment::builder(directory);
-    match &request.project {
-        Some(project) => builder.fallback_root(project).build(),
-        None => builder.build(),
+    // A session stays with the tree in which it started, wherever the agent has gone since.
+    match request.project.as_ref().filter(|project| project.is_dir()) {
+        Some(project) => environment::builder(project).fallback_root(project).build(),
+        None => environment::builder(directory).build(),
     }
 }
 

@@ -52,6 +52,12 @@ pub(crate) fn scope_of(path: &str) -> Option<String> {
     folder_of(path).filter(|folder| !folder.is_empty()).map(|folder| format!("{}/**", glob::Pattern::escape(folder)))
 }
 
+/// Whether the folder itself has instructions or policy files.
+pub(crate) fn has_instructions(folder: &Path) -> bool {
+    let places = PLACES.iter().map(|(place, _)| place);
+    NAMES.iter().chain(places).chain(&[".abide"]).any(|name| folder.join(name).exists())
+}
+
 /// The repository's instruction files, outermost first.
 pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
     let Some(root) = workspace.root() else { return Vec::new() };

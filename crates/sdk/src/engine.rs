@@ -33,6 +33,8 @@ pub(crate) struct Config {
     pub state: Option<PathBuf>,
     pub documents: Vec<Document>,
     pub rubric: Option<Rubric>,
+    /// Another engine applies the user's global rules to this tree.
+    pub covered: bool,
     pub observe: bool,
     pub edit_timeout: Duration,
     pub turn_timeout: Duration,
@@ -47,6 +49,7 @@ impl Engine {
             state: None,
             documents: Vec::new(),
             rubric: None,
+            covered: false,
             observe: false,
             edit_timeout: Duration::from_secs(8),
             turn_timeout: Duration::from_secs(15),

@@ -41,6 +41,7 @@ mod policy;
 mod rubrics;
 mod session;
 mod store;
+mod trees;
 mod trust;
 mod workspace;
 

@@ -181,14 +181,15 @@ impl Engine {
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
         let files = discovery::instruction_files(&*self.workspace);
-        let (repository, global) = (self.compile_repository(&files), self.compile_global());
+        let (repository, global) =
+            (self.compile_repository(&files), self.compile_global().filter(|_| !self.config.covered));
         policy.stale = repository.as_ref().map(|compiled| compiled.stale.clone()).unwrap_or_default();
         let mut unstored = Vec::new();
         if let Some(root) = self.root() {
             let personal = files.iter().filter(|path| path.ends_with(PERSONAL));
             unstored.push(discovery::read(root, "", personal.map(|path| source(path)).collect()));
         }
-        if global.is_none() {
+        if global.is_none() && !self.config.covered {
             unstored.push(self.read_global());
         }
         for compiled in repository.into_iter().chain(global) {

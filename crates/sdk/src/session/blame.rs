@@ -91,6 +91,9 @@ impl Session<'_> {
             self.decision.unchecked.push(build!(Unchecked { reason }));
             Vec::new()
         });
+        let omitted = snapshot.iter().flat_map(|snapshot| &snapshot.omitted);
+        let reason = "what commands wrote in this inner repository was not checked: it has no snapshot";
+        self.decision.unchecked.extend(omitted.map(|folder| Unchecked::file(folder, reason)));
         let mut files: BTreeMap<String, Difference> = found.into_iter().map(|file| (file.path.clone(), file)).collect();
 
         let journal = self.journal();

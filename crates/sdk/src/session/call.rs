@@ -77,7 +77,7 @@ impl Session<'_> {
     /// Keeps the old text, which not every host reports afterwards.
     fn record_intent(&mut self, tool: &ToolCall, file: &FileEdit) {
         let workspace = &self.engine.workspace;
-        let Some(path) = workspace.locate(&self.cwd().join(&file.path)) else { return };
+        let Some(path) = self.own_path(file) else { return };
         let (changed, before) = (workspace.changed(&path), workspace.read(&path));
         let after = edit::result_of(file, &before).as_ref().and_then(name_of);
         self.record(Fact::Intended { call: tool.id.clone(), before: self.keep(&before), path, after, changed });

@@ -10,8 +10,8 @@ use crate::lifts::Mode;
 use crate::moves;
 use crate::pipeline::subject_of;
 use crate::policy::Policy;
-use crate::workspace::Content;
 use crate::workspace::snapshot::Difference;
+use crate::workspace::{Content, nested};
 
 impl Session<'_> {
     pub(super) async fn after_edit(&mut self, policy: &Policy, call: &ToolCall, files: &[FileEdit], outcome: &Outcome) {
@@ -58,7 +58,13 @@ impl Session<'_> {
 
     /// The path of an edited file, if rules apply to it.
     pub(super) fn judged_path(&self, policy: &Policy, file: &FileEdit) -> Option<String> {
-        self.engine.workspace.locate(&self.cwd().join(&file.path)).filter(|path| !policy.ignored.hides(path))
+        self.own_path(file).filter(|path| !policy.ignored.hides(path))
+    }
+
+    /// The path of an edited file, if it belongs to this working tree.
+    pub(super) fn own_path(&self, file: &FileEdit) -> Option<String> {
+        let workspace = &*self.engine.workspace;
+        workspace.locate(&self.cwd().join(&file.path)).filter(|path| !nested::in_other_worktree(workspace, path))
     }
 
     fn record_write(&mut self, policy: &Policy, call: &ToolCall, file: &FileEdit) -> Option<Difference> {
@@ -94,12 +100,14 @@ impl Session<'_> {
 
     /// Build output and scratch files are not what the rules are about.
     pub(super) fn excuse_ignored(&self, verdicts: &mut Vec<Verdict>) {
-        let Some(git) = self.engine.workspace.git() else { return };
+        let workspace = &*self.engine.workspace;
+        let ignored = |file: &str| {
+            workspace.git().is_some_and(|git| git.ignores(file))
+                || nested::holder(workspace, file).is_some_and(|(git, path)| git.ignores(&path))
+        };
         let mut known = std::collections::HashMap::new();
         verdicts.retain(|verdict| match &verdict.file {
-            Some(file) if verdict.band != Band::Clear => {
-                !*known.entry(file.clone()).or_insert_with(|| git.ignores(file))
-            }
+            Some(file) if verdict.band != Band::Clear => !*known.entry(file.clone()).or_insert_with(|| ignored(file)),
             _ => true,
         });
     }

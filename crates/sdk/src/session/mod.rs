@@ -35,7 +35,34 @@ const SNAPSHOT: &str = "turn/snapshot.json";
 impl Engine {
     /// Decides what follows from one action of an agent. What fails inside is logged, and never stops the agent.
     pub async fn handle(&self, action: &Action) -> Decision {
-        let mut session = Session {
+        let mut session = self.session(action);
+        session.run().await;
+        for event in crate::events::skips(&session.decision.unchecked, action.moment()) {
+            session.log(event);
+        }
+        session.decision
+    }
+
+    /// Notes when a call that was made elsewhere ran, since it may write here too.
+    pub(crate) fn witness(&self, action: &Action) {
+        let mut session = self.session(action);
+        match &action.step {
+            _ if self.store.written(&session.key(POLICY)).is_none() => {}
+            Step::Call { call } => {
+                session.record_at(session.tick().start, Fact::Opened { call: call.id.clone() });
+            }
+            Step::Done { call, outcome } => session.close_window(&call.id, outcome),
+            _ => {}
+        }
+    }
+
+    /// The user's words that began the turn in which `action` happens.
+    pub(crate) fn prompt_of(&self, action: &Action) -> String {
+        self.session(action).journal().prompt().to_owned()
+    }
+
+    fn session<'a>(&'a self, action: &'a Action) -> Session<'a> {
+        Session {
             engine: self,
             action,
             folder: format!("{SESSIONS}/{}", fingerprint(&action.session)),
@@ -43,12 +70,7 @@ impl Engine {
             started: Instant::now(),
             journal: OnceLock::new(),
             decision: Decision::default(),
-        };
-        session.run().await;
-        for event in crate::events::skips(&session.decision.unchecked, action.moment()) {
-            session.log(event);
         }
-        session.decision
     }
 
     /// Whether a session still holds a rule that has left the instruction files.

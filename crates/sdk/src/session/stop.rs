@@ -68,10 +68,10 @@ impl Session<'_> {
 
     fn versions(&self, work: &[Work], snapshot: Option<&Snapshot>) -> Versions {
         let paths: Vec<&str> = work.iter().filter(|work| work.by_command).map(|work| work.file.path.as_str()).collect();
-        let Some((git, snapshot)) = self.engine.workspace.git().zip(snapshot).filter(|_| !paths.is_empty()) else {
+        let Some(snapshot) = snapshot.filter(|_| !paths.is_empty()) else {
             return Versions::new();
         };
-        let versions = incoming::versions(git, snapshot, &paths);
+        let versions = incoming::versions(&*self.engine.workspace, snapshot, &paths);
         versions.inspect_err(|error| self.log_error("git", error.to_string())).unwrap_or_default()
     }
 

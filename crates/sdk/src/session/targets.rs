@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use abide_core::shell::{FileUse, UseKind};
+use abide_core::shell::{FileUse, ShellLine, UseKind};
 use abide_core::{Access, Band, Check, Moment, Subject, Touch, Verdict, build};
 
 use crate::Engine;
 use crate::policy::Policy;
+use crate::workspace::git::Git;
+use crate::workspace::resolve;
 use crate::workspace::snapshot::walk;
 
 /// A wildcard stands for at most this many files.
@@ -46,7 +48,7 @@ impl Engine {
                 .collect(),
             // Outside the repository its own folders mean nothing.
             folder: self.workspace.locate(cwd).unwrap_or_else(|| "..".into()),
-            branch: self.workspace.git().filter(|_| has("commit")).and_then(|git| git.branch()),
+            branch: self.root().filter(|_| has("commit")).and_then(|root| branch_of(&shell, &root.join(cwd))),
             root: self.root().map(|root| root.to_string_lossy().into_owned()),
             shell: Some(shell),
         });
@@ -117,4 +119,11 @@ impl Engine {
             files.iter().zip(ids).filter(|(file, id)| id.is_none() && is_new(file)).map(|(file, _)| file).collect();
         verdicts.retain(|verdict| add_only(verdict).is_none_or(|file| !new.contains(&&file)));
     }
+}
+
+/// A session may have gone on to another repository or worktree, which has its own branch.
+fn branch_of(line: &ShellLine, cwd: &Path) -> Option<String> {
+    let git = line.commands.iter().find(|command| command.program == "git");
+    let folder = git.map_or_else(|| cwd.to_owned(), |git| crate::trees::working_folder(git, cwd));
+    resolve(&folder).ancestors().find_map(Git::at)?.branch()
 }

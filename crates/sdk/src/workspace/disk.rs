@@ -21,7 +21,7 @@ impl DiskWorkspace {
         // The agent may have removed the folder that it stands in.
         let start = resolve(&std::path::absolute(directory).map_err(Error::io(directory))?);
         if let Some(git) = start.ancestors().find_map(Git::at) {
-            return Ok(Self { root: git.root().to_owned(), git: Some(git) });
+            return Ok(Self::of(git));
         }
         let fallback = fallback.map(resolve).filter(|root| start.starts_with(root));
         let has_rules =
@@ -30,6 +30,10 @@ impl DiskWorkspace {
         let root = root.or(fallback).unwrap_or(start);
         fs::metadata(&root).map_err(Error::io(directory))?;
         Ok(Self::plain(root))
+    }
+
+    pub fn of(git: Git) -> Self {
+        Self { root: git.root().to_owned(), git: Some(git) }
     }
 
     /// A folder that is taken for no repository.

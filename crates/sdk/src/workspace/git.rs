@@ -18,11 +18,14 @@ pub(crate) struct Git {
 }
 
 /// What `git status` knows.
+#[derive(Default)]
 pub(crate) struct Status {
     /// Absent before the first commit.
     pub head: Option<String>,
     /// Each path that differs from HEAD, and whether git tracks it.
     pub dirty: Vec<(String, bool)>,
+    /// The repositories inside it that it does not track.
+    pub clones: Vec<String>,
 }
 
 impl Git {
@@ -46,6 +49,11 @@ impl Git {
         &self.folder
     }
 
+    /// Whether this is a worktree that `git worktree add` made.
+    pub fn is_linked(&self) -> bool {
+        self.folder.join("commondir").exists()
+    }
+
     /// The branch that is checked out. Reading the file spares each shell call a process.
     pub fn branch(&self) -> Option<String> {
         let head = std::fs::read_to_string(self.folder.join("HEAD")).ok()?;
@@ -62,14 +70,15 @@ impl Git {
         let mut all = Vec::new();
         all.extend(self.filters().iter().flat_map(|setting| ["-c", setting]));
         all.extend(arguments.split(' '));
-        let mut status = Status { head: None, dirty: Vec::new() };
+        let mut status = Status::default();
         for entry in self.entries(&all)? {
             let after = |fields: usize| entry.splitn(fields + 1, ' ').nth(fields).unwrap_or_default().to_owned();
             match entry.as_bytes()[0] {
                 b'1' => status.dirty.push((after(8), true)),
                 b'u' => status.dirty.push((after(10), true)),
                 // A nested repository is listed as a folder.
-                b'?' if !entry.ends_with('/') => status.dirty.push((after(1), false)),
+                b'?' if entry.ends_with('/') => status.clones.push(after(1).trim_end_matches('/').to_owned()),
+                b'?' => status.dirty.push((after(1), false)),
                 b'#' if entry.starts_with("# branch.oid ") => {
                     status.head = Some(after(2)).filter(|id| id != "(initial)")
                 }

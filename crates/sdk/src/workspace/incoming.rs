@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Content;
 use super::git::Git;
-use super::snapshot::Snapshot;
+use super::snapshot::{Snapshot, open};
+use super::{Content, Workspace};
 use crate::Error;
 use crate::store::{SECOND, change_time};
 
@@ -15,7 +15,29 @@ const MAX_LOOKUPS: usize = 100_000;
 const MAX_REFLOG: &str = "--max-count=500";
 
 /// For each path, the distinct contents that it has in commits that are not the turn's own work.
-pub(crate) fn versions(git: &Git, snapshot: &Snapshot, paths: &[&str]) -> Result<HashMap<String, Vec<Content>>, Error> {
+pub(crate) fn versions(
+    workspace: &dyn Workspace,
+    snapshot: &Snapshot,
+    paths: &[&str],
+) -> Result<HashMap<String, Vec<Content>>, Error> {
+    let (mut own, mut found) = (paths.to_vec(), HashMap::new());
+    for (folder, snapshot) in &snapshot.nested {
+        let prefix = format!("{folder}/");
+        let inside: Vec<&str> =
+            own.extract_if(.., |path| path.starts_with(&prefix)).map(|it| &it[prefix.len()..]).collect();
+        if let Some(inner) = open(workspace, folder).filter(|_| !inside.is_empty()) {
+            found.extend(
+                versions(&inner, snapshot, &inside)?.into_iter().map(|(path, it)| (prefix.clone() + &path, it)),
+            );
+        }
+    }
+    if let Some(git) = workspace.git().filter(|_| !own.is_empty()) {
+        found.extend(versions_in(git, snapshot, &own)?);
+    }
+    Ok(found)
+}
+
+fn versions_in(git: &Git, snapshot: &Snapshot, paths: &[&str]) -> Result<HashMap<String, Vec<Content>>, Error> {
     let mut commits = foreign_commits(git, snapshot);
     commits.truncate((MAX_LOOKUPS / paths.len().max(1)).max(4));
     if commits.is_empty() {

@@ -4,6 +4,7 @@ mod disk;
 pub(crate) mod git;
 pub(crate) mod incoming;
 mod memory;
+pub(crate) mod nested;
 pub(crate) mod snapshot;
 
 use std::path::{Component, Path, PathBuf};

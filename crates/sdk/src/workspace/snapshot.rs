@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::git::{Git, Status};
-use super::{Content, Workspace, with_slashes};
+use super::nested::{self, MAX_NESTED};
+use super::{Content, DiskWorkspace, Workspace, with_slashes};
 use crate::Error;
 
 /// Of the files that git has no copy of, this many are copied, each up to a size and all up to a total.
@@ -25,6 +26,12 @@ pub(crate) struct Snapshot {
     pub tips: Vec<String>,
     /// The files that differed from `head`.
     pub dirty: BTreeMap<String, Content>,
+    /// The repositories inside it, by path. One that appears later was cloned, and is nobody's work.
+    #[serde(default)]
+    pub nested: BTreeMap<String, Snapshot>,
+    /// Those of them that have no snapshot: there were too many, or git failed.
+    #[serde(default)]
+    pub omitted: Vec<String>,
 }
 
 /// One file then and now.
@@ -42,7 +49,8 @@ impl Snapshot {
             let tips = scope.spawn(|| workspace.git().map(tips).unwrap_or_default());
             (status(workspace), tips.join().unwrap_or_default())
         });
-        let Status { head, dirty } = status?;
+        let Status { head, dirty, clones } = status?;
+        let (nested, omitted) = take_nested(workspace, clones, at);
 
         // When not all can be copied, tracked files come first, then the newest.
         let mut files: Vec<_> = (dirty.into_iter())
@@ -61,7 +69,7 @@ impl Snapshot {
             Some(_) => Content::Opaque("no copy was kept at the start of the turn".into()),
         };
         let dirty = files.into_iter().map(|(_, meta, path)| (copy(meta.map(|it| it.len()), &path), path));
-        Ok(Self { at, head, tips, dirty: dirty.map(|(content, path)| (path, content)).collect() })
+        Ok(Self { at, head, tips, dirty: dirty.map(|(content, path)| (path, content)).collect(), nested, omitted })
     }
 
     /// The tree as it is committed, from which all uncommitted work differs.
@@ -114,17 +122,44 @@ impl Snapshot {
             let after = workspace.read(&path);
             (before != after || matches!(after, Content::Opaque(_))).then_some(Difference { path, before, after })
         };
-        Ok(paths.into_iter().filter_map(difference).collect())
+        let mut found: Vec<Difference> = paths.into_iter().filter_map(difference).collect();
+        for (folder, snapshot) in &self.nested {
+            let Some(inner) = open(workspace, folder) else { continue };
+            let inside = snapshot.differences(&inner, &|path| wanted(&format!("{folder}/{path}")))?;
+            found.extend(inside.into_iter().map(|file| Difference { path: format!("{folder}/{}", file.path), ..file }));
+        }
+        Ok(found)
     }
+}
+
+/// The repository at `folder`, if there still is one.
+pub(crate) fn open(workspace: &dyn Workspace, folder: &str) -> Option<DiskWorkspace> {
+    Git::at(&workspace.root()?.join(folder)).map(DiskWorkspace::of)
+}
+
+fn take_nested(workspace: &dyn Workspace, clones: Vec<String>, at: u64) -> (BTreeMap<String, Snapshot>, Vec<String>) {
+    let mut folders: BTreeSet<String> = nested::repositories(workspace).into_iter().chain(clones).collect();
+    folders.retain(|folder| !nested::in_other_worktree(workspace, &format!("{folder}/_")));
+    let taken: BTreeMap<String, Snapshot> = std::thread::scope(|scope| {
+        let take = |folder| {
+            scope.spawn(move || Some((String::clone(folder), Snapshot::take(&open(workspace, folder)?, at).ok()?)))
+        };
+        let threads: Vec<_> = folders.iter().take(MAX_NESTED).map(take).collect();
+        threads.into_iter().filter_map(|thread| thread.join().ok()?).collect()
+    });
+    let omitted = folders.iter().filter(|folder| !taken.contains_key(*folder)).cloned().collect();
+    (taken, omitted)
 }
 
 /// Outside a repository every file counts as untracked.
 fn status(workspace: &dyn Workspace) -> Result<Status, Error> {
     match (workspace.git(), workspace.root()) {
         (Some(git), _) => git.status(),
-        (None, None) => Ok(Status { head: None, dirty: Vec::new() }),
+        (None, None) => Ok(Status::default()),
         (None, Some(root)) => match walk(root) {
-            (files, true) => Ok(Status { head: None, dirty: files.into_iter().map(|path| (path, false)).collect() }),
+            (files, true) => {
+                Ok(Status { dirty: files.into_iter().map(|path| (path, false)).collect(), ..Status::default() })
+            }
             (_, false) => Err(Error::invalid(
                 root.display().to_string(),
                 format!("over {MAX_WALK} files and not a git repository"),
@@ -133,11 +168,14 @@ fn status(workspace: &dyn Workspace) -> Result<Status, Error> {
     }
 }
 
-/// The files below `folder` that no `.gitignore` hides, and whether those are all.
+/// The files below `folder` that no `.gitignore` hides and no other repository holds, and whether those are all.
 pub(crate) fn walk(folder: &Path) -> (Vec<String>, bool) {
     let mut walker = ignore::WalkBuilder::new(folder);
     walker.hidden(false).require_git(false).git_global(false).parents(false);
-    walker.filter_entry(|entry| !matches!(entry.file_name().to_str(), Some(".git" | "node_modules" | ".abide")));
+    walker.filter_entry(|entry| {
+        let is_repository = || entry.file_type().is_some_and(|kind| kind.is_dir()) && Git::at(entry.path()).is_some();
+        !matches!(entry.file_name().to_str(), Some(".git" | "node_modules" | ".abide")) && !is_repository()
+    });
     let mut entries = walker.build().flatten();
     let files = entries.by_ref().take(MAX_WALK).filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
     let files = files.filter_map(|entry| entry.path().strip_prefix(folder).ok().map(with_slashes)).collect();
