@@ -66,3 +66,9 @@ pub fn current_folder() -> anyhow::Result<PathBuf> {
 pub fn engine() -> anyhow::Result<Engine> {
     Ok(builder(&current_folder()?).build()?)
 }
+
+/// The same for work in bulk, whose many requests wait in line. A hook's deadlines hold only if the user set them.
+pub fn patient_engine() -> anyhow::Result<Engine> {
+    let (edit, turn) = (timeout("ABIDE_EDIT_CHECK_TIMEOUT_MS", 600), timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 600));
+    Ok(builder(&current_folder()?).edit_timeout(edit).turn_timeout(turn).build()?)
+}

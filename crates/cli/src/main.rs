@@ -8,6 +8,7 @@ mod commands;
 mod diagnostics;
 mod environment;
 mod hook;
+mod table;
 mod watchdog;
 
 use std::process::ExitCode;

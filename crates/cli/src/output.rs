@@ -35,3 +35,18 @@ pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
 pub fn warning(text: impl ToString) {
     warn!("{WARNING}warning{WARNING:#}: {}", abide_core::text::printable(&text.to_string()));
 }
+
+/// Whether a person at a terminal can be asked.
+pub fn can_ask() -> bool {
+    use std::io::IsTerminal;
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+/// Asks on the terminal, and returns the line that is typed.
+pub fn ask(question: &str) -> anyhow::Result<String> {
+    use std::io::Write;
+    write!(std::io::stderr(), "{question} ")?;
+    let mut answer = String::new();
+    anyhow::ensure!(std::io::stdin().read_line(&mut answer)? > 0, "no answer was given");
+    Ok(answer.trim().to_owned())
+}

@@ -89,7 +89,7 @@ fn without_private_keys(text: &str) -> Cow<'_, str> {
 }
 
 /// Another program's words, fit for a message and for the log.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let start = abide_core::text::shorten(text.trim(), 2000);
     let words = redact(&start).split_whitespace().collect::<Vec<_>>().join(" ");
     abide_core::text::shorten(&words, 300).into_owned()

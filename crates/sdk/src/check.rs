@@ -1,6 +1,6 @@
 //! Checks outside any session: of changes, of a diff, of uncommitted work, of a shell line.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,8 +18,8 @@ use crate::{Engine, Error, markers};
 #[must_use]
 pub struct Review {
     pub(crate) files: Vec<Difference>,
-    /// The ids of the rules by which accepted code is judged.
-    pub(crate) accepted: Option<Arc<HashSet<String>>>,
+    /// The rules by which accepted code is judged.
+    pub(crate) accepted: Option<Arc<[Rule]>>,
     /// The rules to apply, if not the working tree's.
     pub(crate) policy: Option<Arc<Policy>>,
     /// For a merge: each file's text on the other side.
@@ -50,14 +50,10 @@ impl Review {
         Self { task: Some(task.into()), ..self }
     }
 
-    /// For code that people have accepted: only `rules` apply, and its `abide-allow` comments count.
+    /// For code that people have accepted: `rules` apply in place of the engine's, and its `abide-allow` comments count.
     #[doc(hidden)]
-    pub fn accepted(self, rules: Arc<HashSet<String>>) -> Self {
+    pub fn accepted(self, rules: Arc<[Rule]>) -> Self {
         Self { accepted: Some(rules), ..self }
-    }
-
-    pub(crate) fn wants(&self, rule: &Rule) -> bool {
-        self.accepted.as_ref().is_none_or(|rules| rules.contains(&rule.id))
     }
 }
 
@@ -69,7 +65,10 @@ impl Engine {
 
     /// Judges several changes together. Code that only moves between them is clear.
     pub async fn review(&self, mut review: Review) -> Report {
-        let policy = review.policy.take().unwrap_or_else(|| self.current_policy());
+        let mut policy = review.policy.take().unwrap_or_else(|| self.current_policy());
+        if let Some(rules) = &review.accepted {
+            Arc::make_mut(&mut policy).rules = rules.to_vec();
+        }
         review.files.retain(|file| !policy.ignored.hides(&file.path));
         moves::follow_renames(&mut review.files);
         let (mut subject, mut unreadable) = subject_of(Moment::Edit, std::mem::take(&mut review.files));
@@ -78,7 +77,7 @@ impl Engine {
         let mut sections = Vec::new();
         for phase in [Moment::Edit, Moment::Turn].into_iter().filter(|it| review.only.is_none_or(|only| only == *it)) {
             subject.moment = phase;
-            let own = |rule: &Rule| (phase == Moment::Edit || !rule.runs_at(Moment::Edit)) && review.wants(rule);
+            let own = |rule: &Rule| phase == Moment::Edit || !rule.runs_at(Moment::Edit);
             let mut judgment = self.judge(&policy, &subject, own).await;
             excuse_merged(&review.merged, &subject, &mut judgment);
             settle(&policy, &subject, &review, &mut judgment);

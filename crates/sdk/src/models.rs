@@ -58,7 +58,8 @@ impl Engine {
     #[doc(hidden)]
     pub fn estimate(&self, review: Review) -> (usize, Usage) {
         let (Ok(Some(model)), policy) = (self.model_judge(), self.current_policy()) else { return Default::default() };
-        let rules: Vec<&Rule> = policy.rules.iter().filter(|it| model.accepts(&it.check) && review.wants(it)).collect();
+        let rules = review.accepted.as_deref().unwrap_or(&policy.rules);
+        let rules: Vec<&Rule> = rules.iter().filter(|rule| model.accepts(&rule.check)).collect();
         model.estimate(&subject_of(abide_core::Moment::Edit, review.files).0, &rules)
     }
 

@@ -1,5 +1,18 @@
 //! The commands of the abide binary that are not the pipeline.
 
+pub mod audit;
+pub mod bench;
+pub mod calibrate;
 pub mod install;
+pub mod login;
+mod misses;
+mod parallel;
 pub mod refine;
 pub mod replay;
+pub mod report;
+mod scope;
+mod statistics;
+pub mod tune;
+
+pub use misses::Miss;
+pub use statistics::Latency;

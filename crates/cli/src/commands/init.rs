@@ -108,6 +108,7 @@ fn describe_rules(engine: &Engine, installer: &Installer) -> anyhow::Result<()> 
     if rules.iter().any(|rule| matches!(rule.check, abide::Check::Model(_))) {
         say!("{DIM}Exact rules hold from the next session on. Those for a model need a key: abide login{DIM:#}");
     }
+    super::calibrate::preview(engine);
     Ok(())
 }
 

@@ -1,13 +1,19 @@
 //! The subcommands. Each has its arguments and its rendering in one module.
 
+mod audit;
+mod bench;
+mod calibrate;
 mod check;
 mod compile;
 mod explain;
 mod init;
 mod lift;
+mod login;
 mod replay;
+mod report;
 mod rubric;
 mod trust;
+mod tune;
 mod uninstall;
 
 use std::process::ExitCode;
@@ -34,9 +40,17 @@ pub enum Command {
     Init(init::Init),
     /// Undo `init`; rubrics and keys are kept
     Uninstall(uninstall::Uninstall),
+    /// Choose the model for rules that need one, and store its key
+    Login(login::Login),
 
     /// Judge uncommitted work, a diff or a shell line
     Check(check::Check),
+    /// Judge whole files as if they had just been written
+    Audit(audit::Audit),
+    /// Count the catches, repairs, overrides, misses and spend in the log
+    Report(report::Report),
+    /// Measure the time, tokens and cost of an edit here
+    Bench(bench::Bench),
     /// Show which rules your agent broke in past sessions
     Replay(replay::Replay),
 
@@ -47,6 +61,10 @@ pub enum Command {
     /// Work on the rubric
     #[command(subcommand)]
     Rubric(rubric::Rubric),
+    /// Try the rules on the git history, and quiet those that fire too often
+    Calibrate(calibrate::Calibrate),
+    /// Have your agent rewrite the rules that calibration found wanting
+    Tune(tune::Tune),
 
     /// Lift one rule for a turn or a session
     Allow(lift::Allow),
@@ -71,13 +89,19 @@ impl Command {
         match self {
             Self::Init(command) => command.run(),
             Self::Uninstall(command) => command.run(),
+            Self::Login(command) => command.run(),
 
             Self::Check(command) => command.run(),
+            Self::Audit(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Bench(command) => command.run(),
             Self::Replay(command) => command.run(),
 
             Self::Compile(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Rubric(command) => command.run(),
+            Self::Calibrate(command) => command.run(),
+            Self::Tune(command) => command.run(),
 
             Self::Allow(command) => command.run(),
             Self::Pause(command) => command.run(),

@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::Language;
+
 /// A typed question to a decision model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -161,6 +163,18 @@ impl Linter {
             Self::Ruff => "ruff",
             Self::Eslint => "eslint",
             Self::Clippy => "clippy",
+        }
+    }
+
+    /// Whether it checks files like the one at `path`.
+    pub fn reads(self, path: &str) -> bool {
+        match self {
+            Self::Ruff => Language::Python.owns(path),
+            Self::Eslint => {
+                let is_component = [".vue", ".svelte", ".astro"].iter().any(|end| path.ends_with(end));
+                Language::JavaScript.owns(path) || Language::TypeScript.owns(path) || is_component
+            }
+            Self::Clippy => Language::Rust.owns(path),
         }
     }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use abide_core::check::{LintCheck, Linter};
-use abide_core::{Language, Rule, TestCode};
+use abide_core::{Rule, TestCode};
 
 use super::output::{self, Finding};
 use crate::process;
@@ -59,26 +59,22 @@ impl<'a> Tool<'a> {
         self.takes_text() || matches!(self, Self::Command(words) if words.iter().any(|word| word == FILES))
     }
 
-    pub fn reads(self, path: &str) -> bool {
+    fn linter(self) -> Option<Linter> {
         match self {
-            Self::Ruff => Language::Python.owns(path),
-            Self::Eslint => {
-                let is_component = [".vue", ".svelte", ".astro"].iter().any(|end| path.ends_with(end));
-                Language::JavaScript.owns(path) || Language::TypeScript.owns(path) || is_component
-            }
-            Self::Clippy { .. } => Language::Rust.owns(path),
-            Self::Command(_) => true,
+            Self::Ruff => Some(Linter::Ruff),
+            Self::Eslint => Some(Linter::Eslint),
+            Self::Clippy { .. } => Some(Linter::Clippy),
+            Self::Command(_) => None,
         }
+    }
+
+    pub fn reads(self, path: &str) -> bool {
+        self.linter().is_none_or(|linter| linter.reads(path))
     }
 
     /// Where the linter runs for the file at `path`: in the package that holds it.
     pub fn folder(self, root: &Path, path: &str) -> PathBuf {
-        let marks = match self {
-            Self::Ruff => Linter::Ruff.settings_files(),
-            Self::Eslint => Linter::Eslint.settings_files(),
-            Self::Clippy { .. } => Linter::Clippy.settings_files(),
-            Self::Command(_) => &[],
-        };
+        let marks = self.linter().map_or(&[][..], Linter::settings_files);
         let file = root.join(path);
         let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
         folders.find(|folder| marks.iter().any(|mark| folder.join(mark).is_file())).unwrap_or(root).to_owned()
@@ -104,10 +100,8 @@ impl<'a> Tool<'a> {
 impl std::fmt::Display for Tool<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Ruff => write!(out, "ruff"),
-            Self::Eslint => write!(out, "eslint"),
-            Self::Clippy { .. } => write!(out, "clippy"),
             Self::Command(words) => write!(out, "`{}`", words[0]),
+            known => out.write_str(known.linter().map_or("", Linter::name)),
         }
     }
 }

@@ -150,7 +150,9 @@ impl Session<'_> {
             self.tell_user_once(&format!("{place:?}"), message::note(rule, &verdicts));
         }
         if !verdicts.is_empty() || usage != Usage::default() {
-            let telling = verdicts.iter().filter(|verdict| verdict.probability > 0.0).take(MAX_LOGGED);
+            let is_model = |rule: &abide_core::Rule| matches!(rule.check, Check::Model(_));
+            let tells = |it: &&Verdict| it.probability > 0.0 || policy.rule(&it.rule_id).is_some_and(is_model);
+            let telling = verdicts.iter().filter(tells).take(MAX_LOGGED);
             // A source line or a command may hold a secret.
             let logged = telling.cloned().map(|mut verdict| {
                 verdict.excerpt = None;

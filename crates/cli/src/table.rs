@@ -1,0 +1,39 @@
+//! Figures in columns.
+
+use abide_core::text::printable;
+use abide_tools::Miss;
+
+use crate::output::{BOLD, DIM};
+
+/// A heading that starts with `>` has its column set flush right.
+pub fn print<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+    let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
+    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|cell| printable(&cell).into_owned())).collect();
+    let width = |at: usize| rows.iter().chain([&titles]).map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |row: &[String; N]| {
+        let cell = |at: usize| match (&row[at], widths[at].min(200)) {
+            (text, width) if headings[at].starts_with('>') => format!("{text:>width$}"),
+            (text, width) => format!("{text:<width$}"),
+        };
+        (0..N).map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    if !rows.is_empty() {
+        say!("{BOLD}{}{BOLD:#}", line(&titles));
+        rows.iter().for_each(|row| say!("{}", line(row)));
+    }
+}
+
+/// One line for each reason.
+pub fn misses(misses: &[Miss]) {
+    misses.iter().for_each(|it| say!("{DIM}Not checked ({}): {}{DIM:#}", it.count, printable(&it.reason)));
+}
+
+/// A price, with enough digits to show what one request costs.
+pub fn dollars(amount: f64) -> String {
+    match amount {
+        0.0 => "$0".into(),
+        ..0.01 => format!("${amount:.6}"),
+        _ => format!("${amount:.2}"),
+    }
+}

@@ -1,0 +1,197 @@
+//! Judges files as if they had just been written.
+
+mod tree;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use abide::{Band, Change, Check, Engine, Moment, Problem, Report, Review, Rule, Unchecked, Usage, Verdict};
+use anyhow::Result;
+use serde::Serialize;
+
+pub(crate) use self::tree::Tree;
+use crate::misses::{self, Miss};
+use crate::parallel;
+use crate::scope::concerns;
+
+/// How many files, and bytes, are judged together. A model takes 16 requests at once; a linter is slow to start.
+const EXACT_BATCH: (usize, u64) = (32, 256 << 10);
+const MODEL_BATCH: (usize, u64) = (16, 1 << 20);
+const LINTER_BATCH: (usize, u64) = (256, 4 << 20);
+
+/// An audit that is ready to run.
+pub struct Audit<'a> {
+    engine: &'a Engine,
+    tree: Tree,
+    rules: Arc<[Rule]>,
+    left_out: Vec<Miss>,
+}
+
+/// What an audit will take.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    /// The files that some rule covers.
+    pub files: usize,
+    /// Requests to the model, if it has no answer cached.
+    pub requests: usize,
+    /// Their likely tokens, and the price where it is known.
+    pub usage: Usage,
+}
+
+/// The counts of a whole audit.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    /// The files that were judged.
+    pub files: usize,
+    /// Each rule that was applied, the most broken first.
+    pub rules: Vec<RuleCount>,
+    /// The checks that did not run.
+    pub unchecked: Vec<Miss>,
+    /// Rules and rubrics that could not be loaded.
+    pub problems: Vec<Problem>,
+    /// The model's tokens.
+    pub usage: Usage,
+    /// What the model was paid, in US dollars.
+    pub spend_usd: f64,
+}
+
+/// How one rule fared.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RuleCount {
+    /// The rule.
+    pub rule_id: String,
+    /// Its sentence.
+    pub text: String,
+    /// The places that an agent would have to repair.
+    pub broken: usize,
+    /// The places of which only the user would be told.
+    pub notes: usize,
+    /// The files with either.
+    pub files: usize,
+}
+
+/// Files that are read and judged together, and the folders on the way that could not be read.
+type Batch = Vec<Result<String, Unchecked>>;
+
+impl<'a> Audit<'a> {
+    /// An audit of `paths`, or of the whole repository, by those `wanted` rules that one file can break.
+    pub fn new(engine: &'a Engine, paths: &[PathBuf], wanted: impl Fn(&Rule) -> bool) -> Result<Self> {
+        let (mut rules, mut left_out) = (Vec::new(), Vec::new());
+        let model = engine.model();
+        for rule in engine.rules().into_iter().filter(wanted) {
+            let mut leave_out = |reason: &str, code| misses::count(&mut left_out, reason, code, 1);
+            match (&rule.check, &model) {
+                (Check::Model(_), Ok(None)) => leave_out("it needs a model; `abide login` sets one up", None),
+                (Check::Model(_), Err(error)) => leave_out(&error.to_string(), Some("model-setup-settings")),
+                (Check::Model(check), _) if check.needs_task() || rule.when == Some(Moment::Turn) => {
+                    leave_out("it is about a whole turn", None)
+                }
+                (Check::Lint(check), _) if !check.runs() => leave_out("it names no linter", None),
+                (Check::Path(check), _) if !check.protects() => rules.push(rule),
+                (check, _) if check.reads_content() => rules.push(rule),
+                _ => {}
+            }
+        }
+        Ok(Self { engine, tree: Tree::new(engine, paths)?, rules: rules.into(), left_out })
+    }
+
+    /// Whether files will be sent to a model.
+    pub fn asks_model(&self) -> bool {
+        self.has("model")
+    }
+
+    /// Walks the files once without judging them.
+    pub fn estimate(&self) -> Estimate {
+        let mut estimate = Estimate::default();
+        for batch in self.batches() {
+            estimate.files += batch.iter().flatten().count();
+            if self.asks_model() {
+                let (requests, usage) = self.engine.estimate(self.review(self.read(batch).0));
+                estimate.requests += requests;
+                estimate.usage += usage;
+            }
+        }
+        estimate
+    }
+
+    /// Judges the files on all cores. As they get done, `found` gets their number and their verdicts, by file and line.
+    pub fn run(self, mut found: impl FnMut(usize, &[Verdict])) -> Summary {
+        let count = |rule: &Rule| RuleCount { rule_id: rule.id.clone(), text: rule.text.clone(), ..Default::default() };
+        let (rules, unchecked) = (self.rules.iter().map(count).collect(), self.left_out.clone());
+        let mut summary = Summary { rules, unchecked, ..Summary::default() };
+        // Only a review tells of a rubric that cannot be read.
+        summary.add(pollster::block_on(self.engine.review(self.review(Vec::new()))));
+        let judge = |batch: Batch| {
+            let (done, (changes, unread)) = (batch.iter().flatten().count(), self.read(batch));
+            (done, unread, pollster::block_on(self.engine.review(self.review(changes))))
+        };
+        let threads = if self.asks_model() { parallel::cores().clamp(2, 4) } else { parallel::cores() };
+        parallel::in_order(threads, self.batches(), judge, |(done, unread, report)| {
+            misses::count_all(&mut summary.unchecked, &unread);
+            found(done, &summary.add(report));
+        });
+        summary.rules.sort_by_key(|rule| std::cmp::Reverse((rule.broken, rule.notes)));
+        summary
+    }
+
+    fn has(&self, kind: &str) -> bool {
+        self.rules.iter().any(|rule| rule.check.kind() == kind)
+    }
+
+    fn batches(&self) -> impl Iterator<Item = Batch> + Send {
+        let (max_files, max_bytes) = match () {
+            () if self.asks_model() => MODEL_BATCH,
+            () if self.has("lint") => LINTER_BATCH,
+            () => EXACT_BATCH,
+        };
+        let covered = |path: &String| self.rules.iter().any(|rule| concerns(rule, path));
+        let mut files = self.tree.files().filter(move |file| file.as_ref().map_or(true, covered));
+        std::iter::from_fn(move || {
+            let (mut batch, mut bytes) = (Batch::new(), 0);
+            while batch.len() < max_files && bytes < max_bytes {
+                let Some(file) = files.next() else { break };
+                bytes += file.as_ref().map_or(0, |path| self.tree.size(path));
+                batch.push(file);
+            }
+            (!batch.is_empty()).then_some(batch)
+        })
+    }
+
+    fn read(&self, batch: Batch) -> (Vec<Change>, Vec<Unchecked>) {
+        let (mut changes, mut unread) = (Vec::new(), Vec::new());
+        for file in batch {
+            file.and_then(|path| self.tree.read(&path)).map_or_else(|miss| unread.push(miss), |it| changes.push(it));
+        }
+        (changes, unread)
+    }
+
+    fn review(&self, changes: Vec<Change>) -> Review {
+        Review::new(changes).accepted(self.rules.clone())
+    }
+}
+
+impl Summary {
+    /// Counts a batch, and returns its verdicts outside the clear band.
+    fn add(&mut self, report: Report) -> Vec<Verdict> {
+        misses::count_all(&mut self.unchecked, report.unchecked());
+        self.files += report.sections.first().map_or(0, |section| section.files.len());
+        self.usage += report.usage;
+        self.spend_usd += report.spend_usd;
+        self.problems = report.problems;
+
+        let mut verdicts: Vec<Verdict> = report.sections.into_iter().flat_map(|section| section.verdicts).collect();
+        verdicts.retain(|verdict| verdict.band != Band::Clear);
+        verdicts.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        for of_file in verdicts.chunk_by(|a, b| a.file == b.file) {
+            for rule in &mut self.rules {
+                let count = |band| of_file.iter().filter(|it| it.band == band && it.rule_id == rule.rule_id).count();
+                let (broken, notes) = (count(Band::Act), count(Band::Flag));
+                (rule.broken, rule.notes) = (rule.broken + broken, rule.notes + notes);
+                rule.files += usize::from(broken + notes > 0);
+            }
+        }
+        verdicts
+    }
+}

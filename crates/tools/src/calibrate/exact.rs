@@ -1,0 +1,78 @@
+//! Exact rules are free, so they meet every commit since they were written.
+
+use abide::{Band, Change, Check, Enforcement, Engine, Report, Review, Rule, Verdict};
+use abide_core::text::shorten;
+use abide_judge::secrets::{is_secret_file, redact};
+use anyhow::Result;
+
+use super::history::{Commit, History};
+use super::{EXAMPLES, Grade, Measured, Sample, Trial};
+use crate::scope::concerns;
+use crate::{misses, parallel};
+
+/// A rule that fires on more of the commits in its scope is noisy.
+const NOISY_PERCENT: usize = 5;
+
+/// A commit with more files imports or reformats, and says little of how people write.
+const MAX_FILES: usize = 500;
+
+/// History does not tell which commands ran, whether a generator wrote a file, or whether the user agreed.
+pub(super) fn can_try(rule: &Rule) -> bool {
+    rule.enforce != Enforcement::Ask
+        && match &rule.check {
+            Check::Path(check) => !check.protects(),
+            Check::Together(_) => true,
+            check => check.is_exact() && check.reads_content(),
+        }
+}
+
+pub(super) fn measure(engine: &Engine, history: &mut History, rules: &[Rule], trial: &mut Trial) -> Result<()> {
+    let since: Vec<Vec<bool>> = rules.iter().map(|rule| history.since(&rule.source)).collect();
+    let mut blobs = history.blobs()?;
+    let commits = history.commits.iter().enumerate().filter(|(_, commit)| commit.files.len() <= MAX_FILES);
+    let loaded = commits.filter_map(|(age, commit)| {
+        let in_scope =
+            |at: &usize| since[*at][age] && commit.files.iter().any(|file| concerns(&rules[*at], &file.path));
+        let tried = Some((0..rules.len()).filter(in_scope).collect::<Vec<_>>()).filter(|tried| !tried.is_empty())?;
+        // A rule on files that change together must see those whose text cannot be read too.
+        let unread = |path: &str| Change::modified(path, "", "\n");
+        let changes = commit.files.iter().map(|file| blobs.change(file).unwrap_or_else(|| unread(&file.path)));
+        Some((commit, tried, changes.collect::<Vec<_>>()))
+    });
+    let judge = |(commit, tried, changes): (_, Vec<usize>, Vec<Change>)| {
+        let review = Review::new(changes).accepted(tried.iter().map(|at| rules[*at].clone()).collect());
+        (commit, tried, pollster::block_on(engine.review(review)))
+    };
+
+    let start = |rule: &Rule| Measured { rule_id: rule.id.clone(), exact: true, ..Measured::default() };
+    let mut measured: Vec<Measured> = rules.iter().map(start).collect();
+    parallel::in_order(parallel::cores(), loaded, judge, |(commit, tried, report)| {
+        misses::count_all(&mut trial.unchecked, report.unchecked());
+        tried.into_iter().for_each(|at| count(&mut measured[at], commit, &report));
+    });
+    trial.rules.extend(measured.into_iter().map(grade));
+    Ok(())
+}
+
+fn count(measured: &mut Measured, commit: &Commit, report: &Report) {
+    measured.judged += 1;
+    let fired = report.verdicts().find(|it| it.rule_id == measured.rule_id && it.band != Band::Clear);
+    if let Some(Verdict { file, line, excerpt, detail, .. }) = fired.cloned() {
+        measured.fired += 1;
+        let code = excerpt.filter(|_| !file.as_deref().is_some_and(is_secret_file)).or(detail).unwrap_or_default();
+        let code = shorten(redact(&code).trim(), 200).into_owned();
+        let sample = Sample { commit: commit.id.clone(), file, line, probability: 1.0, code };
+        measured.examples.extend(Some(sample).filter(|_| measured.fired <= EXAMPLES));
+    }
+}
+
+fn grade(measured: Measured) -> Measured {
+    let Measured { judged, fired, .. } = measured;
+    let verdict = match judged {
+        0 => return measured,
+        _ if fired * 100 > judged * NOISY_PERCENT => Grade::Noisy,
+        _ => Grade::Decisive,
+    };
+    let [min, median, max] = [fired == judged, fired * 2 > judged, fired > 0].map(f64::from);
+    Measured { min, median, max, verdict, ..measured }
+}

@@ -1,0 +1,143 @@
+//! Tries rules on the repository's own history. People accepted those changes, so a rule that fires on them is suspect.
+
+mod exact;
+mod history;
+mod model;
+
+use abide::{Calibration, Check, Compiled, Enforcement, Engine, Rule, Status, Usage};
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use self::history::History;
+use crate::misses::Miss;
+
+/// How far back the commits go.
+const COMMITS: usize = 300;
+
+/// A rule shows this many examples.
+const EXAMPLES: usize = 5;
+
+/// How many hunks a model rule meets, unless the user says.
+pub const DEFAULT_HUNKS: usize = 20;
+
+/// How the rules fared.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trial {
+    /// Each rule that history can try, in the rubric's order.
+    pub rules: Vec<Measured>,
+    /// The checks that did not run.
+    pub unchecked: Vec<Miss>,
+    /// The model's tokens.
+    pub usage: Usage,
+    /// What the model was paid, in US dollars.
+    pub spend_usd: f64,
+}
+
+/// How one rule fared.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Measured {
+    /// The rule.
+    pub rule_id: String,
+    /// Whether it is an exact check, which meets whole commits. A model rule meets hunks.
+    pub exact: bool,
+    /// The commits or hunks in its scope that were judged.
+    pub judged: usize,
+    /// Those on which it fired.
+    pub fired: usize,
+    /// The lowest probability.
+    pub min: f64,
+    /// The median.
+    pub median: f64,
+    /// The highest.
+    pub max: f64,
+    /// What follows.
+    pub verdict: Grade,
+    /// Where it fired, or came closest to it.
+    pub examples: Vec<Sample>,
+}
+
+/// What history says of a rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    /// There is too little history to tell.
+    #[default]
+    Skipped,
+    /// It is quiet on accepted work.
+    Decisive,
+    /// The model sits in the middle on nearly everything.
+    Weak,
+    /// It fires too often.
+    Noisy,
+}
+
+/// One place in history.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sample {
+    /// The commit's id.
+    pub commit: String,
+    /// The file.
+    pub file: Option<String>,
+    /// The line, for an exact rule.
+    pub line: Option<usize>,
+    /// That the rule is broken there.
+    pub probability: f64,
+    /// The line or the hunk, without secrets.
+    pub code: String,
+}
+
+impl Grade {
+    /// Its name in a rubric.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Skipped => "skipped",
+            Self::Decisive => "decisive",
+            Self::Weak => "weak",
+            Self::Noisy => "noisy",
+        }
+    }
+}
+
+/// Tries the `wanted` rules of a rubric; each model rule meets `hunks` hunks. Nothing is changed.
+pub fn measure(engine: &Engine, compiled: &Compiled, wanted: impl Fn(&Rule) -> bool, hunks: usize) -> Result<Trial> {
+    // A rule that an earlier calibration switched off gets another chance.
+    let mut rubric = compiled.rubric.clone();
+    rubric.rules.retain(|rule| rule.status != Status::Disabled && wanted(rule));
+    rubric.rules.iter_mut().for_each(|rule| rule.status = Status::Active);
+    let (exact, mut others): (Vec<Rule>, Vec<Rule>) = rubric.active_rules().partition(exact::can_try);
+    others.retain(|rule| matches!(rule.check, Check::Model(_)));
+
+    let mut history = History::read(engine.root().context("there is no repository")?, COMMITS)?;
+    let mut trial = Trial::default();
+    exact::measure(engine, &mut history, &exact, &mut trial)?;
+    model::measure(engine, &history, &others, rubric.thresholds, hunks, &mut trial)?;
+    trial.rules.sort_by_cached_key(|it| rubric.rules.iter().position(|rule| rule.id == it.rule_id));
+    Ok(trial)
+}
+
+/// Writes the results into the rubric. A weak or noisy model rule is switched off; a noisy exact one leaves notes.
+pub fn apply(trial: &Trial, compiled: &mut Compiled) -> Result<()> {
+    for measured in trial.rules.iter().filter(|measured| measured.verdict != Grade::Skipped) {
+        let Some(rule) = compiled.rubric.rules.iter_mut().find(|rule| rule.id == measured.rule_id) else { continue };
+        match (measured.exact, measured.verdict) {
+            (true, Grade::Noisy) => rule.enforce = Enforcement::Note,
+            (false, Grade::Noisy) => rule.status = Status::Noisy,
+            (false, Grade::Weak) => rule.status = Status::Weak,
+            _ => rule.status = Status::Active,
+        }
+        let Measured { judged, fired, min, median, max, verdict, .. } = *measured;
+        let at = rule.calibration.as_ref().map(|earlier| earlier.at.clone()).unwrap_or_default();
+        let verdict = verdict.name().to_owned();
+        let mut calibration = abide_core::build!(Calibration { at, hunks: judged, fired, min, median, max, verdict });
+        // The rubric is tracked, so the same result must not change it.
+        if rule.calibration.as_ref() != Some(&calibration) {
+            calibration.at = format!("{:.3}", jiff::Timestamp::now());
+            rule.calibration = Some(calibration);
+        }
+    }
+    compiled.save()?;
+    Ok(())
+}
