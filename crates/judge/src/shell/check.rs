@@ -94,13 +94,7 @@ fn banned(
 ) -> Result<Vec<Offence>, String> {
     let mut found: Vec<Offence> = Vec::new();
     for (pattern, written) in patterns(&check.commands)?.iter().zip(&check.commands) {
-        // "Use `python3`, not `python`": a variant that the rule names, and does not ban, is its cure.
-        let is_cure = |program: &str| {
-            !pattern.program().contains('*')
-                && program != pattern.program()
-                && ['`', ' '].iter().any(|end| rule.text.contains(&format!("`{program}{end}")))
-        };
-        let counts = |index: usize| applies(index) && !is_cure(&candidate.line.commands[index].program);
+        let counts = |index: usize| applies(index) && !is_cure(rule, pattern, &candidate.line.commands[index].program);
         found.extend(pattern.find_in(candidate).into_iter().filter(|it| counts(it[0])).map(|it| (it, written.clone())));
     }
     if !found.is_empty() {
@@ -111,6 +105,13 @@ fn banned(
         found.retain(|(indexes, _)| !cleared.iter().any(|clear| clears(clear, indexes[0])));
     }
     Ok(found)
+}
+
+/// "Use `python3`, not `python`": a variant that the rule names, and does not ban, is its cure.
+fn is_cure(rule: &Rule, pattern: &CommandPattern, program: &str) -> bool {
+    let variant = program.split('.').next().unwrap_or(program);
+    let is_named = ['`', ' '].iter().any(|end| rule.text.contains(&format!("`{variant}{end}")));
+    is_named && variant != pattern.program() && variant.contains(pattern.program())
 }
 
 fn regex(check: &CommitCheck) -> Result<Regex, String> {

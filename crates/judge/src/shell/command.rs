@@ -6,10 +6,10 @@ use abide_core::build;
 use abide_core::shell::{FileUse, Invocation, UseKind, Word};
 
 use super::expand::{echoed, printed};
-use super::flow::{Context, Outcome, Walker};
 use super::lex::name_length;
 use super::reading::Reading;
 use super::syntax::{Redirect, Simple};
+use super::walker::{Context, Outcome, Walker};
 use super::{MAX_COMMANDS, effects, fits_any, paths};
 
 /// Variables that are usually exported already, and that decide which code a program runs.
@@ -26,6 +26,7 @@ impl Walker<'_> {
         for (name, raw) in &simple.assignments {
             let (value, substituted) = self.value(raw, &context);
             if words.is_empty() {
+                outcome.saves_status = (value.text == "$?").then(|| (*name).to_owned());
                 self.assign(name, Some(value).filter(|_| !context.branched));
             } else {
                 assignments.push(((*name).to_owned(), value));
@@ -170,9 +171,10 @@ impl Walker<'_> {
             "false" => outcome.fails = true,
             "exit" | "return" => {
                 outcome.exits = true;
-                outcome.keeps_status = args.first().is_none_or(|status| status.text == "$?");
-                outcome.fails = args.first().is_some_and(|status| status.text.parse().is_ok_and(|code: u8| code > 0));
-                self.shell.may_have_left |= !outcome.fails && !outcome.keeps_status;
+                let status = args.first().map_or("$?", |status| &status.text);
+                outcome.exits_with = status.strip_prefix('$').map(|name| name.trim_matches(['{', '}']).to_owned());
+                outcome.fails = status.parse().is_ok_and(|code: u8| code > 0);
+                self.shell.may_have_left |= !outcome.fails && status != "$?";
             }
             "echo" => outcome.output = Some(Rc::new(echoed(args))),
             "printf" => outcome.output = printed(args).map(Rc::new),
@@ -223,7 +225,9 @@ impl Walker<'_> {
 
 /// `NAME=value`, as an argument of `export` or `env`.
 pub(super) fn assignment(word: &Word) -> Option<(String, Word)> {
-    let (name, value) =
-        word.text.split_once('=').filter(|(name, _)| !name.is_empty() && name_length(name) == name.len())?;
+    let (name, value) = word
+        .text
+        .split_once('=')
+        .filter(|(name, value)| !value.starts_with('=') && !name.is_empty() && name_length(name) == name.len())?;
     Some((name.to_owned(), build!(Word { text: value.to_owned(), dynamic: word.dynamic })))
 }

@@ -5,7 +5,10 @@ use abide_core::shell::{Activity, Effects, FileUse, Invocation, UseKind, Word};
 
 use super::programs::{Files, Program, Trait, Wraps};
 use super::reading::{Flag, Reading};
-use super::{fits_any, listed, paths};
+use super::{fits_any, listed, paths, wildcard};
+
+/// The text of a written file is sought among this many of the latest.
+const MAX_REMEMBERED: usize = 256;
 
 /// A program that is named by its path is the well-known one only in these folders.
 const SYSTEM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
@@ -41,14 +44,17 @@ const NEVER_FLAGS: &[&str] = &[
 /// Adds a command's activity and files to the line's.
 pub(super) fn record(effects: &mut Effects, command: &Invocation, reading: &Reading) {
     let (index, folder) = (effects.activities.len(), reading.folder(command));
-    let uses = if reading.only_informs() || reading.is_dry_run() { Vec::new() } else { uses(reading) };
+    let mut uses = uses(reading);
     let writes = uses.iter().any(|(_, kind, _)| *kind != UseKind::Read);
     let activity = match activity(command, reading) {
         Activity::Reads if writes => Activity::Writes,
         activity => activity,
     };
     effects.activities.push(activity);
-    effects.unnamed_writes |= activity == Activity::Writes && !writes;
+    if reading.only_informs() || reading.is_dry_run() {
+        uses.clear();
+    }
+    effects.unnamed_writes |= activity == Activity::Writes && (!writes || uses.is_empty());
     for (word, kind, sources) in uses {
         let Some(path) = paths::file(&folder, &word) else {
             effects.unnamed_writes |= kind != UseKind::Read && activity == Activity::Writes;
@@ -63,7 +69,14 @@ pub(super) fn record(effects: &mut Effects, command: &Invocation, reading: &Read
 /// The text that the line has last written to `file`.
 pub(super) fn text_of<'a>(effects: &'a Effects, folder: &str, file: &Word) -> Option<&'a Word> {
     let path = paths::file(folder, file)?;
-    effects.files.iter().rfind(|it| it.kind == UseKind::Write && it.path == path)?.text.as_ref()
+    effects
+        .files
+        .iter()
+        .rev()
+        .take(MAX_REMEMBERED)
+        .find(|it| it.kind == UseKind::Write && it.path == path)?
+        .text
+        .as_ref()
 }
 
 fn activity(command: &Invocation, reading: &Reading) -> Activity {
@@ -83,7 +96,7 @@ fn activity(command: &Invocation, reading: &Reading) -> Activity {
 }
 
 /// What the program's row says of these arguments.
-fn declared(command: &Invocation, reading: &Reading) -> Activity {
+pub(super) fn declared(command: &Invocation, reading: &Reading) -> Activity {
     let program = reading.program;
     let only_flag = if let [only] = &command.args[..] { only.text.as_str() } else { "" };
     let asks_version = only_flag == "--version" || listed(program.version_flags, only_flag);
@@ -122,10 +135,15 @@ fn declared(command: &Invocation, reading: &Reading) -> Activity {
 fn turn(row: &Program, level: usize, reading: &Reading) -> Option<Activity> {
     let applies = |flag: &&Flag| !row.is(Trait::OwnFlags) || flag.level == level;
     let has = |entry: &str, activity: Activity| match entry.split_once('=') {
-        _ if !entry.starts_with('-') => reading.operands.iter().any(|it| super::wildcard(entry, &it.word.text)),
+        _ if !entry.starts_with('-') => {
+            let count = if activity == Activity::Reads { 1 } else { usize::MAX };
+            reading.operands.iter().take(count).any(|it| wildcard(entry, &it.word.text))
+        }
         Some((name, values)) => reading.flags.iter().filter(applies).any(|flag| {
             let value = flag.value.as_ref().filter(|_| flag.name == name);
-            value.is_some_and(|value| value.dynamic || values.split(',').any(|it| it.eq_ignore_ascii_case(&value.text)))
+            value.is_some_and(|value| {
+                value.dynamic || values.split(',').any(|it| wildcard(it, &value.text.to_ascii_uppercase()))
+            })
         }),
         None if activity == Activity::Reads => reading.flags.iter().filter(applies).any(|flag| flag.name == entry),
         None => reading.flags.iter().filter(applies).any(|flag| abbreviates(&flag.name, entry)),
@@ -174,7 +192,10 @@ fn uses<'a>(reading: &Reading<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
         add(&flags(reading, names).filter_map(|flag| flag.value.as_deref()).collect::<Vec<_>>(), kind);
     }
     match program.files {
-        _ if reading.has(program.inert_flags) => {}
+        _ if reading.has(program.inert_flags) && !reading.has(program.active_flags) => {}
+        Files::None if program.wraps == Wraps::Shell && !reading.has("-c") => {
+            add(reading.rest.first().as_slice(), UseKind::Read);
+        }
         Files::None => {}
         Files::Read => add(&words, read),
         Files::ReadAfterScript(script_flags) => add(from(usize::from(!reading.has(script_flags))), read),

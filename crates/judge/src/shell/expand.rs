@@ -5,9 +5,9 @@ use std::rc::Rc;
 use abide_core::build;
 use abide_core::shell::Word;
 
-use super::flow::{Context, Outcome, Walker};
 use super::quoting::unescape;
 use super::syntax::{Piece, RawWord};
+use super::walker::{Context, Outcome, Walker};
 
 /// One word's braces expand to at most this many words.
 const MAX_ALTERNATIVES: usize = 64;
@@ -79,7 +79,7 @@ impl Walker<'_> {
                 Piece::Quoted(text) => fields.push(text, false, false),
                 Piece::Variable { name, written, quoted } => {
                     let variables = Rc::clone(&self.shell.variables);
-                    match variables.get(*name).filter(|value| self.spend(weight(value))) {
+                    match variables.get(*name).filter(|value| self.is_within_budget() && self.spend(weight(value))) {
                         Some(value) => fields.push_value(value, *quoted),
                         None => fields.push(written, true, false),
                     }
@@ -107,7 +107,7 @@ impl Walker<'_> {
 
 /// About what a copy of a word costs, in bytes, should it be split.
 fn weight(word: &Word) -> usize {
-    word.text.len() + size_of::<Word>() * word.text.bytes().filter(u8::is_ascii_whitespace).count()
+    word.text.len() + size_of::<Word>() * memchr::memchr3_iter(b' ', b'\t', b'\n', word.text.as_bytes()).count()
 }
 
 fn has_wildcard(text: &str) -> bool {
@@ -160,7 +160,8 @@ pub(super) fn printed(args: &[Word]) -> Option<Word> {
     let (format, values) = args.split_first().filter(|(format, _)| !format.text.starts_with('-'))?;
     let text = unescape(&format.text);
     let parts: Vec<&str> = text.split("%s").collect();
-    if parts.iter().any(|part| part.contains('%')) || values.len() > MAX_ALTERNATIVES {
+    // The format is printed again for values that are left over.
+    if parts.iter().any(|part| part.contains('%')) || text.len().saturating_mul(values.len()) > super::MAX_LENGTH {
         return None;
     }
     let mut output = build!(Word { dynamic: args.iter().any(|word| word.dynamic || word.is_glob) });

@@ -10,6 +10,9 @@ use super::quoting::Heredoc;
 use super::syntax::{Piece, RawWord, Redirect, Simple, Token};
 use super::{MAX_COMMANDS, MAX_DEPTH, MAX_LENGTH, MAX_PIECES};
 
+/// Keeps the outline small, whatever is in it.
+const MAX_TOKENS: usize = 4 * MAX_COMMANDS;
+
 /// Longer ones stand before their prefixes.
 const OPERATORS: &[&str] = &[";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "(", ")"];
 const REDIRECTS: &[&str] = &["<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">"];
@@ -103,7 +106,9 @@ impl<'a> Lexer<'a> {
     pub fn script(&mut self, in_substitution: bool) -> Vec<Token<'a>> {
         let mut script = Script::default();
         while let Some(next) = self.skip_blanks() {
-            if next == ')' && in_substitution && script.open_brackets == 0 {
+            if script.tokens.len() > MAX_TOKENS {
+                self.fail(format!("it has more than {MAX_TOKENS} operators, keywords and commands"));
+            } else if next == ')' && in_substitution && script.open_brackets == 0 {
                 break;
             } else if next == '#' {
                 self.comment();
@@ -175,9 +180,6 @@ impl<'a> Lexer<'a> {
         script.expects_patterns = matches!(operator, ";;" | ";&" | ";;&");
         script.open_brackets =
             (script.open_brackets + usize::from(operator == "(")).saturating_sub((operator == ")").into());
-        if script.open_brackets > MAX_DEPTH {
-            self.fail(format!("it nests deeper than {MAX_DEPTH} levels"));
-        }
         script.tokens.push(Token::Mark(if script.expects_patterns { ";;" } else { operator }));
         true
     }

@@ -18,6 +18,7 @@ mod quoting;
 mod reading;
 mod scripts;
 mod syntax;
+mod walker;
 mod wrapped;
 
 use abide_core::shell::{ShellLine, Span};
@@ -45,7 +46,7 @@ const MAX_EXPANDED: usize = 4 * MAX_LENGTH;
 /// assert_eq!(line.effects.files[0].path, "web/dist");
 /// ```
 pub fn parse_shell(line: &str, wrappers: &[String]) -> ShellLine {
-    flow::Walker::read(line, wrappers)
+    walker::Walker::read(line, wrappers)
 }
 
 /// Cuts a line into stretches to colour. They are in order and cover all of it.

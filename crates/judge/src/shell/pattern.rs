@@ -1,10 +1,10 @@
 //! Command patterns, which are read by the same parser as the lines that they match.
 
-use abide_core::shell::{Invocation, ShellLine, Word};
+use abide_core::shell::{Activity, Invocation, ShellLine, Word};
 
-use super::programs::Trait;
+use super::programs::{Trait, Wraps};
 use super::reading::{Flag, Operand, Reading};
-use super::{commit, parse_shell, paths, wildcard};
+use super::{commit, effects, listed, parse_shell, paths, wildcard};
 
 /// A pattern of a `command` check, such as `git push --force`, `uv run pytest` or `curl | sh`.
 ///
@@ -57,7 +57,7 @@ impl CommandPattern {
             line = parse_shell(&format!("{pattern} *"), &[]);
         }
         // What `xargs` and `find` append is no part of the pattern.
-        line.commands.iter_mut().for_each(|command| command.args.retain(|word| word.text != "{}"));
+        line.commands.iter_mut().for_each(|command| command.args.retain(|word| !listed("{} $@", &word.text)));
         let error = |cause: &str| Err(PatternError { pattern: pattern.into(), cause: cause.into() });
         let Some(last) = line.commands.len().checked_sub(1) else {
             return error(line.unread.as_deref().unwrap_or("it names no program"));
@@ -107,63 +107,83 @@ impl CommandPattern {
     }
 }
 
-fn fits((pattern, wanted): (&Invocation, &Reading), (command, reading): (&Invocation, &Reading)) -> bool {
-    let is_any = pattern.program == "*";
-    if !(is_any
-        || same_program((pattern, wanted), (command, reading)) && reading.names[1..].starts_with(&wanted.names[1..]))
-    {
-        return false;
-    }
-    // "Not npm" is about the tool, so its dry run counts too.
-    let bans_tool = pattern.args.is_empty() && !reading.levels[0].subcommands.is_empty();
-    let is_rehearsal = (reading.only_informs() && !wanted.only_informs())
-        || (reading.is_dry_run() && !wanted.is_dry_run() && !bans_tool);
+/// A command of a pattern or of a line, with its reading.
+type Read<'a> = (&'a Invocation, &'a Reading<'a>);
+
+fn fits(sought @ (pattern, wanted): Read, found @ (command, reading): Read) -> bool {
     let is_set = |(name, value): &(String, Word)| {
         command.assignments.iter().any(|(other, actual)| other == name && wildcard(&value.text, &actual.text))
     };
-    !is_rehearsal
+    (pattern.program == "*" || (same_program(sought, found) && same_subcommand(wanted, reading)))
         && pattern.assignments.iter().all(is_set)
         && wanted.flags.iter().all(|flag| has_flag(reading, flag))
         && has_operands(wanted, reading)
+        && !is_another_thing(sought, found)
 }
 
-fn same_program((pattern, wanted): (&Invocation, &Reading), (command, reading): (&Invocation, &Reading)) -> bool {
+/// Help, a dry run, `git stash list` and `git rebase --abort` are not what the bare words mean.
+fn is_another_thing(sought @ (pattern, wanted): Read, found @ (_, reading): Read) -> bool {
+    // "Not npm" is about the tool, so its dry run counts too.
+    let names_tool = pattern.args.is_empty() && !reading.levels[0].subcommands.is_empty();
+    let only_lists = |(command, reading): Read| effects::declared(command, reading) == Activity::Reads;
+    let names_no_form = pattern.args.len() + 1 == wanted.names.len() || !only_lists(sought);
+    (reading.only_informs() && !wanted.only_informs())
+        || (reading.is_dry_run() && !wanted.is_dry_run() && !names_tool)
+        || (reading.has("--abort") && !wanted.has("--abort") && !names_tool)
+        || (wanted.program.is(Trait::Lists) && names_no_form && only_lists(found))
+}
+
+fn same_program((pattern, wanted): Read, (command, reading): Read) -> bool {
     // A usual name stands for its variants (`pip` for `pip3`), but a variant only for itself and its versions.
     let is_version = command.program.strip_prefix(&pattern.program).is_some_and(|rest| rest.starts_with('.'));
+    let is_fed_shell =
+        !pattern.fed_by.is_empty() && [wanted, reading].iter().all(|it| it.program.wraps == Wraps::Shell);
     let same_name = wildcard(&pattern.program, &command.program)
         || pattern.program == reading.names[0]
-        || (wanted.names[0] == reading.names[0] && is_version);
-    same_name && {
-        let (wanted, path) = (paths::join("", &pattern.path.text), paths::join(&command.folder, &command.path.text));
-        let ends_with =
-            |path: &str, end: &str| wildcard(&format!("*/{}", end.trim_start_matches('/')), &format!("/{path}"));
-        !wanted.contains('/')
-            || ends_with(&path, &wanted)
-            || (command.path.text.contains('/') && ends_with(&wanted, &path))
-    }
+        || (wanted.names[0] == reading.names[0] && is_version)
+        || is_fed_shell;
+    same_name && same_place(pattern, command)
+}
+
+/// A folder in a pattern's program counts. Either path may start further up than the other.
+fn same_place(pattern: &Invocation, command: &Invocation) -> bool {
+    let folder_of = |path: String| path.rsplit_once('/').map(|(folder, _)| folder.trim_start_matches('/').to_owned());
+    let Some(wanted) = folder_of(paths::join("", &pattern.path.text)) else { return true };
+    let actual = folder_of(paths::join(&command.folder, &command.path.text));
+    let ends_with = |path: &str, end: &str| wildcard(&format!("*/{end}"), &format!("/{path}"));
+    actual.is_none_or(|actual| ends_with(&actual, &wanted) || ends_with(&wanted, &actual))
+        && (command.path.text.contains('/') || command.wrapper.is_some() && command.program.contains('.'))
+}
+
+fn same_subcommand(wanted: &Reading, reading: &Reading) -> bool {
+    reading.names[1..].starts_with(&wanted.names[1..])
+        || (reading.names.len() == 1 && wanted.names[1..] == [reading.program.bare])
 }
 
 fn has_flag(reading: &Reading, wanted: &Flag) -> bool {
-    let named = |flag: &Flag| wildcard(&wanted.name, &flag.name) || flag.written == wanted.name;
-    reading.flags.iter().enumerate().filter(|(_, flag)| named(flag)).any(|(index, flag)| {
-        let next =
-            || reading.operands.iter().find(|operand| operand.follows == Some(index)).map(|operand| operand.word);
-        match &wanted.value {
-            Some(value) => flag.value.as_deref().or_else(next).is_some_and(|it| wildcard(&value.text, &it.text)),
-            None => flag.value.as_ref().is_none_or(|value| value.text != "false"),
-        }
-    })
+    match &wanted.value {
+        Some(value) => has_value(reading, wanted, value),
+        None => reading
+            .flags
+            .iter()
+            .any(|flag| same_flag(wanted, flag) && flag.value.as_ref().is_none_or(|it| it.text != "false")),
+    }
+}
+
+fn same_flag(wanted: &Flag, flag: &Flag) -> bool {
+    wildcard(&wanted.name, &flag.name) || flag.written == wanted.name
+}
+
+/// Of a flag that is not known, `--env prod` and `--env=prod` both give the value.
+fn has_value(reading: &Reading, wanted: &Flag, value: &Word) -> bool {
+    let known = reading.flags.iter().filter_map(|flag| Some((flag, flag.value.as_deref()?)));
+    let possible = reading.operands.iter().filter_map(|operand| Some((&reading.flags[operand.follows?], operand.word)));
+    known.chain(possible).any(|(flag, word)| same_flag(wanted, flag) && wildcard(&value.text, &word.text))
 }
 
 fn has_operands(wanted: &Reading, reading: &Reading) -> bool {
-    // `--env prod` in the pattern is also met by `--env=prod`.
-    let is_value = |operand: &&Operand| {
-        let is_given = |flag: &Flag| {
-            operand.follows.is_some_and(|index| wanted.flags[index].name == flag.name)
-                && flag.value.as_ref().is_some_and(|value| wildcard(&operand.word.text, &value.text))
-        };
-        reading.flags.iter().any(is_given)
-    };
+    let is_value =
+        |operand: &&Operand| operand.follows.is_some_and(|flag| has_value(reading, &wanted.flags[flag], operand.word));
     let mut sought = wanted.operands.iter().filter(|operand| !is_value(operand));
     let same = |sought: &Operand, word: &Word| same_operand(reading, &sought.word.text, &word.text);
     let anywhere = |sought: &Operand| {
@@ -179,7 +199,10 @@ fn has_operands(wanted: &Reading, reading: &Reading) -> bool {
     // These operands are subcommands or task names, so only a flag's value may stand between them.
     let mut left = reading.operands.iter();
     sought.all(|sought| {
-        if sought.follows.is_some() || sought.word.text.contains(['*', '/', '.']) {
+        if sought.follows.is_some_and(|flag| has_value(reading, &wanted.flags[flag], &Word::literal("*"))) {
+            return false;
+        }
+        if sought.word.text.contains(['*', '/', '.']) {
             return anywhere(sought);
         }
         let next = left.find(|operand| same(sought, operand.word) || operand.follows.is_none());

@@ -8,6 +8,11 @@ use abide_core::shell::{Activity, Invocation, Word};
 use super::programs::{self, Program, Trait, Wraps};
 use super::{listed, paths};
 
+/// How many short flags are read from one word, and how many folders from one command.
+const MAX_JOINED: usize = 64;
+/// How many values of unknown flags may stand before a subcommand.
+const MAX_SKIPPED: usize = 8;
+
 pub(super) struct Reading<'a> {
     /// The usual names of the program and its subcommands.
     pub names: Vec<&'a str>,
@@ -87,10 +92,11 @@ impl<'a> Reading<'a> {
                 (self.separator, follows) = ((!forwards).then_some(self.operands.len()), None);
             } else if takes_flags && text.len() > 1 && text.starts_with(self.program.flag_signs()) {
                 self.read_flag(word, &mut args);
+                if listed(self.program.paired, text) {
+                    args.split_off_first();
+                }
                 follows = self.flags.len().checked_sub(1).filter(|last| self.may_take_value(&self.flags[*last]));
-            } else if self.operands.iter().take(8).all(|operand| operand.follows.is_some())
-                && self.descend(text, follows)
-            {
+            } else if self.awaits_subcommand() && self.descend(text, follows) {
                 follows = None;
             } else if self.starts_command(Some(text)) {
                 self.rest = before;
@@ -100,6 +106,10 @@ impl<'a> Reading<'a> {
                 self.operands.push(Operand { word, follows: follows.take() });
             }
         }
+    }
+
+    fn awaits_subcommand(&self) -> bool {
+        self.operands.len() <= MAX_SKIPPED && self.operands.iter().all(|operand| operand.follows.is_some())
     }
 
     /// Steps into a subcommand. False if `word` is an operand, be it of an implied subcommand: `yarn build`.
@@ -123,6 +133,7 @@ impl<'a> Reading<'a> {
             Wraps::Nothing | Wraps::Clauses(_) => false,
             _ if self.has(self.program.inert_flags) => false,
             Wraps::Command { skip } => self.operands.len() >= skip || word.is_none(),
+            Wraps::AfterSeparator => self.separator.is_some() || word.is_none(),
             Wraps::Tool => self.operands.is_empty() && word.is_some_and(programs::is_javascript_tool),
             _ => true,
         }
@@ -144,7 +155,11 @@ impl<'a> Reading<'a> {
             let value = attached.map(part).or_else(|| self.takes_value(name).then(&mut next).flatten());
             return self.push_flag(name.into(), value);
         }
-        for (at, letter) in text.char_indices().skip(1).take(MAX_JOINED) {
+        for (at, letter) in text.char_indices().skip(1) {
+            // No flag is passed over: it could be the one that writes.
+            if at > MAX_JOINED {
+                return self.push_flag("-$".into(), None);
+            }
             let (name, tail) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
             let takes_value = self.takes_value(&name);
             if takes_value || listed(self.program.suffixed, &name) {
@@ -155,10 +170,14 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// The rows whose flags count here, innermost first.
+    /// The rows whose flags count after the subcommand at `level`, innermost first.
+    fn rows_at(&self, level: usize) -> impl Iterator<Item = &'static Program> + use<'_> {
+        let outer = self.levels[..level].iter().rev().filter(|row| !row.is(Trait::OwnFlags));
+        std::iter::once(self.levels[level]).chain(outer.copied())
+    }
+
     fn rows(&self) -> impl Iterator<Item = &'static Program> + use<'_> {
-        let outer = self.levels.iter().rev().skip(1).filter(|row| !row.is(Trait::OwnFlags));
-        std::iter::once(self.program).chain(outer.copied())
+        self.rows_at(self.levels.len() - 1)
     }
 
     fn usual(&self, flag: &str) -> Option<&'static str> {
@@ -208,14 +227,8 @@ impl<'a> Reading<'a> {
 
     /// The folder in which the command works, after `cd` and its own `-C`.
     pub fn folder(&self, command: &Invocation) -> String {
-        let moves = |flag: &&Flag| {
-            self.levels
-                .iter()
-                .skip(flag.level)
-                .take(1)
-                .chain(self.levels.first().filter(|root| !root.is(Trait::OwnFlags)))
-                .any(|row| listed(row.folder_flags, &flag.name))
-        };
+        let moves = |flag: &&Flag| self.rows_at(flag.level).any(|row| listed(row.folder_flags, &flag.name));
+
         let folders = self.flags.iter().filter(moves).filter_map(|flag| flag.value.as_ref()).take(MAX_JOINED);
         folders.fold(command.folder.clone(), |folder, next| paths::join(&folder, &next.text))
     }
@@ -234,6 +247,3 @@ impl<'a> Reading<'a> {
         self.named("--dry-run -dry-run --dryrun").any(is_on)
     }
 }
-
-/// How many short flags are read from one word, and how many folders from one command.
-const MAX_JOINED: usize = 64;

@@ -9,29 +9,29 @@ pub(super) fn sed_only_prints(script: &Word) -> bool {
     let mut chars = script.text.chars();
     while let Some(command) = chars.next() {
         let is_understood = match command {
-            '/' => skip_past(&mut chars, '/'),
-            '\\' => chars.next().is_some_and(|end| skip_past(&mut chars, end)),
-            // The flags that follow read as commands, and the same letters are harmless.
-            's' | 'y' => chars.next().is_some_and(|end| skip_past(&mut chars, end) && skip_past(&mut chars, end)),
-            'i' if chars.as_str().starts_with([';', '}', 'g', 'p', 'w', 'e']) => true,
+            '/' => skip_regex(&mut chars, '/'),
+            '\\' => chars.next().is_some_and(|end| skip_regex(&mut chars, end)),
+            's' | 'y' => {
+                let is_closed =
+                    chars.next().is_some_and(|end| skip_regex(&mut chars, end) && skip_past(&mut chars, end));
+                chars = chars.as_str().trim_start_matches(|c| " gpiImM0123456789".contains(c)).chars();
+                is_closed
+            }
             ':' | 'b' | 't' | 'T' => {
-                chars.find(|c| matches!(c, ';' | '\n'));
+                chars = chars.as_str().trim_start_matches(' ').trim_start_matches(char::is_alphanumeric).chars();
                 true
             }
-            '#' => {
+            '#' | 'a' | 'c' | 'i' => {
                 chars.find(|c| *c == '\n');
                 true
             }
-            'a' | 'c' | 'i' => !chars.as_str().contains(['w', 'W', 'e']) || chars.as_str().starts_with('\\'),
-            _ => command.is_ascii_digit() || " \t\n;,$!~+{}=dDgGhHIlmMnNpPqQxz".contains(command),
+            _ => command.is_ascii_digit() || " \t\n;,$!~+{}=dDgGhHIlMnNpPqQxz".contains(command),
         };
         if !is_understood {
             return false;
         }
-        if matches!(command, 'a' | 'c') {
-            chars.find(|c| *c == '\n');
-        }
     }
+
     !script.dynamic
 }
 
@@ -42,7 +42,7 @@ pub(super) fn awk_only_prints(script: &Word) -> bool {
         let after = chars.as_str();
         match c {
             '"' if !skip_past(&mut chars, c) => return false,
-            '/' if "{}(,;~!&|=\n".contains(previous) && !skip_past(&mut chars, c) => return false,
+            '/' if "{}(,;~!&|=\n".contains(previous) && !skip_regex(&mut chars, c) => return false,
             '#' => drop(chars.find(|c| *c == '\n')),
             '|' if after.starts_with('|') => drop(chars.next()),
             '|' | '@' => return false,
@@ -58,6 +58,23 @@ pub(super) fn awk_only_prints(script: &Word) -> bool {
         previous = if matches!(c, ' ' | '\t') { previous } else { c };
     }
     !script.dynamic
+}
+
+/// Like [`skip_past`], but an `end` inside `[...]` does not count.
+fn skip_regex(chars: &mut Chars, end: char) -> bool {
+    while let Some(c) = chars.next() {
+        match c {
+            _ if c == end => return true,
+            '\\' => drop(chars.next()),
+            '[' => {
+                let set = chars.as_str().trim_start_matches('^');
+                *chars = set.strip_prefix(']').unwrap_or(set).chars();
+                chars.find(|c| *c == ']');
+            }
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Moves past the next `end` that is not escaped. False if there is none.

@@ -1,8 +1,8 @@
 //! Tokens, and the tree that tree-sitter makes of them.
 //!
 //! The grammar nests statements well, but misreads words: it ends a heredoc at any line that starts like the
-//! delimiter, misses backticks in one, and hangs a redirect on the whole chain before it. So it is shown an outline
-//! of the script, in which each simple command is one letter.
+//! delimiter, misses backticks in one, hangs a redirect on the whole chain before it, and lets `&&` bind
+//! tighter than a third `|`. So it is shown an outline, in which a simple command is one letter and a pipe is `&&`.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -82,6 +82,7 @@ impl Token<'_> {
         match self {
             Self::Simple(_) => "w",
             Self::Mark("!") | Self::Redirects(_) => "",
+            Self::Mark("|" | "|&") => "&&",
             Self::Mark(mark) => mark,
             Self::For(..) => "for v in w",
             Self::Case(_) => "case w in",
@@ -89,6 +90,14 @@ impl Token<'_> {
             Self::Function(_) => "f()",
         }
     }
+}
+
+/// One pipeline of a chain.
+pub(super) struct Link<'n> {
+    /// It follows `||`.
+    pub on_failure: bool,
+    pub is_negated: bool,
+    pub stages: Vec<Node<'n>>,
 }
 
 /// A script's tokens, each with its place in the outline.
@@ -127,9 +136,26 @@ impl<'t, 'a> Outline<'t, 'a> {
         self.tokens.get(self.index(node.start_byte()))
     }
 
-    pub fn is_negated(&self, node: Node) -> bool {
-        let before = self.index(node.start_byte()).checked_sub(1);
-        matches!(before.map(|index| &self.tokens[index]), Some(Token::Mark("!")))
+    /// The pipelines of a statement. Its tree leans left, as deep as the chain is long.
+    pub fn links<'n>(&self, statement: Node<'n>) -> Vec<Link<'n>> {
+        let (mut open, mut links) = (vec![statement], Vec::<Link>::new());
+        while let Some(node) = open.pop() {
+            if node.kind() == "list" {
+                open.extend(children(node).into_iter().filter(Node::is_named).rev());
+                continue;
+            }
+            let before = &self.tokens[..self.index(node.start_byte())];
+            let negations = before.iter().rev().take_while(|token| matches!(token, Token::Mark("!"))).count();
+            match (before[..before.len() - negations].last(), links.last_mut()) {
+                (Some(Token::Mark("|" | "|&")), Some(link)) => link.stages.push(node),
+                (operator, _) => links.push(Link {
+                    on_failure: matches!(operator, Some(Token::Mark("||"))),
+                    is_negated: negations > 0,
+                    stages: vec![node],
+                }),
+            }
+        }
+        links
     }
 
     pub fn redirects_after(&self, node: Node) -> &'t [Redirect<'a>] {
@@ -142,4 +168,8 @@ impl<'t, 'a> Outline<'t, 'a> {
     fn index(&self, byte: usize) -> usize {
         self.starts.partition_point(|start| *start <= byte).saturating_sub(1)
     }
+}
+
+pub(super) fn children(node: Node) -> Vec<Node> {
+    node.children(&mut node.walk()).collect()
 }

@@ -7,9 +7,9 @@ use abide_core::shell::{Activity, Invocation, Word};
 
 use super::command::assignment;
 use super::expand::joined;
-use super::flow::{Context, Outcome, Shell, Walker};
 use super::programs::{Trait, Wraps};
 use super::reading::Reading;
+use super::walker::{Context, Outcome, Shell, Walker};
 use super::{listed, paths};
 
 /// `xargs` is taken to pass on at most this much known input, in bytes.
@@ -54,7 +54,9 @@ impl Walker<'_> {
             return self.run_line(index, &line, context);
         }
         match program.wraps {
-            Wraps::Command { .. } | Wraps::Script | Wraps::Tool => self.run_rest(command, reading, context),
+            Wraps::Command { .. } | Wraps::AfterSeparator | Wraps::Script | Wraps::Tool => {
+                self.run_rest(command, reading, context)
+            }
             Wraps::Line if !rest.is_empty() => self.run_line(index, &joined(rest), context),
             Wraps::FirstLine if !rest.is_empty() => self.run_line(index, &rest[0], context),
             Wraps::Shell => {
@@ -72,7 +74,7 @@ impl Walker<'_> {
             Wraps::Clauses(_) => {
                 for clause in &reading.clauses {
                     let found = clause.iter().cloned().map(|word| with_placeholder(word, "{}"));
-                    let unnamed = clause.iter().all(|word| !word.text.contains("{}")).then(input);
+                    let unnamed = clause.iter().all(|word| !word.text.contains("{}")).then(|| input("{}"));
                     self.run(found.chain(unnamed).collect(), Vec::new(), context);
                 }
                 Outcome::default()
@@ -105,9 +107,9 @@ impl Walker<'_> {
         let mut words = reading.rest[assignments.len()..].to_vec();
         let Some(first) = words.first_mut() else { return Outcome::default() };
         if reading.program.is(Trait::Packages)
-            && let Some(version) = first.text.rfind(['@', '=']).filter(|at| *at > 0)
+            && let Some((version, _)) = first.text.match_indices(['@', '=']).find(|(at, _)| *at > 0)
         {
-            first.text = first.text[..version].trim_end_matches('=').to_owned();
+            first.text.truncate(version);
         }
         if !reading.program.is(Trait::PassesInput) {
             return self.run(words, assignments, context);
@@ -116,16 +118,24 @@ impl Walker<'_> {
         match (reading.values("-I --replace").next(), known) {
             (Some(mark), _) => words = words.into_iter().map(|word| with_placeholder(word, &mark.text)).collect(),
             (None, Some(known)) => words.extend(known.text.split_whitespace().map(Word::literal)),
-            (None, None) => words.push(input()),
+            (None, None) if self.is_fed_paths(command) => words.push(input("{}")),
+            (None, None) => words.push(input("$@")),
         }
-        words.retain(|word| !listed("::: ::::", &word.text));
+
         self.run(words, assignments, &Context { stdin: None, ..context.clone() })
+    }
+
+    fn is_fed_paths(&self, command: &Invocation) -> bool {
+        command
+            .fed_by
+            .first()
+            .is_some_and(|source| listed("find fd ls git grep rg", &self.line.commands[*source].program))
     }
 }
 
-/// Stands for the arguments that `xargs` or `fd` appends.
-fn input() -> Word {
-    build!(Word { text: "{}".into(), dynamic: true })
+/// Stands for the arguments that `xargs` or `fd` appends: `{}` for paths, `$@` for anything.
+fn input(text: &str) -> Word {
+    build!(Word { text: text.into(), dynamic: true })
 }
 
 fn with_placeholder(mut word: Word, placeholder: &str) -> Word {

@@ -12,8 +12,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     row("echo test [ [[ (( : true false exit return break continue shift wait", Reads)
         .traits(&[Trait::NoFlags, Trait::Builtin]),
     row("cd pushd popd dirs pwd set read mapfile readarray unset local type jobs", Reads).traits(&[Trait::Builtin]),
-    row("export declare typeset readonly", Reads).traits(&[Trait::Builtin]),
-    row("printf", Reads).traits(&[Trait::NoFlags, Trait::Builtin]).turns(&[("-v", Unknown)]),
+    row("export declare typeset readonly", Reads).traits(&[Trait::Builtin]).turns(&[("LC_* LANG=* TZ=* NO_COLOR=* *PAGER=cat", Reads)]).beyond(0, Unknown),
+    row("printf", Reads).traits(&[Trait::Builtin]).turns(&[("-v", Unknown)]),
     row("alias umask ulimit history shopt hash", Reads).beyond(0, Unknown).turns(&[("-c -w -a -d", Unknown)]),
     row(
         "ls|dir eza exa lsd du df stat readlink realpath basename dirname which whereis whoami id groups uname arch \
@@ -81,7 +81,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .in_place_flags("--include")
         .turns(&[("--file --include -E --exec -l --load -o -p -d -D -W --pretty-print --profile --dump-variables", RunsCode)])
         .script(awk_only_prints),
-    row("jq", Reads).valued("-f --indent --arg --argjson").files(Files::ReadAfterScript("-f")),
+    row("jq", Reads).valued("-f --indent --arg --argjson").paired("--arg --argjson").files(Files::ReadAfterScript("-f")),
     row("yq", Reads)
         .spellings("-i=--inplace --in-place=--inplace")
         .valued("-o -p -I")
@@ -133,7 +133,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     row("gzip gunzip bzip2 xz zstd", Writes).turns(&[("-o --rm", Writes), ("-c --stdout -l --list -t --test", Reads)]),
     row("kill pkill killall", Unknown)
         .traits(&[Trait::SingleDash])
-        .spellings("-KILL=-9 -SIGKILL=-9 -TERM=-15 -SIGTERM=-15 -full=-f"),
+        .marks("KILL=-9 SIGKILL=-9")
+.spellings("-KILL=-9 -SIGKILL=-9 -TERM=-15 -SIGTERM=-15 -full=-f"),
     row("shutdown reboot halt", Unknown).traits(&[Trait::NoShortHelp]),
     row("systemctl", Unknown).subcommands(&[row("status show cat is-active is-enabled list-units", Reads)]),
     row("crontab", Unknown).turns(&[("-r -e", Unknown), ("-l", Reads)]),

@@ -47,6 +47,7 @@ const SUBCOMMANDS: &[Program] = &[
     row("symbolic-ref", Reads).turns(&[("-d --delete", GitWrite)]).beyond(1, GitWrite),
     row("grep", Reads).valued("-e -f -A -B -C -m").turns(&[("-O --open-files-in-pager", RunsCode)]),
     row("branch", Reads)
+        .traits(&[Trait::Lists])
         .spellings(
             "-d=--delete -D=--delete,--force -m=--move -M=--move,--force -c=--copy -C=--copy,--force -f=--force \
              -l=--list -a=--all -r=--remotes -u=--set-upstream-to -t=--track",
@@ -58,6 +59,7 @@ const SUBCOMMANDS: &[Program] = &[
         ])
         .beyond(0, GitWrite),
     row("tag", Reads)
+        .traits(&[Trait::Lists])
         .spellings("-d=--delete -f=--force -a=--annotate -s=--sign -m=--message -F=--file -l=--list")
         .valued("--message --file --sort --format --points-at -u")
         .suffixed("-n")
@@ -67,6 +69,7 @@ const SUBCOMMANDS: &[Program] = &[
         ])
         .beyond(0, GitWrite),
     row("config", Reads)
+        .traits(&[Trait::Lists])
         .valued("-f --file --type --default")
         .turns(&[
             ("--unset --unset-all --add --replace-all --rename-section --remove-section -e --edit edit", GitWrite),
@@ -74,22 +77,28 @@ const SUBCOMMANDS: &[Program] = &[
         ])
         .beyond(1, GitWrite),
     row("remote", Reads)
+        .traits(&[Trait::Lists])
         .beyond(0, GitWrite)
         .subcommands(&[row("show get-url", Reads), row("add remove|rm rename set-url", GitWrite)]),
-    row("stash", GitWrite).implies("push").spellings("-m=--message").valued("--message").subcommands(&[
-        row("list show", Reads).valued("--output").output_flags("--output"),
-        row("push|save pop apply drop clear branch create store", GitWrite).spellings("-u=--include-untracked"),
-    ]),
+    row("stash", GitWrite)
+        .traits(&[Trait::Lists])
+        .implies("push")
+        .spellings("-m=--message")
+        .valued("--message")
+        .subcommands(&[
+            row("list show", Reads).valued("--output").output_flags("--output"),
+            row("push|save pop apply drop clear branch create store", GitWrite).spellings("-u=--include-untracked"),
+        ]),
     row("reflog", Reads)
         .valued("-n --output")
         .output_flags("--output")
         .subcommands(&[row("expire delete drop write", GitWrite)]),
-    row("worktree", GitWrite).spellings("-f=--force").subcommands(&[
+    row("worktree", GitWrite).traits(&[Trait::Lists]).spellings("-f=--force").subcommands(&[
         row("list", Reads),
         row("add", GitWrite).valued("-b -B --reason"),
         row("remove prune move", GitWrite),
     ]),
-    row("submodule", Reads).beyond(0, GitWrite).subcommands(&[
+    row("submodule", Reads).traits(&[Trait::Lists]).beyond(0, GitWrite).subcommands(&[
         row("status summary", Reads),
         row("foreach", RunsCode).wraps(Wraps::Line).traits(&[Trait::HidesStatus]),
     ]),
@@ -109,7 +118,8 @@ const SUBCOMMANDS: &[Program] = &[
         .spellings("-S=--staged -W=--worktree -s=--source")
         .valued("--source")
         .files(Files::Write)
-        .inert_flags("--staged"),
+        .inert_flags("--staged")
+        .active_flags("--worktree"),
     row("rm", GitWrite).spellings("-f=--force -n=--dry-run").files(Files::Delete).inert_flags("--cached"),
     row("mv", GitWrite).spellings("-f=--force -n=--dry-run").files(Files::Transfer(Some(UseKind::Delete))),
     row("clean", GitWrite)
@@ -126,7 +136,9 @@ const SUBCOMMANDS: &[Program] = &[
     row("fetch", GitWrite).spellings("-f=--force -p=--prune"),
     row("cherry-pick revert", GitWrite).spellings("-n=--no-commit").valued("-m -X"),
     row("clone", GitWrite).spellings("-b=--branch").valued("--branch --depth -o -c"),
-    row("apply", GitWrite).turns(&[("--apply", GitWrite), ("--check --stat --numstat --summary", Reads)]),
+    row("apply", GitWrite)
+        .traits(&[Trait::Lists])
+        .turns(&[("--apply", GitWrite), ("--check --stat --numstat --summary", Reads)]),
     row(
         "reset init am gc prune repack update-ref update-index read-tree write-tree commit-tree replace maintenance \
          filter-branch filter-repo format-patch archive bundle",

@@ -18,10 +18,14 @@ pub(super) struct Program {
     pub subcommands: &'static [Program],
     /// The subcommand that is meant when the first operand is none.
     pub implies: &'static str,
+    /// The subcommand that is meant when there is no operand.
+    pub bare: &'static str,
     /// `-f=--force`, or `-D=--delete,--force`. The other lists use the spelling on the right.
     pub spellings: &'static str,
     /// Flags that take a value.
     pub valued: &'static str,
+    /// Of those, the flags that take two.
+    pub paired: &'static str,
     /// Short flags whose value, if any, is joined to them: `-i.bak`.
     pub suffixed: &'static str,
     /// `+=--force`: an operand that starts so stands for that flag.
@@ -37,6 +41,8 @@ pub(super) struct Program {
     pub in_place_flags: &'static str,
     /// With one of these, its operands are neither run nor changed.
     pub inert_flags: &'static str,
+    /// These undo the `inert_flags`.
+    pub active_flags: &'static str,
     pub folder_flags: &'static str,
     /// Flags whose value is a `key=value` setting.
     pub setting_flags: &'static str,
@@ -76,6 +82,8 @@ pub(super) enum Wraps {
     Command {
         skip: usize,
     },
+    /// The words after `--`.
+    AfterSeparator,
     /// An interpreter's script or module.
     Script,
     /// A package's script, or the tool of that name.
@@ -98,6 +106,8 @@ pub(super) enum Trait {
     Detaches,
     /// It may succeed when what it starts fails or does not run.
     HidesStatus,
+    /// Some of its forms only list, and a pattern that names no form does not mean those.
+    Lists,
     /// It is a project's own script, or runs one before it reads its arguments.
     Local,
     /// Every word is an operand.
@@ -213,8 +223,10 @@ macro_rules! columns {
 columns! {
     subcommands: &'static [Program] = &[],
     implies: &'static str = "",
+    bare: &'static str = "",
     spellings: &'static str = "",
     valued: &'static str = "",
+    paired: &'static str = "",
     suffixed: &'static str = "",
     marks: &'static str = "",
     turns: &'static [(&'static str, Activity)] = &[],
@@ -223,6 +235,7 @@ columns! {
     output_flags: &'static str = "",
     in_place_flags: &'static str = "",
     inert_flags: &'static str = "",
+    active_flags: &'static str = "",
     folder_flags: &'static str = "",
     setting_flags: &'static str = "",
     line_flags: &'static str = "",

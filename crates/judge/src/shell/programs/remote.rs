@@ -1,6 +1,6 @@
 //! The programs that reach another machine, a container or a database.
 
-use abide_core::shell::Activity::{ChangesElsewhere, Push, Reads, RunsCode, Send, Unknown};
+use abide_core::shell::Activity::{ChangesElsewhere, GitWrite, Push, Reads, RunsCode, Send, Unknown};
 
 use super::{Program, Trait, row};
 
@@ -26,7 +26,7 @@ pub(super) const PROGRAMS: &[Program] = &[
             row("merge", ChangesElsewhere)
                 .spellings("-s=--squash -r=--rebase -m=--merge -d=--delete-branch -b=--body -t=--subject")
                 .valued("--body --subject"),
-            row("checkout|co", abide_core::shell::Activity::GitWrite),
+            row("checkout|co", GitWrite),
         ]),
         row("release", ChangesElsewhere).subcommands(&[GH_READS, row("create|new upload", Push)]),
         row("repo run workflow label gist auth cache", ChangesElsewhere).subcommands(&[GH_READS]),
@@ -34,7 +34,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         row("api", Reads)
             .spellings("-X=--method -f=--raw-field -F=--field -q=--jq")
             .valued("--method --raw-field --field --input -H")
-            .turns(&[("--method=POST,PUT,PATCH,DELETE --raw-field --field --input", ChangesElsewhere)]),
+            .turns(&[("--method=POST,PUT,PATCH,DELETE", ChangesElsewhere), ("--method=GET", Reads), ("--raw-field --field --input", ChangesElsewhere)]),
     ]),
     row("curl", Unknown)
         .spellings("-X=--request -d=--data -F=--form -T=--upload-file -o=--output -H=--header -k=--insecure")

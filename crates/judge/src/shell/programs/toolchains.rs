@@ -48,6 +48,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .spellings(JAVASCRIPT_SPELLINGS)
         .valued("--filter -C --dir --cwd --registry --tag")
         .folder_flags("-C --dir --cwd")
+        .bare("install")
         .version_flags("-v")
         .implies("run")
         .subcommands(&[
@@ -89,7 +90,7 @@ pub(super) const PROGRAMS: &[Program] = &[
             row("build|b check|c test|t run|r doc|d bench fmt fix clean update", RunsCode),
             row("clippy", RunsCode).spellings("-D=--deny -W=--warn -A=--allow").valued("--deny --warn --allow"),
             row("add remove|rm install", RunsCode).traits(PACKAGES).spellings("-f=--force"),
-            row("tree metadata locate-project pkgid", Reads).turns(&[("--config -Z", Unknown)]),
+            row("locate-project", Reads).turns(&[("--config -Z", Unknown)]),
             row("publish", Push).spellings("-n=--dry-run"),
             row("yank owner", ChangesElsewhere),
         ]),
@@ -102,7 +103,7 @@ pub(super) const PROGRAMS: &[Program] = &[
         .subcommands(&[
             row("build test run vet fmt generate", RunsCode),
             row("get install", RunsCode).traits(PACKAGES),
-            row("version doc env list", Reads).turns(&[("-w -u -toolexec -mod -export -http", Unknown)]),
+            row("version doc env", Reads).turns(&[("-w -u -http", Unknown)]),
         ]),
     row("make|gmake", RunsCode)
         .spellings("-C=--directory -n=--dry-run --just-print=--dry-run -f=--file -j=--jobs -B=--always-make")

@@ -56,7 +56,8 @@ pub(super) const PROGRAMS: &[Program] = &[
         .line_flags("-c --call"),
     row("corepack", RunsCode).wraps(COMMAND).traits(&[Trait::Packages]),
     row("direnv", RunsCode).subcommands(&[row("exec", RunsCode).wraps(AFTER_OPERAND)]),
-    row("mise asdf rbenv pyenv", RunsCode).subcommands(&[row("exec|x", RunsCode).wraps(COMMAND)]),
+    row("mise", RunsCode).subcommands(&[row("exec|x", RunsCode).wraps(Wraps::AfterSeparator)]),
+    row("asdf rbenv pyenv", RunsCode).subcommands(&[row("exec|x", RunsCode).wraps(COMMAND)]),
     row("python|py", RunsCode)
         .wraps(Wraps::Script)
         .valued("-c -W -X")
