@@ -110,10 +110,7 @@ impl Session<'_> {
         let mut candidates = self.typed_paths();
         candidates.extend(due.iter().cloned());
         let changed_since = |run: &Run| {
-            let touched = candidates.iter().filter(|path| self.changed_at(path).is_some_and(|at| at >= run.since));
-            let touched: BTreeSet<&str> = touched.map(String::as_str).collect();
-            let mut changed =
-                self.really_changed(run, &touched).unwrap_or_else(|| touched.iter().map(|it| it.to_string()).collect());
+            let mut changed = self.changed_since(run, &candidates);
             // Another agent's edit while the command ran may have come too late for it.
             let during = self.started(&run.call).map_or(0..0, |started| started..run.since);
             changed.extend(journal.turn().iter().filter_map(|record| match &record.fact {
@@ -126,12 +123,25 @@ impl Session<'_> {
     }
 
     /// A file that was touched, or changed and changed back, is still the one that the run saw.
-    fn really_changed(&self, run: &Run, touched: &BTreeSet<&str>) -> Option<Vec<String>> {
-        self.engine.root().filter(|_| !touched.is_empty() && run.end == RunEnd::Passed)?;
+    fn changed_since(&self, run: &Run, candidates: &BTreeSet<String>) -> Vec<String> {
         let read = |in_background| self.engine.store.read_json::<Snapshot>(&self.tree_key(&run.of, in_background));
-        let tree = [false, true].into_iter().filter_map(read).find(|tree| tree.at == run.since)?;
-        let differences = tree.differences(&*self.engine.workspace, &|path| touched.contains(path)).ok()?;
-        Some(differences.into_iter().map(|file| file.path).collect())
+        let kept = self.engine.root().is_some() && run.end == RunEnd::Passed && !candidates.is_empty();
+        let tree = [false, true].into_iter().filter(|_| kept).filter_map(read).find(|tree| tree.at == run.since);
+
+        // A command that undoes a change leaves nothing in the turn's work, yet the run saw that change.
+        let windows = self.journal().windows();
+        let by_command = |path: &&String| {
+            self.changed_at(path).is_some_and(|at| windows.iter().any(|it| it.certain && it.span.contains(&at)))
+        };
+        let undone = tree.iter().flat_map(|tree| tree.dirty.keys()).filter(by_command);
+        let is_later = |path: &&String| self.changed_at(path).is_some_and(|at| at >= run.since);
+        let touched: BTreeSet<String> = candidates.iter().chain(undone).filter(is_later).cloned().collect();
+
+        let compare = |tree: Snapshot| tree.differences(&*self.engine.workspace, &|path| touched.contains(path)).ok();
+        match tree.filter(|_| !touched.is_empty()).and_then(compare) {
+            Some(differences) => differences.into_iter().map(|file| file.path).collect(),
+            None => touched.into_iter().collect(),
+        }
     }
 
     /// An engine in memory has only the journal to tell.
