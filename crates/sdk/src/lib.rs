@@ -33,6 +33,7 @@ mod lifts;
 #[cfg(feature = "linter")]
 mod linters;
 mod markers;
+mod mistakes;
 #[cfg(feature = "model")]
 mod models;
 mod moves;

@@ -7,6 +7,7 @@ pub mod install;
 pub mod login;
 mod misses;
 mod parallel;
+pub mod learn;
 pub mod refine;
 pub mod replay;
 pub mod report;

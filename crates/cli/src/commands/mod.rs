@@ -7,6 +7,7 @@ mod check;
 mod compile;
 mod explain;
 mod init;
+mod learn;
 mod lift;
 mod login;
 mod replay;
@@ -65,6 +66,8 @@ pub enum Command {
     Calibrate(calibrate::Calibrate),
     /// Have your agent rewrite the rules that calibration found wanting
     Tune(tune::Tune),
+    /// Propose skills and rules for mistakes that keep being made
+    Learn(learn::Learn),
 
     /// Lift one rule for a turn or a session
     Allow(lift::Allow),
@@ -102,6 +105,7 @@ impl Command {
             Self::Rubric(command) => command.run(),
             Self::Calibrate(command) => command.run(),
             Self::Tune(command) => command.run(),
+            Self::Learn(command) => command.run(),
 
             Self::Allow(command) => command.run(),
             Self::Pause(command) => command.run(),

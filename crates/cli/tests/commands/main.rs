@@ -3,4 +3,5 @@
 mod check;
 mod compile;
 mod hook;
+mod learn;
 mod scratch;

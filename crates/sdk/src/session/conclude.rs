@@ -12,6 +12,7 @@ use super::orders::Orders;
 use super::{Session, message};
 use crate::lifts::Mode;
 use crate::markers;
+use crate::mistakes::Mistake;
 use crate::moves::SourceLines;
 use crate::pipeline::{UNTRUSTED, files_of};
 use crate::policy::Policy;
@@ -138,6 +139,11 @@ impl Session<'_> {
         self.log(build!(Event { kind: EventKind::Escalation, rule_ids }));
     }
 
+    pub(super) fn remember_mistake(&self, against: &str, file: Option<String>, text: Option<String>) {
+        let turn = self.journal().turn().first().map_or(0, |record| record.at);
+        self.engine.remember_mistake(Mistake { turn, against: against.to_owned(), file, text, ..Mistake::default() });
+    }
+
     /// Gives the user the notes, logs the check, and puts the verdicts into the decision.
     pub(super) fn conclude(&mut self, policy: &Policy, subject: &Subject, judgment: Judgment) {
         let Judgment { verdicts, unchecked, usage, model_time, .. } = judgment;
@@ -168,6 +174,12 @@ impl Session<'_> {
                 verdicts: Some(logged.collect()),
                 blocked: Some(matches!(self.decision.effect, Effect::Deny | Effect::Repair)),
             }));
+        }
+        let acts: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
+        for (rule, verdicts) in message::by_rule(policy, &acts) {
+            let quotable = verdicts.first().filter(|_| !rule.check.is_gate());
+            let (file, text) = quotable.map(|it| (it.file.clone(), it.excerpt.clone())).unwrap_or_default();
+            self.remember_mistake(&rule.id, file, text);
         }
         self.mention_setup(&unchecked);
         self.decision.verdicts.extend(verdicts);

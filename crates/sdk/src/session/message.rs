@@ -81,6 +81,14 @@ pub(super) fn reminder(rule: &Rule, check: &RemindCheck, attachment: Option<&str
     }
 }
 
+pub(super) fn habits(rules: &[&Rule]) -> String {
+    let line = |rule: &&Rule| format!("\n- {} ({})", one_line(&rule.text, 200), rule.source);
+    format!(
+        "Abide: Agents keep breaking these rules in this repository. Take care with them.{}",
+        rules.iter().map(line).collect::<String>()
+    )
+}
+
 pub(super) fn reminded(rule: &Rule) -> String {
     format!("Abide reminded the agent of {}. To overrule, type: abide allow {}", rule.source, rule.id)
 }

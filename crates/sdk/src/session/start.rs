@@ -38,6 +38,10 @@ impl Session<'_> {
                 self.log(build!(Event { kind: EventKind::CompileNeeded, reason, sources }));
             }
         }
+        let habits = self.engine.habits(&policy);
+        if !habits.is_empty() && self.mode == Mode::Enforce {
+            self.decision.tell_agent(message::habits(&habits));
+        }
         let adopted = self.engine.repository_log().is_some() && self.action.attendance != Attendance::Absent;
         let worth_it = !policy.stale.is_empty()
             && policy.problems.is_empty()

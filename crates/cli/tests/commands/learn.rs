@@ -1,0 +1,36 @@
+//! `abide learn`, and the habits that a session starts with.
+
+use serde_json::json;
+
+use crate::scratch::{NO_LOG, Scratch};
+
+const SKILL: &str = ".claude/skills/abide-no-console-log/SKILL.md";
+
+fn break_the_rule(scratch: &Scratch, turn: usize, line: &str) {
+    scratch.hook("UserPromptSubmit", json!({"prompt": "Go."}));
+    let mut edit = scratch.wrote(&format!("src/{turn}.ts"), line);
+    edit["prompt_id"] = json!(turn.to_string());
+    assert_eq!(scratch.hook("PostToolUse", edit)["decision"], "block");
+}
+
+#[test]
+fn a_rule_broken_in_three_turns_gets_a_skill_real_examples_and_a_word_at_the_start() {
+    let scratch = Scratch::new(&[("AGENTS.md", NO_LOG)]);
+    let start = || scratch.hook("SessionStart", json!({"source": "compact"}))["hookSpecificOutput"].to_string();
+    break_the_rule(&scratch, 1, "console.log(order);\n");
+    break_the_rule(&scratch, 2, &format!("console.log('ghp_{}');\n", "a1B2".repeat(9)));
+    assert!(scratch.abide(&["learn"]).out.contains("Nothing goes wrong") && !start().contains("console.log"));
+
+    break_the_rule(&scratch, 3, "  console.log(cart);\n");
+    assert!(start().contains("Never use `console.log`"));
+    let shown = scratch.abide(&["learn"]).out;
+    assert!(shown.contains("broken in 3 turns") && !shown.contains("ghp_"), "{shown}");
+    assert!(!scratch.root().join(".claude").exists() && !scratch.root().join(".abide").exists());
+
+    assert_eq!(scratch.abide(&["learn", "--write"]).status, 0);
+    assert!(scratch.read(SKILL).starts_with("---\nname: abide-no-console-log\ndescription: \"Use when writing code"));
+    assert!(scratch.read(SKILL).contains("src/3.ts: console.log(cart);"));
+    assert!(scratch.read(".abide/rubric.json").contains("console.log(order);"));
+    assert_eq!(scratch.abide(&["rubric", "validate"]).status, 0);
+    assert!(!scratch.abide(&["learn", "--write"]).out.contains("wrote"));
+}
