@@ -94,7 +94,7 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let (source, target) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
-        if source.is_dir() { copy(&source, &target)? } else { drop(fs::copy(source, target)?) }
+        if source.is_dir() { copy(&source, &target)? } else { fs::copy(source, target).map(|_| ())? }
     }
     Ok(())
 }
