@@ -22,12 +22,15 @@ pub struct Globs {
 impl Globs {
     /// Whether any glob matches `path` or a folder above it. An invalid glob matches nothing.
     pub fn matches(&self, path: &str) -> bool {
+        let compiled = || {
+            let elaborate = self.written.iter().filter(|glob| Plain::of(glob).is_none());
+            self.compiled.get_or_init(|| elaborate.flat_map(|glob| compile(glob).unwrap_or_default()).collect())
+        };
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let compiled = self
-            .compiled
-            .get_or_init(|| self.written.iter().flat_map(|glob| compile(glob).unwrap_or_default()).collect());
-        let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        std::iter::once(path).chain(folders).any(|part| compiled.iter().any(|glob| glob.matches_with(part, options)))
+        let mut parts = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[..at]));
+        self.written.iter().filter_map(|glob| Plain::of(glob)).any(|glob| glob.matches(path))
+            || (!compiled().is_empty()
+                && parts.any(|part| compiled().iter().any(|glob| glob.matches_with(part, options))))
     }
 
     /// The globs as written.
@@ -42,7 +45,8 @@ impl Globs {
 
     /// What is wrong with the first invalid glob.
     pub fn problem(&self) -> Option<String> {
-        self.written.iter().find_map(|glob| compile(glob).err().map(|cause| format!("glob `{glob}`: {cause}")))
+        let mut elaborate = self.written.iter().filter(|glob| Plain::of(glob).is_none());
+        elaborate.find_map(|glob| compile(glob).err().map(|cause| format!("glob `{glob}`: {cause}")))
     }
 }
 
@@ -55,6 +59,46 @@ impl PartialEq for Globs {
 impl<S: Into<String>> FromIterator<S> for Globs {
     fn from_iter<I: IntoIterator<Item = S>>(globs: I) -> Self {
         Self { written: globs.into_iter().map(Into::into).collect(), compiled: OnceLock::new() }
+    }
+}
+
+/// The commonest globs, which need no compiling. Every hook tests every rule's scope.
+enum Plain<'a> {
+    /// `src/api`
+    Path(&'a str),
+    /// `src/**`, by its `src/`
+    Below(&'a str),
+    /// `src/**/*.{ts,tsx}` or `*.ts`, by the folder, the text before the braces and the list in them
+    Ending(&'a str, &'a str, &'a str),
+}
+
+impl<'a> Plain<'a> {
+    fn of(glob: &'a str) -> Option<Self> {
+        let is_literal = |text: &str| !text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'}'));
+        let (folder, rest) = glob.split_at(glob.find('*').unwrap_or(glob.len()));
+        if !is_literal(folder) || folder.starts_with('/') || folder.starts_with("./") {
+            return None;
+        }
+        let ending = match rest {
+            "" => return Some(Self::Path(folder.trim_end_matches('/'))),
+            "**" if folder.ends_with('/') => return Some(Self::Below(folder)),
+            _ if folder.is_empty() => rest.strip_prefix("**/*").or(rest.strip_prefix('*'))?,
+            _ => rest.strip_prefix("**/*").filter(|_| folder.ends_with('/'))?,
+        };
+        let (stem, choices) = ending.strip_suffix('}').and_then(|open| open.split_once('{')).unwrap_or((ending, ""));
+        let is_plain = is_literal(stem) && is_literal(choices) && !ending.contains('/');
+        is_plain.then_some(Self::Ending(folder, stem, choices))
+    }
+
+    fn matches(&self, path: &str) -> bool {
+        match *self {
+            Self::Path(own) => path.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
+            Self::Below(folder) => path.starts_with(folder),
+            Self::Ending(folder, stem, choices) => path.strip_prefix(folder).is_some_and(|rest| {
+                let ends = |name: &str, choice: &str| name.strip_suffix(choice).is_some_and(|it| it.ends_with(stem));
+                rest.split('/').any(|name| choices.split(',').any(|choice| ends(name, choice)))
+            }),
+        }
     }
 }
 
@@ -86,10 +130,14 @@ fn expand_braces(glob: &str) -> Result<Vec<String>, String> {
 pub fn is_test_path(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    folders.split('/').any(|folder| matches!(folder, "tests" | "test" | "__tests__" | "spec"))
+    let holds_tests = |folder: &str| {
+        matches!(folder, "tests" | "test" | "Tests" | "__tests__" | "__mocks__" | "spec" | "e2e" | "testdata")
+            || [".Tests", ".UnitTests", ".IntegrationTests"].iter().any(|end| folder.ends_with(end))
+    };
+    let endings = ["_test", "_tests", "_unittest", "_spec", "Test", "Tests"];
+    folders.split('/').any(holds_tests)
         || name.starts_with("test_")
-        || matches!(name, "tests.rs" | "tests.py" | "conftest.py")
-        || name.contains(".test.")
-        || name.contains(".spec.")
-        || ["_test", "_tests", "_spec", "Test", "Tests"].iter().any(|end| stem.len() > end.len() && stem.ends_with(end))
+        || matches!(name, "test.rs" | "tests.rs" | "tests.py" | "conftest.py")
+        || [".test.", ".spec.", ".e2e-spec."].iter().any(|infix| name.contains(infix))
+        || endings.iter().any(|end| stem.len() > end.len() && stem.ends_with(end))
 }

@@ -148,13 +148,14 @@ impl<'a> Target<'a> {
         let Some(qualifiers) = written.strip_suffix(self.path.as_slice()) else { return false };
         match (language, qualifiers) {
             (_, []) => true,
-            (Language::JavaScript | Language::TypeScript, ["window" | "globalThis" | "global" | "self"]) => true,
-            (Language::JavaScript | Language::TypeScript, _) => is_qualified && qualifiers == ["this"],
+            (Language::JavaScript | Language::TypeScript, ["window" | "globalThis" | "global"]) => true,
+            (Language::Python, [module]) if is_qualified => *module == self.path[0],
             (Language::Python, ["builtins"]) | (Language::Ruby, ["Kernel"]) => true,
             (Language::Cpp, ["std"]) => true,
             (Language::Rust, _) if self.bang => true,
             (Language::Rust, ["std" | "core" | "alloc", ..]) if !self.must_be_called => true,
-            _ => is_qualified,
+            // Elsewhere a qualifier makes it another object: `np.random.choice`, `server.log.Fatal`.
+            _ => is_qualified && has_namespaces(language),
         }
     }
 }

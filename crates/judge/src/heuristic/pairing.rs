@@ -157,5 +157,5 @@ fn compared<'a>(side: &Side<'a>, hit: &Hit) -> &'a str {
 
 /// Text without what formatters change.
 fn squeeze(text: &str) -> String {
-    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | ';' | '"' | '\'' | '`')).collect()
+    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | ';' | '{' | '}' | '"' | '\'' | '`')).collect()
 }

@@ -155,7 +155,7 @@ impl Scanner<'_> {
             return Ok(Survey { regions: Regions::without_grammar(self.path, side.text), ..Survey::default() });
         }
         let parsed = Parsed::new(Grammar::of(self.path)?, side.text, self.parsed.as_ref(), self.deadline)?;
-        let focus = if is_whole { Vec::from([0..side.text.len()]) } else { side.focus() };
+        let focus = if is_whole { std::iter::once(0..side.text.len()).collect() } else { side.focus() };
         self.parsed.insert(parsed).survey(wanted, &focus, self.deadline)
     }
 }

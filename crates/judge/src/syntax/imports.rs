@@ -46,6 +46,9 @@ impl Imports {
             (JavaScript | TypeScript | Python | Ruby | Shell, "call_expression" | "call" | "command") => {
                 self.read_call(node, source, language);
             }
+            (JavaScript | TypeScript, "lexical_declaration" | "variable_declaration") => {
+                parts_of(node).into_iter().for_each(|declarator| self.bind_required(declarator, source));
+            }
             (Python, "import_statement" | "import_from_statement") => self.read_python(node, source),
             (Rust, "use_declaration") => self.read_use(node, source),
             (Rust, "extern_crate_declaration") => self.add_quoted(field("name"), source),
@@ -132,6 +135,21 @@ impl Imports {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// `const a = require("x")` and `const { a } = require("x")`.
+    fn bind_required(&mut self, declarator: Node, source: &str) {
+        let module = declarator.child_by_field_name("value").and_then(|value| {
+            let argument = text_of(value, source).strip_prefix("require(")?.strip_suffix(')')?;
+            Some(cut(argument.trim_matches(['"', '\'']).trim_start_matches("node:")))
+        });
+        let (Some(module), Some(name)) = (module, declarator.child_by_field_name("name")) else { return };
+        if name.kind() == "identifier" {
+            self.bind(text_of(name, source), module);
+        }
+        for member in parts_of(name).into_iter().map(|member| text_of(member, source)) {
+            self.bind(member, &format!("{module}.{member}"));
         }
     }
 

@@ -112,10 +112,9 @@ impl<'a> Mentions<'a> {
         // Ruby calls without brackets, so a name that stands alone as a statement is a call.
         let statements = ["program", "body_statement", "block_body", "then", "else", "do", "begin", "ensure"];
         let is_modified = parent.kind().ends_with("_modifier") && parent.start_byte() == leaf.start_byte();
-        if language == Language::Ruby && leaf.kind() == "identifier" {
-            if statements.contains(&parent.kind()) || is_modified {
-                return true;
-            }
+        let stands_alone = || statements.contains(&parent.kind()) || is_modified;
+        if language == Language::Ruby && leaf.kind() == "identifier" && stands_alone() {
+            return true;
         }
         is_callee(nodes)
     }

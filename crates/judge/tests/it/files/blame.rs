@@ -7,6 +7,7 @@ fn only_added_calls_are_blamed() {
     let far = "a();\nb();\nc();\nd();\ne();\n";
     let (first, last) = (format!("log(1);\n{far}"), format!("{far}log(1);\n"));
     let (other, wrapped) = (format!("{far}log(2);<-\n"), format!("{far}log(\n  1,\n);\n"));
+    let (braced, unbraced) = (format!("log(() => {{\n  x();\n}});\n{far}"), format!("{far}log(() => x());\n"));
     let cases = [
         ("log(1);\na();\n", "log(1);\nb();\n"),
         (&first, &last),
@@ -21,6 +22,7 @@ fn only_added_calls_are_blamed() {
         ("f(log('a'), log('b'));\n", "f(\n  log(\"a\"),\n  log(\"b\"),\n);\n"),
         ("f(\n  log(1),\n  log(2),\n);\n", "f(log(1), log(2));\n"),
         ("// log(1);\n", "log(1);<-\n"),
+        (&braced, &unbraced),
         ("log(1);", "log(1);\na();\n"),
     ];
     assert_marked(cases.map(|(before, after)| (calls("log"), "a.js", Some(before), after)));

@@ -64,6 +64,19 @@ proptest! {
     }
 
     #[test]
+    fn a_glob_means_the_same_in_braces(
+        glob in soup("a¦a/¦b/¦**¦**/¦*¦*.a¦**/*¦.{a,b}¦.b¦./", 5),
+        paths in prop::collection::vec("(a|b|a\\.a|b\\.b)(/(a|b|a\\.a|b\\.b)){0,2}", 30),
+    ) {
+        // Braces take a glob past the short cuts for common shapes.
+        let [plain, braced] = [glob.clone(), format!("{{{glob}}}")].map(|glob| abide_core::Globs::from_iter([glob]));
+        prop_assert_eq!(plain.problem().is_some(), braced.problem().is_some());
+        for path in &paths {
+            prop_assert_eq!(plain.matches(path), braced.matches(path), "{}", path);
+        }
+    }
+
+    #[test]
     fn any_text_gives_verdicts_inside_it(
         before in soup(CODE, 30),
         after in soup(CODE, 30),
