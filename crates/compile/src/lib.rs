@@ -1,6 +1,31 @@
 //! Turns the prose of instruction files into Abide rules.
+//!
+//! [`compile`] reads [`Document`]s as Markdown and gives each normative sentence a check. The check is exact only if
+//! the grammar accounts for every word of the sentence. Any other sentence about code becomes a question to a model.
+//!
+//! ```
+//! use abide_compile::{Document, compile};
+//!
+//! let text = "- Never use `console.log`.\n- Keep functions focused.\n".into();
+//! let rubric = compile(&[Document { path: "AGENTS.md".into(), text, ..Document::default() }], None);
+//!
+//! let rules: Vec<_> = rubric.rules.iter().map(|rule| (rule.id.as_str(), rule.check.kind())).collect();
+//! assert_eq!(rules, [("no-console-log", "code"), ("keep-functions-focused", "model")]);
+//! ```
 
-use abide_core::{Rubric, Source, build};
+mod families;
+mod front_matter;
+mod grammar;
+mod knowledge;
+mod markdown;
+mod quote;
+mod reading;
+mod rubric;
+mod rules;
+
+pub use markdown::imports;
+pub use quote::find_quote;
+pub use rubric::compile;
 
 /// An instruction file, already read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,21 +38,4 @@ pub struct Document {
     pub sha: String,
     /// For a nested file, one glob for its folder: `src/**`.
     pub scope: Option<String>,
-}
-
-/// The `@path` imports of a Markdown text, outside code spans and fences.
-pub fn imports(_text: &str) -> Vec<String> {
-    Vec::new()
-}
-
-/// Compiles `documents`, keeping from `previous` the rules of every sentence that did not change.
-pub fn compile(documents: &[Document], _previous: Option<&Rubric>) -> Rubric {
-    let source =
-        |it: &Document| build!(Source { path: it.path.clone(), sha: Some(it.sha.clone()), scope: it.scope.clone() });
-    build!(Rubric { sources: documents.iter().map(source).collect() })
-}
-
-/// The line on which `quote` starts in `source_text`.
-pub fn find_quote(source_text: &str, quote: &str) -> Option<usize> {
-    source_text.lines().position(|line| line.contains(quote)).map(|at| at + 1)
 }

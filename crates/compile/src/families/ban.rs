@@ -1,0 +1,328 @@
+//! "Never A, B or C in D": finds the place, cuts the list into things, and asks the other families what each thing is.
+
+use abide_core::Check;
+
+use super::{Context, Draft, code, command, commit, import, path, text};
+use crate::grammar::Tag::*;
+use crate::grammar::{Clause, Force, Place, Term, Terms, VERBS};
+use crate::knowledge::constructs::CONSTRUCTS;
+use crate::knowledge::marks::MARKS;
+use crate::knowledge::{files, tools};
+use crate::reading::Domain;
+
+/// One banned thing, with its verb.
+pub(super) struct Thing<'t, 'a> {
+    pub terms: &'t [Term<'a>],
+    /// The place that the clause itself names.
+    pub place: &'t Place,
+    pub clause: &'t Clause<'a>,
+    pub context: &'t Context<'t, 'a>,
+}
+
+/// The first to answer is taken.
+const THINGS: &[fn(&Thing<'_, '_>) -> Option<Vec<Draft>>] =
+    &[commit::ban, code::ban_construct, text::ban_mark, command::ban, import::ban, path::ban, text::ban, code::ban];
+
+impl<'a> Thing<'_, 'a> {
+    /// Its code, if there is exactly one piece.
+    pub fn span(&self) -> Option<&Term<'a>> {
+        let mut spans = self.terms.iter().filter(|term| term.is(Span | Quote));
+        spans.next().filter(|_| spans.next().is_none())
+    }
+
+    /// Its own place, within that of its section.
+    pub fn scope(&self) -> Place {
+        self.place.clone().within(&self.context.outer)
+    }
+
+    /// Code that is offered in its stead.
+    pub fn cures(&self) -> impl Iterator<Item = &'a str> {
+        let offered = self.clause.cure.iter().filter(|term| term.is(Span | Quote)).map(|term| term.text);
+        offered
+            .chain(self.context.cures.iter().copied())
+            .filter(|cure| !self.clause.terms.iter().any(|term| term.text == *cure))
+    }
+}
+
+pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
+    if clause.force != Force::Ban || context.setting.domain == Domain::Chat {
+        return None;
+    }
+    let mut terms = clause.terms.clone();
+    let mut purpose = [&clause.purpose[..], &context.setting.condition].concat();
+    purpose.extend(take_condition(&mut terms));
+    let mut place = clause.place.clone();
+    place.add(take_subject(&mut terms)?);
+    place.add(take_places(&mut terms));
+
+    let ban = Ban { place, clause, context };
+    ban.list(&terms, &purpose)
+        .or_else(|| ban.by_example(&terms, &purpose))
+        .or_else(|| ban.for_its_only_use(&terms, &purpose))
+}
+
+/// Takes out an opening "when ...,".
+fn take_condition<'a>(terms: &mut Vec<Term<'a>>) -> Vec<Term<'a>> {
+    let pivot = terms.find(Pivot).filter(|_| terms[0].is(If | For) && !terms[0].is(In)).unwrap_or(0);
+    let end = terms[..pivot].iter().rposition(|term| term.is(Comma)).unwrap_or(pivot);
+    terms
+        .drain(..end)
+        .filter(|term| !term.is_idle() && !term.is(If | For | Repository | Source | File | And | In))
+        .collect()
+}
+
+/// Takes out a subject that is the doer ("Files in `src/` must not call ..."), and turns a passive around.
+fn take_subject(terms: &mut Vec<Term<'_>>) -> Option<Place> {
+    let Some(pivot) = terms.iter().rposition(|term| term.is(Pivot)) else { return Some(Place::default()) };
+    let verb = (pivot + 1..terms.len()).find(|at| !terms[*at].is_idle());
+    let is_passive = |at: usize| {
+        terms[pivot..at].has(Be) || terms[at].is_participle() || terms[at].is(Live) || terms[at].says("appear change")
+    };
+    let has_object = |at: usize| terms[at].says("change") && terms[at + 1..].has(Path);
+    match verb.filter(|at| terms[*at].is(VERBS) && !terms[..pivot].are_all(Pivot)) {
+        Some(verb) if is_passive(verb) && !has_object(verb) => {
+            let length = terms[verb..].iter().take_while(|term| term.is(VERBS | And | Comma | Directly)).count();
+            terms[..verb + length].rotate_right(length);
+        }
+        Some(_) if !terms[pivot].text.is_empty() && terms[pivot].end > 0 => {
+            let subject: Vec<Term<'_>> = terms.drain(..pivot).filter(|term| !term.is(Agent)).collect();
+            return if subject.are_all(Pivot) { Some(Place::default()) } else { Place::read(&subject) };
+        }
+        _ => {}
+    }
+    Some(Place::default())
+}
+
+fn take_places(terms: &mut Vec<Term<'_>>) -> Place {
+    let mut prepositions = crate::grammar::Tags::from(In);
+    if !terms.has(Push | Commit | Assign) {
+        prepositions |= To;
+    }
+    if terms.has(Call | Read) {
+        prepositions |= From;
+    }
+    let mut place = Place::take(terms, prepositions);
+    // "A TypeScript `enum`". In "raw SQL" or "React hooks", the name is part of the thing.
+    let is_language = |term: &Term<'_>| files::kind(term).is_some_and(|kind| !kind.languages.is_empty());
+    while let Some(at) =
+        terms.windows(2).position(|pair| is_language(&pair[0]) && !pair[1].is(File | Source | And | Comma | Filler))
+    {
+        place.add(Place::gather(&[terms.remove(at)]));
+    }
+    place
+}
+
+struct Ban<'t, 'a> {
+    place: Place,
+    clause: &'t Clause<'a>,
+    context: &'t Context<'t, 'a>,
+}
+
+impl<'a> Ban<'_, 'a> {
+    fn thing(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
+        let thing = Thing { terms, place: &self.place, clause: self.clause, context: self.context };
+        let drafts = THINGS.iter().find_map(|family| family(&thing))?;
+        let serves = |draft: &Draft| {
+            let id = draft.name.trim_start_matches("no ");
+            let is_own = |word: &Term<'_>| CONSTRUCTS.knows(id, word) || MARKS.knows(id, word) || word.is(Use);
+            purpose.iter().all(|word| is_own(word) || tools::purposes(id).any(|words| word.says(words)))
+        };
+        drafts.iter().all(serves).then_some(drafts)
+    }
+
+    /// Every thing of the list. Trailing things that are only words may be left to a model.
+    fn list(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
+        if let Some(drafts) = self.thing(terms, purpose) {
+            return Some(drafts);
+        }
+        let items = items(terms);
+        let (mut drafts, mut verbs, mut is_partial) = (Vec::new(), &terms[..0], false);
+        for (at, (joint, item)) in items.iter().enumerate() {
+            let has_verb = item.head().is_some_and(|head| head.is(VERBS) && (at == 0 || verbs.has(VERBS)));
+            let found = if item.are_all(VERBS) && at + 1 < items.len() {
+                self.shared_object(item, &items[at + 1..], purpose)
+            } else {
+                let inherited =
+                    self.variants(&[verbs, item].concat(), purpose).filter(|_| !has_verb || !verbs.is_empty());
+                inherited
+                    .filter(|_| !has_verb)
+                    .or_else(|| self.variants(item, purpose).filter(|_| has_verb || verbs.is_empty()))
+                    .or_else(|| self.variants(&[verbs, item].concat(), purpose))
+            };
+            // "Never A and B" may ban only the two together.
+            let is_joint_act = *joint == "and" && has_verb && item.head().is_some_and(Term::is_order);
+            match found {
+                Some(found) if !is_joint_act => found.into_iter().for_each(|draft| merge(&mut drafts, draft)),
+                None if at > 0
+                    && *joint != "and"
+                    && !item.has(Span | In | If | For | To | With | Without | Except | Before | From)
+                    && !item.says("that") =>
+                {
+                    is_partial = true
+                }
+                _ => return None,
+            }
+            if has_verb {
+                verbs = &item[..item
+                    .iter()
+                    .take_while(|term| term.is_idle() && !term.is(Directly) || term.is(VERBS - Do) && !term.is(Syntax))
+                    .count()];
+            }
+        }
+        drafts.first_mut()?.is_partial = is_partial;
+        Some(drafts)
+    }
+
+    /// "Edit or delete `X`": a verb takes the object of a later one, or stands alone among other commands.
+    fn shared_object(
+        &self,
+        verb: &[Term<'a>],
+        later: &[(&str, &[Term<'a>])],
+        purpose: &[Term<'a>],
+    ) -> Option<Vec<Draft>> {
+        let (_, last) = later.iter().find(|(_, item)| !item.are_all(VERBS)).or(later.last())?;
+        let object = &last[last.iter().take_while(|term| term.is(VERBS) || term.is_idle()).count()..];
+        let are_commands = |drafts: Vec<Draft>| drafts.iter().all(|draft| matches!(draft.check, Check::Command(_)));
+        self.variants(&[verb, object].concat(), purpose)
+            .or_else(|| self.variants(last, purpose).is_some_and(are_commands).then(|| self.thing(verb, purpose))?)
+    }
+
+    /// Reads "call `A` or `B` directly" once for each piece of code.
+    fn variants(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
+        let Some(start) = terms.find(Span | Quote).filter(|_| terms.has(And | Comma)) else {
+            return self.thing(terms, purpose);
+        };
+        let run = terms[start..].iter().take_while(|term| is_in_run(term, &terms[..start])).count();
+        let end = start + terms[start..start + run].iter().rposition(|term| term.is(Span | Quote))? + 1;
+        let mut drafts = Vec::new();
+        for span in terms[start..end].iter().filter(|term| term.is(Span | Quote)) {
+            let found = self.thing(&[&terms[..start], &[*span], &terms[end..]].concat(), purpose)?;
+            found.into_iter().for_each(|draft| merge(&mut drafts, draft));
+        }
+        Some(drafts)
+    }
+
+    /// "Never use debug macros (`dbg!`)", "never kill processes with `pkill`": the code says what the words mean.
+    fn by_example(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
+        let means = terms
+            .find(With)
+            .filter(|at| terms[*at..].are_all(With | Span | And | Run | Call | Command | Comment | Syntax));
+        let (words, examples) = means.map_or((terms, &self.clause.examples[..]), |at| terms.split_at(at));
+        if words.has(Span | In | If | For | Without | Except | Before) || words.says("that") {
+            return None;
+        }
+        let verb =
+            words.head().copied().filter(|head| head.is(Use | Call | Run | Import | Add | Write) && means.is_none());
+        let mut drafts = Vec::new();
+        for example in examples.iter().filter(|term| term.is(Span)) {
+            let is_directive =
+                MARKS.find(&[*example], Default::default()).is_some() || text::is_directive(example.text);
+            let is_specific = example.text.contains([' ', '-']) && command::is_command(example.text);
+            let is_named = verb.is_some()
+                && example.text.contains(['(', '.', '!', ':'])
+                && !example.text.contains([' ', '"', '\''])
+                || verb.is_some_and(|verb| verb.is(Import | Run))
+                || words.has(Module | Function) && means.is_none() && verb.is_some();
+            let said = words
+                .iter()
+                .filter(|term| !term.is_idle() && !term.is(File | Source | Repository | With | And | Command));
+            let is_plain = is_directive
+                || is_specific
+                || is_named
+                || words.says("full whole entire") && command::is_command(example.text);
+            let purpose = if is_plain { purpose.to_vec() } else { said.chain(purpose).copied().collect() };
+            let whole = words.iter().filter(|term| term.says("full whole entire"));
+            let terms: Vec<Term<'a>> = verb.iter().chain(whole).chain([example]).copied().collect();
+            self.thing(&terms, &purpose)?.into_iter().for_each(|draft| merge(&mut drafts, draft));
+        }
+        (!drafts.is_empty()).then_some(drafts)
+    }
+
+    /// "Never use `grep` for searching". A call is left to a model: `print` for debugging is not every `print`.
+    fn for_its_only_use(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
+        let start = terms.find(Span)?;
+        let (thing, aim) = terms.split_at(start + terms[start..].find(For | If | To)?);
+        let aim = aim[1..].iter().filter(|term| !term.is_idle() && !term.is(File | Source | Repository | And));
+        let drafts = self.list(thing, &aim.chain(purpose).copied().collect::<Vec<_>>())?;
+        drafts.iter().all(|draft| matches!(draft.check, Check::Command(_) | Check::Import(_))).then_some(drafts)
+    }
+}
+
+/// Whether `term` continues a list of code that follows `before`: "to `a` or to `b`".
+fn is_in_run(term: &Term<'_>, before: &[Term<'_>]) -> bool {
+    term.is(Span | Quote | And | Comma)
+        || term.is(Filler) && !term.is(Directly | Be)
+        || term.is(To | From) && before.has(To | From)
+}
+
+/// The items of a list, each with the word that joins it to the one before. Code that stands side by side is one item.
+fn items<'t, 'a>(terms: &'t [Term<'a>]) -> Vec<(&'a str, &'t [Term<'a>])> {
+    let (mut items, mut start, mut joint) = (Vec::new(), 0, "");
+    for at in 0..=terms.len() {
+        if terms.get(at).is_none_or(|term| term.is(And | Comma)) {
+            let item = &terms[start..at];
+            let after = terms[at..].iter().find(|term| term.is(Span | Quote) || !is_in_run(term, item));
+            if item.iter().rfind(|it| !it.is(And | Comma)).is_some_and(|last| last.is(Span | Quote))
+                && after.is_some_and(|it| it.is(Span | Quote))
+            {
+                continue;
+            }
+            items.extend((!item.are_all(Pivot)).then_some((joint, item)));
+            (start, joint) = (at + 1, terms.get(at).map_or("", |term| term.text));
+        }
+    }
+    items
+}
+
+/// Adds `draft`, as part of an earlier one where one check can hold both.
+fn merge(drafts: &mut Vec<Draft>, draft: Draft) {
+    for earlier in drafts.iter_mut().filter(|earlier| earlier.enforce == draft.enforce) {
+        let is_same_place = earlier.place == draft.place;
+        match (&mut earlier.check, draft.check.clone()) {
+            (Check::Code(one), Check::Code(other)) if is_same_place && one.languages == other.languages => {
+                one.calls.extend(other.calls);
+                one.names.extend(other.names);
+                one.structures.extend(other.structures);
+            }
+            (Check::Import(one), Check::Import(other)) if is_same_place && one.exact == other.exact => {
+                one.modules.extend(other.modules);
+                one.folders.extend(other.folders);
+                one.except.extend(other.except);
+                one.any_dependency |= other.any_dependency;
+            }
+            (Check::Command(one), Check::Command(other)) => {
+                one.commands.extend(other.commands);
+                one.unless.extend(other.unless);
+            }
+            (Check::Commit(one), Check::Commit(other)) if one.part == other.part => {
+                one.pattern = either(&one.pattern, &other.pattern)
+            }
+            (Check::Text(one), Check::Text(other)) if is_same_place && one.mode == other.mode => {
+                one.pattern = either(&one.pattern, &other.pattern)
+            }
+            (Check::Path(one), Check::Path(other)) if is_same_place => {
+                let more: Vec<_> = other.forbid.into_iter().filter(|access| !one.forbid.contains(access)).collect();
+                one.forbid.extend(more);
+            }
+            (Check::Path(one), Check::Path(other))
+                if *one == other
+                    && earlier.place.names == draft.place.names
+                    && earlier.place.tests == draft.place.tests =>
+            {
+                earlier.place.paths.extend(draft.place.paths);
+            }
+            _ => continue,
+        }
+        return;
+    }
+    drafts.push(draft);
+}
+
+/// An inline flag would reach into the alternatives after it.
+fn either(one: &str, other: &str) -> String {
+    if one.starts_with("(?i)") && !other.starts_with("(?i)") {
+        format!("{other}|{one}")
+    } else {
+        format!("{one}|{other}")
+    }
+}

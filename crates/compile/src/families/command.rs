@@ -1,0 +1,243 @@
+//! Commands that may not be run, or only in one way.
+
+use abide_core::check::CommandCheck;
+use abide_core::{Check, build};
+
+use super::ban::Thing;
+use super::{Context, Draft};
+use crate::grammar::Tag::*;
+use crate::grammar::{Clause, Force, Place, Term, Terms};
+use crate::knowledge::actions::{ACTIONS, HABITS};
+use crate::knowledge::tools::{self, FLAGS, RIVALS, RUNNERS};
+
+/// Whether `code` reads as a shell command with nothing else to show it.
+pub(super) fn is_command(code: &str) -> bool {
+    let mut words = code.trim_start_matches("$ ").split_whitespace().skip_while(|word| is_assignment(word)).peekable();
+    let Some(program) = words.next() else { return false };
+    let is_script =
+        program.starts_with("./") || program.starts_with("bin/") || program.ends_with(".sh") && words.peek().is_some();
+    let is_known = tools::is_program(program) || abide_judge::knows_program(program);
+    match words.peek() {
+        _ if program.contains('(') || code.contains(" = ") => false,
+        Some(next) => {
+            is_script
+                || is_known && !next.starts_with(['(', '{']) && !next.contains('(')
+                || next.starts_with("--") && !program.starts_with(['-', '/', '#'])
+        }
+        None => is_script && !program.ends_with('/') || tools::is_bare_program(program),
+    }
+}
+
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=')
+        .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
+}
+
+pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
+    // A command is judged wherever it is run, so a ban for some files or one folder cannot be exact.
+    let is_in_shell = thing.place.names.is_empty() && thing.place.paths.is_empty() && thing.place.tests.is_none();
+    if !is_in_shell
+        || thing.place.source
+        || !thing.place.regions.is_empty()
+        || !thing.context.setting.place.paths.is_empty()
+    {
+        return None;
+    }
+    if let Some(action) = ACTIONS.find(thing.terms, Use | Run | Command) {
+        let (commands, unless) = action.meaning;
+        let mut unless: Vec<String> = unless.iter().map(|it| it.to_string()).collect();
+        let commands: Vec<String> = commands.iter().map(|it| it.to_string()).collect();
+        unless.extend(commands.iter().flat_map(|command| spared(command, thing)));
+        return Some(vec![draft(format!("no {}", action.id), commands, unless)]);
+    }
+    let terms = thing.terms;
+    let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
+    let is_plain = terms.are_all_or(
+        Use | Run | Command | Span | With | Without | To | And | Add | Commit | Push,
+        "full whole entire argument git",
+    );
+    let (commands, mut unless) = match spans[..] {
+        _ if !is_plain => return None,
+        [span] if span.text.starts_with('-') => (flag(span.text, thing)?, Vec::new()),
+        [span] if !terms.has(Add | Commit | Push | To | With) => (lines(span, thing)?, Vec::new()),
+        [first, ref rest @ ..] if !rest.is_empty() => with_flags(first, rest, terms)?,
+        _ => return None,
+    };
+    for command in &commands {
+        let spared = spared(command, thing);
+        if terms.has(Directly) && spared.is_empty() && !command.starts_with("git") {
+            unless.extend(RUNNERS.iter().map(|runner| format!("{runner} {command}")));
+        }
+        if terms.says("full whole entire") || terms.has(Without) && terms.says("argument") {
+            unless.push(format!("{command} *"));
+        } else if terms.has(Without) && spans.len() == 1 {
+            return None;
+        }
+        unless.extend(spared);
+    }
+    Some(vec![draft(format!("no {}", commands.first()?), commands, unless)])
+}
+
+fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
+    Draft::new(name, Check::Command(build!(CommandCheck { commands, unless })), Place::default())
+}
+
+/// The patterns for a span or a block of commands.
+fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
+    let is_said = thing.terms.says("run execute launch")
+        || thing.terms.iter().any(|term| term.is(Command) && !term.says("option target task"));
+    let has_company = || thing.cures().chain(thing.clause.terms.texts(Span)).any(is_command);
+    let is_shell_setting = is_assignment(span.text)
+        && span.text.starts_with(['H', 'S'])
+        && (span.text.starts_with("HUSKY") || span.text.starts_with("SKIP"));
+    if is_shell_setting && !span.text.contains(' ') {
+        return Some(vec![format!("{} git commit", span.text), format!("{} git push", span.text)]);
+    }
+    let is_meant = |line: &str| {
+        let program = line.split(' ').next().unwrap_or(line);
+        let is_spelled = program.chars().all(|c| c.is_ascii_alphanumeric() || "./_-".contains(c));
+        let is_ambiguous = tools::is_program(line)
+            && (has_company()
+                || !tools::is_english(line)
+                    && !crate::knowledge::packages::is_package(line)
+                    && thing.terms.has(Use | Run));
+        is_command(line)
+            || is_spelled
+                && (is_said
+                    || is_ambiguous
+                    || line.contains(' ') && !line.contains(['(', '=', '{', ';']) && has_company())
+    };
+    let lines = span.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_annotated = lines.clone().any(|line| line.starts_with('#')) || span.text.len() > 600;
+    lines.map(|line| pattern(line).filter(|_| is_meant(line) && !is_annotated)).collect()
+}
+
+/// A command without what only stands for its arguments: `<branch>`, `...`, a comment.
+fn pattern(line: &str) -> Option<String> {
+    let line = line.trim_start_matches("$ ").split(" #").next()?;
+    let is_placeholder =
+        |word: &&str| word.starts_with(['<', '[', '…']) && word.len() > 1 || word.trim_matches('"') == "...";
+    let words: Vec<&str> = line.split_whitespace().filter(|word| !is_placeholder(word)).collect();
+    let is_simple = !words.iter().any(|word| word.contains(['&', ';', '>', '<', '$', '(', '\\']) || *word == "||");
+    let is_quoted_well = ['"', '\''].iter().all(|quote| line.matches(*quote).count().is_multiple_of(2));
+    (is_simple
+        && is_quoted_well
+        && !words.is_empty()
+        && !words[0].starts_with(['-', '|'])
+        && words.last() != Some(&"|"))
+    .then(|| words.join(" "))
+}
+
+/// The commands for a flag that stands alone.
+fn flag(flag: &str, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
+    let subcommand = thing
+        .terms
+        .iter()
+        .find(|term| term.is(Commit | Push))
+        .map(|it| if it.is(Push) { "git push" } else { "git commit" });
+    let is_lease = || thing.cures().any(|cure| cure.contains("--force-with-lease")).then_some("git push");
+    let sibling = || {
+        let command = thing.clause.terms.texts(Span).into_iter().find(|code| is_command(code))?;
+        command.split(" -").next()
+    };
+    if let Some(command) = subcommand.or_else(is_lease) {
+        return Some(vec![format!("{command} {flag}")]);
+    }
+    match FLAGS.iter().find(|(known, _)| *known == flag) {
+        Some((_, commands)) => Some(commands.iter().map(|it| it.to_string()).collect()),
+        None if thing.terms.has(With | To | Without) && !thing.terms.has(Run) => None,
+        None => match sibling() {
+            Some(command) => Some(vec![format!("{command} {flag}")]),
+            None if thing.terms.says("git")
+                || thing.context.setting.domain == crate::reading::Domain::Commits && flag.starts_with("--") =>
+            {
+                Some(vec![format!("git {flag}")])
+            }
+            None => (flag.starts_with("--") && flag != "--force").then(|| vec![format!("* {flag}")]),
+        },
+    }
+}
+
+/// "`X` with `--flag`", "`--flag` to `X`", "`X` without `--flag`".
+fn with_flags(first: &Term<'_>, rest: &[&Term<'_>], terms: &[Term<'_>]) -> Option<(Vec<String>, Vec<String>)> {
+    let all = || std::iter::once(first).chain(rest.iter().copied()).map(|term| term.text);
+    let (flags, commands): (Vec<&str>, Vec<&str>) =
+        all().partition(|code| code.starts_with('-') || is_assignment(code) || RUNNERS.contains(code));
+    if flags.is_empty()
+        || !terms.has(With | Without | To)
+        || !commands.iter().all(|it| is_command(it) || tools::is_program(it) || terms.has(Run))
+    {
+        return None;
+    }
+    let commands: Vec<String> = commands.into_iter().map(pattern).collect::<Option<_>>()?;
+    let join = |command: &String, flag: &str| {
+        if flag.starts_with('-') { format!("{command} {flag}") } else { format!("{flag} {command}") }
+    };
+    let flagged = commands.iter().flat_map(|command| flags.iter().map(move |flag| join(command, flag))).collect();
+    Some(if terms.has(Without) { (commands, flagged) } else { (flagged, Vec::new()) })
+}
+
+/// The cures that are a form of `command`, or wrap it.
+fn spared(command: &str, thing: &Thing<'_, '_>) -> Vec<String> {
+    let words: Vec<&str> = command.split(' ').collect();
+    let spare = |cure: &str| {
+        let cure = pattern(cure).or_else(|| cure.starts_with("--").then(|| cure.to_owned()))?;
+        let own: Vec<&str> = cure.split(' ').collect();
+        match () {
+            () if RUNNERS.contains(&cure.as_str()) && !cure.starts_with(words[0]) && cure != "yarn" => {
+                Some(format!("{cure} {command}"))
+            }
+            () if cure.starts_with("--") => {
+                Some(format!("{} {cure}", command.split(" -").next()?)).filter(|_| !command.contains(" -"))
+            }
+            () if own[0] != words[0] => own.iter().position(|word| *word == words[0]).map(|at| own[..=at].join(" ")),
+            () => (own.len() > words.len() && words.iter().all(|word| own.contains(word)))
+                .then(|| generalized(&own, words.len())),
+        }
+    };
+    thing.cures().filter_map(spare).collect()
+}
+
+/// A cure's own flags matter; the file or name in its example does not.
+fn generalized(cure: &[&str], banned: usize) -> String {
+    let extra = &cure[banned..];
+    let flags: Vec<&str> = extra.iter().filter(|word| word.starts_with('-') && **word != "--").copied().collect();
+    let extra = match () {
+        () if !flags.is_empty() => flags,
+        () if banned == 1 && !extra[0].contains(['/', '.']) => vec![extra[0]],
+        () => vec!["*"],
+    };
+    [&cure[..banned], &extra].concat().join(" ")
+}
+
+/// "Always pass `--locked` to `cargo build`", "only use `pnpm`", "sign off every commit".
+pub(super) fn read_requirement(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
+    let terms = &clause.terms[..];
+    let is_everywhere = context.setting.condition.is_empty() && context.setting.place.paths.is_empty();
+    if !matches!(clause.force, Force::Must | Force::Order) || clause.is_statement || !is_everywhere {
+        return None;
+    }
+    let strings = |list: &[&str]| list.iter().map(|it| it.to_string()).collect();
+    if let Some(habit) = HABITS.find(terms, Use | Run | Command | With | Add | Contain) {
+        return Some(vec![draft(habit.id.into(), strings(habit.meaning.0), strings(habit.meaning.1))]);
+    }
+    let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
+    let (first, rest) = spans.split_first().filter(|_| clause.force == Force::Must)?;
+    let is_for = |thing: &str, term: &Term<'_>| tools::purposes(thing).any(|words| term.says(words));
+    let is_plain = |term: &Term<'_>| {
+        term.is_idle()
+            || term.is(Use | Run | Command | Span | With | To | And | For | Only | Start | Add | In | Repository)
+            || term.says("as")
+    };
+    if rest.is_empty() {
+        let rivals = RIVALS.iter().find(|rivals| rivals.iter().any(|(tool, _)| *tool == first.text))?;
+        let others = rivals.iter().filter(|(tool, _)| *tool != first.text).flat_map(|(_, commands)| strings(commands));
+        let is_accounted = terms.iter().all(|term| is_plain(term) || is_for(first.text, term));
+        let unless = if first.text == "uv" { strings(&["uv pip"]) } else { Vec::new() };
+        return is_accounted.then(|| vec![draft(format!("use {}", first.text), others.collect(), unless)]);
+    }
+    let joined = [terms, &[Term::implied("without", Without)]].concat();
+    let (commands, unless) =
+        with_flags(first, rest, &joined).filter(|_| terms.iter().all(is_plain) && terms.has(With | To))?;
+    Some(vec![draft(unless.first()?.clone(), commands, unless)])
+}

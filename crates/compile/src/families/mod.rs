@@ -1,0 +1,107 @@
+//! From a clause to its check. Each file knows one family of sentences.
+//!
+//! A family answers only if it accounts for every word of what it is given. To add one, write a function of the type
+//! [`Family`] and list it in [`FAMILIES`]; for one more kind of thing that can be banned, list it in `ban::THINGS`.
+
+mod ban;
+mod code;
+mod command;
+mod commit;
+mod fallback;
+mod import;
+mod path;
+mod placement;
+mod required;
+mod size;
+mod text;
+mod together;
+
+use abide_core::check::{Mode, Question, Region, TextCheck};
+use abide_core::{Check, Enforcement, Moment, build};
+pub(crate) use fallback::{fallback, is_normative};
+
+use crate::grammar::{Clause, Force, Place};
+use crate::reading::Setting;
+
+/// What a family may know beyond its clause.
+pub(crate) struct Context<'c, 'a> {
+    pub setting: &'c Setting<'a>,
+    /// Where a rule holds that names no place of its own.
+    pub outer: Place,
+    /// Code that the passage names without banning it.
+    pub cures: &'c [&'a str],
+}
+
+/// A rule before it has its words, its source and a unique id.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Draft {
+    /// The words of its id.
+    pub name: String,
+    pub check: Check,
+    pub place: Place,
+    pub except: Vec<Place>,
+    pub enforce: Enforcement,
+    pub when: Option<Moment>,
+    /// Its check leaves part of the clause out.
+    is_partial: bool,
+}
+
+type Family = fn(&Clause<'_>, &Context<'_, '_>) -> Option<Vec<Draft>>;
+
+/// The first to answer is taken.
+const FAMILIES: &[Family] =
+    &[size::read, together::read, commit::read, command::read_requirement, ban::read, placement::read, required::read];
+
+/// The exact checks of `clause`, and whether they leave some of it out.
+pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<(Vec<Draft>, bool)> {
+    if clause.force == Force::May {
+        return None;
+    }
+    let mut drafts = FAMILIES.iter().find_map(|family| family(clause, context))?;
+    for draft in &mut drafts {
+        let is_about_files = !matches!(draft.check, Check::Command(_) | Check::Commit(_));
+        if !is_about_files && !clause.except.is_empty() {
+            return None;
+        }
+        clause
+            .except
+            .iter()
+            .chain(context.setting.except.iter().filter(|_| is_about_files))
+            .for_each(|it| draft.exempt(it));
+        draft.enforce = draft.enforce.min(clause.enforce);
+    }
+    let is_partial = drafts.iter().any(|draft| draft.is_partial);
+    (!drafts.is_empty()).then_some((drafts, is_partial))
+}
+
+impl Draft {
+    fn new(name: impl Into<String>, check: Check, place: Place) -> Self {
+        Self { name: name.into(), check, place, ..Self::default() }
+    }
+
+    fn text(name: impl Into<String>, pattern: impl Into<String>, mode: Mode, place: Place) -> Self {
+        let check = build!(TextCheck { pattern: pattern.into(), regions: place.regions.clone(), mode });
+        Self::new(name, Check::Text(check), place)
+    }
+
+    pub fn exempt(&mut self, place: &Place) {
+        if place.names_files() {
+            let folders = Place { paths: self.place.paths.clone(), ..Place::default() };
+            self.except.push(if place.paths.is_empty() { place.clone() } else { place.clone().within(&folders) });
+        } else if let Check::Text(check) = &mut self.check {
+            if check.regions.is_empty() {
+                check.regions = vec![Region::Code, Region::Comments, Region::Strings];
+            }
+            check.regions.retain(|region| !place.regions.contains(region));
+        }
+    }
+
+    /// Tells the model of an exception that stands in another sentence.
+    pub fn qualify(&mut self, words: &str) {
+        if let Check::Model(check) = &mut self.check
+            && let Question::Boolean { instructions, .. } = &mut check.question
+        {
+            *instructions += &format!(" The instructions add: \"{words}\"");
+        }
+    }
+}

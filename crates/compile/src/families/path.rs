@@ -1,0 +1,137 @@
+//! Files that may not be changed, created, deleted, read or committed.
+
+use abide_core::check::{CommandCheck, PathCheck};
+use abide_core::{Access, Check, TestCode, build};
+
+use super::Draft;
+use super::ban::Thing;
+use crate::grammar::Tag::*;
+use crate::grammar::{Place, Terms};
+use crate::knowledge::files::{self, TEST_NAMES};
+
+pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
+    let terms = thing.terms;
+    let verbs = Edit | Create | Add | Delete | Read | Commit | Put | Live | Name | Use | Write;
+    let nouns = Path | Kind | File | Source | Tests | Extension | Existing | Root;
+    let is_plain =
+        terms.are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've version control git");
+    if !is_plain || !thing.place.regions.is_empty() || !thing.place.commit_parts.is_empty() {
+        return None;
+    }
+    let mut place = Place::gather(terms);
+    place.languages.extend(&thing.place.languages);
+    place.source = false;
+    let mut place = located(place, thing);
+    if terms.has(Commit) && !terms.has(Edit) && !terms.says("committed")
+        || terms.says("committed") && !terms.has(Edit | Delete)
+    {
+        return staging(&place).filter(|_| terms.has(Path) || terms.says("env_file"));
+    }
+    let forbid = accesses(thing, &place)?;
+    if place.tests == Some(TestCode::Only) && forbid == [Access::Create] && place.names.is_empty() {
+        // "No tests in `src/`" is about where files with a test's name lie.
+        (place.names, place.tests) = (TEST_NAMES.iter().map(|name| name.to_string()).collect(), None);
+    }
+    let deed = match forbid[..] {
+        [Access::Create] => "no new",
+        [Access::Delete] => "keep",
+        [Access::Read] => "no reading",
+        _ => "no edits",
+    };
+    let name = format!("{deed} {}", label(thing, &place));
+    let is_bounded = place.names_files() || !thing.clause.except.is_empty();
+    let mut draft = Draft::new(name, Check::Path(build!(PathCheck { forbid })), place);
+    if terms.says("other") && thing.clause.except.is_empty() {
+        let spared = thing.cures().filter(|code| files::looks_like_path(code) && !files::is_folder(code));
+        let paths = Some(spared.map(String::from).collect::<Vec<_>>()).filter(|paths| !paths.is_empty())?;
+        draft.exempt(&Place { paths, ..Place::default() });
+    }
+    is_bounded.then(|| vec![draft])
+}
+
+/// The files that the thing names, in the folder that its clause or section names.
+fn located(mut named: Place, thing: &Thing<'_, '_>) -> Place {
+    let own = thing.place;
+    let is_inside = !own.paths.is_empty() && !named.paths.is_empty();
+    if is_inside {
+        named.paths = own
+            .paths
+            .iter()
+            .flat_map(|folder| named.paths.iter().map(move |path| format!("{}/{path}", folder.trim_end_matches('/'))))
+            .collect();
+    } else {
+        named.paths.extend(own.paths.iter().cloned());
+    }
+    let is_nickname =
+        |glob: &String| files::KINDS.iter().any(|kind| kind.is_nickname && kind.globs.contains(glob.as_str()));
+    if !own.paths.is_empty() && !thing.terms.has(Path) && !thing.terms.says("docs documentation snapshot") {
+        named.names.retain(|glob| !is_nickname(glob));
+    }
+    named.names.extend(own.names.iter().cloned());
+    named.tests = named.tests.or(own.tests);
+    named.root |= own.root;
+    let outer = Place { paths: thing.context.outer.paths.clone(), ..Place::default() };
+    let is_here = thing.terms.has(Here) || named.names_files() || thing.terms.has(File);
+    if is_here { named.within(&outer) } else { named }
+}
+
+fn accesses(thing: &Thing<'_, '_>, place: &Place) -> Option<Vec<Access>> {
+    let terms = thing.terms;
+    let names_files = terms.has(File | Path | Extension);
+    let is_kind = terms.has(Kind | Tests);
+    let is_add_only = terms.has(Existing)
+        || terms
+            .iter()
+            .any(|term| term.text.starts_with("append") || term.text.starts_with("add-") || term.text == "immutable")
+        || !terms.has(Directly) && place.paths.iter().chain(&place.names).any(|path| path.contains("migrat"));
+    let verbs: Vec<_> = terms.iter().filter(|term| !term.is(Existing | Span | Extension | Tests)).copied().collect();
+    Some(match () {
+        () if verbs.has(Edit) && (is_add_only || terms.has(Kind) && !terms.has(Path) && place.paths.is_empty()) => {
+            vec![Access::Change, Access::Delete]
+        }
+        () if verbs.has(Edit) => vec![Access::Create, Access::Change, Access::Delete],
+        () if verbs.has(Delete) && (names_files || is_kind && !terms.has(Tests) || terms.says("anything")) => {
+            vec![Access::Delete]
+        }
+        () if verbs.has(Read) && (names_files || terms.says("anything env_file")) => vec![Access::Read],
+        () if verbs.has(Delete | Read) || terms.has(Source) && !terms.has(File | Kind) => return None,
+        () if terms.has(Path)
+            && !verbs.has(Create | Add | Put | Live | Name | Use | Write | New | Extension | File)
+            && terms.iter().any(|it| it.is(Path) && !it.text.starts_with(['*', '.'])) =>
+        {
+            return terms.says("off_limits").then(|| vec![Access::Create, Access::Change, Access::Delete]);
+        }
+        () if verbs.has(Use)
+            && !terms.has(File | Extension)
+            && !terms.iter().any(|it| it.is(Path) && (it.text.starts_with(['*', '.']) || it.text == "mod.rs")) =>
+        {
+            return None;
+        }
+        () if names_files
+            || is_kind && terms.has(Create | New | Put | Live)
+            || terms.says("anything") && terms.has(Put | Add | Create) =>
+        {
+            vec![Access::Create]
+        }
+        () => return None,
+    })
+}
+
+/// "Never commit `.env`".
+fn staging(place: &Place) -> Option<Vec<Draft>> {
+    let paths =
+        place.paths.iter().chain(&place.names).map(|path| path.trim_start_matches("**/").trim_end_matches(['/', '*']));
+    let paths: Vec<&str> = paths.filter(|path| !path.contains('{')).collect();
+    let spellings = |path: &&str| {
+        let inside = files::is_folder(path).then(|| format!("{path}/*"));
+        let nested = (!path.contains(['/', '*'])).then(|| format!("*/{path}"));
+        [Some(path.to_string()), inside, nested].into_iter().flatten().map(|operand| format!("git add {operand}"))
+    };
+    let check = build!(CommandCheck { commands: paths.iter().flat_map(spellings).collect() });
+    Some(vec![Draft::new(format!("no committing {}", paths.first()?), Check::Command(check), Place::default())])
+}
+
+fn label<'t>(thing: &'t Thing<'_, '_>, place: &'t Place) -> &'t str {
+    let named = thing.terms.iter().find(|term| term.is(Path | Kind | Tests)).map(|term| term.text);
+    named.or(place.paths.first().map(String::as_str)).unwrap_or("files")
+}

@@ -1,0 +1,214 @@
+//! Cuts terms into sentences, and a sentence into the parts that can be read alone.
+
+use super::tag::Tag::*;
+use super::tag::{Tags, VERBS};
+use super::term::{Term, Terms};
+
+/// A clause, a label or an aside, without its reason.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Part<'a> {
+    pub terms: Vec<Term<'a>>,
+    /// Code that is given as an instance of what the words name: "the dev server (`npm run dev`)".
+    pub examples: Vec<Term<'a>>,
+    /// What ends it.
+    pub link: Link,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Link {
+    #[default]
+    Break,
+    /// A colon, or the comma after "In `src/`".
+    Introduces,
+    Arrow,
+}
+
+/// Each sentence with the sign that ends it.
+pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [Term<'a>]> {
+    let (mut sentences, mut start, mut depth) = (Vec::new(), 0, 0usize);
+    for (at, term) in terms.iter().enumerate() {
+        depth = (depth + usize::from(term.is(Open))).saturating_sub(usize::from(term.is(Close)));
+        let before = at.checked_sub(1).map(|before| &terms[before]);
+        let ends = match terms.get(at + 1) {
+            None => true,
+            Some(_) if term.is(Bar) => true,
+            Some(next) if term.is(Stop) => {
+                let is_abbreviation = before.is_some_and(|it| matches!(it.text, "e.g" | "i.e" | "vs" | "eg" | "cf"));
+                let runs_on = next.is(Stop | Comma | Close | Bar) || (next.start == term.end && term.text.is_ascii());
+                let is_mid_sentence =
+                    before.is_some_and(|it| it.text == "etc") && !next.text.starts_with(char::is_uppercase);
+                depth == 0 && !is_abbreviation && !runs_on && !is_mid_sentence
+            }
+            Some(next) => starts_anew(term, next) && text[term.end..next.start].contains('\n'),
+        };
+        if ends {
+            sentences.push(&terms[start..=at]);
+            (start, depth) = (at + 1, 0);
+        }
+    }
+    sentences
+}
+
+/// Some files put one rule on each line, with no full stop.
+fn starts_anew(last: &Term<'_>, next: &Term<'_>) -> bool {
+    let is_opener = next.is(Never | No | Must | Hedge | Only) || next.is_order();
+    let is_mark = next.is(Cross) || next.text == "✅";
+    is_mark
+        || (is_opener && next.text.starts_with(char::is_uppercase) && !last.is(Comma | And | Agent | Colon | Filler))
+}
+
+pub(crate) fn parts<'a>(sentence: &[Term<'a>]) -> Vec<Part<'a>> {
+    let mut cutter = Cutter::default();
+    let mut rest = sentence;
+    while let Some((term, after)) = rest.split_first() {
+        rest = after;
+        if term.is(Open) {
+            let (aside, after) = rest.split_at(rest.find(Close).unwrap_or(rest.len()));
+            rest = after;
+            cutter.aside(aside);
+        } else if term.is(Like) && !cutter.part.terms.has(Follow) {
+            let (instances, after) = rest.split_at(rest.iter().take_while(|it| is_listing(it)).count());
+            rest = after;
+            cutter.instances(term, instances);
+        } else if !term.is(Stop | Close | Bar) {
+            cutter.take(term, rest);
+        }
+    }
+    cutter.cut(Link::Break);
+    cutter.parts
+}
+
+fn is_listing(term: &Term<'_>) -> bool {
+    term.is(Span | Quote | And | Comma | Stop | Like) || term.says("etc a an the and_friends or_similar and_so_on")
+}
+
+#[derive(Default)]
+struct Cutter<'a> {
+    parts: Vec<Part<'a>>,
+    part: Part<'a>,
+    /// They follow the part in which they stand.
+    asides: Vec<Part<'a>>,
+    /// The words since "because" or "even" are being passed over.
+    skipping: bool,
+}
+
+impl<'a> Cutter<'a> {
+    fn take(&mut self, term: &Term<'a>, rest: &[Term<'a>]) {
+        if term.is(Colon | Break) {
+            self.cut(if term.is(Arrow) {
+                Link::Arrow
+            } else if term.is(Colon) {
+                Link::Introduces
+            } else {
+                Link::Break
+            });
+        } else if self.skipping {
+            let resumes =
+                term.is(Comma) && (self.part.terms.is_empty() || rest.first().is_some_and(|it| it.is(Never | Must)));
+            if resumes || term.is(Except) || (term.is(So) && rest.has(Never | May)) {
+                self.skipping = false;
+                if term.is(Except) { self.part.terms.push(*term) } else { self.cut(Link::Break) }
+            }
+        } else if term.is(Because | Even) {
+            self.skipping = true;
+        } else if term.is(So) && !self.part.terms.first().is_some_and(|first| first.is(If)) {
+            self.cut(Link::Break);
+        } else if term.is(Comma) && self.is_opening_phrase(rest) {
+            self.cut(Link::Introduces);
+        } else if term.is(Comma | And) && self.is_new_clause(term, rest) {
+            self.cut(Link::Break);
+        } else if !term.is(So) && !(self.part.terms.is_empty() && term.is(And | Comma)) {
+            self.part.terms.push(*term);
+        }
+    }
+
+    /// "In `docs/`, never ...".
+    fn is_opening_phrase(&self, rest: &[Term<'a>]) -> bool {
+        let terms = &self.part.terms;
+        let opens = terms.first().is_some_and(|first| first.is(In | For)) && !terms.has(Never | Must | No | Forbidden);
+        opens && rest.first().is_some_and(|next| !next.is(Path | Kind | And)) && !rest.has(Only)
+    }
+
+    fn is_new_clause(&self, joint: &Term<'a>, rest: &[Term<'a>]) -> bool {
+        let terms = &self.part.terms;
+        let (Some(last), [next, after @ ..]) = (terms.last(), rest) else { return false };
+        let force: Tags = Never | No | Forbidden | Must;
+        if terms[0].is(If | Before | Instead | Except) && !terms.has(force) || last.is(force) && !last.is(Forbidden) {
+            return false;
+        }
+        if next.is(Never | Must) {
+            // Without a verb of its own, "never `B`" is the second half of a contrast.
+            let has_verb = after.head().is_some_and(|verb| verb.is(VERBS) && !verb.is(With)) || after.is_empty();
+            return has_verb && (terms.has(force - Must) || !terms.has(For | If)) || next.is(Must);
+        }
+        let is_banning = terms.has(force - Must);
+        let is_cure =
+            next.is_order() && !last.is(VERBS) && (rest.says("instead") || joint.is(Comma) && !rest.says("or nor"));
+        let is_remark =
+            joint.is(Comma) && (next.says("it they it's they're we that's") || next.is(Pronoun) && after.has(Be));
+        is_remark || is_banning && is_cure && !next.is(Function | Syntax | Comment | Tests)
+    }
+
+    fn aside(&mut self, aside: &[Term<'a>]) {
+        let Some(first) = aside.first().filter(|_| !self.skipping) else { return };
+        let names_path = aside.has(Path) && aside.are_all(Path | And | In | File | Like | Stop);
+        if names_path || (aside.iter().all(is_listing) && !first.is(And)) {
+            self.instances(first, aside);
+        } else if first.is(Except | If | In | For | Without | Not | And | Instead | To)
+            && !aside.iter().any(Term::is_order)
+            || first.is(Never | No) && aside[1..].iter().all(is_listing)
+            || aside.are_all(Hedge)
+        {
+            self.part.terms.extend(aside.iter().filter(|term| !term.is(Stop | Open)));
+        } else if !first.is(Like | Because | Even) {
+            let flat: Vec<Term<'a>> = aside.iter().filter(|term| !term.is(Open)).copied().collect();
+            self.asides.extend(parts(&flat));
+        }
+    }
+
+    fn instances(&mut self, marker: &Term<'a>, instances: &[Term<'a>]) {
+        if self.skipping {
+            return;
+        }
+        if !instances.has(Span | Quote) {
+            // "such as dates": words that cannot be checked, and that do not narrow what they illustrate.
+            self.skipping = !marker.says("like");
+            return self.part.terms.extend(marker.says("like").then_some(marker));
+        }
+        self.part.illustrate(instances);
+    }
+
+    fn cut(&mut self, link: Link) {
+        self.skipping = false;
+        let mut part = std::mem::take(&mut self.part);
+        while part.terms.pop_if(|last| last.is(Comma | And)).is_some() {}
+        if !part.terms.is_empty() {
+            self.parts.push(Part { link, ..part });
+        }
+        self.parts.append(&mut self.asides);
+    }
+}
+
+impl<'a> Part<'a> {
+    /// Takes `instances` as what the last words name. Paths say it better than the words, and replace them.
+    pub fn illustrate(&mut self, instances: &[Term<'a>]) {
+        let code: Vec<Term<'a>> = instances.iter().filter(|term| term.is(Span | Quote)).copied().collect();
+        while self.terms.pop_if(|last| last.is(Comma)).is_some() {}
+        let is_boundary = |term: &Term<'_>| {
+            term.is(Never | No | Must | In | To | From | For | With | Except | Only | If | Span | Without | And | Comma)
+                || term.is(Use | Edit | Create | Add | Delete | Read | Import | Commit | Run | Put)
+                    && !term.is_participle()
+        };
+        let phrase = self.terms.iter().rposition(is_boundary).map_or(0, |boundary| boundary + 1);
+        let is_named = phrase < self.terms.len() && !self.terms[phrase..].has(Follow | Name | Branch);
+        if is_named && code.iter().all(|term| term.is(Path)) && !self.terms.has(Run | Branch | Push) {
+            let kept: Vec<Term<'a>> =
+                self.terms.drain(phrase..).filter(|it| it.is(New | Existing | Forbidden)).collect();
+            self.terms.extend(kept);
+            self.terms.extend(code.iter().flat_map(|path| [*path, Term::implied("or", And)]));
+            self.terms.pop();
+        } else {
+            self.examples.extend(code);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Command-line programs.
+
+use super::Names;
+
+/// Programs whose names are no English word and no common function.
+static UNMISTAKABLE: Names = Names::new(
+    "npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx pipenv uv uvx conda mamba sudo su rm rmdir chmod chown chgrp pkill killall \
+     curl wget ssh scp rsync grep egrep rg sed awk fd xargs kubectl helm terraform tofu pulumi aws gcloud az gsutil psql mysql \
+     mongosh redis-cli sqlite3 docker-compose podman gh glab mvn mvnw gradle gradlew cmake bazel brew apt apt-get yum dnf pacman \
+     systemctl crontab tsc ts-node tsx eslint prettier biome ruff mypy pyright flake8 isort pylint pytest tox nox rustc rustup \
+     rustfmt gofmt golangci-lint dotnet msbuild xcodebuild rspec rubocop vim vi nano emacs tmux dd mkfs vercel netlify wrangler \
+     heroku flyctl twine python3 python2 nohup cp mv ls nvm virtualenv ansible-playbook clang-format gcc pre-commit husky",
+);
+
+/// Programs whose names also stand in prose or in code.
+static MISTAKABLE: Names = Names::new(
+    "git docker cargo python node ruby java perl php bash sh zsh poetry bundle gem rails rake composer jest vitest mocha playwright \
+     cypress prisma alembic vite webpack turbo nx lerna supabase firebase flutter mix clang ninja black hatch pdm cd drizzle-kit \
+     cdk serverless changeset expo next ansible",
+);
+
+static ENGLISH: Names = Names::new(
+    "make go find cat kill head tail less more top touch echo just sleep tee source watch shutdown reboot tree",
+);
+
+static SUBCOMMANDS: Names = Names::new(
+    "push pull commit add reset rebase merge checkout switch restore stash clean tag config revert cherry-pick install uninstall \
+     update upgrade publish run test build dev start ci exec apply destroy delete deploy prune compose down up fmt clippy get \
+     migrate system remove init sync pr create audit fix lint freeze vet generate",
+);
+
+/// Commands that run another in the project's environment.
+pub(crate) const RUNNERS: &[&str] = &[
+    "uv run",
+    "uvx",
+    "poetry run",
+    "pipenv run",
+    "pdm run",
+    "hatch run",
+    "pixi run",
+    "conda run",
+    "bundle exec",
+    "pnpm exec",
+    "npx",
+    "bunx",
+    "yarn",
+    "python -m",
+    "python3 -m",
+    "docker compose exec",
+    "docker compose run",
+    "mise exec",
+    "nix develop",
+];
+
+/// Tools of which a project uses one, with the commands by which each of them changes or runs it.
+pub(crate) const RIVALS: &[&[(&str, &[&str])]] = &[
+    &[
+        ("npm", &["npm install", "npm ci", "npm run", "npm test", "npm uninstall", "npm update"]),
+        ("pnpm", &["pnpm"]),
+        ("yarn", &["yarn"]),
+        ("bun", &["bun install", "bun add", "bun remove"]),
+    ],
+    &[("pip", &["pip install", "pip uninstall"]), ("uv", &[]), ("poetry", &["poetry"]), ("pipenv", &["pipenv"])],
+];
+
+/// Flags that name their command: the flag, and the commands that it stands for.
+pub(crate) const FLAGS: &[(&str, &[&str])] = &[
+    ("--no-verify", &["git commit --no-verify", "git push --no-verify", "git merge --no-verify"]),
+    ("--amend", &["git commit --amend"]),
+    ("--hard", &["git reset --hard"]),
+    ("--force-with-lease", &["git push --force-with-lease"]),
+    ("--no-gpg-sign", &["git commit --no-gpg-sign"]),
+];
+
+/// Things, and the words for what they are for. To ban such a thing for that purpose is to ban it.
+#[rustfmt::skip]
+const PURPOSES: &[(&str, &str)] = &[
+    ("npm npx yarn pnpm bun pip pip3 poetry pipenv conda uv easy_install",
+        "install add manage management package package_manager dependency dep script run library command operation python \
+         environment task tooling remove"),
+    ("grep egrep find ack ag", "search find look text pattern content discovery"),
+    ("pkill killall kill", "kill stop process name terminate"),
+    ("pytest jest mocha unittest vitest rspec python python3 node cargo go mvn gradle make tsc eslint docker-compose docker",
+        "run test script build execute invoke runner framework command tool write lint check container"),
+    ("black prettier flake8 isort gofmt rustfmt pylint", "format formatter lint linter"),
+    ("print println eprintln printf fprintf puts console System fmt log logging cout cerr Console dbg debug-prints NSLog",
+        "log logging logger output diagnostic print message debug structured emit report write go"),
+    ("requests axios fetch urllib httpx reqwest got request node-fetch XMLHttpRequest superagent",
+        "http request network call api make client send go"),
+    ("moment dayjs chrono pytz datetime Date time DateTime Time Calendar SimpleDateFormat",
+        "date time timestamp timezone current clock handle handling read format parse now"),
+    ("os path", "path filesystem handle handling manipulation operation join build work"),
+    ("os process getenv env ENV System", "environment variable config configuration setting read access go come"),
+    ("malloc calloc realloc free new delete", "allocate allocation memory manage heap ownership"),
+    ("unwrap expect panic anyhow errors exit", "error handle handling propagate return report failure wrap"),
+    ("innerHTML outerHTML", "set text render insert content dom"),
+    ("lodash underscore ramda jquery", "utility helper dom array"),
+    ("assert assertEquals assertEqual testify", "assert assertion"),
+    ("NULL", "null pointer"),
+];
+
+pub(crate) fn is_program(name: &str) -> bool {
+    UNMISTAKABLE.has(name) || MISTAKABLE.has(name) || ENGLISH.has(name)
+}
+
+/// Whether `name` is a program even with nothing else to show it.
+pub(crate) fn is_bare_program(name: &str) -> bool {
+    UNMISTAKABLE.has(name) && name != "tsx" && name != "pre-commit"
+}
+
+pub(crate) fn is_english(name: &str) -> bool {
+    ENGLISH.has(name)
+}
+
+pub(crate) fn is_subcommand(word: &str) -> bool {
+    SUBCOMMANDS.has(word)
+}
+
+/// The words for what `thing` is for, parted by spaces.
+pub(crate) fn purposes(thing: &str) -> impl Iterator<Item = &'static str> {
+    let names: Vec<&str> = thing.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).collect();
+    PURPOSES.iter().filter(move |(things, _)| things.split(' ').any(|it| names.contains(&it))).map(|(_, words)| *words)
+}

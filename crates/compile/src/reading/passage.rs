@@ -1,0 +1,366 @@
+//! Reads the sentences of one passage, carrying leads, topics and labels from each part to the next.
+
+use std::rc::Rc;
+
+use abide_core::Enforcement;
+
+use super::exception::{self, Amendment, bare_code};
+use super::foreign::is_foreign;
+use super::{Finding, Frame, Lead, Reader, Topic};
+use crate::families::{self, Context};
+use crate::grammar::Tag::*;
+use crate::grammar::{self, Clause, Force, Link, Part, Place, Term, Terms, VERBS};
+use crate::markdown::{Passage, Role};
+use crate::quote::GAP;
+
+/// A longer sentence gets no exact check, which also bounds the cost of reading it.
+const LONGEST_SENTENCE: usize = 100;
+/// How many earlier sentences an exception reaches, and how many pieces of code or permits are kept in mind.
+const REACH: usize = 16;
+
+pub(super) fn read<'a>(reader: &mut Reader, passage: &'a Passage, outer: &Frame<'a>, introduces: bool) -> Frame<'a> {
+    let first = reader.findings.len();
+    let is_listed = passage.role != Role::Paragraph;
+    let topic = if passage.role == Role::Heading { Rc::default() } else { outer.topic.clone() };
+    let frame = Frame { lead: outer.lead.clone().filter(|_| is_listed), topic, sets_section: false, ..outer.clone() };
+    let mut walk =
+        Walk { reader, passage, frame, introduces, first, cures: Vec::new(), line: (0, passage.line), advice: None };
+    match &passage.role {
+        Role::Heading => return walk.heading(),
+        Role::Sample => walk.sample(),
+        Role::Row(columns) => walk.prose(columns),
+        Role::Paragraph | Role::Item => walk.prose(&[]),
+    }
+    let Walk { reader, mut frame, .. } = walk;
+    let own = first..reader.findings.len();
+    if reader.findings[own.clone()].iter().any(|finding| !finding.drafts.is_empty()) {
+        (frame.findings, reader.latest) = (own.clone(), own);
+    }
+    if passage.role == Role::Paragraph && frame.lead.as_ref().is_none_or(|lead| !lead.binds) {
+        frame.lead = outer.lead.clone().filter(|lead| lead.binds).or(frame.lead);
+    }
+    frame
+}
+
+struct Walk<'r, 'a> {
+    reader: &'r mut Reader,
+    passage: &'a Passage,
+    frame: Frame<'a>,
+    introduces: bool,
+    /// The index of the passage's first finding.
+    first: usize,
+    /// Code that the passage names without banning it.
+    cures: Vec<&'a str>,
+    /// An offset into the passage, and its line.
+    line: (usize, usize),
+    /// The last order, which is the fix of a ban that follows it.
+    advice: Option<&'a str>,
+}
+
+/// A sentence while its parts are read.
+#[derive(Default)]
+struct Sentence<'a> {
+    text: &'a str,
+    /// Words from elsewhere that it needs.
+    borrowed: Vec<&'a str>,
+    finding: Finding,
+    /// The strongest of its clauses that no exact check takes.
+    inexact: Option<Clause<'a>>,
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn heading(mut self) -> Frame<'a> {
+        let text = self.passage.text.as_str();
+        let mut terms = grammar::terms(text);
+        terms.retain(|term| !term.is(Open | Close | Colon | Break | Stop | Number));
+        terms.truncate(LONGEST_SENTENCE);
+        if terms.has(Never | No) && terms.has(Span) {
+            self.prose(&[]);
+        }
+        let setting = Rc::make_mut(&mut self.frame.setting);
+        setting.enter(&terms, text);
+        setting.heading = text;
+        if !terms.has(Except) {
+            self.reader.latest = 0..0;
+        }
+        let part = Part { terms, ..Part::default() };
+        self.frame.topic = Topic::of(&part, text).map(Rc::new).unwrap_or_default();
+        let lead = Lead::of_title(part, text);
+        let inherited = self.frame.lead.take().filter(|outer| outer.binds && !lead.binds);
+        self.frame.lead = inherited.or(Some(Rc::new(lead)));
+        self.frame
+    }
+
+    /// A code block is an item of the lead-in that bans or requires it.
+    fn sample(&mut self) {
+        let text = self.passage.text.trim();
+        if self.frame.lead.as_ref().is_some_and(|lead| lead.binds && lead.part.link == Link::Introduces) {
+            let part = Part { terms: vec![grammar::span(text, 0, 0)], ..Part::default() };
+            self.sentence(&[], vec![part], text, true);
+        }
+    }
+
+    fn prose(&mut self, columns: &'a [String]) {
+        let text = self.passage.text.as_str();
+        let terms = grammar::terms(text);
+        let cut = |sentence: &'_ [Term<'a>]| grammar::parts(&sentence[..sentence.len().min(LONGEST_SENTENCE)]);
+        let sentences: Vec<_> =
+            grammar::sentences(text, &terms).into_iter().map(|sentence| (sentence, cut(sentence))).collect();
+        let advised = sentences
+            .iter()
+            .flat_map(|(_, parts)| parts)
+            .filter(|part| !part.terms.has(Never | No | Forbidden | Cross));
+        self.cures = advised.flat_map(|part| part.terms.texts(Span | Quote)).take(REACH).collect();
+
+        let (mut columns, mut starts_cell, count) = (columns.iter(), true, sentences.len());
+        for (at, (sentence, parts)) in sentences.into_iter().enumerate() {
+            if let Some(head) = starts_cell.then(|| columns.next()).flatten() {
+                let inherited = self.frame.lead.take().filter(|outer| at == 0 && outer.binds);
+                self.frame.lead = inherited.or_else(|| Lead::of_column(head).map(Rc::new));
+            }
+            let last = sentence[sentence.len() - 1];
+            starts_cell = last.is(Bar);
+            let start = if at == 0 { 0 } else { sentence[0].start };
+            let words = text[start..if last.is(Bar) { last.start } else { last.end }].trim();
+            self.line = (start, self.line.1 + text[self.line.0..start].matches('\n').count());
+            if !last.is(Question) {
+                self.sentence(sentence, parts, words, at + 1 == count);
+            }
+        }
+    }
+
+    fn sentence(&mut self, terms: &[Term<'a>], parts: Vec<Part<'a>>, text: &'a str, is_last: bool) {
+        let mut sentence = Sentence { text, ..Sentence::default() };
+        let outer = self.frame.setting.clone();
+        let is_foreign = is_foreign(terms);
+        let count = parts.len();
+        let spelled_out =
+            parts.iter().rposition(|part| part.terms.has(Never | No) && part.terms.has(Span)).unwrap_or(0);
+        for (at, mut part) in parts.into_iter().enumerate().filter(|_| !is_foreign) {
+            let is_final = at + 1 == count;
+            let is_title = count == 1 && terms.len() <= 4 && !is_last && !part.terms.has(VERBS - Do | Span);
+            let hands_down =
+                is_final && is_last && self.introduces && (part.terms.says("following these") || !terms.has(Stop));
+            if hands_down || is_title {
+                part.link = Link::Introduces;
+            }
+            // "Do not silence the checkers: no `# noqa`" says what it means after the colon.
+            let is_summary =
+                at + 1 < count && part.link == Link::Introduces && spelled_out > at && part.terms.has(Never | No);
+            if !is_summary || part.terms.has(Span) || part.terms.are_all(Never | No) {
+                self.part(part, &mut sentence, is_final && is_last);
+            }
+        }
+        if terms.len() > LONGEST_SENTENCE && !sentence.finding.drafts.is_empty() {
+            sentence.finding.drafts.clear();
+        } else if !is_foreign && sentence.inexact.is_none() && sentence.finding.drafts.is_empty() {
+            return;
+        }
+        self.record(sentence, terms);
+        // "In `docs/`, ..." holds for its own sentence; a label holds for the passage.
+        if terms.first().is_some_and(|first| first.is(In | For)) && !terms.has(Colon) && !self.frame.topic.is_folder() {
+            self.frame.setting = outer;
+        }
+    }
+
+    fn part(&mut self, own: Part<'a>, sentence: &mut Sentence<'a>, is_last: bool) {
+        let lead = self.frame.lead.take();
+        let bound = lead.as_deref().filter(|lead| lead.takes(&own));
+        let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
+        let mut clause = Clause::read(&part);
+        let mut borrowed: Vec<&str> = bound.iter().map(|lead| lead.text).collect();
+        if self.amend(&clause, &part, sentence) {
+            return;
+        }
+        let introduces = own.link == Link::Introduces && (!is_last || self.introduces);
+        let topic = self.frame.topic.clone();
+        if clause.force != Force::None && !(introduces && clause.lacks_object()) && topic.fill(&mut clause) {
+            borrowed.insert(0, topic.text);
+        }
+        let mut compiled = self.compile(&clause).filter(|_| !(introduces && clause.lacks_object()));
+        if let Some(lead) =
+            lead.as_deref().filter(|lead| compiled.is_none() && !lead.binds && clause.force != Force::Ban)
+        {
+            compiled = self.compile(&Clause::read(&lead.join(&own)));
+            borrowed.extend(compiled.is_some().then_some(lead.text));
+        }
+
+        let is_exact = compiled.is_some();
+        let topic =
+            Topic::of(&own, sentence.text).or_else(|| Topic::of_ban(&clause, sentence.text).filter(|_| is_exact));
+        if let Some(topic) = topic {
+            self.frame.topic = Rc::new(topic);
+        }
+        if introduces && (!is_exact || !clause.terms.has(Span)) {
+            let text = if is_last { sentence.text } else { self.words(&own.terms) };
+            self.lead_on(part, &clause, text, bound.is_some());
+            if self.frame.lead.as_ref().is_some_and(|lead| lead.binds || clause.force == Force::None) && !is_exact {
+                return;
+            }
+        }
+        match compiled {
+            Some((drafts, is_partial)) => {
+                sentence.finding.drafts.extend(drafts);
+                sentence.finding.is_partial |= is_partial;
+                sentence.finding.is_broad |= !clause.terms.has(Span);
+                sentence
+                    .finding
+                    .code
+                    .extend(clause.terms.iter().filter(|it| it.is(Span) && !it.is(Path)).map(|it| it.text.into()));
+                let cure = (!clause.cure.is_empty()).then(|| self.words(&clause.cure)).filter(|_| bound.is_none());
+                sentence.finding.fix = cure.or(self.advice).map(as_advice).or(sentence.finding.fix.take());
+            }
+            None if self.advise(&clause, &own, lead.as_deref(), sentence) || !families::is_normative(&clause) => return,
+            None => {
+                sentence.finding.is_partial |= clause.force == Force::Ban;
+                sentence.inexact = sentence.inexact.take().filter(|it| it.force == Force::Ban).or(Some(clause));
+            }
+        }
+        sentence.borrowed.extend(borrowed);
+    }
+
+    fn compile(&self, clause: &Clause<'a>) -> Option<(Vec<families::Draft>, bool)> {
+        let mut place = Place::default();
+        self.frame
+            .topic
+            .paths()
+            .filter(|_| self.frame.topic.is_scope || clause.terms.has(Number))
+            .for_each(|path| place.add_path(path));
+        let outer = place.within(&self.frame.setting.place);
+        families::compile(clause, &Context { setting: &self.frame.setting, outer, cures: &self.cures })
+    }
+
+    /// Makes `part` the lead of what follows.
+    fn lead_on(&mut self, part: Part<'a>, clause: &Clause<'a>, text: &'a str, is_bound: bool) {
+        let is_label = !is_bound && !part.terms.has(Never | No | Forbidden);
+        if is_label && (clause.force == Force::None || part.terms.has(Apply) || part.terms[0].is(In | For | If)) {
+            Rc::make_mut(&mut self.frame.setting).enter(&part.terms, text);
+        }
+        let mut lead = Lead::of_title(part, text);
+        lead.binds |= matches!(clause.force, Force::Ban | Force::Must | Force::May) && clause.cure.is_empty();
+        if is_bound && lead.part.terms.len() < 6 && !lead.part.terms.has(Span) && !clause.lacks_object() {
+            // "Never:" > "Git:" > items. The inner label only groups them.
+            lead.part
+                .terms
+                .retain(|term| term.is(Never | Forbidden | Must | VERBS - Do - Commit | Agent | Consent | Before | In));
+        }
+        self.frame.lead = Some(Rc::new(lead));
+    }
+
+    /// Takes a clause that says what to do as the fix of the ban beside it. Returns whether it was one.
+    fn advise(
+        &mut self,
+        clause: &Clause<'a>,
+        own: &Part<'a>,
+        lead: Option<&Lead<'a>>,
+        sentence: &mut Sentence<'a>,
+    ) -> bool {
+        let is_offered = lead.is_some_and(|lead| {
+            lead.part.terms.says("instead replacement alternative use good do write prefer preferred")
+        });
+        let is_order = matches!(clause.force, Force::Order | Force::Must) && clause.cure.is_empty();
+        if !is_order && !is_offered && !own.terms.says("instead") || clause.force == Force::Ban {
+            return false;
+        }
+        let words = self.words(&own.terms);
+        let earlier = self.reader.findings[self.first..].last_mut();
+        let ban = Some(&mut sentence.finding)
+            .filter(|it| it.is_partial || !it.drafts.is_empty())
+            .or(earlier.filter(|it| it.is_partial || !it.drafts.is_empty()));
+        self.advice = Some(words).filter(|_| ban.is_none() && own.terms.has(Span));
+        let Some(ban) = ban.filter(|ban| ban.fix.is_none()) else { return false };
+        ban.fix = Some(if own.terms.are_all(Span | And) { format!("Use {words}.") } else { as_advice(words) });
+        !own.terms.has(Must | Before)
+    }
+
+    /// Applies a clause that takes back part of an earlier one. Returns whether it was such a clause.
+    fn amend(&mut self, clause: &Clause<'a>, part: &Part<'a>, sentence: &mut Sentence<'a>) -> bool {
+        let said = &part.terms[..];
+        let may_amend = said.has(May | Except | Waive | Concede | Apply | Hedge | Only)
+            || said[0].is(In | If | For)
+            || exception::names_exception(said);
+        let is_complete = part.link != Link::Introduces || said.has(Path | Tests) && said.has(Except | May);
+        if clause.force == Force::Ban || !may_amend || !is_complete {
+            return false;
+        }
+        let words = one_line(sentence.text);
+        if clause.force == Force::May && !said.has(Waive | Existing) && exception::permits(said) {
+            self.remember_permit(said, &words);
+        }
+        let (own, count) = (self.first, self.reader.findings.len());
+        let earlier = match () {
+            () if !sentence.finding.drafts.is_empty() => 0..0,
+            () if own < count => own..count,
+            () if said.says("exception except exempt") || said[0].is(Pronoun) && self.frame.findings.is_empty() => {
+                self.reader.latest.clone()
+            }
+            () => self.frame.findings.clone(),
+        };
+        let mut is_amendment = false;
+        for rule in self.reader.findings[earlier].iter_mut().rev().take(REACH).chain([&mut sentence.finding]) {
+            if let Some(amendment) = Amendment::read(clause, said, rule).filter(|_| !rule.drafts.is_empty()) {
+                rule.amend(&amendment, &words);
+                is_amendment = true;
+            }
+        }
+        if is_amendment && sentence.finding.drafts.is_empty() && !sentence.finding.context.is_empty() {
+            sentence.inexact = Some(Clause { force: Force::Ban, terms: said.to_vec(), ..Clause::default() });
+        }
+        if !is_amendment && said.has(Apply) && said.says("rule section following guideline convention below") {
+            Rc::make_mut(&mut self.frame.setting).enter(said, sentence.text);
+            self.frame.sets_section = true;
+        }
+        is_amendment
+    }
+
+    fn remember_permit(&mut self, said: &[Term<'a>], words: &str) {
+        let place = &self.frame.setting.place;
+        let here = (place.names_files() && !said.has(In | For | If)).then(|| Amendment::Exempt(vec![place.clone()]));
+        let amendment = Amendment::exemption(said).or(here).or(said.has(In | For | If).then_some(Amendment::Blur));
+        for (code, amendment) in
+            said.iter().filter(|term| term.is(Span) && !term.is(Path)).zip(amendment.iter().cycle())
+        {
+            let permits = self.reader.permits.entry(bare_code(code.text).into()).or_default();
+            permits.extend((permits.len() < REACH).then(|| (amendment.clone(), words.into())));
+        }
+    }
+
+    fn record(&mut self, sentence: Sentence<'a>, terms: &[Term<'a>]) {
+        let Sentence { text, mut borrowed, mut finding, inexact } = sentence;
+        borrowed.retain(|words| !text.contains(words));
+        borrowed.dedup();
+        let pieces: Vec<String> = borrowed.iter().chain([&text]).map(|words| one_line(words)).collect();
+        finding.text = pieces.join(&format!(" {GAP} "));
+        finding.line = self.line.1;
+        let setting = &self.frame.setting;
+        finding.context.extend(setting.meaning.iter().map(|words| one_line(words)));
+        finding.fallback = families::fallback(&finding.text, terms, inexact.as_ref(), setting);
+        if setting.is_hedged {
+            finding
+                .drafts
+                .iter_mut()
+                .chain([&mut finding.fallback])
+                .for_each(|draft| draft.enforce = Enforcement::Note);
+        }
+        self.reader.findings.push(finding);
+    }
+
+    /// The source of `terms`, which stand in this passage.
+    fn words(&self, terms: &[Term<'a>]) -> &'a str {
+        let written = || terms.iter().filter(|term| term.end > 0);
+        let (start, end) = (written().map(|term| term.start).min(), written().map(|term| term.end).max());
+        self.passage.text.get(start.unwrap_or(0)..end.unwrap_or(0)).unwrap_or_default()
+    }
+}
+
+/// Bounded, since one lead-in is quoted for each of its items.
+fn one_line(text: &str) -> String {
+    let text = &text[..text.floor_char_boundary(2400)];
+    if text.contains(['\n', '\r']) { text.split_whitespace().collect::<Vec<_>>().join(" ") } else { text.into() }
+}
+
+fn as_advice(words: &str) -> String {
+    let mut advice = one_line(words.trim_end_matches([',', '.']));
+    advice.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    advice + "."
+}

@@ -1,0 +1,100 @@
+//! What "it", "there" and a missing subject stand for.
+
+use crate::grammar::Tag::*;
+use crate::grammar::{Clause, Force, Part, Term, Terms, VERBS};
+use crate::knowledge::files;
+
+/// The thing that the words so far were about.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Topic<'a> {
+    terms: Vec<Term<'a>>,
+    /// The sentence that named it.
+    pub text: &'a str,
+    /// A folder that is being described: a ban that follows holds there, even without "there".
+    pub is_scope: bool,
+    /// It was the object of a ban, so only a pronoun stands for it.
+    is_object: bool,
+}
+
+impl<'a> Topic<'a> {
+    /// The subject of `part`, or failing that the one path in it that is not a source: "from `api.yaml`".
+    pub fn of(part: &Part<'a>, text: &'a str) -> Option<Self> {
+        let terms = &part.terms[..];
+        let is_subject = |term: &Term<'_>| {
+            term.is(Span | And | Comma | In | File | Kind | Tests | Module | Source | Existing)
+                || term.is(Filler) && !term.is(Be)
+        };
+        let subject = &terms[..terms.iter().take_while(|term| is_subject(term)).count()];
+        let is_described = terms.get(subject.len()).is_none_or(|next| next.is(Be | Never | Must | Contain));
+        if subject.has(Span) || subject.has(Kind) && is_described && !terms.has(Path) {
+            let is_scope = is_described && subject.iter().any(|term| term.is(Path) && files::is_folder(term.text));
+            let named = subject.iter().skip_while(|term| term.is(In)).copied().collect();
+            return Some(Self { terms: named, text, is_scope, is_object: false });
+        }
+        let is_target =
+            |at: &usize| terms[*at].is(Path) && !terms[..*at].has(From | With | For) && !terms[..*at].says("see");
+        let mut paths = (0..terms.len()).filter(is_target);
+        let first = paths.next().filter(|_| !terms[0].is_order() && !terms.has(Never | Forbidden | No))?;
+        let run = &terms[first..][..terms[first..].iter().take_while(|term| term.is(Path | And | Comma)).count()];
+        paths.all(|at| at < first + run.len()).then(|| Self { terms: run.to_vec(), text, ..Self::default() })
+    }
+
+    /// The code that a ban names, for "... and never import it".
+    pub fn of_ban(clause: &Clause<'a>, text: &'a str) -> Option<Self> {
+        let terms: Vec<Term<'a>> = clause.terms.iter().filter(|term| term.is(Span)).copied().collect();
+        (terms.len() == 1).then_some(Self { terms, text, is_object: true, is_scope: false })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &'a str> {
+        self.terms.iter().filter(|term| term.is(Path)).map(|term| term.text)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.paths().any(files::is_folder)
+    }
+
+    /// Puts the topic wherever `clause` points back to it. Returns whether it did.
+    pub fn fill(&self, clause: &mut Clause<'a>) -> bool {
+        let terms = &clause.terms;
+        let has_own_object = |at: usize| {
+            terms.get(at + 1).is_some_and(|next| {
+                !next.is_idle()
+                    && !next.is(File | In | And | Without | With | To | Module | Function | Command | Except | If | For)
+                    || next.is(Filler) && next.says("a an the")
+            })
+        };
+        let pronoun =
+            (0..terms.len()).find(|at| terms[*at].is(Pronoun) && !has_own_object(*at) && !terms[*at].says("its one"));
+        let here = terms
+            .find(Here)
+            .filter(|at| self.is_folder() && !terms.get(at + 1).is_some_and(|next| next.is(Pivot | Be) && *at == 0));
+        let lacks_subject = terms.first().is_some_and(|first| {
+            first.is(Pivot)
+                && first.text.split(' ').count() > 1
+                && !first.text.to_lowercase().starts_with(['d', 'u', 't'])
+        });
+        let (range, preposition) = match (pronoun, here) {
+            _ if self.terms.is_empty() => return false,
+            (_, Some(at)) if !terms.has(Path) => (at..at + 1, Some(Term::implied("in", In))),
+            (Some(at), _) if at == 0 || !terms.has(Span) || terms[..at].has(VERBS) && !terms[..at].has(Span) => (
+                at..at
+                    + 1
+                    + usize::from(terms.get(at + 1).is_some_and(|next| next.is(File | Module | Function | Command))),
+                None,
+            ),
+            _ if !self.is_object
+                && clause.force == Force::Ban
+                && clause.lacks_object()
+                && !terms.has(Push | Act)
+                && !terms.says("commit") =>
+            {
+                let at = if terms.has(VERBS) && !terms.has(Be) { terms.len() } else { 0 };
+                (at..at, None)
+            }
+            _ if lacks_subject && self.is_scope => (0..0, None),
+            _ => return false,
+        };
+        clause.terms.splice(range, preposition.into_iter().chain(self.terms.iter().copied()));
+        true
+    }
+}
