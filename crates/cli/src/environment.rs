@@ -39,6 +39,12 @@ pub fn turn_timeout() -> Duration {
     timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 15)
 }
 
+/// How long a call waits for `abide approvals`. A hook may wait twice, and must end before its host gives up on it.
+pub fn approval_timeout() -> Duration {
+    const LONGEST: u64 = 240;
+    timeout("ABIDE_APPROVAL_TIMEOUT_MS", LONGEST).min(Duration::from_secs(LONGEST))
+}
+
 fn timeout(name: &str, default_seconds: u64) -> Duration {
     let milliseconds = variable(name).and_then(|value| value.trim().parse::<u32>().ok());
     milliseconds.map_or(Duration::from_secs(default_seconds), |it| Duration::from_millis(it.into()))

@@ -6,6 +6,7 @@ mod output;
 mod annotations;
 mod commands;
 mod diagnostics;
+mod dialog;
 mod environment;
 mod hook;
 mod table;

@@ -36,6 +36,10 @@ impl Limit {
         }
     }
 
+    pub fn extend(&self, time: Duration) {
+        self.set(self.get() + time);
+    }
+
     fn get(&self) -> Duration {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -44,7 +48,7 @@ impl Limit {
 /// Runs `work` on another thread. Call it once, and end the process soon after: failed work is left where it stands.
 pub fn supervise<T: Send + 'static>(
     limit: Duration,
-    work: impl FnOnce(&Limit) -> Result<T, Failure> + Send + 'static,
+    work: impl FnOnce(&Arc<Limit>) -> Result<T, Failure> + Send + 'static,
 ) -> Result<T, Failure> {
     let (started, limit) = (Instant::now(), Arc::new(Limit(Mutex::new(limit))));
     WAITER.get_or_init(thread::current);

@@ -134,6 +134,15 @@ pub struct ToolCall {
     pub input: serde_json::Value,
 }
 
+impl ToolCall {
+    /// Keeps `input` if the operation tells nothing of the call.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_input(self, input: serde_json::Value) -> Self {
+        if self.operation == Operation::Unknown { Self { input, ..self } } else { self }
+    }
+}
+
 /// What a tool does.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]

@@ -78,6 +78,11 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// Text from a file or an agent, cut to one line that is safe to show.
+pub fn one_line(text: &str, limit: usize) -> String {
+    printable(&shorten(text.trim(), limit)).into_owned()
+}
+
 /// "1 rule", "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use crate::Request;
 
-/// Codex asks the user to accept a hook again when this changes.
-pub(crate) const TIMEOUT_SECONDS: u32 = 60;
+/// Room for two waits on `abide approvals`: a host that gives up runs the call. Codex asks the user to accept a hook
+/// again when this changes.
+pub(crate) const TIMEOUT_SECONDS: u32 = 600;
 
 /// An answer to a call that is about to run.
 pub(crate) fn permission(request: &Request, answer: &str, reason: &Option<String>) -> Value {

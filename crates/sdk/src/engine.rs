@@ -7,10 +7,10 @@ use abide_core::Rubric;
 use abide_core::text::{fingerprint, sha256};
 use abide_judge::{Heuristic, Judge};
 
-use crate::Error;
 use crate::policy::Policy;
 use crate::store::{DiskStore, MemoryStore, Store};
 use crate::workspace::{DiskWorkspace, MemoryWorkspace, Workspace};
+use crate::{Approver, Error, Permissions};
 
 /// The pipeline from an agent's action to a decision, for one repository.
 pub struct Engine {
@@ -35,6 +35,11 @@ pub(crate) struct Config {
     pub rubric: Option<Rubric>,
     /// Another engine applies the user's global rules to this tree.
     pub covered: bool,
+    /// Another engine's permissions hold for the session.
+    pub governed: bool,
+    pub permissions: Option<Permissions>,
+    pub approver: Option<Arc<dyn Approver>>,
+    pub approval_timeout: Duration,
     pub observe: bool,
     pub edit_timeout: Duration,
     pub turn_timeout: Duration,
@@ -50,6 +55,10 @@ impl Engine {
             documents: Vec::new(),
             rubric: None,
             covered: false,
+            governed: false,
+            permissions: None,
+            approver: None,
+            approval_timeout: Duration::from_secs(240),
             observe: false,
             edit_timeout: Duration::from_secs(8),
             turn_timeout: Duration::from_secs(15),
@@ -123,6 +132,24 @@ impl EngineBuilder {
     /// Adds a judge. It is asked before the built-in ones.
     pub fn judge(mut self, judge: impl Judge + 'static) -> Self {
         self.judges.push(Arc::new(judge));
+        self
+    }
+
+    /// Turns approvals on. These count like the user's own permissions file: they need no trust.
+    pub fn permissions(mut self, permissions: Permissions) -> Self {
+        self.config.permissions = Some(permissions);
+        self
+    }
+
+    /// Who is asked about a call when the action's attendance is not `Askable`. With none, such a call is refused.
+    pub fn approver(mut self, approver: impl Approver + 'static) -> Self {
+        self.config.approver = Some(Arc::new(approver));
+        self
+    }
+
+    /// How long the approver may take before the call is refused. The default is 4 minutes.
+    pub fn approval_timeout(mut self, timeout: Duration) -> Self {
+        self.config.approval_timeout = timeout;
         self
     }
 

@@ -22,6 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[doc(hidden)]
+pub mod approvals;
 mod calls;
 mod check;
 mod commits;
@@ -46,6 +48,7 @@ mod trees;
 mod trust;
 mod workspace;
 
+pub use abide_core::permissions::{Answer, Contract, Mode as ApprovalMode, Permissions, Question};
 pub use abide_core::{
     Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect, Enforcement, Event,
     EventKind, Example, Examples, Failure, FileEdit, Globs, Hunk, Judgment, Language, Moment, Operation, Origin,
@@ -53,6 +56,8 @@ pub use abide_core::{
     Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
+#[doc(inline)]
+pub use approvals::Approver;
 #[doc(hidden)]
 pub use calls::Calls;
 pub use check::Review;

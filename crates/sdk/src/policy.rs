@@ -9,6 +9,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::Engine;
+use crate::approvals::Permits;
 use crate::discovery::{self, NAMES, PERSONAL, PLACES};
 use crate::rubrics::{RUBRIC, source};
 use crate::store::change_time;
@@ -22,6 +23,8 @@ pub(crate) struct Policy {
     pub thresholds: Thresholds,
     pub wrappers: Vec<String>,
     pub ignored: Ignored,
+    #[serde(default)]
+    pub permits: Permits,
     /// The instruction files that gave rules or might have.
     pub sources: Vec<String>,
     /// The repository's instruction files that differ from its stored rubric.
@@ -39,7 +42,7 @@ pub(crate) struct Policy {
 impl Policy {
     /// With nothing in force, Abide says nothing and writes nothing.
     pub fn is_empty(&self) -> bool {
-        self.rules.is_empty() && self.problems.is_empty()
+        self.rules.is_empty() && self.problems.is_empty() && !self.permits.is_on()
     }
 
     /// Whether none of the files that it was read from has changed. A new nested file goes unnoticed.
@@ -53,7 +56,8 @@ impl Policy {
     }
 
     pub fn rule(&self, id: &str) -> Option<&Rule> {
-        self.rules.iter().find(|rule| rule.id == id)
+        let protection = self.permits.is_on().then(crate::session::protected_tests);
+        self.rules.iter().chain(protection).find(|rule| rule.id == id)
     }
 
     /// Whether a judge may want to see the user's request.
@@ -178,6 +182,8 @@ impl Engine {
             let places = PLACES.iter().map(|(place, _)| place);
             policy.watch(NAMES.iter().chain(places).chain(&[RUBRIC, IGNORE_FILE]).map(|path| root.join(path)));
         }
+        policy.watch(self.permissions_files().into_iter().flatten());
+        policy.permits = self.read_permits();
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
         let files = discovery::instruction_files(&*self.workspace);

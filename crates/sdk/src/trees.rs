@@ -40,6 +40,7 @@ impl Engine {
         for (index, root) in roots.iter().enumerate() {
             let Some(mut guest) = guests(root).filter(|_| decision.effect != Effect::Deny) else { continue };
             guest.config.covered = self.covers(root);
+            guest.config.governed = self.read_permits().is_on();
             if index >= known && !matches!(action.step, Step::Prompt { .. } | Step::SessionStart) {
                 guest.join(action, self.prompt_of(action)).await;
             }
@@ -96,7 +97,9 @@ impl Engine {
 
     /// Where no rule is in force nothing is written, not even the list of guests.
     fn may_have_rules(&self, root: &Path) -> bool {
-        crate::discovery::has_instructions(root) || (!self.covers(root) && !self.read_global().documents.is_empty())
+        crate::discovery::has_instructions(root)
+            || root.join(crate::approvals::PERMISSIONS_FILE).exists()
+            || (!self.covers(root) && !self.read_global().documents.is_empty())
     }
 
     /// Starts a guest's turn late, with the words that began it at home. Their orders have been answered there.

@@ -42,6 +42,7 @@ impl Engine {
         grants.extend(self.linter_grants());
         #[cfg(feature = "model")]
         grants.extend(self.model_grants());
+        grants.extend(self.permission_grants());
         grants.sort();
         grants.dedup();
         grants
@@ -49,7 +50,12 @@ impl Engine {
 
     /// Whether the user has agreed to exactly this.
     pub fn trusts(&self, grant: &Grant) -> bool {
-        self.store.read_json::<BTreeSet<String>>(TRUST).is_some_and(|digests| digests.contains(&grant.digest()))
+        self.trusts_each(std::slice::from_ref(grant))
+    }
+
+    pub(crate) fn trusts_each(&self, grants: &[Grant]) -> bool {
+        let has_all = |digests: BTreeSet<String>| grants.iter().all(|grant| digests.contains(&grant.digest()));
+        grants.is_empty() || self.store.read_json(TRUST).is_some_and(has_all)
     }
 
     /// Trusts `grants` and nothing else; with none, it revokes all trust. Never call this on the agent's word.

@@ -5,6 +5,7 @@ pub mod bench;
 pub mod calibrate;
 pub mod install;
 pub mod learn;
+pub mod integrate;
 pub mod login;
 mod misses;
 mod parallel;

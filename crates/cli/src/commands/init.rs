@@ -24,6 +24,9 @@ pub struct Init {
     /// Write the repository's settings, to be committed, and not your own
     #[arg(long)]
     project: bool,
+    /// Also turn approvals on here, by writing .abide/permissions.json
+    #[arg(long)]
+    permissions: bool,
 }
 
 /// What Abide can be installed into.
@@ -54,6 +57,13 @@ impl Init {
             };
             let found = HOSTS.iter().filter(|host| installer.finds(**host) || in_project(**host));
             self.targets = found.map(|host| Target::Host(*host)).collect();
+        }
+        if self.permissions {
+            super::approvals::turn_on(&engine)?;
+        }
+        if self.targets.is_empty() && self.permissions {
+            say!("No coding agent was found here; name yours: abide init claude (or codex, gemini, opencode)");
+            return Ok(Status::Clean);
         }
         if self.targets.is_empty() {
             bail!("no coding agent was found here; name yours: abide init claude (or codex, gemini, opencode)");

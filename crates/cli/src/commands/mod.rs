@@ -1,5 +1,6 @@
 //! The subcommands. Each has its arguments and its rendering in one module.
 
+mod approvals;
 mod audit;
 mod bench;
 mod calibrate;
@@ -7,8 +8,13 @@ mod check;
 mod compile;
 mod explain;
 mod init;
+<<<<<<< HEAD
 mod learn;
+=======
+mod integrate;
+>>>>>>> 2598d84 (Put calls that need a person to the user)
 mod lift;
+mod lock;
 mod login;
 mod replay;
 mod report;
@@ -80,6 +86,14 @@ pub enum Command {
     /// Let this repository run its linters, choose a model or loosen permissions
     Trust(trust::Trust),
 
+    /// Answer the calls that wait for approval, and switch the mode
+    Approvals(approvals::Approvals),
+    /// Take, end or show the leases of the agents that may write
+    #[command(subcommand)]
+    Lock(lock::Lock),
+    /// Bring in a coder's worktree or patch, with one approval
+    Integrate(integrate::Integrate),
+
     /// Answer one hook of a host; the payload is on standard input
     Hook {
         /// claude, codex, gemini or opencode
@@ -112,6 +126,10 @@ impl Command {
             Self::Observe => lift::apply(abide::Lift::Observe),
             Self::Resume => lift::apply(abide::Lift::Resume),
             Self::Trust(command) => command.run(),
+
+            Self::Approvals(command) => command.run(),
+            Self::Lock(command) => command.run(),
+            Self::Integrate(command) => command.run(),
 
             Self::Hook { host } => Ok(crate::hook::run(&host)),
         }

@@ -16,6 +16,7 @@
 //! ```
 
 mod file;
+mod line;
 mod prefix;
 mod protected;
 mod question;
@@ -24,6 +25,7 @@ mod terms;
 mod writers;
 
 pub use file::{Contract, Mode, Permissions};
+pub use line::LineNeeds;
 pub use prefix::Prefix;
 pub use protected::{Request, UNNAMED_TEST, is_test};
 pub use question::{Answer, Question};

@@ -175,7 +175,7 @@ impl Payload {
             tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
         };
         let (id, tool) = (self.tool_use_id.clone(), self.tool_name.clone());
-        build!(ToolCall { id, tool, operation: operation.unwrap_or_default() })
+        build!(ToolCall { id, tool, operation: operation.unwrap_or_default() }).with_input(self.tool_input.take())
     }
 
     fn success(&mut self) -> Outcome {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::transcript::Transcripts;
-use crate::wire::{self, take};
+use crate::wire;
 use crate::{Environment, Form, Host, PayloadError, Request, Settings, apply_patch, attended};
 
 /// Tools that change no file.
@@ -150,7 +150,7 @@ impl Payload {
     }
 
     fn call(&mut self) -> ToolCall {
-        let command = take(&mut self.tool_input, "command");
+        let command = self.tool_input["command"].as_str().map(String::from);
         let operation = match (self.tool_name.as_str(), command) {
             ("Bash", Some(command)) => Operation::Shell { command },
             ("apply_patch", patch) => apply_patch::operation(&patch.unwrap_or_default(), &mut self.unread),
@@ -159,6 +159,7 @@ impl Payload {
             _ => Operation::Unknown,
         };
         build!(ToolCall { id: self.tool_use_id.clone(), tool: self.tool_name.clone(), operation })
+            .with_input(self.tool_input.take())
     }
 
     /// Only a command is reported after it failed, and only the transcript has its status.

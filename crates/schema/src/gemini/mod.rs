@@ -139,6 +139,7 @@ impl Payload {
             tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
         };
         build!(ToolCall { id, tool: self.tool_name.clone(), operation: operation.unwrap_or_default() })
+            .with_input(self.tool_input.take())
     }
 
     fn outcome(&self) -> Outcome {

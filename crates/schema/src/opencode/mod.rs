@@ -154,6 +154,7 @@ impl Payload {
             tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
         };
         build!(ToolCall { id: id.unwrap_or_default(), tool, operation: operation.unwrap_or_default() })
+            .with_input(args.take())
     }
 
     fn outcome(&mut self, operation: &Operation) -> Outcome {

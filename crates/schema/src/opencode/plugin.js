@@ -6,7 +6,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 const PROGRAM = "abide";
 
 /** Abide's own deadline comes first. */
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 600_000;
 /** A prompt that is sent while the host still winds its last run down is lost. */
 const SETTLE_MS = 300;
 /** Abide ends the loop itself, well before this. */

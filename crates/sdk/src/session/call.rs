@@ -2,11 +2,11 @@
 
 use abide_core::journal::Fact;
 use abide_core::{
-    Access, Attendance, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall, Touch,
-    Unchecked, Verdict, build,
+    Access, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall, Touch, Unchecked,
+    Verdict, build,
 };
 
-use super::targets::Call;
+use super::targets::{Call, Target};
 use super::{Session, edit, message, name_of};
 use crate::lifts::Mode;
 use crate::policy::Policy;
@@ -22,20 +22,14 @@ impl Session<'_> {
 
         let acts: Vec<&Verdict> = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
         let asks = |verdict: &&Verdict| policy.rule(&verdict.rule_id).is_some_and(|it| it.enforce == Enforcement::Ask);
-        let askable = self.action.attendance == Attendance::Askable;
-        let is_shell = call.subject.shell.is_some();
-        let guarded = self.guard(&call, &tool.operation);
-        if self.mode == Mode::Enforce && !acts.is_empty() && !(askable && acts.iter().all(asks)) {
-            self.decision.effect = Effect::Deny;
-            self.decision.tell_agent(message::refusal(policy, &acts, is_shell, acts.iter().all(asks)));
-            self.decision.tell_user(message::way_out("refused a call", policy, &acts));
-        } else if let Some(reason) = guarded.filter(|_| self.mode == Mode::Enforce) {
-            self.decision.effect = if askable { Effect::Ask } else { Effect::Deny };
-            self.decision.tell_user(message::guard_note(&reason, askable));
-            self.decision.tell_agent(message::guard_refusal(&reason));
-        } else if self.mode == Mode::Enforce && !acts.is_empty() {
-            self.decision.effect = Effect::Ask;
-            self.decision.tell_user(message::question(policy, &acts));
+        match self.mode {
+            Mode::Enforce if acts.iter().all(asks) => self.permit(policy, tool, &call, &acts).await,
+            Mode::Enforce => {
+                self.decision.effect = Effect::Deny;
+                self.decision.tell_agent(message::refusal(policy, &acts, call.subject.shell.is_some(), false));
+                self.decision.tell_user(message::way_out("refused a call", policy, &acts));
+            }
+            _ => {}
         }
         self.conclude(policy, &call.subject, judgment);
 
@@ -62,7 +56,7 @@ impl Session<'_> {
             }
             Operation::Edit { files } => {
                 for file in files {
-                    call.written.push(self.cwd().join(&file.path));
+                    call.written.push(Target { path: self.cwd().join(&file.path), deletes: file.deletes });
                     if let Some(path) = self.judged_path(policy, file) {
                         let exists = file.before.is_some() || workspace.read(&path).exists();
                         call.subject.touches.push(Touch::new(path, Access::between(exists, !file.deletes)));

@@ -1,12 +1,14 @@
-//! Lifting a rule is for the user. The agent's own try at it is put to them.
+//! Lifting a rule or granting a permission is for the user. The agent's own try at it is put to them.
 
 use std::path::{Path, PathBuf};
 
-use abide_core::shell::Invocation;
-use abide_core::{FileEdit, Operation};
+use abide_core::Operation;
+use abide_core::shell::{Activity, Invocation, ShellLine};
 
 use super::targets::Call;
 use super::{Session, edit};
+use crate::Engine;
+use crate::approvals::PERMISSIONS_FILE;
 use crate::workspace::{Content, read_bytes, resolve};
 
 /// `hook` would let the agent forge the user's prompt.
@@ -18,29 +20,55 @@ const SWITCHES: &[&str] = &["disableAllHooks", "ABIDE_OFF", "ABIDE_OBSERVE", "AB
 impl Session<'_> {
     /// What the call would do that only the user may.
     pub(super) fn guard(&self, call: &Call, operation: &Operation) -> Option<String> {
-        let commands = call.subject.shell.iter().flat_map(|line| &line.commands);
-        if let Some(name) = commands.filter_map(users_command).next() {
+        if self.engine.config.governed {
+            return None;
+        }
+        let line = call.subject.shell.as_ref();
+        if let Some(name) = line.iter().flat_map(|line| &line.commands).find_map(users_command) {
             return Some(format!("runs `abide {name}`"));
         }
-        call.written.iter().find_map(|written| {
-            let real = resolve(written);
-            let state = self.engine.config.state.as_deref().map(resolve);
-            // The global rubric is the agent's to refine, like the repository's.
-            if state.is_some_and(|state| real.starts_with(&state) && real != state.join("rubric.json")) {
-                return Some("writes to Abide's own state".into());
-            }
-            let settings = self.settings_files().find(|file| resolve(file).starts_with(&real))?;
+        let by_file = call.written.iter().find_map(|target| {
             let edit = match operation {
-                Operation::Edit { files } => files.iter().find(|file| self.cwd().join(&file.path) == *written),
+                Operation::Edit { files } => files.iter().find(|file| self.cwd().join(&file.path) == target.path),
                 _ => None,
             };
-            let line = call.subject.shell.as_ref().map_or("", |line| line.text.as_str());
-            unhooks(&settings, edit, line).then(|| format!("may switch off Abide's hooks in {}", settings.display()))
-        })
+            let after = |before: &Content| {
+                let edited = edit.and_then(|edit| edit::result_of(edit, before)).and_then(Content::into_text);
+                edited.or_else(|| Some(line?.text.clone()))
+            };
+            self.engine.guard_file(&target.path, target.deletes, after)
+        });
+        by_file.or_else(|| line.filter(|it| hands_over_permissions(it)).map(|_| "may change a permissions file".into()))
+    }
+}
+
+impl Engine {
+    /// What a write to `path` does that only the user may. `after` gives the new text from the old, as far as it is known.
+    pub(crate) fn guard_file(
+        &self,
+        path: &Path,
+        deletes: bool,
+        after: impl FnOnce(&Content) -> Option<String>,
+    ) -> Option<String> {
+        let real = resolve(path);
+        let mut ours = self.permissions_files().into_iter().flatten().map(|file| resolve(&file));
+        let is_named = |path: &Path| Path::new(&path.to_string_lossy().to_lowercase()).ends_with(PERMISSIONS_FILE);
+        if is_named(&real) || ours.any(|file| file == real || (deletes && file.starts_with(&real) && file.exists())) {
+            return Some("changes a permissions file".into());
+        }
+        let state = self.config.state.as_deref().map(resolve);
+        // The global rubric is the agent's to refine, like the repository's.
+        if state.is_some_and(|state| real.starts_with(&state) && real != state.join("rubric.json")) {
+            return Some("writes to Abide's own state".into());
+        }
+        let settings = self.settings_files().find(|file| resolve(file).starts_with(&real))?;
+        let before = read_bytes(&settings).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
+        unhooks(before.text().unwrap_or_default(), &after(&before).unwrap_or_default())
+            .then(|| format!("may switch off Abide's hooks in {}", settings.display()))
     }
 
     fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
-        let (root, home) = (self.engine.root(), self.engine.config.home.as_deref());
+        let (root, home) = (self.root(), self.config.home.as_deref());
         let places = abide_schema::HOSTS.iter().map(|host| host.settings());
         let files = places.flat_map(move |it| [root.map(|at| at.join(it.file)), home.map(|at| at.join(it.personal))]);
         files.flatten().flat_map(|file| [file.with_extension("local.json"), file])
@@ -48,17 +76,26 @@ impl Session<'_> {
 }
 
 fn users_command(command: &Invocation) -> Option<&str> {
-    let mut words = command.args.iter().map(|word| word.text.as_str());
+    let words = command.args.iter().map(|word| word.text.as_str());
     let asks_for_help = words.clone().any(|word| matches!(word, "--help" | "-h"));
     let is_abide = matches!(command.program.as_str(), "abide" | "abide.exe");
-    words.find(|word| !word.starts_with('-')).filter(|name| is_abide && !asks_for_help && USERS_COMMANDS.contains(name))
+    let mut names = words.filter(|word| is_abide && !asks_for_help && !word.starts_with('-'));
+    match names.next()? {
+        "lock" => (names.next()? == "acquire").then_some("lock acquire"),
+        name => USERS_COMMANDS.contains(&name).then_some(name),
+    }
 }
 
-/// Whether an edit or a shell line can take our entries out of a settings file, or add a switch to it.
-fn unhooks(settings: &Path, edit: Option<&FileEdit>, line: &str) -> bool {
-    let before = read_bytes(settings).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
-    let after = edit.and_then(|edit| edit::result_of(edit, &before)).and_then(Content::into_text);
-    let (before, after) = (before.text().unwrap_or_default(), after.as_deref().unwrap_or(line));
+/// Whether a program that may do anything is told of a permissions file: `python -c "open('.abide/permissions.json'…"`.
+fn hands_over_permissions(line: &ShellLine) -> bool {
+    let is_free = |activity: &Activity| matches!(activity, Activity::RunsCode | Activity::Unknown);
+    let commands = line.commands.iter().zip(&line.effects.activities).filter(|(_, activity)| is_free(activity));
+    let mut words = commands.flat_map(|(command, _)| command.args.iter().chain(&command.stdin));
+    words.any(|word| word.text.contains(".abide") && word.text.contains("permissions.json"))
+}
+
+/// Whether the new text of a settings file, or the shell line that writes it, lacks our entries or adds a switch.
+fn unhooks(before: &str, after: &str) -> bool {
     let entries = |text: &str| {
         text.lines().filter(|line| line.contains("abide")).map(|it| it.matches(" hook ").count()).sum::<usize>()
     };

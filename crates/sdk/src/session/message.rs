@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use abide_core::check::RemindCheck;
 use abide_core::journal::STRIKES;
-use abide_core::text::{count, printable, shorten};
+use abide_core::text::{count, one_line, shorten};
 use abide_core::{Band, Check, Enforcement, Rule, Severity, Verdict};
 
 use crate::markers::MARKER;
@@ -133,22 +133,6 @@ pub(super) fn objection(rule: &Rule, verdict: &Verdict, reason: &str) -> String 
     )
 }
 
-pub(super) fn guard_note(reason: &str, askable: bool) -> String {
-    let reason = one_line(reason, 300);
-    if askable {
-        format!("Abide: This call {reason}, which is yours to decide.")
-    } else {
-        format!("Abide refused a call that {reason}. Do it yourself, or first type: abide pause")
-    }
-}
-
-pub(super) fn guard_refusal(reason: &str) -> String {
-    let reason = one_line(reason, 300);
-    format!(
-        "Abide: This call {reason}, which only the user may do. It did not run. If a rule is in your way, tell the user."
-    )
-}
-
 pub(super) fn loosened(ids: &[String]) -> String {
     let more = if ids.len() > MAX_RULES { ", …" } else { "" };
     let names = ids[..ids.len().min(MAX_RULES)].join(", ");
@@ -267,8 +251,4 @@ pub(super) fn names(all: BTreeSet<&str>) -> String {
     let shown: Vec<String> = all.iter().take(MAX_PLACES).map(|name| one_line(name, 300)).collect();
     let more = all.len() - shown.len();
     shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
-}
-
-fn one_line(text: &str, limit: usize) -> String {
-    printable(&shorten(text.trim(), limit)).into_owned()
 }

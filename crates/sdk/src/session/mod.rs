@@ -8,6 +8,7 @@ mod gates;
 mod guard;
 mod message;
 mod orders;
+mod permit;
 mod start;
 mod stop;
 mod targets;
@@ -20,6 +21,7 @@ use abide_core::journal::{Fact, Journal, Record};
 use abide_core::text::fingerprint;
 use abide_core::{Action, Decision, Event, EventKind, Operation, Step, build};
 pub(crate) use call::unread;
+pub(crate) use permit::protected_tests;
 
 use crate::Engine;
 use crate::lifts::Mode;
@@ -98,6 +100,7 @@ impl Session<'_> {
         let step = &self.action.step;
         match step {
             Step::Prompt { text } if self.action.agent.is_none() => return self.prompt(text).await,
+            Step::AgentStart | Step::Notification => return self.wake(),
             _ if matches!(self.mode, Mode::Paused { .. }) => return self.note_pause(),
             Step::SessionStart => return self.announce(),
             Step::Call { .. } | Step::Done { .. } | Step::Stop { .. } | Step::BackgroundEnd { .. } => {}
@@ -126,6 +129,7 @@ impl Session<'_> {
             Step::Stop { message, busy } => self.stop(&policy, message, *busy).await,
             _ => {}
         }
+        self.follow_permissions(&policy);
     }
 
     fn key(&self, name: &str) -> String {

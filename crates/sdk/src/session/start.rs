@@ -28,6 +28,10 @@ impl Session<'_> {
         if self.engine.store.written(&self.key(JOURNAL)).is_some() {
             self.record(Fact::Forgot);
         }
+        self.announce_permissions(&policy);
+        if policy.rules.is_empty() && policy.problems.is_empty() && policy.skipped.is_empty() {
+            return;
+        }
         let summary = message::summary(&policy);
         let rules = serde_json::to_string(&policy.rules).unwrap_or_default();
         if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
@@ -52,7 +56,7 @@ impl Session<'_> {
     }
 
     /// Whether `state` differs from the last one stored under `key` for this working tree.
-    fn is_new(&self, key: &str, state: &str) -> bool {
+    pub(super) fn is_new(&self, key: &str, state: &str) -> bool {
         let state = fingerprint(state).into_bytes();
         let store = &self.engine.store;
         store.read(key).is_none_or(|known| known != state) && self.stored(store.write(key, &state))
@@ -71,6 +75,7 @@ impl Session<'_> {
 
     pub(super) async fn prompt(&mut self, text: &str) {
         let Some(policy) = self.begin_turn(text) else { return };
+        self.follow_permissions(&policy);
         for lift in orders::lifts(text) {
             let done = match &lift {
                 Lift::ForTurn(rule) | Lift::ForSession(rule) if policy.rule(rule).is_some() => {
@@ -111,6 +116,9 @@ impl Session<'_> {
         let newer = self.engine.load_policy().for_hooks();
         if newer.ignored.patterns != policy.ignored.patterns {
             self.tell_user_once(".abideignore", "Abide: .abideignore changed; that applies from the next turn.".into());
+        }
+        if policy.permits.absorb(newer.permits.clone()) {
+            self.tell_user_once("permissions", crate::approvals::wording::CHANGED.into());
         }
         let loosened = policy.absorb(newer);
         self.stored(self.engine.store.write_json(&self.key(POLICY), policy));

@@ -20,6 +20,7 @@ type Versions = HashMap<String, Vec<Content>>;
 impl Session<'_> {
     pub(super) async fn stop(&mut self, policy: &Policy, last_message: &str, busy: bool) {
         let (mut work, snapshot) = self.work_of_turn(policy);
+        let tests = self.changed_tests(policy, &work, snapshot.as_ref());
         moves::follow_renames(work.iter_mut().map(|work| &mut work.file));
         let (mut subject, mut judgment) = self.judge_work(policy, &work, true).await;
         let (mut turn, mut gates) = self.gate_turn(policy, &work, last_message).await;
@@ -40,6 +41,7 @@ impl Session<'_> {
         }
         let reminded = self.settle_turn(policy, &turn, &mut gates.verdicts, !busy && !self.action.planning).await;
         judgment.merge(gates);
+        judgment.verdicts.extend(tests);
         self.rule_on_stop(policy, &judgment.verdicts, busy);
         if reminded {
             self.decision.effect = Effect::Repair;
@@ -66,7 +68,7 @@ impl Session<'_> {
         (subject, judgment)
     }
 
-    fn versions(&self, work: &[Work], snapshot: Option<&Snapshot>) -> Versions {
+    pub(super) fn versions(&self, work: &[Work], snapshot: Option<&Snapshot>) -> Versions {
         let paths: Vec<&str> = work.iter().filter(|work| work.by_command).map(|work| work.file.path.as_str()).collect();
         let Some(snapshot) = snapshot.filter(|_| !paths.is_empty()) else {
             return Versions::new();
@@ -180,7 +182,7 @@ fn has_findings(judgment: &Judgment) -> bool {
 }
 
 /// Whether all that happened to a file is explained by one version of it that git holds.
-fn came_with_git(work: &Work, versions: &Versions) -> bool {
+pub(super) fn came_with_git(work: &Work, versions: &Versions) -> bool {
     let (before, after) = (work.file.before.text().unwrap_or_default(), work.file.after.text().unwrap_or_default());
     let explains = |version: &Content| {
         let Some(text) = version.text().filter(|_| work.file.after.text().is_some()) else {

@@ -19,7 +19,13 @@ const MAX_EXPANSION: usize = 5000;
 pub(crate) struct Call {
     pub subject: Subject,
     /// What it writes or deletes, inside the repository or not.
-    pub written: Vec<PathBuf>,
+    pub written: Vec<Target>,
+}
+
+/// A file or folder that a call writes or deletes.
+pub(crate) struct Target {
+    pub path: PathBuf,
+    pub deletes: bool,
 }
 
 impl Engine {
@@ -35,7 +41,8 @@ impl Engine {
                 if guards_paths {
                     call.subject.touches.extend(self.touches(&path, file.kind));
                 }
-                call.written.extend((file.kind != UseKind::Read).then_some(path));
+                let target = Target { path, deletes: file.kind == UseKind::Delete };
+                call.written.extend((file.kind != UseKind::Read).then_some(target));
             }
         }
         call.subject = build!(Subject {
@@ -82,7 +89,7 @@ impl Engine {
         vec![whole]
     }
 
-    fn touches(&self, path: &Path, kind: UseKind) -> Vec<Touch> {
+    pub(super) fn touches(&self, path: &Path, kind: UseKind) -> Vec<Touch> {
         let Some(inside) = self.workspace.locate(path) else { return Vec::new() };
         let on_disk = self.root().and_then(|root| root.join(&inside).metadata().ok());
         let access = match kind {

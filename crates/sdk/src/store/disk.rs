@@ -33,7 +33,7 @@ impl DiskStore {
         }
     }
 
-    fn open(&self, key: &str) -> io::Result<File> {
+    pub fn open(&self, key: &str) -> io::Result<File> {
         self.at(key, |path| OpenOptions::new().create(true).write(true).truncate(false).open(path))
     }
 }

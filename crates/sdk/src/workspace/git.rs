@@ -54,6 +54,12 @@ impl Git {
         self.folder.join("commondir").exists()
     }
 
+    /// The folder that all worktrees of the repository share.
+    pub fn common_folder(&self) -> PathBuf {
+        let link = std::fs::read_to_string(self.folder.join("commondir")).unwrap_or_default();
+        super::resolve(&self.folder.join(link.trim()))
+    }
+
     /// The branch that is checked out. Reading the file spares each shell call a process.
     pub fn branch(&self) -> Option<String> {
         let head = std::fs::read_to_string(self.folder.join("HEAD")).ok()?;

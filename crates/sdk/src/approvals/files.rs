@@ -1,0 +1,156 @@
+//! The permissions files, as a turn pins them.
+
+use std::path::{Path, PathBuf};
+
+use abide_core::Problem;
+use abide_core::permissions::{Permissions, Terms};
+use abide_core::text::decode;
+use serde::{Deserialize, Serialize};
+
+use crate::workspace::{read_bytes, resolve};
+use crate::{Engine, Grant};
+
+/// The repository's file, relative to its root.
+pub const PERMISSIONS_FILE: &str = ".abide/permissions.json";
+
+/// Each state that the files had in a turn, oldest first. With none, approvals are off.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Permits(Vec<Reading>);
+
+/// The files at one time.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Reading {
+    /// The user's own, and the embedder's.
+    own: Vec<Permissions>,
+    repository: Option<Permissions>,
+    unreadable: Vec<Problem>,
+    ignored: Vec<Problem>,
+}
+
+impl Permits {
+    pub fn is_on(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// While there is one, nothing is granted.
+    pub fn unreadable(&self) -> Option<&Problem> {
+        self.0.iter().flat_map(|reading| &reading.unreadable).next()
+    }
+
+    /// Takes in a later state, which can only narrow this one. Returns whether a file changed or went.
+    pub fn absorb(&mut self, newer: Self) -> bool {
+        let changed = self.is_on() && self.0.last() != newer.0.last();
+        if changed || !self.is_on() {
+            self.0.extend(newer.0);
+        }
+        changed
+    }
+}
+
+impl Reading {
+    fn grants(&self) -> Vec<Grant> {
+        self.repository.iter().flat_map(Permissions::powers).map(|power| Grant::new(PERMISSIONS_FILE, power)).collect()
+    }
+
+    fn terms(&self, trusted: bool) -> Terms {
+        let mut terms = Terms::default();
+        let repository = self.repository.iter().map(|file| (file, trusted));
+        for (file, trusted) in self.own.iter().map(|file| (file, true)).chain(repository) {
+            if trusted && self.unreadable.is_empty() {
+                terms.add(file);
+            } else {
+                terms.add_untrusted(file);
+            }
+        }
+        terms
+    }
+
+    fn read(&mut self, path: &Path, place: &str) -> Option<Permissions> {
+        let parsed = match read_bytes(path) {
+            Ok(None) if path.is_symlink() => Err("it is a link to nothing".into()),
+            Ok(None) => return None,
+            Ok(Some(bytes)) => decode(&bytes).ok_or("it is not text".into()).and_then(|text| Permissions::parse(&text)),
+            Err(error) => Err(error.to_string()),
+        };
+        let file = parsed.map_err(|cause| self.unreadable.push(Problem::new(place, cause))).ok()?;
+        self.ignored.extend(file.ignored().into_iter().map(|cause| Problem::new(place, cause)));
+        Some(file)
+    }
+}
+
+/// The permissions as they stand now, for the commands that show them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PermissionsStatus {
+    /// What is in force.
+    pub terms: Terms,
+    /// The repository's file asks for more than that.
+    pub awaits_trust: bool,
+    /// The files that cannot be read.
+    pub unreadable: Vec<Problem>,
+    /// What the files hold that has no effect.
+    pub ignored: Vec<Problem>,
+}
+
+impl Engine {
+    /// `None` if there is no permissions file.
+    #[doc(hidden)]
+    pub fn permissions_status(&self) -> Option<PermissionsStatus> {
+        self.status_of(&self.read_permits())
+    }
+
+    pub(crate) fn status_of(&self, permits: &Permits) -> Option<PermissionsStatus> {
+        let reading = permits.0.last()?;
+        let (unreadable, ignored) = (reading.unreadable.clone(), reading.ignored.clone());
+        Some(PermissionsStatus {
+            terms: self.terms(permits)?,
+            awaits_trust: !self.trusts_all(reading),
+            unreadable,
+            ignored,
+        })
+    }
+
+    /// The user's file, then the repository's.
+    pub(crate) fn permissions_files(&self) -> [Option<PathBuf>; 2] {
+        let own = self.config.state.as_ref().map(|state| state.join("permissions.json"));
+        [own, self.root().map(|root| root.join(PERMISSIONS_FILE))]
+    }
+
+    pub(crate) fn read_permits(&self) -> Permits {
+        if self.config.governed {
+            return Permits::default();
+        }
+        let (mut reading, [own, repository]) = (Reading::default(), self.permissions_files());
+        let file = own.as_ref().and_then(|path| reading.read(path, &path.to_string_lossy()));
+        // In a session that is started in the home directory, the two are one file.
+        let same = file.is_some() && own.as_deref().map(resolve) == repository.as_deref().map(resolve);
+        reading.own.extend(file.into_iter().chain(self.config.permissions.clone()));
+        reading.repository = repository.filter(|_| !same).and_then(|path| reading.read(&path, PERMISSIONS_FILE));
+        Permits(if reading == Reading::default() { Vec::new() } else { vec![reading] })
+    }
+
+    pub(crate) fn permission_grants(&self) -> Vec<Grant> {
+        self.read_permits().0.iter().flat_map(Reading::grants).collect()
+    }
+
+    /// What is in force, with the user's choices in `abide approvals`. Those and trust are never pinned.
+    pub(crate) fn terms(&self, permits: &Permits) -> Option<Terms> {
+        let mut terms = self.terms_of_files(permits)?;
+        if permits.unreadable().is_none() {
+            self.choices().apply(&mut terms);
+        }
+        Some(terms)
+    }
+
+    pub(super) fn terms_of_files(&self, permits: &Permits) -> Option<Terms> {
+        let (newest, earlier) = permits.0.split_last()?;
+        let mut terms = newest.terms(self.trusts_all(newest));
+        // An earlier state only sets a ceiling, so it needs no trust.
+        earlier.iter().for_each(|reading| terms.narrow(&reading.terms(true)));
+        Some(terms)
+    }
+
+    fn trusts_all(&self, reading: &Reading) -> bool {
+        self.trusts_each(&reading.grants())
+    }
+}

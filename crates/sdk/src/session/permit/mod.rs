@@ -1,0 +1,204 @@
+//! What needs a person: a call that no rule refuses is granted, put to the user, or refused for want of one.
+
+mod ledger;
+mod needs;
+mod protected;
+mod question;
+mod writers;
+
+use abide_core::permissions::{Answer, Circumstances, Need, Question, Ruling, Scope, Terms};
+use abide_core::text::one_line;
+use abide_core::{Attendance, Effect, Event, EventKind, Step, ToolCall, Verdict, build};
+pub(crate) use protected::protected_tests;
+
+use self::ledger::Entry;
+use self::needs::Needs;
+use super::targets::Call;
+use super::{Session, message};
+use crate::approvals::{Reply, wording};
+use crate::policy::Policy;
+
+/// An event names no more files than this.
+const MAX_LOGGED: usize = 200;
+
+/// A call on its way through the permissions.
+struct Petition<'a> {
+    policy: &'a Policy,
+    tool: &'a ToolCall,
+    call: &'a Call,
+    /// The verdicts of rules that say to ask first.
+    rules: &'a [&'a Verdict],
+    /// After the table has ruled, only those that ask.
+    needs: Needs,
+}
+
+impl Session<'_> {
+    /// Decides on a call that breaks no rule but those in `rules`, which say to ask first.
+    pub(super) async fn permit(&mut self, policy: &Policy, tool: &ToolCall, call: &Call, rules: &[&Verdict]) {
+        let mut petition = Petition { policy, tool, call, rules, needs: Needs::default() };
+        if let Some(terms) = self.engine.terms(&policy.permits) {
+            petition.needs = self.needs(&terms, &petition);
+            if let Some(objection) = self.objection_of_writers(&terms, &mut petition) {
+                return self.refuse_write(call, &objection);
+            }
+            self.protect_tests(&terms, &mut petition);
+            self.drop_granted(&terms, &mut petition.needs);
+            if let Some(problem) = policy.permits.unreadable().filter(|_| !petition.needs.all.is_empty()) {
+                petition.needs.all.insert(0, Need::Unreadable(problem.to_string()));
+            }
+        }
+        petition.needs.all.splice(..0, self.guard(call, &tool.operation).map(Need::UsersOwn));
+
+        if petition.needs.all.is_empty() && rules.is_empty() {
+            self.let_through(&petition);
+        } else if self.action.attendance == Attendance::Askable {
+            self.leave_to_host(&petition);
+        } else {
+            let question = self.question(&petition);
+            let reply = self.engine.ask(&question).await;
+            // Other hooks of the session have run meanwhile.
+            self.journal.take();
+            self.follow_reply(&petition, &question, &reply);
+        }
+    }
+
+    /// Keeps track of what the permissions need to know: the user's words, what they approved, who is running.
+    pub(super) fn follow_permissions(&mut self, policy: &Policy) {
+        if !policy.permits.is_on() {
+            return;
+        }
+        match &self.action.step {
+            Step::Call { .. } => {}
+            Step::Done { call, .. } => self.settle_pending(&call.id),
+            Step::Prompt { text } if self.agent().is_none() => {
+                self.keep_words(text);
+                self.keep_lease(policy);
+            }
+            _ => self.keep_lease(policy),
+        }
+    }
+
+    /// An agent starts, or goes on after a notification.
+    pub(super) fn wake(&mut self) {
+        if self.engine.read_permits().is_on()
+            && let Some(policy) = self.policy()
+        {
+            self.keep_lease(&policy);
+        }
+    }
+
+    /// Tells the user at a session's start what they should know of the permissions.
+    pub(super) fn announce_permissions(&mut self, policy: &Policy) {
+        let Some(status) = self.engine.status_of(&policy.permits) else { return };
+        let summary = wording::summary(&status);
+        if self.is_new("permissions-announced", &summary) || !status.unreadable.is_empty() {
+            self.decision.tell_user(summary);
+        }
+        status.unreadable.iter().for_each(|problem| self.log_error("permissions", problem.to_string()));
+    }
+
+    fn drop_granted(&self, terms: &Terms, needs: &mut Needs) {
+        if needs.all.is_empty() {
+            return;
+        }
+        let answered = self.answered();
+        let circumstances =
+            Circumstances { attended: self.action.attendance != Attendance::Absent, answered: &answered };
+        needs.all.retain(|need| {
+            let ruling = terms.rule_on(need, circumstances);
+            if ruling == Ruling::Allowed {
+                needs.granted_by = Some("allow_tools");
+            }
+            ruling == Ruling::Ask
+        });
+    }
+
+    fn let_through(&mut self, petition: &Petition) {
+        self.clear_tests(&petition.needs.tests);
+        let Some(grant) = petition.needs.granted_by else { return };
+        self.log_approval(EventKind::Allowed, petition.call, format!("by {grant}"));
+        // A person who watches has seen the call go by.
+        if self.action.attendance == Attendance::Absent {
+            let title = one_line(&self.title(petition), 200);
+            self.decision.tell_user(format!("Abide allowed by {grant}: {title}"));
+        }
+    }
+
+    /// The host does not tell the answer; that the call ran does.
+    fn leave_to_host(&mut self, petition: &Petition) {
+        self.decision.effect = Effect::Ask;
+        if !petition.rules.is_empty() {
+            self.decision.tell_user(message::question(petition.policy, petition.rules));
+        }
+        if !petition.needs.all.is_empty() {
+            let reasons = wording::list(&petition.needs.reasons());
+            self.decision.tell_user(format!("Abide: This call needs your approval.{reasons}"));
+        }
+        if !petition.needs.tests.is_empty() {
+            self.enter(&Entry::Pending { call: petition.tool.id.clone(), tests: petition.needs.tests.clone() });
+        }
+    }
+
+    fn follow_reply(&mut self, petition: &Petition, question: &Question, reply: &Reply) {
+        let scopes = || petition.needs.all.iter().filter_map(Need::scope).collect::<Vec<Scope>>();
+        let extent = match reply {
+            Reply::Answered(Answer::Once) => "once",
+            Reply::Answered(Answer::Turn) => {
+                self.enter(&Entry::ForTurn { scopes: scopes(), asker: self.asker_key() });
+                "for the turn"
+            }
+            Reply::Answered(Answer::Session) => {
+                self.enter(&Entry::ForSession { scopes: scopes() });
+                "for the session"
+            }
+            Reply::Answered(Answer::SavePrefix) => {
+                if let Some(Err(error)) = question.prefix.as_ref().map(|prefix| self.engine.save_prefix(prefix)) {
+                    self.log_error("state", format!("the prefix cannot be saved: {error}"));
+                }
+                "with a saved prefix"
+            }
+            _ => return self.refuse(petition, question, reply),
+        };
+        self.clear_tests(&petition.needs.tests);
+        self.log_approval(EventKind::Allowed, petition.call, format!("by the user, {extent}"));
+    }
+
+    fn refuse(&mut self, petition: &Petition, question: &Question, reply: &Reply) {
+        let (policy, needs, why) = (petition.policy, &petition.needs, wording::why_refused(reply));
+        let is_shell = petition.call.subject.shell.is_some();
+        self.decision.effect = Effect::Deny;
+        if *reply == Reply::Nobody && !petition.rules.is_empty() {
+            self.decision.tell_agent(message::refusal(policy, petition.rules, is_shell, true));
+            return self.decision.tell_user(message::way_out("refused a call", policy, petition.rules));
+        }
+        self.log_approval(EventKind::Refused, petition.call, why.into());
+        let outcome = if is_shell { "No part of the line ran" } else { "It did not run" };
+        let reasons = wording::list(&question.reasons);
+        self.decision.tell_agent(format!("Abide: This call needs approval, and {why}. {outcome}.{reasons}"));
+        if needs.all.iter().any(|need| matches!(need, Need::Test(_))) {
+            self.decision.tell_agent(wording::REPORT_THE_TEST);
+        }
+        match reply {
+            Reply::Answered(Answer::Refuse(note)) if !note.trim().is_empty() => {
+                self.decision.tell_agent(format!("The user's note: {}", note.trim()));
+            }
+            Reply::Answered(_) => self.decision.tell_agent("Do not try it another way. Ask the user how to go on."),
+            _ => {
+                let awaits_trust = self.engine.status_of(&policy.permits).is_some_and(|it| it.awaits_trust);
+                let way = wording::way_to_allow(&needs.all, needs.prefix.as_ref(), awaits_trust);
+                self.decision.tell_agent(format!(
+                    "Do not try it another way; say what you wanted to do. To allow it, the user can {way}."
+                ));
+                let (title, way) = (one_line(&question.title, 200), way.replace("themselves", "yourself"));
+                self.decision.tell_user(format!("Abide refused, since {why}: {title}{reasons}\nTo allow it, {way}."));
+            }
+        }
+    }
+
+    /// The command is left out: it may hold a secret.
+    fn log_approval(&self, kind: EventKind, call: &Call, reason: String) {
+        let files = call.written.iter().filter_map(|target| self.engine.workspace.locate(&target.path));
+        let files = Some(files.take(MAX_LOGGED).collect());
+        self.log(build!(Event { kind, files, reason: Some(reason), blocked: Some(kind == EventKind::Refused) }));
+    }
+}

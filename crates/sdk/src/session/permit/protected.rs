@@ -1,0 +1,170 @@
+//! An existing test that the user did not name is not the agent's to change.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use abide_core::check::PathCheck;
+use abide_core::permissions::{Need, Terms, UNNAMED_TEST, is_test};
+use abide_core::shell::{Invocation, UseKind};
+use abide_core::{Check, Operation, Origin, Rule, Verdict, build};
+
+use super::Petition;
+use crate::approvals::{PERMISSIONS_FILE, wording};
+use crate::policy::Policy;
+use crate::session::blame::Work;
+use crate::session::stop::came_with_git;
+use crate::session::{Session, edit};
+use crate::workspace::Content;
+use crate::workspace::snapshot::Snapshot;
+
+/// Folders that tools fill, whether or not git is told to ignore them.
+const GENERATED: &[&str] = &["node_modules", "__pycache__", ".pytest_cache"];
+
+/// The protection as a rule, so that a stop counts its strikes and `abide allow` lifts it like any other.
+pub(crate) fn protected_tests() -> &'static Rule {
+    static RULE: LazyLock<Rule> = LazyLock::new(|| {
+        build!(Rule {
+            id: "protected-tests".into(),
+            text: "Change or delete an existing test only if the user names it or approves.".into(),
+            source: build!(Origin { path: PERMISSIONS_FILE.into() }),
+            fix: Some(format!("Restore the file. {}", wording::REPORT_THE_TEST)),
+            check: Check::Path(PathCheck::default()),
+        })
+    });
+    &RULE
+}
+
+impl Session<'_> {
+    /// Adds a need for each protected test that the call would change.
+    pub(super) fn protect_tests(&mut self, terms: &Terms, petition: &mut Petition) {
+        if !terms.protect_tests {
+            return;
+        }
+        let touched = self.tests_written(petition);
+        if touched.is_empty() {
+            return;
+        }
+        let cleared = self.cleared_tests();
+        let (existing, new): (Vec<_>, Vec<_>) =
+            touched.into_iter().filter(|path| !cleared.contains(path)).partition(|path| self.exists(path));
+        petition.needs.tests = new;
+
+        let request = self.request();
+        let named = |path: &String| request.names(path, self.engine.workspace.read(path).text().unwrap_or_default());
+        let mut tests = self.not_lifted(self.not_ignored(existing.into_iter().filter(|it| !named(it)).collect()));
+        if !tests.is_empty() {
+            let (work, snapshot) = self.work_of_turn(petition.policy);
+            for work in self.own_tests(&work, snapshot.as_ref()) {
+                if !work.file.before.exists() || self.restores(petition, work) {
+                    tests.retain(|path| *path != work.file.path);
+                }
+            }
+        }
+        petition.needs.all.extend(tests.iter().cloned().map(Need::Test));
+        petition.needs.tests.extend(tests);
+    }
+
+    /// A verdict for each protected test that the agent changed in this turn by a way that no call showed.
+    pub(in crate::session) fn changed_tests(
+        &self,
+        policy: &Policy,
+        work: &[Work],
+        at: Option<&Snapshot>,
+    ) -> Vec<Verdict> {
+        if !self.engine.terms(&policy.permits).is_some_and(|terms| terms.protect_tests) {
+            return Vec::new();
+        }
+        let (cleared, request) = (self.cleared_tests(), self.request());
+        let files = self.own_tests(work, at).into_iter().map(|work| &work.file);
+        let (changed, new): (Vec<_>, Vec<_>) =
+            files.filter(|file| !cleared.contains(&file.path)).partition(|file| file.before.exists());
+        self.clear_tests(&new.into_iter().map(|file| file.path.clone()).collect::<Vec<_>>());
+
+        let unnamed = changed.into_iter().filter(|file| {
+            !request.names(&file.path, file.before.text().unwrap_or_default())
+                && !self.engine.was_integrated(&file.path, &file.after)
+                && at.and_then(|snapshot| self.as_it_stood(snapshot, &file.path)).as_ref() != Some(&file.after)
+        });
+        let paths = self.not_lifted(self.not_ignored(unnamed.map(|file| file.path.clone()).collect()));
+        paths.into_iter().map(verdict).collect()
+    }
+
+    /// A file's text at the turn's start. Once it is restored, the turn's work starts at the edit that restored it.
+    fn as_it_stood(&self, snapshot: &Snapshot, path: &str) -> Option<Content> {
+        let committed = || self.engine.workspace.git()?.contents(snapshot.head.as_deref(), &[path]).ok()?.pop();
+        snapshot.dirty.get(path).cloned().or_else(committed).filter(|content| content.text().is_some())
+    }
+
+    /// The tests that the call names as written or deleted, with those in a folder that it deletes.
+    fn tests_written(&self, petition: &Petition) -> BTreeSet<String> {
+        let mut paths = BTreeSet::new();
+        for target in petition.call.written.iter().filter(|target| !target.path.iter().any(is_generated)) {
+            let kind = if target.deletes { UseKind::Delete } else { UseKind::Write };
+            paths.extend(self.engine.touches(&target.path, kind).into_iter().map(|touch| touch.path));
+        }
+        paths.retain(|path| is_test(path) && !path.split('/').any(|part| is_generated(part.as_ref())));
+        paths
+    }
+
+    /// The turn's changes to tests that are the agent's own doing, and not what a pull or checkout brought.
+    fn own_tests<'a>(&self, work: &'a [Work], snapshot: Option<&Snapshot>) -> Vec<&'a Work> {
+        let mut tests: Vec<&Work> = work.iter().filter(|work| work.own && is_test(&work.file.path)).collect();
+        if !tests.is_empty() {
+            let versions = self.versions(work, snapshot);
+            tests.retain(|work| !came_with_git(work, &versions));
+        }
+        tests
+    }
+
+    /// Whether the call takes a test back to how it stood before the turn, as a send-back tells the agent to.
+    fn restores(&self, petition: &Petition, work: &Work) -> bool {
+        let file = &work.file;
+        match (&petition.tool.operation, &petition.call.subject.shell, self.engine.workspace.git()) {
+            (Operation::Edit { files }, ..) => files.iter().any(|edit| {
+                self.engine.workspace.locate(&self.cwd().join(&edit.path)).as_ref() == Some(&file.path)
+                    && edit::result_of(edit, &file.after).as_ref() == Some(&file.before)
+            }),
+            (_, Some(line), Some(git)) if matches!(&line.commands[..], [only] if is_git_restore(only)) => {
+                git.contents(Some("HEAD"), &[&file.path]).is_ok_and(|stored| stored.first() == Some(&file.before))
+            }
+            _ => false,
+        }
+    }
+
+    fn not_ignored(&self, mut paths: Vec<String>) -> Vec<String> {
+        if let Some(git) = self.engine.workspace.git().filter(|_| !paths.is_empty()) {
+            let ignored =
+                git.lines(&["check-ignore", "-z", "--stdin"], &paths.join("\0")).unwrap_or_default().join("\n");
+            let ignored: BTreeSet<&str> = ignored.split('\0').collect();
+            paths.retain(|path| !ignored.contains(path.as_str()));
+        }
+        paths
+    }
+
+    fn not_lifted(&self, paths: Vec<String>) -> Vec<String> {
+        let mut verdicts = paths.into_iter().map(verdict).collect();
+        self.apply_lifts(&mut verdicts);
+        verdicts.into_iter().filter_map(|verdict| verdict.file).collect()
+    }
+}
+
+fn verdict(path: String) -> Verdict {
+    let mut verdict = Verdict::broken(&protected_tests().id);
+    (verdict.file, verdict.detail) = (Some(path), Some(UNNAMED_TEST.into()));
+    verdict
+}
+
+fn is_generated(folder: &std::ffi::OsStr) -> bool {
+    GENERATED.iter().any(|name| folder == *name)
+}
+
+/// `git restore PATH` or `git checkout [HEAD] -- PATH`, from no other commit.
+fn is_git_restore(command: &Invocation) -> bool {
+    let words: Vec<&str> = command.args.iter().map(|word| word.text.as_str()).collect();
+    command.program == "git"
+        && match &words[..] {
+            ["restore", rest @ ..] => rest.iter().all(|word| *word == "--" || !word.starts_with('-')),
+            ["checkout", "--", ..] | ["checkout", "HEAD", ..] | ["checkout", _] => true,
+            _ => false,
+        }
+}
