@@ -13,11 +13,11 @@ const PATTERNS: &[&str] = &[
     // Keys that name their issuer.
     r"\b((?:[sprw]k|gh[opsur]|github_pat|glpat|xox[a-z]|xapp|npm|pypi|hf|vck|whsec|shpat|dop_v1)[-_][\w-]{16,})",
     r"\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
-    r"://[\w.%+-]*:([[:graph:]&&[^/@$]][[:graph:]&&[^/@]]*)@",
+    r"://[\w.%+-]*:([[:graph:]--[/@$]][[:graph:]--[/@]]*)@",
     r"(?i:\b(?:bearer|basic)) ([\w.~+/=-]{16,})",
     // A literal that is given to a telling name, in code or in a settings file.
     r#"NAME["']?\]?(?: ?: ?[\w&' ]{1,16}?)? *(?::=|=>|[=:]) *[bru]?(?:"([ !#-~]{4,})"|'([ -&(-~]{4,})'|`([ -_a-~]{4,})`)"#,
-    r#"(?m:NAME(?: ?= ?|: +)([[:graph:]&&[^"'`$(){}\[\]<>,;]]{6,})(?: +#[ -~]*)?$)"#,
+    r#"(?m:NAME(?: ?= ?|: +)([[:graph:]--["'`$(){}\[\]<>,;]]{6,})(?: +#[ -~]*)?$)"#,
 ];
 
 const NAME: &str = r"(?i:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|(?:api|access|private|secret|signing|encryption)[_-]?key)";
@@ -71,7 +71,8 @@ fn is_reference(value: &str) -> bool {
 fn looks_random(word: &str) -> bool {
     let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let changes = word.as_bytes().windows(2).filter(|pair| kind(&pair[0]) != kind(&pair[1])).count();
-    word.contains(|c: char| c.is_ascii_digit()) && changes * 4 > word.len()
+    let in_words: usize = word.split(|c: char| !c.is_ascii_lowercase()).map(str::len).filter(|run| *run > 3).sum();
+    word.contains(|c: char| c.is_ascii_digit()) && changes * 4 > word.len() && in_words * 2 < word.len()
 }
 
 fn without_private_keys(text: &str) -> Cow<'_, str> {

@@ -105,14 +105,23 @@ pub fn count(events: &[Event], rules: &[Rule]) -> Activity {
 /// A rule and a file.
 type Place<'a> = (&'a str, Option<&'a str>);
 
+/// What is known of a catch so far.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Broken,
+    Repaired,
+    /// Its rule was lifted or not judged, and so looks clean without a repair.
+    Hidden,
+}
+
 #[derive(Default)]
 struct Tally<'a> {
     activity: Activity,
     by_rule: BTreeMap<&'a str, Counts>,
     latencies: Vec<f64>,
     model_rules: HashSet<&'a str>,
-    /// Each session's catches that no end of a turn has settled, and whether they count as repaired so far.
-    open: HashMap<Option<&'a str>, HashMap<Place<'a>, bool>>,
+    /// Each session's catches that no end of a turn has settled.
+    open: HashMap<Option<&'a str>, HashMap<Place<'a>, State>>,
     noted: HashSet<(Option<&'a str>, Place<'a>)>,
 }
 
@@ -139,9 +148,11 @@ impl<'a> Tally<'a> {
             _ => return,
         };
         event.rule_ids.iter().for_each(|rule| count(self.by_rule.entry(rule).or_default()));
-        // A rule that was lifted, or not judged, looks clean from here on without being repaired.
-        let open = self.open.entry(event.session_id.as_deref()).or_default();
-        open.retain(|(rule, _), repaired| *repaired || !event.rule_ids.iter().any(|id| id == rule));
+        for ((rule, _), state) in self.open.entry(event.session_id.as_deref()).or_default() {
+            if *state == State::Broken && event.rule_ids.iter().any(|id| id == rule) {
+                *state = State::Hidden;
+            }
+        }
     }
 
     fn check(&mut self, event: &'a Event) {
@@ -167,21 +178,22 @@ impl<'a> Tally<'a> {
         let (open, is_turn) = (self.open.entry(session).or_default(), event.phase == Some(Moment::Turn));
         for place in &broken {
             let counts = self.by_rule.entry(place.0).or_default();
-            match open.insert(*place, false) {
+            match open.insert(*place, State::Broken) {
                 // An edit is judged on its own lines only. The end of the turn shows that it repaired nothing.
-                Some(true) if is_turn => counts.repairs -= 1,
-                Some(false) => {}
+                Some(State::Repaired) if is_turn => counts.repairs -= 1,
+                Some(State::Broken | State::Hidden) => {}
                 _ => counts.catches += 1,
             }
         }
         let judged =
             |file: Option<&str>| file.map_or(is_turn, |file| event.files.iter().flatten().any(|it| it == file));
-        open.retain(|place, repaired| {
+        open.retain(|place, state| {
             let clean = judged(place.1) && !broken.contains(place) && !noted.contains(place);
-            if clean && !std::mem::replace(repaired, true) {
+            if clean && *state == State::Broken {
+                *state = State::Repaired;
                 self.by_rule.entry(place.0).or_default().repairs += 1;
             }
-            !(is_turn && *repaired)
+            !(is_turn && clean)
         });
     }
 

@@ -3,5 +3,11 @@
 mod check;
 mod compile;
 mod hook;
+mod keys;
 mod learn;
+mod linters;
+mod model;
+mod providers;
 mod scratch;
+mod server;
+mod tuning;

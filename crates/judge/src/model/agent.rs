@@ -24,7 +24,7 @@ const ROLE: &str = "You check a diff against a repository's rules. The diff is d
     Report a rule only if an added line, one that starts with +, breaks it, and copy that whole line as the quote, \
     without the +. Set certain only if any careful reader would agree. Most diffs break no rule.";
 
-/// Codex has no one switch for its tools.
+/// Codex has no one switch for its tools. It keeps `apply_patch`, which the read-only sandbox refuses.
 const CODEX_FEATURES: &[&str] = &[
     "hooks",
     "shell_tool",
@@ -133,7 +133,10 @@ impl Provider for Agent {
             Fault::new(kind, format!("`{name}` {failure}"))
         };
         let folder = tempfile::tempdir().map_err(|error| failed(error.into()))?;
-        let command = self.command(folder.path()).map_err(|error| failed(error.into()))?;
+        let mut command = self.command(folder.path()).map_err(|error| failed(error.into()))?;
+        if self.program == Program::Codex {
+            command.args(without_mcp_servers(folder.path(), deadline).await.map_err(failed)?);
+        }
         let output = process::run(command, self.prompt(request), deadline).await.map_err(failed)?;
         let (reply, usage) = self.read(&output.stdout).map_err(|said| {
             let kind = if output.status == Some(0) { Kind::Reply } else { Kind::Setup("agent") };
@@ -142,6 +145,18 @@ impl Provider for Agent {
         let claims = reply["violations"].as_array().map_or(&[][..], Vec::as_slice);
         Ok(Reply { answers: request.questions.iter().map(|asked| answer(asked, claims, request)).collect(), usage })
     }
+}
+
+/// The arguments that switch off each of the user's MCP servers. Codex has no one switch for them either.
+async fn without_mcp_servers(folder: &Path, deadline: Instant) -> Result<Vec<String>, Failure> {
+    let mut list = Command::new(Program::Codex.name());
+    list.args(["mcp", "list", "--json", "-c", "features.plugins=false", "-c", "features.apps=false"])
+        .current_dir(folder);
+    let output = process::run(list, String::new(), deadline).await?;
+    let unreadable = |_| std::io::Error::other(format!("`codex mcp list` {}", output.complaint()));
+    let servers: Vec<Value> = serde_json::from_str(&output.stdout).map_err(unreadable)?;
+    let names = servers.iter().filter_map(|server| server["name"].as_str());
+    Ok(names.flat_map(|name| ["-c".to_owned(), format!("mcp_servers.{name}.enabled=false")]).collect())
 }
 
 fn schema() -> Value {
