@@ -8,11 +8,8 @@ mod check;
 mod compile;
 mod explain;
 mod init;
-<<<<<<< HEAD
-mod learn;
-=======
 mod integrate;
->>>>>>> 2598d84 (Put calls that need a person to the user)
+mod learn;
 mod lift;
 mod lock;
 mod login;
