@@ -1,8 +1,12 @@
 //! The binary as a user and a host meet it.
 
+#[cfg(unix)]
+mod approvals;
 mod check;
 mod compile;
 mod hook;
+#[cfg(unix)]
+mod integrate;
 mod keys;
 mod learn;
 mod linters;
@@ -10,4 +14,6 @@ mod model;
 mod providers;
 mod scratch;
 mod server;
+#[cfg(unix)]
+mod terminal;
 mod tuning;

@@ -1,5 +1,6 @@
 //! Whole sessions in a real git repository, through `Engine::handle`.
 
+mod approvals;
 mod blame;
 mod evidence;
 mod gates;

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use abide::{Action, Agent, Attendance, Decision, Effect, Engine, FileEdit, Operation, Outcome, Step, ToolCall};
+use abide::{
+    Action, Agent, Attendance, Decision, Effect, Engine, EngineBuilder, FileEdit, Operation, Outcome, Step, ToolCall,
+};
 use abide_core::build;
 use serde_json::{Value, json};
 
@@ -23,14 +25,22 @@ pub struct Stage {
     pub agent: Option<String>,
     pub attendance: Attendance,
     pub planning: bool,
+    /// What else each engine is built with.
+    pub setup: Option<Rc<dyn Fn(EngineBuilder) -> EngineBuilder>>,
 }
 
 impl Stage {
     /// A repository with these files and `src/a.ts` committed.
     pub fn new(files: &[(&str, &str)]) -> Self {
         let scratch = Rc::new(tempfile::tempdir().unwrap());
-        let stage =
-            Self { scratch, session: "s".into(), agent: None, attendance: Attendance::Askable, planning: false };
+        let stage = Self {
+            scratch,
+            session: "s".into(),
+            agent: None,
+            attendance: Attendance::Askable,
+            planning: false,
+            setup: None,
+        };
         [("src/a.ts", CLEAN)].iter().chain(files).for_each(|(path, text)| stage.put(path, text));
         stage.git("init -q -b work").commit();
         stage
@@ -77,7 +87,8 @@ impl Stage {
 
     /// A new engine each time, as each hook is a new process.
     pub fn engine(&self) -> Engine {
-        Engine::builder().directory(self.root()).home(self.home()).state(self.home().join(".abide")).build().unwrap()
+        let builder = Engine::builder().directory(self.root()).home(self.home()).state(self.home().join(".abide"));
+        self.setup.iter().fold(builder, |builder, setup| setup(builder)).build().unwrap()
     }
 
     /// Changes the disk without telling the engine.
