@@ -26,11 +26,11 @@ mod settings;
 pub mod transcript;
 mod wire;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use abide_core::{Action, Decision};
 pub use published::published;
-pub use settings::{Form, Settings};
+pub use settings::{Form, Settings, Tolerance};
 
 /// Every host that Abide hooks into.
 pub const HOSTS: &[&dyn Host] = &[&claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode];
@@ -62,6 +62,11 @@ pub trait Host: Sync {
 
     /// The arguments that make the host carry out `task` with nobody watching. It may edit files and run `abide`.
     fn headless(&self, task: &str) -> Vec<String>;
+
+    /// The payload that the host sends before it runs `command` in `folder`, for a self-test.
+    fn probe(&self, command: &str, folder: &Path) -> String {
+        wire::probe("PreToolUse", "Bash", command, folder)
+    }
 
     /// The host's records of past sessions, if they can be read.
     fn transcripts(&self) -> Option<transcript::Transcripts> {

@@ -41,7 +41,20 @@ pub enum Form {
         events: &'static [&'static str],
         /// How long the host is to wait for a hook, in the host's unit. Abide's own deadline comes first.
         timeout: u32,
+        /// What the host reads besides plain JSON in UTF-8.
+        tolerates: Tolerance,
     },
     /// A file of Abide's own. Its line `const PROGRAM = "abide";` names the binary.
     Plugin(&'static str),
+}
+
+/// What a host reads besides plain JSON in UTF-8. None reads a trailing comma.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tolerance {
+    /// Nothing.
+    Nothing,
+    /// A byte order mark, and UTF-16.
+    Encodings,
+    /// Comments.
+    Comments,
 }

@@ -1,5 +1,7 @@
 //! What the hosts' formats have in common.
 
+use std::path::Path;
+
 use abide_core::Step;
 use serde_json::{Value, json};
 
@@ -36,6 +38,12 @@ pub(crate) fn with_note(mut reply: Value, note: &Option<String>) -> Option<Strin
         reply["systemMessage"] = json!(note);
     }
     (!reply.is_null()).then(|| reply.to_string())
+}
+
+pub(crate) fn probe(event: &str, tool: &str, command: &str, folder: &Path) -> String {
+    let (cwd, input) = (folder.to_string_lossy(), json!({"command": command}));
+    json!({"session_id": "probe", "cwd": cwd, "hook_event_name": event, "tool_name": tool, "tool_input": input})
+        .to_string()
 }
 
 /// Moves a string out of an object, since it may hold a whole file.

@@ -115,6 +115,16 @@ impl Engine {
         Ok(())
     }
 
+    /// In words, that the user has paused the rules or only has them observed.
+    #[doc(hidden)]
+    pub fn suspension(&self) -> Option<&'static str> {
+        match self.mode() {
+            Mode::Paused { .. } => Some("all rules are paused"),
+            Mode::Observe if !self.config.observe => Some("rules are only observed, so nothing is blocked"),
+            _ => None,
+        }
+    }
+
     pub(crate) fn mode(&self) -> Mode {
         match self.store.read_json(PAUSE) {
             Some(Mode::Paused { until }) if now() < until => Mode::Paused { until },

@@ -72,7 +72,7 @@ pub async fn replay(root: &Path, rules: Vec<Rule>, format: Transcripts, places: 
 
 /// Gates need the state of the tree as it was, and reminders cannot be broken.
 fn is_replayable(rule: &Rule) -> bool {
-    rule.check.is_exact() && !matches!(rule.check.kind(), "evidence" | "output" | "remind" | "confidence")
+    rule.check.is_exact() && !rule.check.is_gate()
 }
 
 fn files(place: &Path) -> Vec<PathBuf> {

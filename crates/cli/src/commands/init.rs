@@ -94,8 +94,11 @@ fn add(installer: &Installer, target: Target, scope: Scope) -> anyhow::Result<()
         Target::Git => ("Git", git::folder(&installer.root)?, git::install(installer)?, None),
     };
     let state = if outcome == Outcome::Changed { "installed" } else { "already installed" };
-    say!("{GOOD}{title}{GOOD:#}: {state} in {}", shown(installer, &place));
+    say!("{GOOD}{title}{GOOD:#}: {state} in {}", installer.shown(&place));
     advice.inspect(|advice| say!("  {advice}"));
+    if let Target::Host(host) = target {
+        installer.unreadable_part(host, scope).inspect(|fault| output::warning(fault));
+    }
     Ok(())
 }
 
@@ -136,12 +139,4 @@ pub fn scope(project: bool) -> Scope {
 /// Prints a failure, so that the other hosts still get their turn. Returns whether there was one.
 pub fn report(result: anyhow::Result<()>) -> bool {
     result.inspect_err(|error| warn!("{ERROR}error{ERROR:#}: {}", printable(&format!("{error:#}")))).is_err()
-}
-
-/// A path as the user would write it.
-pub fn shown(installer: &Installer, path: &Path) -> String {
-    let in_project = path.strip_prefix(&installer.root).ok().filter(|_| !installer.home.starts_with(&installer.root));
-    let at_home = || path.strip_prefix(&installer.home).ok().map(|rest| Path::new("~").join(rest));
-    printable(&in_project.map(Path::to_owned).or_else(at_home).unwrap_or_else(|| path.to_owned()).to_string_lossy())
-        .into()
 }

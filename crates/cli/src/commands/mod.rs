@@ -6,6 +6,7 @@ mod bench;
 mod calibrate;
 mod check;
 mod compile;
+mod doctor;
 mod explain;
 mod init;
 mod integrate;
@@ -42,6 +43,8 @@ impl From<Status> for ExitCode {
 pub enum Command {
     /// Make your coding agents, or git, call Abide
     Init(init::Init),
+    /// Find out whether the hooks, rules, key and linters work
+    Doctor(doctor::Doctor),
     /// Undo `init`; rubrics and keys are kept
     Uninstall(uninstall::Uninstall),
     /// Choose the model for rules that need one, and store its key
@@ -102,6 +105,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Init(command) => command.run(),
+            Self::Doctor(command) => command.run(),
             Self::Uninstall(command) => command.run(),
             Self::Login(command) => command.run(),
 

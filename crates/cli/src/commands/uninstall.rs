@@ -33,7 +33,7 @@ impl Uninstall {
             };
             if outcome == Outcome::Changed {
                 removed = true;
-                say!("{title}: removed from {}", init::shown(&installer, &place));
+                say!("{title}: removed from {}", installer.shown(&place));
             }
             Ok(())
         };
@@ -48,7 +48,7 @@ impl Uninstall {
             if let Target::Host(host) = target
                 && matches!(installer.registration(*host, other), Ok(Some(_)))
             {
-                let place = init::shown(&installer, &installer.file(*host, other));
+                let place = installer.shown(&installer.file(*host, other));
                 say!("{place} still calls Abide. To remove that: abide uninstall {}{flag}", host.name());
             }
         }

@@ -4,7 +4,9 @@
 mod approvals;
 mod check;
 mod compile;
+mod git;
 mod hook;
+mod install;
 #[cfg(unix)]
 mod integrate;
 mod keys;
@@ -12,8 +14,10 @@ mod learn;
 mod linters;
 mod model;
 mod providers;
+mod replay;
 mod scratch;
 mod server;
 #[cfg(unix)]
 mod terminal;
+mod trees;
 mod tuning;

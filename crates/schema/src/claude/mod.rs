@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::transcript::Transcripts;
 use crate::wire::{self, take};
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, attended};
+use crate::{Environment, Form, Host, PayloadError, Request, Settings, Tolerance, attended};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -119,7 +119,7 @@ impl Host for Claude {
             file: ".claude/settings.json",
             personal: ".claude/settings.json",
             moved_by: ("CLAUDE_CONFIG_DIR", ".claude"),
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS },
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Encodings },
             advice: None,
         }
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::transcript::Transcripts;
 use crate::wire;
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, apply_patch, attended};
+use crate::{Environment, Form, Host, PayloadError, Request, Settings, Tolerance, apply_patch, attended};
 
 /// Tools that change no file.
 const READING_TOOLS: &[&str] = &[
@@ -112,7 +112,7 @@ impl Host for Codex {
             file: ".codex/hooks.json",
             personal: ".codex/hooks.json",
             moved_by: ("CODEX_HOME", ".codex"),
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS },
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Nothing },
             advice: Some("Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's."),
         }
     }

@@ -2,7 +2,7 @@
 
 mod process;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use abide_core::text::fingerprint;
 use abide_core::{Action, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::wire::{self, take};
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, attended};
+use crate::{Environment, Form, Host, PayloadError, Request, Settings, Tolerance, attended};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -96,9 +96,13 @@ impl Host for Gemini {
             file: ".gemini/settings.json",
             personal: ".gemini/settings.json",
             moved_by: ("GEMINI_CLI_HOME", ""),
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS * 1000 },
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS * 1000, tolerates: Tolerance::Comments },
             advice: Some("Gemini CLI shows AGENTS.md to its model only if its setting `context.fileName` lists it."),
         }
+    }
+
+    fn probe(&self, command: &str, folder: &Path) -> String {
+        wire::probe("BeforeTool", "run_shell_command", command, folder)
     }
 
     fn headless(&self, task: &str) -> Vec<String> {

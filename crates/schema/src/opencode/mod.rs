@@ -1,6 +1,6 @@
 //! OpenCode. It has no command hooks, so `plugin.js` runs inside it and passes its own hooks' arguments on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use abide_core::{Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
@@ -99,6 +99,12 @@ impl Host for OpenCode {
             form: Form::Plugin(include_str!("plugin.js")),
             advice: None,
         }
+    }
+
+    fn probe(&self, command: &str, folder: &Path) -> String {
+        let (input, output) = (json!({"sessionID": "probe", "tool": "bash"}), json!({"args": {"command": command}}));
+        json!({"hook": "tool.execute.before", "cwd": folder.to_string_lossy(), "input": input, "output": output})
+            .to_string()
     }
 
     fn headless(&self, task: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::{Registration, line};
+use super::{Registration, Scope, line};
 
 /// One hook of Abide's in a settings file.
 pub(crate) struct Entry<'a> {
@@ -71,13 +71,19 @@ pub(super) fn remove(document: &mut Document, host: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn registration(document: &Document, host: &str, events: &[&'static str]) -> Result<Option<Registration>> {
+pub(super) fn registration(
+    document: &Document,
+    host: &str,
+    scope: Scope,
+    events: &[&'static str],
+) -> Result<Option<Registration>> {
     let settings = document.value()?;
     let entries = find(&settings, host);
     let first = entries.iter().find(|entry| entry.event == events[0]).or(entries.first());
     Ok(first.map(|first| Registration {
         line: first.hook["command"].as_str().unwrap_or_default().to_owned(),
         missing: events.iter().copied().filter(|event| entries.iter().all(|entry| entry.event != *event)).collect(),
-        outdated: false,
+        outdated: scope == Scope::Project
+            && entries.iter().any(|it| it.hook["command"] != line::hook(host, None, it.event == events[0])),
     }))
 }

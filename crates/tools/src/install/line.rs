@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use abide_schema::Environment;
 use anyhow::{Context, Result, anyhow, bail};
 
-/// A host that was started from a desktop often lacks these.
-pub(super) const USUAL_FOLDERS: &str = r#"PATH="$PATH:$HOME/.cargo/bin:$HOME/.local/bin""#;
+/// A host that was started from a desktop often lacks these. Gemini CLI would paste a plain `$PATH` in unquoted.
+pub(super) const USUAL_FOLDERS: &str = "PATH=${PATH%:}:~/.cargo/bin:~/.local/bin";
 
 /// What a colleague who lacks Abide is told, once a session.
 pub(super) const ADVICE: &str = "This project checks its rules with Abide, which is not installed on this machine.";
@@ -38,7 +38,7 @@ pub(super) fn is_executable(file: &Path) -> bool {
 }
 
 /// `word` as one word of a shell line. The quotes break after a `$`, since hosts expand variables in their settings.
-pub fn quoted(word: &str) -> String {
+pub(super) fn quoted(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''").replace('$', "$''"))
 }
 
@@ -55,7 +55,7 @@ pub(super) fn hook(host: &str, program: Option<&str>, starts_session: bool) -> S
 pub(super) fn is_hook(command: &str, host: &str) -> bool {
     match &shlex::split(command).unwrap_or_default()[..] {
         [program, hook, name] => is_abide(Path::new(program)) && hook == "hook" && name == host,
-        _ => command.contains(&format!("exec abide hook {host} --project;")),
+        _ => command.starts_with("PATH=") && command.contains(&format!("exec abide hook {host} --project;")),
     }
 }
 

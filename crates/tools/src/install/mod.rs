@@ -1,7 +1,7 @@
 //! Registers Abide with the hosts and with git, and takes it out again.
 
 mod document;
-mod entries;
+pub(crate) mod entries;
 pub mod git;
 mod line;
 
@@ -10,12 +10,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use abide::write_atomically;
-use abide_core::text::fingerprint;
-use abide_schema::{Environment, Form, Host};
+use abide_core::text::{fingerprint, jsonc_options, printable};
+use abide_schema::{Environment, Form, Host, Tolerance};
 use anyhow::{Context, Result, anyhow, bail};
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use self::document::{Blanks, Document};
-pub use self::line::{program, quoted};
+pub use self::line::program;
 
 /// No larger settings file is read.
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -48,7 +49,7 @@ pub struct Registration {
     pub line: String,
     /// The events that `init` would hook and that are not hooked.
     pub missing: Vec<&'static str>,
-    /// A plugin differs from this version's.
+    /// It differs from what this version writes. A clone may have put anything there, so `line` is not to be run.
     pub outdated: bool,
 }
 
@@ -91,7 +92,7 @@ impl Installer<'_> {
     pub fn install(&self, host: &dyn Host, scope: Scope) -> Result<Outcome> {
         let program = (scope == Scope::Personal).then_some(self.program.as_str());
         let outcome = self.rewrite(&self.writable(host, scope)?, |old, note| match host.settings().form {
-            Form::Entries { events, timeout } => {
+            Form::Entries { events, timeout, .. } => {
                 let mut document = Document::open(old, Blanks::read(note))?;
                 entries::add(&mut document, host.name(), events, timeout, program)?;
                 document.blanks().write(note)?;
@@ -132,11 +133,36 @@ impl Installer<'_> {
         let found = read(&file).and_then(|bytes| match (bytes, host.settings().form) {
             (None, _) => Ok(None),
             (Some(bytes), Form::Entries { events, .. }) => {
-                entries::registration(&Document::open(Some(&bytes), Blanks::default())?, host.name(), events)
+                entries::registration(&Document::open(Some(&bytes), Blanks::default())?, host.name(), scope, events)
             }
-            (Some(bytes), Form::Plugin(source)) => Ok(plugin_registration(&bytes, source, host.name())),
+            (Some(bytes), Form::Plugin(source)) => Ok(plugin_registration(&bytes, source, host.name(), scope)),
         });
         found.with_context(|| file.display().to_string())
+    }
+
+    /// What in the settings file makes `host` pass over all of it, Abide's entries included.
+    pub fn unreadable_part(&self, host: &dyn Host, scope: Scope) -> Option<String> {
+        let Form::Entries { tolerates, .. } = host.settings().form else { return None };
+        let file = self.file(host, scope);
+        let bytes = read(&file).ok()??;
+        let text = abide_core::text::decode(&bytes)?;
+        let options = |allow_comments| ParseOptions { allow_comments, allow_trailing_commas: false, ..jsonc_options() };
+        let parses = |comments| parse_to_ast(&text, &CollectOptions::default(), &options(comments)).is_ok();
+        let part = match () {
+            () if tolerates != Tolerance::Encodings && text.as_bytes() != bytes => "a byte order mark or UTF-16",
+            () if !parses(true) => "a trailing comma",
+            () if tolerates != Tolerance::Comments && !parses(false) => "comments",
+            () => return None,
+        };
+        Some(format!("{} does not read a file with {part}, so no hook in {} runs", host.title(), self.shown(&file)))
+    }
+
+    /// A path as the user would write it.
+    pub fn shown(&self, path: &Path) -> String {
+        let in_project = path.strip_prefix(&self.root).ok().filter(|_| !self.home.starts_with(&self.root));
+        let at_home = || path.strip_prefix(&self.home).ok().map(|rest| Path::new("~").join(rest));
+        let short = in_project.map(Path::to_owned).or_else(at_home);
+        printable(&short.as_deref().unwrap_or(path).to_string_lossy()).into()
     }
 
     /// A clone's links must not choose which of the user's files is written.
@@ -207,10 +233,11 @@ fn is_own_plugin(bytes: &[u8], source: &str) -> bool {
     abide_core::text::decode(bytes).is_some_and(|text| text.starts_with(signature))
 }
 
-fn plugin_registration(bytes: &[u8], source: &str, host: &str) -> Option<Registration> {
+fn plugin_registration(bytes: &[u8], source: &str, host: &str, scope: Scope) -> Option<Registration> {
     let text = abide_core::text::normalize(abide_core::text::decode(bytes).filter(|_| is_own_plugin(bytes, source))?);
     let named = text.lines().find_map(|line| line.strip_prefix(PLUGIN_PROGRAM)?.strip_suffix(';'));
-    let program = named.and_then(|named| serde_json::from_str::<String>(named).ok()).filter(|it| it != "abide");
+    let program =
+        named.and_then(|named| serde_json::from_str::<String>(named).ok()).filter(|_| scope == Scope::Personal);
     let outdated = text != plugin(source, program.as_deref());
     Some(Registration { line: line::hook(host, program.as_deref(), true), missing: Vec::new(), outdated })
 }

@@ -1,0 +1,145 @@
+//! Finds out whether the rules really hold on this machine. Each problem comes with the command that mends it.
+
+mod accepted;
+mod hosts;
+
+use std::collections::BTreeSet;
+
+use abide::checks::Linter;
+use abide::{Check, Engine, Layer, Rule};
+use abide_core::text::count;
+use serde::Serialize;
+
+use crate::install::{Installer, git};
+
+/// One thing that was looked at.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    /// A host's name, or `git`, `rules`, `model` or `linters`.
+    pub subject: &'static str,
+    /// How it stands.
+    pub health: Health,
+    /// What was found.
+    pub text: String,
+    /// What to run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+}
+
+/// How a thing stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    /// It works.
+    Good,
+    /// It is not in use, which may be as wanted.
+    Note,
+    /// It keeps rules from holding.
+    Problem,
+}
+
+impl Finding {
+    fn good(subject: &'static str, text: impl Into<String>) -> Self {
+        Self { subject, health: Health::Good, text: text.into(), fix: None }
+    }
+
+    fn note(subject: &'static str, text: impl Into<String>) -> Self {
+        Self { health: Health::Note, ..Self::good(subject, text) }
+    }
+
+    fn problem(subject: &'static str, text: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { health: Health::Problem, ..Self::good(subject, text).with_fix(fix) }
+    }
+
+    fn with_fix(self, fix: impl Into<String>) -> Self {
+        Self { fix: Some(fix.into()), ..self }
+    }
+}
+
+/// Looks at the hosts, git, the rules, the model and the linters. Sends nothing, and runs nothing of the repository's.
+pub fn examine(engine: &Engine, installer: &Installer) -> Vec<Finding> {
+    let rules = engine.rules();
+    let mut findings = hosts::examine(installer);
+    findings.extend(examine_git(installer));
+    findings.extend(examine_rules(engine, &rules));
+    findings.push(examine_model(engine, &rules));
+    findings.extend(examine_linters(installer, &rules));
+    findings
+}
+
+fn examine_git(installer: &Installer) -> Option<Finding> {
+    Some(match installer.on_path("git") {
+        None => Finding::problem("git", "git is not on the PATH, so what commands write is not checked", "install git"),
+        Some(_) if git::is_installed(&installer.root) => Finding::good("git", "commits are checked"),
+        Some(_) => git::folder(&installer.root)
+            .ok()
+            .map(|_| Finding::note("git", "commits are not checked"))?
+            .with_fix("abide init git"),
+    })
+}
+
+fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
+    let exact = rules.iter().filter(|rule| rule.check.is_exact()).count();
+    let mut findings = vec![match rules.len() {
+        0 => Finding::note("rules", "there are none here; write some in AGENTS.md or CLAUDE.md"),
+        all => Finding::good("rules", format!("{} in force, {exact} of them exact", count(all, "rule"))),
+    }];
+    for (layer, flag) in [(Layer::Repository, ""), (Layer::Global, " --global")] {
+        let Ok(compiled) = engine.compile(layer) else { continue };
+        let faults = compiled.problems.iter().chain(&compiled.skipped);
+        findings
+            .extend(faults.map(|it| Finding::problem("rules", it.to_string(), format!("abide rubric validate{flag}"))));
+        let name = if flag.is_empty() { "the rubric" } else { "the global rubric" };
+        findings.extend(match compiled.stale.join(", ") {
+            _ if !compiled.path.exists() || !compiled.problems.is_empty() => None,
+            stale if stale.is_empty() => Some(Finding::good("rules", format!("{name} is fresh"))),
+            stale => Some(Finding::problem(
+                "rules",
+                format!("{name} is stale: {stale} changed"),
+                format!("abide compile{flag}"),
+            )),
+        });
+    }
+    let untrusted = engine.grants().into_iter().filter(|grant| !engine.trusts(grant));
+    findings.extend(untrusted.map(|grant| Finding::problem("rules", format!("not trusted: {grant}"), "abide trust")));
+    findings.extend(engine.suspension().map(|state| Finding::problem("rules", state, "abide resume")));
+    findings
+}
+
+fn examine_model(engine: &Engine, rules: &[Rule]) -> Finding {
+    let waiting = rules.iter().filter(|rule| matches!(rule.check, Check::Model(_))).count();
+    match engine.model() {
+        Ok(Some(model)) => Finding::good("model", format!("set up: {model}")),
+        Ok(None) if waiting == 0 => Finding::note("model", "no key, and no rule needs one"),
+        Ok(None) => {
+            Finding::note("model", format!("no key, so {} unchecked", count(waiting, "rule"))).with_fix("abide login")
+        }
+        Err(error) => Finding::problem("model", error.to_string(), "abide login"),
+    }
+}
+
+fn examine_linters(installer: &Installer, rules: &[Rule]) -> Vec<Finding> {
+    let needed = |rule: &'_ Rule| match &rule.check {
+        Check::Lint(check) => match (check.command.first(), check.linter) {
+            (Some(program), _) => Some((program.clone(), format!("install {program}"))),
+            (_, Some(Linter::Ruff)) => Some(("ruff".into(), "pip install ruff".into())),
+            (_, Some(Linter::Eslint)) => Some(("eslint".into(), "npm install --save-dev eslint".into())),
+            (_, Some(Linter::Clippy)) => Some(("cargo-clippy".into(), "rustup component add clippy".into())),
+            _ => None,
+        },
+        _ => None,
+    };
+    let find = |(program, fix): (String, String)| {
+        // A linter may belong to the repository, or to a package one or two levels down.
+        let folders = ["", ".venv/bin/", "venv/bin/", "node_modules/.bin/"];
+        let [root, name] = [&*installer.root.to_string_lossy(), &program].map(glob::Pattern::escape);
+        let patterns =
+            ["", "*/", "*/*/"].into_iter().flat_map(|depth| folders.map(|it| format!("{root}/{depth}{it}{name}")));
+        let mut own = patterns.flat_map(|pattern| glob::glob(&pattern).into_iter().flatten().flatten());
+        match own.find(|file| file.is_file()).or_else(|| installer.on_path(&program)) {
+            Some(file) => Finding::good("linters", format!("{program} is at {}", file.display())),
+            None => Finding::problem("linters", format!("{program} is not found"), fix),
+        }
+    };
+    rules.iter().filter_map(needed).collect::<BTreeSet<_>>().into_iter().map(find).collect()
+}
