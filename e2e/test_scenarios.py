@@ -81,7 +81,7 @@ def test_third_strike(agent, project):
     assert run.stops == 3
     assert [event["kind"] for event in project.events()].count("escalation") == 1
     # `codex exec` shows no notes.
-    assert agent.host == "codex" or "The agent stopped with this unrepaired" in run.output
+    assert agent.host == "codex" or "If the rule is wrong, reword it" in run.output
 
 
 def test_installed_both_ways_a_change_is_judged_once(agent, project):

@@ -84,7 +84,7 @@ pub struct Request {
     pub event: String,
     /// The folder in which the session was started, if the host tells.
     pub project: Option<PathBuf>,
-    /// The edit that a shell line carries as a patch. It happens together with `action`.
+    /// What happens together with `action` and has no event of its own, such as a patch inside a shell line.
     pub carried: Option<Action>,
     /// Why a part of the payload was not understood, for the log.
     pub unread: Option<String>,

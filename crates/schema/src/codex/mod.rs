@@ -43,6 +43,8 @@ struct Payload {
     cwd: Option<PathBuf>,
     /// For a patch that the host took out of a shell line: the folder to which that line had changed.
     workspace_cwd: Option<PathBuf>,
+    /// For such a patch: the call of that line.
+    parent_tool_use_id: Option<String>,
     permission_mode: Option<String>,
     agent_id: Option<String>,
     agent_type: Option<String>,
@@ -83,7 +85,10 @@ impl Host for Codex {
             planning: payload.permission_mode.as_deref() == Some("plan"),
             step,
         });
-        let carried = carried_patch(&action, &mut payload.unread);
+        let carried = match payload.parent_tool_use_id {
+            Some(line) => end_of_line(&action, line),
+            None => carried_patch(&action, &mut payload.unread),
+        };
         Ok(Some(Request {
             action,
             event: payload.hook_event_name,
@@ -180,6 +185,14 @@ fn is_users(prompt: &str) -> bool {
     let element = prompt.trim_start().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
     let wrapped = element.is_some_and(|name| name.contains('_') && prompt.trim_end().ends_with(&format!("</{name}>")));
     !wrapped && !prompt.trim().is_empty()
+}
+
+/// The host never reports the end of a shell line that was only a patch.
+fn end_of_line(patch: &Action, id: String) -> Option<Action> {
+    let Step::Done { call: ToolCall { operation: Operation::Edit { .. }, .. }, .. } = patch.step else { return None };
+    let mut end = patch.clone();
+    end.step = Step::Done { call: build!(ToolCall { id }), outcome: build!(Outcome { status: Some(0) }) };
+    Some(end)
 }
 
 /// The host reports a patch that is a whole shell line as a call of its own, but not one among other commands.
