@@ -121,7 +121,9 @@ impl<'a> Lexer<'a> {
                 script.expects_patterns = false;
             } else if let Some(redirect) = self.redirect() {
                 script.command.redirects.push(redirect);
-            } else if !(script.command.is_empty() && self.compound(&mut script)) && !self.operator(&mut script) {
+            } else if script.command.is_empty() && self.compound(&mut script) {
+                // Tried before the operators, so that `((` is not taken for two brackets.
+            } else if !self.operator(&mut script) {
                 self.command_word(&mut script.command);
             }
         }
