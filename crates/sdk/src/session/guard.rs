@@ -43,17 +43,18 @@ impl Session<'_> {
 }
 
 impl Engine {
-    /// What a write to `path` does that only the user may. `after` gives the new text from the old, as far as it is known.
+    /// What a write to `path` does that only the user may. `after` gives the new text from the old, if it is known.
     pub(crate) fn guard_file(
         &self,
         path: &Path,
         deletes: bool,
-        after: impl FnOnce(&Content) -> Option<String>,
+        after: impl Fn(&Content) -> Option<String>,
     ) -> Option<String> {
         let real = resolve(path);
         let mut ours = self.permissions_files().into_iter().flatten().map(|file| resolve(&file));
         let is_named = |path: &Path| Path::new(&path.to_string_lossy().to_lowercase()).ends_with(PERMISSIONS_FILE);
-        if is_named(&real) || ours.any(|file| file == real || (deletes && file.starts_with(&real) && file.exists())) {
+        let holds = |file: &Path| file.parent() == Some(&real) || (deletes && file.starts_with(&real));
+        if is_named(&real) || ours.any(|file| file == real || (holds(&file) && file.exists())) {
             return Some("changes a permissions file".into());
         }
         let state = self.config.state.as_deref().map(resolve);
@@ -61,10 +62,11 @@ impl Engine {
         if state.is_some_and(|state| real.starts_with(&state) && real != state.join("rubric.json")) {
             return Some("writes to Abide's own state".into());
         }
-        let settings = self.settings_files().find(|file| resolve(file).starts_with(&real))?;
-        let before = read_bytes(&settings).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
-        unhooks(before.text().unwrap_or_default(), &after(&before).unwrap_or_default())
-            .then(|| format!("may switch off Abide's hooks in {}", settings.display()))
+        let settings = self.settings_files().filter(|file| resolve(file).starts_with(&real)).find(|file| {
+            let before = read_bytes(file).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
+            unhooks(before.text().unwrap_or_default(), &after(&before).unwrap_or_default())
+        });
+        settings.map(|file| format!("may switch off Abide's hooks in {}", file.display()))
     }
 
     fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
@@ -86,7 +88,7 @@ fn users_command(command: &Invocation) -> Option<&str> {
     }
 }
 
-/// Whether a program that may do anything is told of a permissions file: `python -c "open('.abide/permissions.json'…"`.
+/// Whether a program that may do anything, such as `python -c`, is told of a permissions file.
 fn hands_over_permissions(line: &ShellLine) -> bool {
     let is_free = |activity: &Activity| matches!(activity, Activity::RunsCode | Activity::Unknown);
     let commands = line.commands.iter().zip(&line.effects.activities).filter(|(_, activity)| is_free(activity));

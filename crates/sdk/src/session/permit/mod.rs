@@ -117,8 +117,8 @@ impl Session<'_> {
         self.clear_tests(&petition.needs.tests);
         let Some(grant) = petition.needs.granted_by else { return };
         self.log_approval(EventKind::Allowed, petition.call, format!("by {grant}"));
-        // A person who watches has seen the call go by.
-        if self.action.attendance == Attendance::Absent {
+        // A line for each `npm test` would only be noise to a person who watches.
+        if self.action.attendance == Attendance::Absent || petition.call.subject.shell.is_none() {
             let title = one_line(&self.title(petition), 200);
             self.decision.tell_user(format!("Abide allowed by {grant}: {title}"));
         }
