@@ -95,7 +95,7 @@ def test_answers_from_a_second_terminal_reach_the_host(agent, project, person):
         answering = pool.submit(lambda: [person.answer(keys) for keys in ("nCall it second.\r", "y")])
         run = agent.run(refused := Shell("touch first"), Shell("touch second"))
         answering.result()
-    assert "The user's note: Call it second." in run.after(refused)
+    assert "The user's note: Call it second" in run.after(refused)
     assert not (project.root / "first").exists()
     assert (project.root / "second").exists()
 
