@@ -63,7 +63,7 @@ pub enum Fact {
     Checked { passed: Option<bool> },
     /// The agent failed a gate, or with no `fault` passed one that it had failed.
     Tried { rule: String, fault: Option<String> },
-    /// The agent had this reminder. It `lasts` beyond the turn if the agent read the rule's file by itself.
+    /// The agent had this reminder. It `lasts` beyond the turn if the agent has the rule's whole file.
     Reminded { rule: String, lasts: bool },
     /// The agent's context was compacted or rebuilt, so it has lost its reminders.
     Forgot,

@@ -11,7 +11,7 @@ use crate::knowledge::actions::{ACTIONS, HABITS};
 use crate::knowledge::tools::{self, FLAGS, RIVALS, RUNNERS};
 
 /// Whether `code` reads as a shell command with nothing else to show it.
-pub(super) fn is_command(code: &str) -> bool {
+pub(crate) fn is_command(code: &str) -> bool {
     let mut words = code.trim_start_matches("$ ").split_whitespace().skip_while(|word| is_assignment(word)).peekable();
     let Some(program) = words.next() else { return false };
     let is_script =

@@ -18,6 +18,7 @@ mod together;
 
 use abide_core::check::{Mode, Question, Region, TextCheck};
 use abide_core::{Check, Enforcement, Moment, build};
+pub(crate) use command::is_command;
 pub(crate) use fallback::{fallback, is_normative};
 
 use crate::grammar::{Clause, Force, Place};
@@ -75,7 +76,7 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
 }
 
 impl Draft {
-    fn new(name: impl Into<String>, check: Check, place: Place) -> Self {
+    pub fn new(name: impl Into<String>, check: Check, place: Place) -> Self {
         Self { name: name.into(), check, place, ..Self::default() }
     }
 

@@ -2,6 +2,7 @@
 
 mod exception;
 mod foreign;
+mod gates;
 mod lead;
 mod passage;
 mod setting;
@@ -110,5 +111,6 @@ pub(crate) fn read(text: &str) -> Vec<Finding> {
             }
         }
     }
+    gates::add(&passages, &mut findings);
     findings
 }

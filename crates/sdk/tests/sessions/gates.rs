@@ -95,7 +95,10 @@ fn reminders_about_files_come_before_the_first_edit_on_creating_and_after_the_la
         json!({"scope": ["ui"], "check": {"type": "remind", "on": "create"}}),
         json!({"scope": ["src"], "check": {"type": "remind", "on": "last-edit"}}),
     ]);
-    stage.write("db/a.ts", CLEAN).is(Deny).tells_agent("Sentence 0.");
+    stage.write("db/a.ts", EDITED).is(Proceed).tells_agent("Sentence 0.");
+    stage.put("db.md", &"A long guide. ".repeat(1000));
+    stage.prompt("The guide is there now.");
+    stage.write("db/a.ts", CLEAN).is(Deny).tells_agent("A long guide.");
     stage.write("db/a.ts", CLEAN).passes();
     stage.write("ui/a.ts", CLEAN).is(Proceed).tells_agent("Sentence 1.");
     stage.write("ui/b.ts", CLEAN).passes();

@@ -35,13 +35,23 @@ impl Session<'_> {
         self.apply_lifts(&mut due);
         let mut holds = false;
         for verdict in &due {
-            let Some((rule, check)) = reminder(policy, verdict).filter(|(rule, _)| self.claim(&rule.id)) else {
+            let Some((rule, check)) = reminder(policy, verdict) else { continue };
+            if self.journal().has_reminded(&rule.id) {
                 continue;
-            };
-            let blocks = verdict.band == Band::Act && self.mode == Mode::Enforce;
+            }
+            let attachment = self.attachment(policy, check);
+            // An agent that has been given the whole file is not held back for it turn after turn.
+            let has_it_all = check.on == Trigger::FirstEdit && attachment.as_ref().is_some_and(|it| !it.ends_with('…'));
+            if !self.claim(&rule.id, has_it_all) {
+                continue;
+            }
+            let is_missing = check.agent.is_none() && check.file.is_some() && attachment.is_none();
+            let blocks = verdict.band == Band::Act
+                && self.mode == Mode::Enforce
+                && !(is_missing && check.on == Trigger::FirstEdit);
             self.log(build!(Event { kind: EventKind::Reminder, rule_ids: vec![rule.id.clone()] }));
             if self.mode == Mode::Enforce {
-                self.decision.tell_agent(message::reminder(rule, check, self.attachment(policy, check).as_deref()));
+                self.decision.tell_agent(message::reminder(rule, check, attachment.as_deref()));
             }
             if blocks && matches!(check.on, Trigger::Command | Trigger::FirstEdit | Trigger::LastEdit) {
                 self.decision.tell_user(message::reminded(rule));
@@ -52,10 +62,9 @@ impl Session<'_> {
     }
 
     /// Whether this hook is the one to give the reminder. One that cannot be recorded would come for ever.
-    fn claim(&mut self, rule: &str) -> bool {
+    fn claim(&mut self, rule: &str, lasts: bool) -> bool {
         let _lock = self.engine.store.lock(&self.key("lock"));
-        !self.read_journal(&self.folder).has_reminded(rule)
-            && self.record(Fact::Reminded { rule: rule.into(), lasts: false })
+        !self.read_journal(&self.folder).has_reminded(rule) && self.record(Fact::Reminded { rule: rule.into(), lasts })
     }
 
     /// A rubric may come from a clone, so it gets no file from outside the repository, and none that git ignores.

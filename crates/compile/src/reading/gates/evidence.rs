@@ -1,0 +1,181 @@
+//! "Run `npm test` before you finish", "`make check` must pass", "the `qa` agent must approve".
+
+use abide_core::check::EvidenceCheck;
+use abide_core::{Check, build};
+
+use super::timing::{Files, Timing};
+use super::words::{self, Word, Words, among};
+use super::{Context, agent};
+use crate::families::{Draft, is_command};
+
+const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use";
+const PASSES: &str = "pass passes passing passed succeed succeeds green clean fail fails failing red exit exits approve approves approved approval sign signs sign-off";
+
+/// With the two lists above, all that a duty may say beside its commands.
+const IDLE: &str = "always must should need needs have has to make sure ensure confirm that it they both all successfully cleanly is are be \
+    been the a an you your we please remember and or then with via using by tests suite unit full entire whole linter linters linting \
+    formatter formatting type types checker checks code change changes locally first following these command commands 0 zero no errors \
+    warnings without failures again once also important at least from in order of repo repository project root every each task work \
+    either still off agent subagent sub-agent steps do complete required mandatory consider ideally preferably usually generally try \
+    if when where possible status";
+
+/// After a command, what follows one of these only explains.
+const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";
+const CONDITIONS: &str = "if unless except only when whenever optional not never don't";
+
+/// These do not end, or check nothing.
+const ENDLESS: &str = "dev serve start watch --watch up";
+
+/// What the name of a check stands for, in the commands that a document lists.
+const KINDS: &[(&str, &[&str])] = &[
+    ("tests suite", &["test", "rspec", "jest"]),
+    ("linter linters lint", &["lint", "clippy", "ruff check"]),
+    ("formatter", &["fmt", "format"]),
+];
+
+fn is_known(word: &Word<'_>) -> bool {
+    word.is_sign() || word.is(IDLE) || word.is(RUNS) || word.is(PASSES)
+}
+
+/// Whether a lead-in says no more than that what follows is to be run.
+pub(super) fn is_neutral(duty: &[Word<'_>]) -> bool {
+    duty.iter().all(is_known) && !duty.has("or either consider try ideally if when")
+}
+
+/// Whether a sentence leaves its commands to the list or code block below it.
+pub(super) fn is_announcement(words: &[Word<'_>]) -> bool {
+    words.last().is_some_and(|last| last.text == ":") && !words.iter().any(Word::is_command)
+}
+
+pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context<'_, '_>) -> Option<Vec<Draft>> {
+    let forgets = duty.find("forget skip").filter(|at| duty[..*at].has("don't never not") && *at <= 3);
+    let (duty, must_run) = forgets.map_or((duty, false), |at| (&duty[at + 1..], true));
+    let must_pass = duty.has(PASSES) && duty.has("must should sure ensure need needs has have");
+    let at_stop = Timing { stops: true, ..Timing::default() };
+    let timing = timing.or(must_pass.then_some(&at_stop))?;
+    if let Some((at, name)) = agent(duty) {
+        let is_qa = duty.has(PASSES) || name.split(['-', '_']).any(|part| among("qa tester verifier validator", part));
+        let is_plain = duty.iter().enumerate().all(|(index, it)| {
+            index == at || is_known(it) || it.is("invoke call spawn launch get report return verdict")
+        });
+        return drafts(timing, &build!(EvidenceCheck { agent: Some(name.into()) })).filter(|_| is_qa && is_plain);
+    }
+    let mut groups = groups(duty)?;
+    if groups.is_empty() && (must_run || duty.has("run running") || duty.has(PASSES)) {
+        groups = listed(duty, context);
+    }
+    if let ([only], Some(next)) = (&mut groups[..], context.next) {
+        only.extend(alternatives(&next.words));
+    }
+    of_commands(timing, groups).filter(|drafts| !drafts.is_empty())
+}
+
+/// One rule for each group; any command of a group will do.
+pub(super) fn of_commands(timing: &Timing, groups: impl IntoIterator<Item = Vec<String>>) -> Option<Vec<Draft>> {
+    let drafts = groups.into_iter().map(|commands| drafts(timing, &build!(EvidenceCheck { commands })));
+    Some(drafts.collect::<Option<Vec<_>>>()?.concat())
+}
+
+fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
+    let what = check.commands.first().or(check.agent.as_ref())?;
+    let what = what.split(" -").next().unwrap_or(what).replace(" run ", " ");
+    let draft = |before: &[String]| {
+        let moment =
+            before.first().map(|it| format!(" before {}", it.trim_start_matches("git ").replace("gh pr create", "pr")));
+        let mut check = check.clone();
+        check.before = before.to_vec();
+        Draft::new(format!("run {what}{}", moment.unwrap_or_default()), Check::Evidence(check), timing.place.clone())
+    };
+    let at_stop = (timing.stops || timing.commands.is_empty()).then(|| draft(&[]));
+    let guarded = (!timing.commands.is_empty()).then(|| draft(&timing.commands));
+    matches!(timing.files, None | Some(Files::Changed)).then(|| at_stop.into_iter().chain(guarded).collect())
+}
+
+/// The commands of a duty, with alternatives together. Nothing if it says anything that is not understood.
+fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
+    let (mut groups, mut is_aside, mut link) = (Vec::<Vec<String>>::new(), false, 0);
+    for (at, word) in duty.iter().enumerate() {
+        let since_last = &duty[link..at];
+        if word.is_command() {
+            let is_choice = since_last.has("or alternatively") && !groups.is_empty();
+            let is_next =
+                since_last.iter().rev().find(|it| !it.is("the")).is_some_and(|it| it.is("and then , run with"));
+            match (required(word.text), groups.last_mut()) {
+                _ if is_aside && !is_choice && !is_next => continue,
+                (commands, _) if commands.is_empty() => return None,
+                (commands, Some(group)) if is_choice => group.extend(commands.last().cloned()),
+                (commands, _) => groups.extend(commands.into_iter().map(|command| vec![command])),
+            }
+            (is_aside, link) = (false, at + 1);
+        } else if word.is(CONDITIONS) && !duty.get(at + 1).is_some_and(|next| next.is("possible")) {
+            return None;
+        } else if !groups.is_empty() && word.is(ASIDES) {
+            is_aside = true;
+        } else if !is_aside && !is_known(word) {
+            return None;
+        }
+    }
+    // In "`A`, `B` or `C`" the commas are alternatives too.
+    let is_one_choice = duty.has("or") && !duty.has("and then") && groups.last().is_some_and(|last| last.len() > 1);
+    Some(if is_one_choice { vec![groups.concat()] } else { groups })
+}
+
+/// The patterns that a line of code asks for: each command of a chain, up to its first placeholder or pipe.
+pub(super) fn required(code: &str) -> Vec<String> {
+    let pattern = |command: &str| {
+        let all: Vec<&str> = command.trim().trim_start_matches("$ ").split_whitespace().collect();
+        let is_open = |word: &&str| {
+            word.contains(['<', '>', '[', '{', '$', '|', '…', '\\', '*']) || *word == "..." || word.contains("path/to")
+        };
+        let mut words = &all[..all.iter().position(is_open).unwrap_or(all.len())];
+        if words.len() < all.len() && words.last()?.starts_with('-') {
+            words = &words[..words.len() - 1];
+        }
+        let text = words.join(" ");
+        let is_runnable = is_command(&text) || text.ends_with(".sh") || abide_judge::knows_program(words.first()?);
+        (is_runnable && !words.iter().any(|word| among(ENDLESS, word))).then_some(text)
+    };
+    let commands = code.split("&&").flat_map(|part| part.split(';')).filter(|it| !it.trim_start().starts_with("cd "));
+    commands.map(pattern).collect::<Option<_>>().filter(|_| !code.contains("||")).unwrap_or_default()
+}
+
+/// "`make test` is also fine."
+fn alternatives(next: &[Word<'_>]) -> Vec<String> {
+    const OFFERS: &str = "fine ok okay works accepted acceptable alternatively counts instead equivalent enough";
+    let is_offer = next.has(OFFERS)
+        && next.iter().all(|it| it.is_command() || is_known(it) || it.is(OFFERS) || it.is("too can may as well will"));
+    next.iter().filter(|word| is_offer && word.is_command()).filter_map(|word| required(word.text).pop()).collect()
+}
+
+/// "Run the tests": any test command that the document gives will do.
+fn listed(duty: &[Word<'_>], context: &Context<'_, '_>) -> Vec<Vec<String>> {
+    let all = context.commands.get_or_init(|| {
+        let code = context.passages.iter().flat_map(|passage| match passage.role {
+            crate::markdown::Role::Sample => {
+                passage.text.lines().map(|line| line.split('#').next().unwrap_or(line)).collect()
+            }
+            _ if words::among("never don't", passage.text.split(' ').next().unwrap_or_default()) => Vec::new(),
+            _ => passage.text.split('`').skip(1).step_by(2).collect::<Vec<_>>(),
+        });
+        code.map(str::trim).filter(|code| is_command(code)).take(200).collect()
+    });
+    let of_kind = |marks: &[&str]| {
+        let mut commands: Vec<String> = all.iter().flat_map(|code| required(code)).collect();
+        commands.retain(|command| {
+            command.split(' ').take(3).any(|word| marks.iter().any(|mark| word.contains(mark)))
+                || marks.contains(&command.as_str())
+        });
+        commands.sort_by_key(String::len);
+        let mut shortest: Vec<String> = Vec::new();
+        for command in commands {
+            if !shortest.iter().any(|known| format!("{command} ").starts_with(&format!("{known} "))) {
+                shortest.push(command);
+            }
+        }
+        shortest.truncate(4);
+        shortest
+    };
+    let groups: Vec<Vec<String>> =
+        KINDS.iter().filter(|(names, _)| duty.has(names)).map(|(_, marks)| of_kind(marks)).collect();
+    if groups.iter().any(Vec::is_empty) { Vec::new() } else { groups }
+}

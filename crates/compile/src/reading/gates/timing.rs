@@ -1,0 +1,175 @@
+//! When a duty falls due: "before you commit", "after changing `api/`", "when you are done".
+
+use super::words::{Word, Words};
+use crate::grammar::Place;
+use crate::grammar::Tag::{File, Kind, Repository, Source, Tests};
+
+const STOPS: &str = "finish finishing finished done complete completing completed completion stop stopping end ending hand handing \
+    handoff declare declaring claim claiming success wrap wrapping conclude concluding finalize finalizing submit submitting \
+    respond responding return returning ready report reporting";
+const COMMITS: &str = "commit commits committing committed";
+const PUSHES: &str = "push pushes pushing pushed";
+const REQUESTS: &str = "pr prs pull";
+const MERGES: &str = "merge merging merged";
+const EDITS: &str = "edit edits editing edited change changes changing changed modify modifying modified modification modifications \
+    touch touching touched update updating updated write writing working coding implementing";
+const CREATES: &str = "create creating add adding";
+
+/// These may stand in a timing and add nothing to it.
+const IDLE: &str = "you you're you've your i we we're a an the any anything every each all it it's its they this that is are be been have \
+    has to of in on under inside within or and as with up off back over out me user task tasks work turn session job answer final \
+    feature fix make making made mark marking marked call calling consider considering considered say saying tell telling open opening \
+    raise raising send sending request requests for review new first last start starting begin beginning something one time can other";
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Timing {
+    /// Before the agent stops.
+    pub stops: bool,
+    /// Before these commands.
+    pub commands: Vec<String>,
+    /// A command is named in backticks.
+    pub is_spelled: bool,
+    /// What is done to the files of `place`.
+    pub files: Option<Files>,
+    /// It says "first" or "last" edit.
+    pub is_exact_edit: bool,
+    /// It says "after", not "when".
+    pub is_past: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Files {
+    AboutToChange,
+    Changed,
+    Created,
+}
+
+impl Timing {
+    /// "Definition of done", "Pre-commit checklist".
+    pub fn of_title(words: &[Word<'_>]) -> Option<Self> {
+        let padding = "definition of checklist checks check steps verification requirements :";
+        match &words.iter().filter(|word| !word.is(padding)).collect::<Vec<_>>()[..] {
+            [word] if word.is("done") && words.has("definition") => Some(Self { stops: true, ..Self::default() }),
+            [word] if word.is("pre-commit pre-push") && words.has("checklist steps") => {
+                Some(Self { commands: vec![format!("git {}", word.text[4..].to_lowercase())], ..Self::default() })
+            }
+            _ => None,
+        }
+    }
+
+    fn read(is_before: bool, words: &[Word<'_>]) -> Option<Self> {
+        let mut timing = Self { is_exact_edit: words.has("first last final"), ..Self::default() };
+        let named =
+            [(COMMITS, "git commit"), (PUSHES, "git push"), (REQUESTS, "gh pr create"), (MERGES, "gh pr merge")];
+        timing.commands.extend(named.iter().filter(|(list, _)| words.has(list)).map(|(_, it)| it.to_string()));
+        timing.commands.retain(|command| command != "gh pr create" || !words.has(MERGES));
+        let spelled = words.iter().filter(|word| word.is_command() && !word.is_path());
+        timing.is_spelled = spelled.clone().next().is_some();
+        timing.commands.extend(spelled.map(|word| word.text.to_owned()));
+        // In "submitting a PR" the verb belongs to the noun; in "committing or finishing" it stands alone.
+        let mut parts = words.split(|word| word.is("or and ,"));
+        timing.stops = parts.any(|part| part.has(STOPS) && ![COMMITS, PUSHES, REQUESTS].iter().any(|it| part.has(it)));
+        timing.place = words.place();
+
+        let is_about_files = words.iter().any(|word| word.is_path() || word.term.is(File | Kind));
+        timing.files = match (is_before, timing.stops || !timing.commands.is_empty()) {
+            (false, _) if !timing.commands.is_empty() => return None,
+            (false, _) if words.has(EDITS) => Some(Files::Changed),
+            (_, true) => None,
+            (true, false) if words.has(EDITS) || (words.has(CREATES) && is_about_files) => Some(Files::AboutToChange),
+            (false, false) if words.has(CREATES) && is_about_files => Some(Files::Created),
+            _ => return None,
+        };
+        Some(timing)
+    }
+
+    /// "After changing `api/`, run X before you commit."
+    fn and(mut self, other: Self) -> Self {
+        self.stops |= other.stops;
+        self.commands.extend(other.commands);
+        self.files = self.files.or(other.files);
+        self.place.add(other.place);
+        self
+    }
+}
+
+/// A sentence's timing, and its other words.
+pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
+    if let Some((timing, duty)) = denied(words) {
+        return (Some(timing), duty.to_vec());
+    }
+    let (mut timing, mut duty, mut at) = (None::<Timing>, Vec::new(), 0);
+    while let Some(word) = words.get(at) {
+        let is_each_time = word.is("every each any") && words.get(at + 1).is_some_and(|next| next.is("time"));
+        let is_marker = is_each_time || word.is("before prior after when whenever if once upon");
+        let phrase = if is_marker { phrase(&words[at + 1..]) } else { &[] };
+        // A phrase that runs on in words that we do not know says more than we could check.
+        let ends = |next: &Word<'_>| {
+            next.is_sign() || next.is_command() || next.is("before after run always you make ensure please read")
+        };
+        let is_whole = words.get(at + 1 + phrase.len()).is_none_or(ends);
+        match (is_marker && is_whole).then(|| Timing::read(word.is("before prior"), phrase)).flatten() {
+            Some(mut found) => {
+                found.is_past = word.is("after once");
+                timing = Some(timing.into_iter().fold(found, Timing::and));
+                at += 1 + phrase.len();
+            }
+            None => {
+                duty.push(*word);
+                at += 1;
+            }
+        }
+    }
+    (timing, duty)
+}
+
+/// "Never commit without ...", "you are not done until ...", "a task is only complete when ...".
+fn denied<'w, 'a>(words: &'w [Word<'a>]) -> Option<(Timing, &'w [Word<'a>])> {
+    const DENIALS: &str = "never not don't isn't aren't no cannot can't";
+    let turn = words.find("without until unless before when if once after while")?;
+    let (moment, duty) = (&words[..turn], &words[turn + 1..]);
+    let is_condition = words[turn].is("when if once after while");
+    let fits = match moment.has(DENIALS) {
+        true => is_condition == duty.has("fail fails failing red") && !words[turn].is("after once"),
+        false => is_condition && moment.has("only") && !duty.has("fail fails failing"),
+    };
+    let rest: Vec<Word<'_>> =
+        moment.iter().filter(|word| !word.is(DENIALS) && !word.is("only do must may should counts")).copied().collect();
+    let timing =
+        Timing::read(true, &rest).filter(|timing| fits && timing.files.is_none() && phrase(&rest).len() == rest.len());
+    Some((timing?, duty))
+}
+
+/// The words at the start of `words` that can be part of a timing.
+fn phrase<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
+    let is_telling = |word: &Word<'_>| {
+        [STOPS, COMMITS, PUSHES, REQUESTS, MERGES, EDITS, CREATES].iter().any(|list| word.is(list))
+            || word.term.is(File | Kind | Source | Repository | Tests) && word.is_plain()
+    };
+    // In "a migration in `migrations/`" the word only repeats the path.
+    let is_echo = |word: &Word<'_>| {
+        let names = |path: &Word<'_>| {
+            path.is_path() && path.text.to_lowercase().contains(word.text.to_lowercase().trim_end_matches('s'))
+        };
+        word.is_plain() && word.text.len() > 2 && words.iter().take_while(|it| !it.is(",")).any(names)
+    };
+    let fits = |at: usize| {
+        let (word, before, next) = (&words[at], &words[..at], words.get(at + 1));
+        let is_only_idle = || before.iter().all(|it| it.is(IDLE) || it.is("run running"));
+        match word.text {
+            "," => next.is_some_and(|it| {
+                it.is_path() && !it.is_command() || it.is("or") || is_telling(it) && it.text.ends_with("ing")
+            }),
+            "(" => next.is_some_and(Word::is_path),
+            ")" => before.iter().any(|it| it.text == "("),
+            _ if word.is("run running") => is_only_idle() && next.is_some_and(Word::is_command),
+            _ if word.is_command() && !word.is_path() => is_only_idle() || before.last().is_some_and(|it| it.is("or")),
+            _ if word.is("make you") && next.is_some_and(|it| it.is("sure must should need")) => false,
+            _ => word.is(IDLE) || is_telling(word) || word.is_path() && !word.is_command() || is_echo(word),
+        }
+    };
+    let length = (0..words.len()).take_while(|at| fits(*at)).count();
+    let idle_end = words[..length].iter().rev().take_while(|word| word.is("and or ,")).count();
+    &words[..length - idle_end]
+}

@@ -1,0 +1,142 @@
+//! Reminders: "when the user mentions X, ...", "before `git push`, run the scanner agent", "read F before editing".
+
+use abide_core::check::{RemindCheck, Trigger};
+use abide_core::{Check, Enforcement, build};
+
+use super::timing::{Files, Timing};
+use super::words::{Word, Words, among};
+use super::{Context, agent};
+use crate::families::Draft;
+use crate::grammar::Place;
+
+const GREETINGS: &[&str] =
+    &["hi", "hello", "hey", "howdy", "greetings", "good morning", "good afternoon", "good evening"];
+const SPEAKERS: &str = "user users i someone anyone prompt request message task";
+const SPEECH: &str = "mention mentions say says type types write writes name names contains includes ask asks talk talks bring brings refer refers \
+    greet greets starts opens begins";
+const NAMING: &str = "the a an about up to with word words keyword keywords phrase term name names one any of these following either you by";
+const READS: &str = "read re-read consult review load see check open follow study skim";
+
+/// A bare phrase of more words than this describes a topic, which no list of words can match.
+const LONGEST_PHRASE: usize = 2;
+
+/// "When the user mentions X or Y, ...", in either order.
+pub(super) fn on_prompt(words: &[Word<'_>], context: &Context<'_, '_>) -> Option<Vec<Draft>> {
+    let start = words.find("when whenever if on")?;
+    let verb =
+        start + 1 + words[start + 1..].iter().take(4).position(|it| it.is(SPEECH) || it.is("greeted greeting"))?;
+    let is_greeted = words[verb].is("greet greets greeted greeting");
+    let speaker = &words[start + 1..verb];
+    if !speaker.iter().all(|it| it.is(SPEAKERS) || it.is("the a my user's you are you're"))
+        || !(speaker.has(SPEAKERS) || is_greeted)
+    {
+        return None;
+    }
+    let rest = &words[verb + 1..];
+    let object = &rest[..if start == 0 { end_of_list(rest) } else { rest.len() }];
+    let duty = [&words[..start], &rest[object.len()..]].concat();
+    if words[verb].is("ask asks") && !object.has("about") || !duty.iter().any(Word::is_plain) {
+        return None;
+    }
+    let is_greeting = is_greeted || object.has("greeting");
+    let mut phrases = if is_greeting { Vec::new() } else { phrases(object)? };
+    if phrases.is_empty() && !is_greeting {
+        let items = context.passages[context.at + 1..].iter().take_while(|it| it.parent == Some(context.at));
+        phrases.extend(items.map(|item| item.text.trim_matches(['`', '"', ' ', '.']).to_owned()));
+    }
+    let only_greets = !phrases.is_empty() && phrases.iter().all(|it| GREETINGS.contains(&it.to_lowercase().as_str()));
+    if is_greeting || (only_greets && object.iter().all(|word| word.is_plain() || word.is_sign())) {
+        phrases = GREETINGS.iter().map(|it| it.to_string()).collect();
+    }
+    let opens = is_greeting || only_greets || words[verb].is("starts opens begins");
+    let name = format!("on {}", if is_greeting { "greeting" } else { phrases.first()? });
+    let mut check = reminder(if opens { Trigger::Opening } else { Trigger::Prompt }, &duty);
+    check.words = phrases;
+    Some(vec![Draft::new(name, Check::Remind(check), Place::default())])
+}
+
+/// The list ends at the first comma after its "or", or at the last one that a short item stands before.
+fn end_of_list(words: &[Word<'_>]) -> usize {
+    let mut ends = (0..words.len())
+        .filter(|at| words[*at].is(", then") || words[*at].is(":") && !words[..*at].has("these following"));
+    let goes_on = |at: &usize| {
+        let rest = &words[at + 1..];
+        let item = &rest[..rest.find(",").unwrap_or(rest.len())];
+        let is_named =
+            |word: &Word<'_>| !word.is_plain() || word.text.starts_with(char::is_uppercase) || word.is("or and");
+        item.len() < rest.len()
+            && words[*at].is(",")
+            && (item.iter().all(is_named) || item.len() == 1 || item.len() <= 3 && item.has("or"))
+    };
+    let first_order = || words.iter().skip(1).position(|it| it.is(READS) || it.is("always run")).map(|at| at + 1);
+    ends.find(|at| !goes_on(at)).or_else(first_order).unwrap_or(words.len())
+}
+
+fn phrases(object: &[Word<'_>]) -> Option<Vec<String>> {
+    let mut phrases = Vec::new();
+    for item in object.split(|word| word.is("or and") || word.is_sign()) {
+        match &item[item.iter().take_while(|word| word.is(NAMING)).count()..] {
+            [] => {}
+            [word] => phrases.push(word.text.to_owned()),
+            item if item.len() <= LONGEST_PHRASE && item.iter().all(Word::is_plain) => {
+                phrases.push(item.iter().map(|word| word.text).collect::<Vec<_>>().join(" "));
+            }
+            _ => return None,
+        }
+    }
+    let is_vague =
+        |phrase: &String| phrase.split(' ').any(|word| among("it this that something anything so otherwise", word));
+    (!phrases.iter().any(is_vague)).then_some(phrases)
+}
+
+/// A reminder that holds the agent back must name something to do at that very moment.
+pub(super) fn read(timing: &Timing, duty: &[Word<'_>]) -> Option<Vec<Draft>> {
+    let mut check = reminder(Trigger::Command, duty);
+    let scans =
+        duty.has("run perform do") && duty.has("scan scanner audit review") && !duty.iter().any(Word::is_command);
+    let is_named = check.file.is_some() || check.agent.is_some() || scans || duty.has("skill remind");
+    let is_order = duty
+        .iter()
+        .find(|it| it.is_plain())
+        .is_some_and(|it| it.term.is_order() || it.is("always remember you first please"));
+    let is_firm = !duty.has("if unless when whenever only except never not don't can may ask");
+    check.on = match timing.files {
+        _ if !is_firm || !(is_order || duty.has("must")) => return None,
+        _ if !timing.commands.is_empty() && (is_named || timing.is_spelled) => Trigger::Command,
+        Some(Files::Created) => Trigger::Create,
+        Some(Files::AboutToChange) if is_named || timing.is_exact_edit => Trigger::FirstEdit,
+        // "When working in `db/`, read the guide" is of use before the work, not after it.
+        Some(Files::Changed) if check.file.is_some() && !timing.is_exact_edit && !timing.is_past => Trigger::FirstEdit,
+        Some(Files::Changed) if is_named || timing.is_exact_edit => Trigger::LastEdit,
+        None if timing.stops && is_named => Trigger::LastEdit,
+        _ => return None,
+    };
+    let name = match (&check.agent, &check.file, timing.commands.first().or(timing.place.paths.first())) {
+        (Some(agent), ..) => format!("run {agent}"),
+        (_, Some(file), _) => format!("read {}", file.rsplit('/').next().unwrap_or(file).trim_end_matches(".md")),
+        (.., moment) => format!("remind {}", moment.map_or("edit", String::as_str)),
+    };
+    check.commands.extend(timing.commands.iter().cloned());
+    let mut draft = Draft::new(name, Check::Remind(check), timing.place.clone());
+    if timing.files == Some(Files::Created) && !is_named {
+        draft.enforce = Enforcement::Note;
+    }
+    Some(vec![draft])
+}
+
+/// Whether a reminder only says its sentence again, so that something else must still judge it.
+pub(super) fn only_repeats(draft: &Draft) -> bool {
+    matches!(&draft.check, Check::Remind(check) if check.on == Trigger::Create && check.file.is_none() && check.agent.is_none())
+}
+
+fn reminder(on: Trigger, duty: &[Word<'_>]) -> RemindCheck {
+    let is_document = |word: &&Word<'_>| {
+        word.is_path()
+            && !word.is_command()
+            && !word.text.contains(['*', '<'])
+            && word.text.rsplit('/').next().is_some_and(|name| name.contains('.'))
+    };
+    let file = duty.find(READS).and_then(|at| duty[at..].iter().find(is_document));
+    let file = file.map(|word| word.text.trim_start_matches('@').trim_start_matches("./").to_owned());
+    build!(RemindCheck { on, file, agent: agent(duty).map(|(_, name)| name.to_owned()) })
+}

@@ -1,0 +1,116 @@
+//! A sentence word by word. Gates turn on small words that the grammar's phrases would hide.
+
+use crate::families::is_command;
+use crate::grammar::Tag::{self, *};
+use crate::grammar::{self, Place, Term};
+use crate::markdown::Passage;
+
+/// A longer sentence is no gate.
+const LONGEST: usize = 80;
+
+pub(super) struct Sentence<'a> {
+    pub text: &'a str,
+    pub line: usize,
+    pub words: Vec<Word<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'a> {
+    /// A word with its hyphens, a sign, or the inside of a code span or quotation.
+    pub text: &'a str,
+    /// The term that it is part of.
+    pub term: Term<'a>,
+}
+
+/// Whether `word` is in a list that is parted by spaces.
+pub(super) fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+impl Word<'_> {
+    pub fn is(&self, list: &str) -> bool {
+        let contracted = self.text.contains('’').then(|| self.text.replace('’', "'"));
+        !self.term.is(Span | Quote) && among(list, contracted.as_deref().unwrap_or(self.text))
+    }
+
+    pub fn is_sign(&self) -> bool {
+        !self.term.is(Span | Quote) && !self.text.contains(char::is_alphanumeric)
+    }
+
+    pub fn is_plain(&self) -> bool {
+        !self.term.is(Span | Quote) && !self.is_sign()
+    }
+
+    pub fn is_command(&self) -> bool {
+        let is_script = self.text.ends_with(".sh") && !self.text.contains(' ');
+        self.term.is(Span)
+            && (is_script
+                || is_command(self.text)
+                || abide_judge::knows_program(self.text)
+                || self.text.contains(" && "))
+    }
+
+    pub fn is_path(&self) -> bool {
+        self.term.is(Tag::Path)
+    }
+}
+
+pub(super) trait Words<'a> {
+    fn has(&self, list: &str) -> bool;
+    fn find(&self, list: &str) -> Option<usize>;
+    /// The files that the words name.
+    fn place(&self) -> Place;
+}
+
+impl<'a> Words<'a> for [Word<'a>] {
+    fn has(&self, list: &str) -> bool {
+        self.find(list).is_some()
+    }
+
+    fn find(&self, list: &str) -> Option<usize> {
+        self.iter().position(|word| word.is(list))
+    }
+
+    fn place(&self) -> Place {
+        let mut terms: Vec<Term<'a>> =
+            self.iter().map(|word| word.term).filter(|term| term.is(Path | Kind | Tests)).collect();
+        terms.dedup_by_key(|term| term.start);
+        Place::gather(&terms)
+    }
+}
+
+pub(super) fn sentences(passage: &Passage) -> Vec<Sentence<'_>> {
+    let (text, terms) = (passage.text.as_str(), grammar::terms(&passage.text));
+    let (mut line, mut counted, first) = (passage.line, 0, terms.first().map_or(0, |term| term.start));
+    let sentence = |terms: &[Term<'_>]| {
+        let (start, end) = (terms[0].start, terms[terms.len() - 1].end);
+        (line, counted) = (line + text[counted..start].matches('\n').count(), start);
+        (if start == first { 0 } else { start }, end, line)
+    };
+    let all = grammar::sentences(text, &terms);
+    let spans: Vec<_> = all.iter().copied().map(sentence).collect();
+    let wanted =
+        all.into_iter().zip(spans).filter(|(terms, _)| terms.len() <= LONGEST && !terms[terms.len() - 1].is(Question));
+    wanted
+        .map(|(terms, (start, end, line))| Sentence { text: text[start..end].trim(), line, words: words(text, terms) })
+        .collect()
+}
+
+fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
+    let mut words: Vec<Word<'a>> = Vec::with_capacity(terms.len());
+    let is_bare = |term: &Term<'_>| term.end - term.start == term.text.len() && !term.text.contains('/');
+    for compound in terms.chunk_by(|a, b| is_bare(a) && is_bare(b) && text.get(a.end..b.start) == Some("-")) {
+        match compound {
+            [term] if term.is(Stop | Bar) || term.text.starts_with(['✅', '✓']) => {}
+            [term] if term.is(Span | Quote) || !term.text.contains(char::is_whitespace) => {
+                words.push(Word { text: term.text, term: *term })
+            }
+            _ => {
+                let term = if compound.len() == 1 { compound[0] } else { Term::default() };
+                let whole = &text[compound[0].start..compound[compound.len() - 1].end];
+                words.extend(whole.split_whitespace().map(|text| Word { text, term }));
+            }
+        }
+    }
+    words
+}
