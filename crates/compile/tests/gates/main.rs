@@ -165,7 +165,7 @@ fn reminders() {
         Before `git push`, run the security-scanner agent. => Command git push @security-scanner
         Run the security scan before pushing. => Command git push
         Before running `terraform apply`, check the workspace. => Command terraform apply
-        When you create a file in `migrations/`, read `docs/migrations.md`. => Create docs/migrations.md in migrations/**
+        When you create a file in `migrations/`, read `docs/migrations.md`. => Create docs/migrations.md in **/migrations/**
         When adding a new component in `src/components/`, add a story. => Create in src/components/** (note)
         Read `docs/db.md` before editing anything in `db/`. => FirstEdit docs/db.md in db/**
         Before your first edit, state your plan. => FirstEdit
