@@ -78,7 +78,9 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
         for (index, sentence) in sentences.iter().enumerate().filter(|_| passage.role != Role::Heading) {
             let context = Context { passages, at, next: sentences.get(index + 1), commands: &commands };
             let is_lead_in = introduces && context.next.is_none() && evidence::is_announcement(&sentence.words);
-            gates.extend(read(sentence, lead, &context).filter(|gate| !is_lead_in || !gate.has(|it| it.kind() == "evidence")));
+            gates.extend(
+                read(sentence, lead, &context).filter(|gate| !is_lead_in || !gate.has(|it| it.kind() == "evidence")),
+            );
         }
         leads.push(sentences.last().filter(|_| introduces).and_then(|last| hand_down(last, passage, inherited)));
     }
