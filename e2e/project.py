@@ -20,7 +20,7 @@ class Project:
 
     def __init__(self, scratch: Path) -> None:
         self.root, self.home = scratch / "zoë's repo", scratch / "home"
-        self.binary = scratch / "it's $HOME für \"tools\"" / "abide"
+        self.binary = scratch / 'it\'s $HOME für "tools"' / "abide"
         for folder in (self.root, self.home / "tmp", self.binary.parent):
             folder.mkdir(parents=True)
         self.binary.symlink_to(BINARY)

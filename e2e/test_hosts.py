@@ -75,12 +75,12 @@ def test_what_a_failed_command_wrote_is_judged(agent):
 def test_a_notebook_cell_is_judged_as_code(agent, project):
     cell = {"id": "c1", "cell_type": "code", "source": ["x = 1"], "metadata": {}, "outputs": []}
     notebook = {"cells": [cell], "metadata": {"language_info": {"name": "python"}}, "nbformat": 4, "nbformat_minor": 5}
-    agent.start("- Never use `print` in Python code.\n", {"a.ipynb": json.dumps(notebook, indent=1)})
+    agent.start("- Never use `eval`.\n", {"a.ipynb": json.dumps(notebook, indent=1)})
     path = str(project.root / "a.ipynb")
     run = agent.run(
         Tool("Read", {"file_path": path}),
-        comment := Tool("NotebookEdit", {"notebook_path": path, "cell_id": "c1", "new_source": "# print(x)"}),
-        edit := Tool("NotebookEdit", {"notebook_path": path, "cell_id": "c1", "new_source": "x = 1\nprint(x)"}),
+        comment := Tool("NotebookEdit", {"notebook_path": path, "cell_id": "c1", "new_source": "# eval(x)"}),
+        edit := Tool("NotebookEdit", {"notebook_path": path, "cell_id": "c1", "new_source": "x = 1\neval(x)"}),
     )
     assert "Abide" not in run.after(comment)
     assert "Repair a.ipynb now" in run.after(edit)

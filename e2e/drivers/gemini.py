@@ -52,5 +52,7 @@ def part(step: Step) -> Json:
         case Write(path, content):
             return part(Tool("write_file", {"file_path": path, "content": content}))
         case Edit(path, old, new):
-            return part(Tool("replace", {"file_path": path, "instruction": "edit", "old_string": old, "new_string": new}))
+            return part(
+                Tool("replace", {"file_path": path, "instruction": "edit", "old_string": old, "new_string": new})
+            )
     raise ValueError(f"Gemini CLI has no such step: {step}")

@@ -55,7 +55,9 @@ class OpenCode(Driver):
             case Write(path, content):
                 return self.call(Tool("write", {"filePath": str(self.folder / path), "content": content}))
             case Edit(path, old, new):
-                return self.call(Tool("edit", {"filePath": str(self.folder / path), "oldString": old, "newString": new}))
+                return self.call(
+                    Tool("edit", {"filePath": str(self.folder / path), "oldString": old, "newString": new})
+                )
             case Patch(text):
                 return self.call(Tool("apply_patch", {"patchText": text}))
             case Subagent(prompt, _, kind):

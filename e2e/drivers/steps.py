@@ -6,7 +6,6 @@ from typing import Any
 Json = dict[str, Any]
 
 
-
 @dataclass(eq=False)
 class Step:
     """Steps compare by identity, so that a test can name one of two that look alike."""

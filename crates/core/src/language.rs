@@ -65,7 +65,9 @@ impl Language {
 
     /// Whether `path` has one of the language's extensions, in any letter case.
     pub fn owns(self, path: &str) -> bool {
-        path.rsplit_once('.').is_some_and(|(_, end)| self.extensions().iter().any(|own| own.eq_ignore_ascii_case(end)))
+        // The engine shows a judge a notebook's cells as a script.
+        let is_own = |(_, end): (&str, &str)| self.extensions().iter().any(|own| own.eq_ignore_ascii_case(end));
+        path.rsplit_once('.').is_some_and(is_own) || (self == Self::Python && path.ends_with(".ipynb"))
     }
 
     /// The language of `path`. A `.h` file is read as C++, whose grammar also takes most C.

@@ -19,6 +19,7 @@ mod apply_patch;
 mod claude;
 mod codex;
 mod gemini;
+pub mod notebook;
 mod opencode;
 pub mod patch;
 mod published;

@@ -93,10 +93,20 @@ pub(crate) fn subject_of(moment: Moment, files: impl IntoIterator<Item = Differe
                 unchecked.extend(after.exists().then(|| Unchecked::file(&path, reason)));
                 subject.touches.push(Touch::new(path, Access::between(before.exists(), after.exists())));
             }
-            _ => subject.changes.push(abide_core::Change::new(path, before.into_text(), after.into_text())),
+            _ => subject.changes.push(change_of(path, before.into_text(), after.into_text())),
         }
     }
     (subject, unchecked)
+}
+
+/// A change as the judges see it: of a notebook, the script that its cells make.
+pub(crate) fn change_of(path: impl Into<String>, before: Option<String>, after: Option<String>) -> abide_core::Change {
+    let path = path.into();
+    let script = |text: String| {
+        path.ends_with(".ipynb").then(|| abide_schema::notebook::script(&text)).flatten().unwrap_or(text)
+    };
+    let (before, after) = (before.map(script), after.map(script));
+    abide_core::Change::new(path, before, after)
 }
 
 /// Every file of a subject.

@@ -169,7 +169,7 @@ impl Linter {
     /// Whether it checks files like the one at `path`.
     pub fn reads(self, path: &str) -> bool {
         match self {
-            Self::Ruff => Language::Python.owns(path),
+            Self::Ruff => Language::Python.owns(path) && !path.ends_with(".ipynb"),
             Self::Eslint => {
                 let is_component = [".vue", ".svelte", ".astro"].iter().any(|end| path.ends_with(end));
                 Language::JavaScript.owns(path) || Language::TypeScript.owns(path) || is_component

@@ -6,6 +6,7 @@ use abide_core::journal::{Fact, Journal, Window};
 use abide_core::{Change, Unchecked, build};
 
 use super::{JOURNAL, SESSIONS, SNAPSHOT, Session, name_of};
+use crate::pipeline::change_of;
 use crate::policy::Policy;
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
@@ -119,7 +120,7 @@ impl Session<'_> {
             let mut done = writes.iter().filter(|write| !write.unconfirmed);
             let first = done.next()?;
             let (before, after) = (self.kept(first.before), self.kept(done.next_back().unwrap_or(first).after));
-            Some(Change::new(path, before.into_text(), after.into_text()))
+            Some(change_of(path, before.into_text(), after.into_text()))
         };
         writes_of(&journal).into_iter().filter_map(change).collect()
     }
@@ -153,7 +154,7 @@ impl Session<'_> {
             if next == state && !matches!(next, Content::Opaque(_)) {
                 continue;
             }
-            let change = || Change::new(&path, state.text().map(String::from), next.text().map(String::from));
+            let change = || change_of(&path, state.text().map(String::from), next.text().map(String::from));
             match author {
                 Author::Own if typed => work.typed.push(change()),
                 Author::Own => work.by_command = true,
