@@ -20,11 +20,13 @@ mod knowledge;
 mod markdown;
 mod quote;
 mod reading;
+mod routing;
 mod rubric;
 mod rules;
 
 pub use markdown::imports;
 pub use quote::find_quote;
+pub use routing::route;
 pub use rubric::compile;
 
 /// An instruction file, already read.

@@ -41,6 +41,7 @@ mod models;
 mod moves;
 mod pipeline;
 mod policy;
+mod routing;
 mod rubrics;
 mod session;
 mod store;

@@ -108,7 +108,7 @@ impl Engine {
         let ignored = crate::policy::Ignored::new(&ignored);
         let shared = files.iter().filter(|path| !path.ends_with(PERSONAL) && !ignored.hides_nested(path));
         let mut sources: Vec<Source> = shared.map(|path| source(path)).collect();
-        Some(refresh(root.join(RUBRIC), RUBRIC, |stored| {
+        let mut compiled = refresh(root.join(RUBRIC), RUBRIC, |stored| {
             // Listing a file in the rubric, such as CONTRIBUTING.md, makes it an instruction file.
             let listed = stored.iter().flat_map(|rubric| &rubric.sources);
             let chosen = |it: &&Source| discovery::folder_of(&it.path).is_none() && !it.path.starts_with('~');
@@ -122,7 +122,9 @@ impl Engine {
                 reading = discovery::read(root, "", sources);
             }
             reading
-        }))
+        });
+        crate::routing::route(root, &mut compiled.rubric, compiled.stored.as_ref());
+        Some(compiled)
     }
 
     pub(crate) fn compile_global(&self) -> Option<Compiled> {

@@ -171,3 +171,37 @@ fn real_clippy_waits_for_the_end_of_the_turn() {
     scratch.put("part/src/new.rs", "pub fn new() -> u8 { \"no\" }\n");
     assert!(findings(&scratch)[0].starts_with("clippy exited with 101"));
 }
+
+#[test]
+fn the_compiler_routes_a_rule_to_a_linter_that_the_repository_has() {
+    let cases = [
+        ("Remove unused imports.", json!({"linter": "ruff", "codes": ["F401"]})),
+        ("All public functions must have docstrings.", json!({"linter": "ruff", "codes": ["D103"]})),
+        ("Never hide a cause when raising (ruff B904, PEP3134).", json!({"linter": "ruff", "codes": ["B904"]})),
+        ("Code must pass `ruff check`.", json!({"linter": "ruff"})),
+        ("Fix all clippy warnings.", json!({"linter": "clippy"})),
+        (
+            "Never clone needlessly (`clippy::redundant_clone`).",
+            json!({"linter": "clippy", "codes": ["redundant_clone"]}),
+        ),
+        ("Never shadow a name; ESLint's `no-shadow` checks it.", json!({"linter": "eslint", "codes": ["no-shadow"]})),
+        ("Remove unused imports in generated stubs.", Value::Null),
+        ("Never fix clippy warnings.", Value::Null),
+        ("Always ignore ruff E501.", Value::Null),
+        ("Never sort imports.", Value::Null),
+    ];
+    let rules: String = cases.iter().map(|(sentence, _)| format!("- {sentence}\n")).collect();
+    let settings = [("pyproject.toml", "[tool.ruff]\n"), ("Cargo.toml", ""), ("eslint.config.js", "")];
+    for (files, has_linters) in [(&settings[..], true), (&[("pyproject.toml", "[project]\n")][..], false)] {
+        let scratch = Scratch::new(&[files, &[("AGENTS.md", &rules)]].concat());
+        assert_eq!(scratch.abide(&["compile"]).status, 0);
+        let rubric: Value = serde_json::from_str(&scratch.read(".abide/rubric.json")).unwrap();
+        for (sentence, expected) in &cases {
+            let rule = rubric["rules"].as_array().unwrap().iter().find(|rule| rule["text"] == *sentence);
+            let mut check = rule.map_or(Value::Null, |rule| rule["check"].clone());
+            let is_lint = check.as_object_mut().and_then(|check| check.remove("type")) == Some(json!("lint"));
+            let expected = Some(expected).filter(|it| has_linters && !it.is_null());
+            assert_eq!(is_lint.then_some(&check), expected, "{sentence}");
+        }
+    }
+}

@@ -255,3 +255,34 @@ fn secrets_reach_neither_the_model_nor_the_log() {
     plain.lines().for_each(|line| assert!(sent.contains(line), "{line} is not in {sent}"));
     assert!(!log.contains(KEY));
 }
+
+#[test]
+fn thirteen_rules_on_thirty_lines_take_under_1600_tokens() {
+    let sentences = [
+        "Never show a raw error to the user.",
+        "Never swallow an error that you cannot handle.",
+        "Never write a comment that only retells the next line.",
+        "Always give variables names that say what they hold.",
+        "Keep business logic out of the route handlers.",
+        "Never query the database inside a loop.",
+        "Never change state in a getter.",
+        "Keep each function to one job.",
+        "Never add an option that nothing needs yet.",
+        "Always validate input at the boundary.",
+        "Never log personal data or credentials.",
+        "Never build SQL from text that a user gave.",
+        "Keep the public interface backwards compatible.",
+    ];
+    let rules: String = sentences.iter().map(|sentence| format!("- {sentence}\n")).collect();
+    let server = Server::spotting_bad();
+    let scratch = Scratch::new(&[("AGENTS.md", &format!("# Code style\n\n{rules}"))]).with_model(&server);
+    let lines: String = (0..30).map(|n| format!("  const order{n} = await orders.load(ids[{n}]);\n")).collect();
+
+    scratch.edit("src/routes/orders.ts", &lines);
+
+    // The reported rates of the model's tokenizer, applied to all of the JSON.
+    let request = &server.requests()[0];
+    let tokens = 300.0 + request.body.to_string().len() as f64 / 3.7;
+    println!("{tokens:.0} tokens");
+    assert!(request.rules().len() == 13 && tokens < 1600.0, "{tokens} tokens for {:?}", request.rules());
+}
