@@ -77,7 +77,7 @@ pub fn render(rule: &Rule, verdict: &Verdict) -> String {
         origin += &format!("; a model's verdict, probability {:.2}", verdict.probability);
     }
     group = group.element(Level::NOTE.message(origin));
-    let fix = rule.fix.as_deref().filter(|fix| !rule.text.contains(fix.trim_end_matches('.')));
+    let fix = rule.further_fix();
     Renderer::styled().render(&[group.elements(fix.map(|fix| Level::HELP.message(printable(fix))))])
 }
 

@@ -51,7 +51,7 @@ pub struct Event {
     /// An error's kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
-    /// An error's text.
+    /// An error's text, or the note with which the user refused a call.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// The instruction files that are new or changed.

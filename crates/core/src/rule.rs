@@ -63,6 +63,12 @@ impl Rule {
             && !self.exclude.matches(path)
     }
 
+    /// The fix, unless the sentence says it already.
+    #[doc(hidden)]
+    pub fn further_fix(&self) -> Option<&str> {
+        self.fix.as_deref().filter(|fix| !self.text.to_lowercase().contains(fix.to_lowercase().trim_end_matches('.')))
+    }
+
     /// Whether the rule is judged at `moment`. The end of a turn judges the edit rules again, on the whole turn.
     pub fn runs_at(&self, moment: Moment) -> bool {
         let own = match &self.check {

@@ -34,3 +34,30 @@ fn a_rule_broken_in_three_turns_gets_a_skill_real_examples_and_a_word_at_the_sta
     assert_eq!(scratch.abide(&["rubric", "validate"]).status, 0);
     assert!(!scratch.abide(&["learn", "--write"]).out.contains("wrote"));
 }
+
+struct Refuses;
+
+#[async_trait::async_trait]
+impl abide::Approver for Refuses {
+    async fn ask(&self, _: &abide::Question) -> Option<abide::Answer> {
+        Some(abide::Answer::Refuse("Only CI deploys.".into()))
+    }
+}
+
+#[test]
+fn a_refusal_with_a_note_becomes_a_rule_that_catches_it_next_time() {
+    use abide::{Action, Attendance, Effect, Engine, Operation, Step, ToolCall};
+
+    let scratch = Scratch::new(&[("AGENTS.md", "## Never\r\n\r\n- use `eval`"), (".abide/permissions.json", "{}")]);
+    let engine = Engine::builder().directory(scratch.root()).state(scratch.home().join(".abide")).approver(Refuses);
+    let operation = Operation::Shell { command: "npm run deploy -- --prod".into() };
+    let mut action = Action::new("s", Step::Call { call: abide_core::build!(ToolCall { operation }) });
+    action.attendance = Attendance::Watching;
+    assert_eq!(pollster::block_on(engine.build().unwrap().handle(&action)).effect, Effect::Deny);
+
+    assert_eq!(scratch.abide(&["learn", "--write"]).status, 0);
+    assert!(scratch.read("AGENTS.md").ends_with("`eval`\r\n\r\n# Lessons\r\n\r\n- Never run `npm run deploy`.\r\n"));
+    let ran = scratch.abide(&["check", "--command", "npm run deploy"]);
+    assert!(ran.status == 1 && ran.out.contains("Only CI deploys."), "{ran:?}");
+    assert!(scratch.abide(&["learn"]).out.contains("Nothing goes wrong"));
+}

@@ -22,8 +22,12 @@ impl Session<'_> {
 
         let acts: Vec<&Verdict> = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
         let asks = |verdict: &&Verdict| policy.rule(&verdict.rule_id).is_some_and(|it| it.enforce == Enforcement::Ask);
+        // A call that is forbidden anyway gets no reminder, and nobody is asked about one that a gate holds back.
+        let is_permissible = acts.iter().all(asks);
+        let held_back = is_permissible && self.gate_call(policy, &tool.operation, &call).await;
         match self.mode {
-            Mode::Enforce if acts.iter().all(asks) => self.permit(policy, tool, &call, &acts).await,
+            _ if held_back => {}
+            Mode::Enforce if is_permissible => self.permit(policy, tool, &call, &acts).await,
             Mode::Enforce => {
                 self.decision.effect = Effect::Deny;
                 self.decision.tell_agent(message::refusal(policy, &acts, call.subject.shell.is_some(), false));

@@ -228,7 +228,7 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
     if verdicts.len() > MAX_PLACES {
         text += &format!("\n  and {} more", verdicts.len() - MAX_PLACES);
     }
-    if let Some(fix) = rule.fix.as_ref().filter(|fix| !rule.text.contains(fix.trim_end_matches('.'))) {
+    if let Some(fix) = rule.further_fix() {
         text += &format!("\n  Fix: {}", one_line(fix, 300));
     }
     text

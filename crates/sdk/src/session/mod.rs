@@ -108,11 +108,7 @@ impl Session<'_> {
         }
         let Some(policy) = self.policy() else { return };
         match step {
-            Step::Call { call } => {
-                if !self.gate_call(&policy, call).await {
-                    self.before_call(&policy, call).await;
-                }
-            }
+            Step::Call { call } => self.before_call(&policy, call).await,
             Step::Done { call, outcome } => match &call.operation {
                 Operation::Edit { files } => self.after_edit(&policy, call, files, outcome).await,
                 operation => {

@@ -77,7 +77,11 @@ fn a_reminder_brings_no_private_file() {
 #[test]
 fn a_reminder_before_a_command_holds_it_back_once_a_turn() {
     let check = json!({"type": "remind", "on": "command", "commands": ["git push"], "agent": "scanner"});
-    let stage = Stage::with_rules(&[json!({"check": check})]);
+    let stage = Stage::with_rules(&[
+        json!({"check": check}),
+        json!({"check": {"type": "command", "commands": ["git push -f"]}}),
+    ]);
+    stage.shell("git push -f").is(Deny).tells_agent("breaks a rule");
     stage.shell("git status").passes();
     stage.shell("git push").is(Deny).tells_agent("`scanner` agent").tells_user("abide allow");
     stage.shell("git push").passes();

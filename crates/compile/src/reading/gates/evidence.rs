@@ -78,6 +78,7 @@ pub(super) fn of_commands(timing: &Timing, groups: impl IntoIterator<Item = Vec<
 
 fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
     let what = check.commands.first().or(check.agent.as_ref())?;
+    let what = what.split_once(" -m ").map_or(what.as_str(), |(_, module)| module);
     let what = what.split(" -").next().unwrap_or(what).replace(" run ", " ");
     let draft = |before: &[String]| {
         let moment =

@@ -16,6 +16,7 @@ use abide_core::{
 use abide_judge::gates::matching;
 
 use super::blame::Work;
+use super::targets::Call;
 use super::{Session, message};
 use crate::lifts::Mode;
 use crate::policy::Policy;
@@ -41,20 +42,15 @@ impl Session<'_> {
     }
 
     /// Returns whether the call is held back.
-    pub(super) async fn gate_call(&mut self, policy: &Policy, tool: &ToolCall) -> bool {
+    pub(super) async fn gate_call(&mut self, policy: &Policy, operation: &Operation, call: &Call) -> bool {
         if !has_gates(policy, Moment::Call) {
             return false;
         }
-        let mut subject = build!(Subject { moment: Moment::Call });
-        match &tool.operation {
-            Operation::Shell { command } => subject.shell = Some(abide_judge::parse_shell(command, &policy.wrappers)),
-            Operation::Edit { files } => {
-                let paths = files.iter().filter_map(|file| self.judged_path(policy, file));
-                subject.touches.extend(paths.map(|path| Touch::new(path, Access::Change)));
-            }
-            _ => {}
-        }
-        self.note_reading(policy, &tool.operation, subject.shell.as_ref());
+        let written = call.written.iter().filter_map(|target| self.engine.workspace.locate(&target.path));
+        let touches = written.filter(|path| !policy.ignored.hides(path)).map(|path| Touch::new(path, Access::Change));
+        let mut subject =
+            build!(Subject { moment: Moment::Call, shell: call.subject.shell.clone(), touches: touches.collect() });
+        self.note_reading(policy, operation, subject.shell.as_ref());
         let due = subject.shell.as_ref().map(|line| self.carried_by(policy, line)).unwrap_or_default();
         let facts = self.facts(due, String::new());
         let mut judgment = self.judge_gates(policy, &mut subject, facts).await;

@@ -171,7 +171,8 @@ impl Session<'_> {
             self.decision.tell_agent(message::refusal(policy, petition.rules, is_shell, true));
             return self.decision.tell_user(message::way_out("refused a call", policy, petition.rules));
         }
-        self.log_approval(EventKind::Refused, petition.call, why.into());
+        let note = if let Reply::Answered(Answer::Refuse(note)) = reply { note.trim() } else { "" };
+        self.log_refusal(petition.call, why, note);
         let outcome = if is_shell { "No part of the line ran" } else { "It did not run" };
         let reasons = wording::list(&question.reasons);
         self.decision.tell_agent(format!("Abide: This call needs approval, and {why}. {outcome}.{reasons}"));
@@ -179,9 +180,7 @@ impl Session<'_> {
             self.decision.tell_agent(wording::REPORT_THE_TEST);
         }
         match reply {
-            Reply::Answered(Answer::Refuse(note)) if !note.trim().is_empty() => {
-                self.decision.tell_agent(format!("The user's note: {}", note.trim()));
-            }
+            Reply::Answered(_) if !note.is_empty() => self.decision.tell_agent(format!("The user's note: {note}")),
             Reply::Answered(_) => self.decision.tell_agent("Do not try it another way. Ask the user how to go on."),
             _ => {
                 let awaits_trust = self.engine.status_of(&policy.permits).is_some_and(|it| it.awaits_trust);
@@ -195,10 +194,27 @@ impl Session<'_> {
         }
     }
 
-    /// The command is left out: it may hold a secret.
     fn log_approval(&self, kind: EventKind, call: &Call, reason: String) {
+        self.log(self.approval_event(kind, call, reason));
+    }
+
+    /// A refusal with a note is what `abide learn` makes a rule of.
+    fn log_refusal(&self, call: &Call, why: &str, note: &str) {
+        let mut event = self.approval_event(EventKind::Refused, call, why.into());
+        if !note.is_empty() {
+            let note = abide_judge::secrets::redact(note);
+            let command = call.subject.shell.as_ref().map(|line| line.text.clone());
+            let file = event.files.iter().flatten().next().filter(|_| command.is_none()).cloned();
+            self.remember_mistake(&note, file, command);
+            event.message = Some(note);
+        }
+        self.log(event);
+    }
+
+    /// The command is left out: it may hold a secret.
+    fn approval_event(&self, kind: EventKind, call: &Call, reason: String) -> Event {
         let files = call.written.iter().filter_map(|target| self.engine.workspace.locate(&target.path));
         let files = Some(files.take(MAX_LOGGED).collect());
-        self.log(build!(Event { kind, files, reason: Some(reason), blocked: Some(kind == EventKind::Refused) }));
+        build!(Event { kind, files, reason: Some(reason), blocked: Some(kind == EventKind::Refused) })
     }
 }
