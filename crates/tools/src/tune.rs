@@ -6,7 +6,7 @@ use abide::{Compiled, Engine, Layer, Rule, Status};
 use abide_core::text::printable;
 use anyhow::Result;
 
-use crate::calibrate::{self, DEFAULT_HUNKS, Sample};
+use crate::calibrate::{self, Extent, Sample};
 use crate::refine;
 
 const ORDER: &str = "\
@@ -25,7 +25,7 @@ pub fn task(engine: &Engine, compiled: &Compiled, layer: Layer) -> Result<Option
         return Ok(None);
     }
     // The rubric keeps no code. The model's answers are cached, so finding the hunks again is mostly free.
-    let trial = calibrate::measure(engine, compiled, |rule| fault(rule).is_some(), DEFAULT_HUNKS)?;
+    let trial = calibrate::measure(engine, compiled, |rule| fault(rule).is_some(), Extent::default())?;
     let mut task = format!("{}\n\n{ORDER}\n", refine::task(compiled, layer));
     for rule in rules {
         write!(task, "\n### {} is {}\n\n", rule.id, fault(rule).unwrap_or_default())?;

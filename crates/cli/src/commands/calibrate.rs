@@ -2,17 +2,32 @@
 
 use abide::{Engine, Layer};
 use abide_core::text::printable;
-use abide_tools::calibrate::{self, DEFAULT_HUNKS, Grade, Measured, Sample};
+use abide_tools::calibrate::{self, Extent, Grade, Measured, Sample};
 
 use super::Status;
 use crate::output::{self, BOLD, DIM};
 use crate::{environment, table};
 
+/// A rule shows this many of its examples.
+const SHOWN: usize = 3;
+
 #[derive(clap::Args)]
 pub struct Calibrate {
+    /// How many of the latest commits are read
+    #[arg(long, value_name = "N", default_value_t = Extent::default().commits as u32, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    commits: u32,
     /// How many hunks each model rule meets
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_HUNKS as u16, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = Extent::default().hunks as u16, value_parser = clap::value_parser!(u16).range(1..=1000))]
     hunks: u16,
+    /// Try only the exact rules
+    #[arg(long, conflicts_with = "hunks")]
+    no_model: bool,
+    /// List every place at which an exact rule fired
+    #[arg(long)]
+    alarms: bool,
+    /// Also try each exact rule on the commits made before it was written
+    #[arg(long, requires = "dry_run")]
+    before_written: bool,
     /// Show the rates, and leave the rubric as it is
     #[arg(long)]
     dry_run: bool,
@@ -31,7 +46,13 @@ impl Calibrate {
         if let Some(problem) = compiled.problems.first() {
             anyhow::bail!("{problem}");
         }
-        let trial = calibrate::measure(&engine, &compiled, |_| true, self.hunks.into())?;
+        let extent = Extent {
+            commits: self.commits as usize,
+            hunks: self.hunks.into(),
+            before_written: self.before_written,
+            every_alarm: self.alarms,
+        };
+        let trial = calibrate::measure(&engine, &compiled, |rule| !self.no_model || rule.check.is_exact(), extent)?;
         let graded = trial.rules.iter().any(|rule| rule.verdict != Grade::Skipped);
         if graded && !self.dry_run {
             calibrate::apply(&trial, &mut compiled)?;
@@ -42,7 +63,7 @@ impl Calibrate {
         if self.json {
             output::json(&trial)?;
         } else {
-            print(&trial.rules);
+            print(&trial.rules, if self.alarms { usize::MAX } else { SHOWN });
             table::misses(&trial.unchecked);
             if trial.spend_usd > 0.0 {
                 say!("The model cost {}.", table::dollars(trial.spend_usd));
@@ -68,11 +89,13 @@ impl Calibrate {
 /// Shows how the exact rules fare on the history, if there is any since they were written. Changes and sends nothing.
 pub fn preview(engine: &Engine) {
     let Ok(compiled) = engine.compile(Layer::Repository) else { return };
-    let Ok(mut trial) = calibrate::measure(engine, &compiled, |rule| rule.check.is_exact(), 0) else { return };
+    let Ok(mut trial) = calibrate::measure(engine, &compiled, |rule| rule.check.is_exact(), Extent::default()) else {
+        return;
+    };
     trial.rules.retain(|rule| rule.judged > 0);
     if !trial.rules.is_empty() {
         say!("\nThe exact rules, on the commits made since each was written:");
-        print(&trial.rules);
+        print(&trial.rules, SHOWN);
     }
     if trial.rules.iter().any(is_wanting) {
         say!("Nothing was changed. `abide calibrate` makes the noisy rules only leave notes.");
@@ -83,7 +106,7 @@ fn is_wanting(rule: &Measured) -> bool {
     matches!(rule.verdict, Grade::Weak | Grade::Noisy)
 }
 
-fn print(rules: &[Measured]) {
+fn print(rules: &[Measured], examples: usize) {
     let rows = rules.iter().map(|rule| {
         let fired = format!("{} of {} {}", rule.fired, rule.judged, if rule.exact { "commits" } else { "hunks" });
         let shown = |text: String, known: bool| if known && rule.judged > 0 { text } else { "-".into() };
@@ -94,7 +117,7 @@ fn print(rules: &[Measured]) {
     table::print(["Rule", "Fired on", ">Rate", "Min, median, max", "Verdict"], rows);
     for rule in rules.iter().filter(|rule| rule.fired > 0 || is_wanting(rule)) {
         say!("{BOLD}{}{BOLD:#}", rule.rule_id);
-        for Sample { commit, file, line, probability, code } in rule.examples.iter().take(3) {
+        for Sample { commit, file, line, probability, code } in rule.examples.iter().take(examples) {
             let place = file.clone().unwrap_or_default() + &line.map(|line| format!(":{line}")).unwrap_or_default();
             let what = if rule.exact { code.clone() } else { format!("({probability:.2})") };
             say!("  {DIM}{commit:.8}{DIM:#}  {}  {}", printable(&place), printable(&what));

@@ -102,6 +102,29 @@ fn an_exact_rule_that_fires_on_over_5_percent_of_later_commits_only_leaves_notes
 }
 
 #[test]
+fn calibrate_lists_every_alarm_in_the_commits_that_are_asked_for() {
+    let server = Server::spotting_bad();
+    let scratch = Scratch::ruled(&[banning("no-hack", "HACK"), asking("asked")], &[]).with_model(&server);
+    commit(&scratch, "early.ts", "HACK(0)\n");
+    commit(&scratch, "AGENTS.md", "The rules are written now.\n");
+    (1..8).for_each(|number| commit(&scratch, &format!("{number}.ts"), &format!("HACK({number})\nHACK(-{number})\n")));
+
+    let cases: [(&[&str], usize, usize); 4] = [
+        (&[], 7, 5),
+        (&["--alarms"], 7, 14),
+        (&["--alarms", "--commits", "2"], 2, 4),
+        (&["--alarms", "--before-written"], 8, 15),
+    ];
+    for (options, fired, listed) in cases {
+        let rules = &scratch.json(&[&["calibrate", "--dry-run", "--no-model"], options].concat()).1["rules"];
+        assert_eq!(column(rules, "fired"), json!([fired]), "{options:?}");
+        assert_eq!(rules[0]["examples"].as_array().unwrap().len(), listed, "{options:?}");
+    }
+    assert!(scratch.abide(&["calibrate", "--dry-run", "--no-model", "--alarms"]).out.contains("1.ts:2  HACK(-1)"));
+    assert_eq!((scratch.abide(&["calibrate", "--before-written"]).status, server.requests().len()), (2, 0));
+}
+
+#[test]
 fn a_model_rule_that_is_unsure_or_fires_on_most_is_switched_off() {
     let server = Server::new(|request, _| {
         request.answer(|rule| match rule {

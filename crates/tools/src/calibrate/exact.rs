@@ -6,7 +6,7 @@ use abide_judge::secrets::{is_secret_file, redact};
 use anyhow::Result;
 
 use super::history::{Commit, History};
-use super::{EXAMPLES, Grade, Measured, Sample, Trial};
+use super::{EXAMPLES, Extent, Grade, Measured, Sample, Trial};
 use crate::scope::concerns;
 use crate::{misses, parallel};
 
@@ -26,8 +26,15 @@ pub(super) fn can_try(rule: &Rule) -> bool {
         }
 }
 
-pub(super) fn measure(engine: &Engine, history: &mut History, rules: &[Rule], trial: &mut Trial) -> Result<()> {
-    let since: Vec<Vec<bool>> = rules.iter().map(|rule| history.since(&rule.source)).collect();
+pub(super) fn measure(
+    engine: &Engine,
+    history: &mut History,
+    rules: &[Rule],
+    extent: Extent,
+    trial: &mut Trial,
+) -> Result<()> {
+    let meets = |rule: &Rule| if extent.before_written { history.all() } else { history.since(&rule.source) };
+    let since: Vec<Vec<bool>> = rules.iter().map(meets).collect();
     let mut blobs = history.blobs()?;
     let commits = history.commits.iter().enumerate().filter(|(_, commit)| commit.files.len() <= MAX_FILES);
     let loaded = commits.filter_map(|(age, commit)| {
@@ -48,22 +55,26 @@ pub(super) fn measure(engine: &Engine, history: &mut History, rules: &[Rule], tr
     let mut measured: Vec<Measured> = rules.iter().map(start).collect();
     parallel::in_order(parallel::cores(), loaded, judge, |(commit, tried, report)| {
         misses::count_all(&mut trial.unchecked, report.unchecked());
-        tried.into_iter().for_each(|at| count(&mut measured[at], commit, &report));
+        tried.into_iter().for_each(|at| count(&mut measured[at], commit, &report, extent));
     });
     trial.rules.extend(measured.into_iter().map(grade));
     Ok(())
 }
 
-fn count(measured: &mut Measured, commit: &Commit, report: &Report) {
+fn count(measured: &mut Measured, commit: &Commit, report: &Report, extent: Extent) {
+    let alarms: Vec<_> =
+        report.verdicts().filter(|it| it.rule_id == measured.rule_id && it.band != Band::Clear).collect();
     measured.judged += 1;
-    let fired = report.verdicts().find(|it| it.rule_id == measured.rule_id && it.band != Band::Clear);
-    if let Some(Verdict { file, line, excerpt, detail, .. }) = fired.cloned() {
-        measured.fired += 1;
-        let code = excerpt.filter(|_| !file.as_deref().is_some_and(is_secret_file)).or(detail).unwrap_or_default();
-        let code = shorten(redact(&code).trim(), 200).into_owned();
-        let sample = Sample { commit: commit.id.clone(), file, line, probability: 1.0, code };
-        measured.examples.extend(Some(sample).filter(|_| measured.fired <= EXAMPLES));
-    }
+    measured.fired += usize::from(!alarms.is_empty());
+    let kept = if extent.every_alarm { alarms.len() } else { usize::from(measured.fired <= EXAMPLES) };
+    measured.examples.extend(alarms.into_iter().take(kept).map(|verdict| sample(commit, verdict)));
+}
+
+fn sample(commit: &Commit, verdict: &Verdict) -> Sample {
+    let Verdict { file, line, excerpt, detail, .. } = verdict.clone();
+    let code = excerpt.filter(|_| !file.as_deref().is_some_and(is_secret_file)).or(detail).unwrap_or_default();
+    let code = shorten(redact(&code).trim(), 200).into_owned();
+    Sample { commit: commit.id.clone(), file, line, probability: 1.0, code }
 }
 
 fn grade(measured: Measured) -> Measured {

@@ -44,6 +44,11 @@ impl History {
         Ok(Self { root: root.to_owned(), commits, blames: HashMap::new(), descendants: HashMap::new() })
     }
 
+    /// Which commits can be judged at all.
+    pub fn all(&self) -> Vec<bool> {
+        self.commits.iter().map(|commit| !commit.is_root).collect()
+    }
+
     /// Which commits were made since the line at `origin` got its present words. All, for the user's own files.
     pub fn since(&mut self, origin: &Origin) -> Vec<bool> {
         let root = &self.root;

@@ -11,14 +11,27 @@ use serde::Serialize;
 use self::history::History;
 use crate::misses::Miss;
 
-/// How far back the commits go.
-const COMMITS: usize = 300;
-
 /// A rule shows this many examples.
 const EXAMPLES: usize = 5;
 
-/// How many hunks a model rule meets, unless the user says.
-pub const DEFAULT_HUNKS: usize = 20;
+/// How much of the history is tried, and how much of the result is kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// How far back the commits go.
+    pub commits: usize,
+    /// How many hunks a model rule meets.
+    pub hunks: usize,
+    /// Whether an exact rule also meets the commits made before it was written.
+    pub before_written: bool,
+    /// Whether an exact rule's examples are all the places at which it fired.
+    pub every_alarm: bool,
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self { commits: 300, hunks: 20, before_written: false, every_alarm: false }
+    }
+}
 
 /// How the rules fared.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -101,8 +114,8 @@ impl Grade {
     }
 }
 
-/// Tries the `wanted` rules of a rubric; each model rule meets `hunks` hunks. Nothing is changed.
-pub fn measure(engine: &Engine, compiled: &Compiled, wanted: impl Fn(&Rule) -> bool, hunks: usize) -> Result<Trial> {
+/// Tries the `wanted` rules of a rubric. Nothing is changed.
+pub fn measure(engine: &Engine, compiled: &Compiled, wanted: impl Fn(&Rule) -> bool, extent: Extent) -> Result<Trial> {
     // A rule that an earlier calibration switched off gets another chance.
     let mut rubric = compiled.rubric.clone();
     rubric.rules.retain(|rule| rule.status != Status::Disabled && wanted(rule));
@@ -110,10 +123,10 @@ pub fn measure(engine: &Engine, compiled: &Compiled, wanted: impl Fn(&Rule) -> b
     let (exact, mut others): (Vec<Rule>, Vec<Rule>) = rubric.active_rules().partition(exact::can_try);
     others.retain(|rule| matches!(rule.check, Check::Model(_)));
 
-    let mut history = History::read(engine.root().context("there is no repository")?, COMMITS)?;
+    let mut history = History::read(engine.root().context("there is no repository")?, extent.commits)?;
     let mut trial = Trial::default();
-    exact::measure(engine, &mut history, &exact, &mut trial)?;
-    model::measure(engine, &history, &others, rubric.thresholds, hunks, &mut trial)?;
+    exact::measure(engine, &mut history, &exact, extent, &mut trial)?;
+    model::measure(engine, &history, &others, rubric.thresholds, extent.hunks, &mut trial)?;
     trial.rules.sort_by_cached_key(|it| rubric.rules.iter().position(|rule| rule.id == it.rule_id));
     Ok(trial)
 }
