@@ -94,7 +94,8 @@ fn what_the_skill_teaches_is_valid() {
     let whole = skill.split("```json").skip(1).map(|block| block.split("```").next().unwrap());
     let mut rules: Vec<Value> = whole.map(|text| serde_json::from_str(text).unwrap()).collect();
     for (index, row) in skill.lines().filter(|line| line.starts_with('|') && line.contains("`{\"type\"")).enumerate() {
-        let check: Value = serde_json::from_str(&row[row.find("`{").unwrap() + 1..row.rfind('`').unwrap()]).unwrap();
+        let check: Value =
+            serde_json::from_str(&row[row.find("`{").unwrap() + 1..row.find("}`").unwrap() + 1]).unwrap();
         rules.push(json!({"id": format!("r{index}"), "text": "Rule.", "source": {"path": "AGENTS.md"}, "scope": ["src"], "check": check}));
     }
     let kinds: std::collections::BTreeSet<_> = rules.iter().map(|rule| rule["check"]["type"].to_string()).collect();

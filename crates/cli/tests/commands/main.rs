@@ -4,6 +4,7 @@
 mod approvals;
 mod check;
 mod compile;
+mod docs;
 mod git;
 mod hook;
 mod install;
