@@ -148,12 +148,25 @@ fn no_answer_in_time_is_a_refusal() {
 }
 
 #[test]
+fn a_call_that_cannot_be_checked_in_time_does_not_run() {
+    use std::os::unix::fs::PermissionsExt;
+    let scratch = Scratch::new(&[(FILE, "{}"), ("../slow/git", "#!/bin/sh\nexec /bin/sleep 8\n")]);
+    let slow = scratch.root().join("../slow");
+    std::fs::set_permissions(slow.join("git"), PermissionsExt::from_mode(0o755)).unwrap();
+    let payload = scratch.payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "make"}}));
+    let mut hook = scratch.binary();
+    hook.args(["hook", "claude"]).env("PATH", slow).env("ABIDE_EDIT_CHECK_TIMEOUT_MS", "1");
+    assert!(refusal(std::thread::spawn(move || reply(run(&mut hook, &payload)))).contains("could not be checked"));
+}
+
+#[test]
 fn init_turns_approvals_on_and_keeps_a_file_that_is_there() {
     let scratch = Scratch::new(&[]);
     assert!(scratch.abide(&["init", "claude", "--permissions"]).out.contains("mode ask"));
     refusal(shell(&scratch, "make"));
     scratch.put(FILE, r#"{"allow_tools": ["Bash"]}"#);
     assert!(scratch.abide(&["init", "claude", "--permissions"]).out.contains("\"Bash\" in allow_tools is ignored"));
+    assert!(scratch.abide(&["doctor"]).out.contains("\"Bash\" in allow_tools is ignored"));
 }
 
 #[test]

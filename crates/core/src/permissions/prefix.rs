@@ -45,9 +45,11 @@ pub struct Prefix {
 impl Prefix {
     /// Reads a prefix as a shell would. `None` if it is empty or more than one command.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut words = shlex::split(text)?;
+        // A no-break space comes with text that is copied from a web page.
+        let mut words = shlex::split(&text.replace('\u{a0}', " "))?;
         let assignments: Vec<String> = words.drain(..words.iter().take_while(|it| is_assignment(it)).count()).collect();
-        let chains = words.iter().any(|word| ["&&", "||", "|", "&", ";", ">", ">>"].contains(&word.as_str()));
+        let chains = text.trim().contains(|c: char| c.is_control() && c != '\t')
+            || words.iter().any(|word| ["&&", "||", "|", "&", ";", ">", ">>"].contains(&word.as_str()));
         (!words.is_empty() && !chains).then_some(Self { assignments, words })
     }
 
@@ -62,7 +64,7 @@ impl Prefix {
             words: words.iter().map(|word| word.text.clone()).collect(),
         };
         let text = prefix.to_string();
-        let reusable = text.len() <= MAX_SUGGESTED_CHARS && !text.contains('\n') && command.stdin.is_none();
+        let reusable = text.len() <= MAX_SUGGESTED_CHARS && command.stdin.is_none();
         (reusable && Self::parse(&text).is_some_and(|saved| saved.covers(command))).then_some(prefix)
     }
 

@@ -153,6 +153,7 @@ fn a_prefix_covers_whole_words() {
     for (prefix, line, expected) in [
         ("npm test", "npm test --verbose", true),
         ("npm  'test'", "npm test", true),
+        ("npm\u{a0}test", "npm test", true),
         ("npm test", "npm testx", false),
         ("npm test", "npm", false),
         ("npm test", "./npm test", false),
@@ -164,7 +165,7 @@ fn a_prefix_covers_whole_words() {
     ] {
         assert_eq!(Prefix::parse(prefix).unwrap().covers(&command(line)), expected, "{prefix} / {line}");
     }
-    assert_eq!(Prefix::parse("  "), None);
+    assert_eq!(["  ", "make\nrm x", "a | b"].map(Prefix::parse), [None, None, None]);
 }
 
 #[test]

@@ -21,6 +21,8 @@ const READING_TOOLS: &[&str] = &[
     "Glob",
     "LS",
     "LSP",
+    "ListMcpResourcesTool",
+    "ReadMcpResourceTool",
     "Skill",
     "TaskCreate",
     "TaskGet",
@@ -171,7 +173,7 @@ impl Payload {
                 let path = take(input, "file_path").or_else(|| take(input, "path"));
                 Some(Operation::Read { paths: path.into_iter().map(PathBuf::from).collect() })
             }
-            "Agent" | "Task" => Some(Operation::Delegate),
+            "Agent" | "Task" | "SendMessage" => Some(Operation::Delegate),
             tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
         };
         let (id, tool) = (self.tool_use_id.clone(), self.tool_name.clone());

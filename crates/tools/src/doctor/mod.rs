@@ -15,7 +15,7 @@ use crate::install::{Installer, git};
 /// One thing that was looked at.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
-    /// A host's name, or `git`, `rules`, `model` or `linters`.
+    /// A host's name, or `git`, `rules`, `approvals`, `model` or `linters`.
     pub subject: &'static str,
     /// How it stands.
     pub health: Health,
@@ -62,6 +62,7 @@ pub fn examine(engine: &Engine, installer: &Installer) -> Vec<Finding> {
     let mut findings = hosts::examine(installer);
     findings.extend(examine_git(installer));
     findings.extend(examine_rules(engine, &rules));
+    findings.extend(examine_permissions(engine));
     findings.push(examine_model(engine, &rules));
     findings.extend(examine_linters(installer, &rules));
     findings
@@ -104,6 +105,13 @@ fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
     findings.extend(untrusted.map(|grant| Finding::problem("rules", format!("not trusted: {grant}"), "abide trust")));
     findings.extend(engine.suspension().map(|state| Finding::problem("rules", state, "abide resume")));
     findings
+}
+
+fn examine_permissions(engine: &Engine) -> Vec<Finding> {
+    let Some(status) = engine.permissions_status() else { return Vec::new() };
+    let faults = status.unreadable.iter().chain(&status.ignored);
+    let faults = faults.map(|it| Finding::problem("approvals", it.to_string(), format!("edit {}", it.place)));
+    [Finding::good("approvals", format!("on, in mode {}", status.terms.mode))].into_iter().chain(faults).collect()
 }
 
 fn examine_model(engine: &Engine, rules: &[Rule]) -> Finding {
