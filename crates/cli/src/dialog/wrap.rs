@@ -29,7 +29,7 @@ impl Text {
         Self { gutter: [first, further], ..self }
     }
 
-    /// Adds `text`. What a terminal would obey or hide is spelled out, and marked so that it differs from the like typed.
+    /// Adds `text`. What a terminal would obey or hide is spelled out, in a style of its own.
     pub fn and(mut self, text: &str, style: Style) -> Self {
         let hidden = |c: char| matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}');
         let odd = |c: char| !(' '..='~').contains(&c) && (hidden(c) || *printable(&c.to_string()) != c.to_string());

@@ -10,7 +10,8 @@ use super::{PERMISSIONS_FILE, PermissionsStatus, Reply};
 const MAX_REASONS: usize = 12;
 
 /// What to do in place of changing a protected test.
-pub const REPORT_THE_TEST: &str = "If a test is wrong, leave it as it is and report that instead: which test, what it expects, and what the code does.";
+pub const REPORT_THE_TEST: &str = "If a test is wrong, leave it as it is and report that instead: \
+                                   which test, what it expects, and what the code does.";
 
 /// The user's note when a file changes in mid-turn.
 pub const CHANGED: &str =
@@ -53,7 +54,7 @@ pub fn way_to_allow(needs: &[Need], prefix: Option<&Prefix>, awaits_trust: bool)
     let setting = match needs.iter().find(|need| need.scope().is_none()).or(needs.first()) {
         Some(Need::Test(_)) => return format!("name the test in a prompt, or {serve}"),
         Some(Need::Unreadable(_)) => return format!("mend that file, or {serve}"),
-        Some(Need::UsersOwn(_)) => return format!("do it themselves, or {serve}"),
+        Some(Need::UsersOwn(_)) => return format!("do it by hand, or {serve}"),
         Some(Need::Edit(_)) => format!("add {} to allow_tools", tools.join(" and ")),
         Some(Need::UnknownTool(_)) => "declare the tool's contract under \"tools\"".into(),
         Some(Need::Run | Need::Write | Need::Command | Need::GitWrite | Need::Remote) => {

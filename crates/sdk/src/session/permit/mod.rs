@@ -188,7 +188,7 @@ impl Session<'_> {
                 self.decision.tell_agent(format!(
                     "Do not try it another way; say what you wanted to do. To allow it, the user can {way}."
                 ));
-                let (title, way) = (one_line(&question.title, 200), way.replace("themselves", "yourself"));
+                let title = one_line(&question.title, 200);
                 self.decision.tell_user(format!("Abide refused, since {why}: {title}{reasons}\nTo allow it, {way}."));
             }
         }
