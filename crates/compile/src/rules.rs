@@ -67,7 +67,8 @@ fn rule(draft: Draft, folder: &str, front_matter: &[String]) -> Rule {
     if check.reads_content() && place.paths.is_empty() && place.names.is_empty() {
         place.names = front_matter.to_vec();
     }
-    if place.source && place.names.is_empty() && matches!(check, Check::Text(_) | Check::Size(_)) {
+    let in_folders = place.paths.iter().all(|path| crate::knowledge::files::is_folder(path));
+    if place.source && place.names.is_empty() && in_folders && matches!(check, Check::Text(_) | Check::Size(_)) {
         place.names.push(SOURCE.into());
     }
     if let Check::Together(together) = &mut check {

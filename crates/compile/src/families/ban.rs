@@ -2,6 +2,7 @@
 
 use abide_core::Check;
 
+use super::merge::merge;
 use super::{Context, Draft, code, command, commit, import, path, text};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms, VERBS};
@@ -65,10 +66,12 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
 fn take_condition<'a>(terms: &mut Vec<Term<'a>>) -> Vec<Term<'a>> {
     let pivot = terms.find(Pivot).filter(|_| terms[0].is(If | For) && !terms[0].is(In)).unwrap_or(0);
     let end = terms[..pivot].iter().rposition(|term| term.is(Comma)).unwrap_or(pivot);
-    terms
-        .drain(..end)
-        .filter(|term| !term.is_idle() && !term.is(If | For | Repository | Source | File | And | In))
-        .collect()
+    let said =
+        terms.drain(..end).filter(|term| !term.is_idle() && !term.is(If | For | Repository | Source | File | And | In));
+    // "Once committed" is a word about the files.
+    let (age, condition): (Vec<_>, _) = said.partition(|term| term.is(Existing));
+    terms.splice(..0, age);
+    condition
 }
 
 /// Takes out a subject that is the doer ("Files in `src/` must not call ..."), and turns a passive around.
@@ -84,6 +87,10 @@ fn take_subject(terms: &mut Vec<Term<'_>>) -> Option<Place> {
             let length = terms[verb..].iter().take_while(|term| term.is(VERBS | And | Comma | Directly)).count();
             terms[..verb + length].rotate_right(length);
         }
+        // "Imports must not be ...": the subject is part of the thing's name.
+        Some(_)
+            if (terms[..pivot].has(Import | Subject) || terms[..pivot].says("interface"))
+                && !terms[..pivot].has(Path) => {}
         Some(_) if !terms[pivot].text.is_empty() && terms[pivot].end > 0 => {
             let subject: Vec<Term<'_>> = terms.drain(..pivot).filter(|term| !term.is(Agent)).collect();
             return if subject.are_all(Pivot) { Some(Place::default()) } else { Place::read(&subject) };
@@ -98,7 +105,9 @@ fn take_places(terms: &mut Vec<Term<'_>>) -> Place {
     if !terms.has(Push | Commit | Assign) {
         prepositions |= To;
     }
-    if terms.has(Call | Read) {
+    let imports_package =
+        terms.find(From).is_some_and(|from| terms[..from].iter().any(|it| it.is(Span) && it.text.contains(['/', '@'])));
+    if terms.has(Call | Read) || imports_package {
         prepositions |= From;
     }
     let mut place = Place::take(terms, prepositions);
@@ -124,7 +133,9 @@ impl<'a> Ban<'_, 'a> {
         let drafts = THINGS.iter().find_map(|family| family(&thing))?;
         let serves = |draft: &Draft| {
             let id = draft.name.trim_start_matches("no ");
-            let is_own = |word: &Term<'_>| CONSTRUCTS.knows(id, word) || MARKS.knows(id, word) || word.is(Use);
+            let is_own = |word: &Term<'_>| {
+                CONSTRUCTS.knows(id, word) || MARKS.knows(id, word) || word.is(Use) || files::mentions(id, word.stem)
+            };
             purpose.iter().all(|word| is_own(word) || tools::purposes(id).any(|words| word.says(words)))
         };
         drafts.iter().all(serves).then_some(drafts)
@@ -136,6 +147,10 @@ impl<'a> Ban<'_, 'a> {
             return Some(drafts);
         }
         let items = items(terms);
+        let is_plain_list = items.get(1).is_some_and(|(joint, _)| *joint != "and")
+            && (terms.head().is_some_and(|verb| verb.says("use"))
+                || terms.first().is_some_and(|first| first.says("no")))
+            && terms.iter().rfind(|term| !term.is_idle()).is_some_and(|last| last.is(Span));
         let (mut drafts, mut verbs, mut is_partial) = (Vec::new(), &terms[..0], false);
         for (at, (joint, item)) in items.iter().enumerate() {
             let has_verb = item.head().is_some_and(|head| head.is(VERBS) && (at == 0 || verbs.has(VERBS)));
@@ -153,8 +168,7 @@ impl<'a> Ban<'_, 'a> {
             let is_joint_act = *joint == "and" && has_verb && item.head().is_some_and(Term::is_order);
             match found {
                 Some(found) if !is_joint_act => found.into_iter().for_each(|draft| merge(&mut drafts, draft)),
-                None if at > 0
-                    && *joint != "and"
+                None if (at > usize::from(*joint == "and") || at == 0 && is_plain_list)
                     && !item.has(Span | In | If | For | To | With | Without | Except | Before | From)
                     && !item.says("that") =>
                 {
@@ -208,7 +222,7 @@ impl<'a> Ban<'_, 'a> {
             .find(With)
             .filter(|at| terms[*at..].are_all(With | Span | And | Run | Call | Command | Comment | Syntax));
         let (words, examples) = means.map_or((terms, &self.clause.examples[..]), |at| terms.split_at(at));
-        if words.has(Span | In | If | For | Without | Except | Before) || words.says("that") {
+        if words.has(Span | In | If | For | Without | Except | Before | From | To) || words.says("that") {
             return None;
         }
         let verb =
@@ -221,12 +235,15 @@ impl<'a> Ban<'_, 'a> {
             let is_named = verb.is_some()
                 && example.text.contains(['(', '.', '!', ':'])
                 && !example.text.contains([' ', '"', '\''])
-                || verb.is_some_and(|verb| verb.is(Import | Run))
+                || verb.is_some_and(|verb| verb.is(Import) || verb.says("run execute"))
                 || words.has(Module | Function) && means.is_none() && verb.is_some();
             let said = words
                 .iter()
                 .filter(|term| !term.is_idle() && !term.is(File | Source | Repository | With | And | Command));
-            let is_plain = is_directive
+            let is_silencer = example.text.starts_with(['@', '#'])
+                && words.says("suppress silence skip disable ignore mark annotate decorate");
+            let is_plain = is_silencer
+                || is_directive
                 || is_specific
                 || is_named
                 || words.says("full whole entire") && command::is_command(example.text);
@@ -244,7 +261,11 @@ impl<'a> Ban<'_, 'a> {
         let (thing, aim) = terms.split_at(start + terms[start..].find(For | If | To)?);
         let aim = aim[1..].iter().filter(|term| !term.is_idle() && !term.is(File | Source | Repository | And));
         let drafts = self.list(thing, &aim.chain(purpose).copied().collect::<Vec<_>>())?;
-        drafts.iter().all(|draft| matches!(draft.check, Check::Command(_) | Check::Import(_))).then_some(drafts)
+        let is_receiver = terms[thing.len()].says("on");
+        drafts
+            .iter()
+            .all(|draft| is_receiver || matches!(draft.check, Check::Command(_) | Check::Import(_)))
+            .then_some(drafts)
     }
 }
 
@@ -272,57 +293,4 @@ fn items<'t, 'a>(terms: &'t [Term<'a>]) -> Vec<(&'a str, &'t [Term<'a>])> {
         }
     }
     items
-}
-
-/// Adds `draft`, as part of an earlier one where one check can hold both.
-fn merge(drafts: &mut Vec<Draft>, draft: Draft) {
-    for earlier in drafts.iter_mut().filter(|earlier| earlier.enforce == draft.enforce) {
-        let is_same_place = earlier.place == draft.place;
-        match (&mut earlier.check, draft.check.clone()) {
-            (Check::Code(one), Check::Code(other)) if is_same_place && one.languages == other.languages => {
-                one.calls.extend(other.calls);
-                one.names.extend(other.names);
-                one.structures.extend(other.structures);
-            }
-            (Check::Import(one), Check::Import(other)) if is_same_place && one.exact == other.exact => {
-                one.modules.extend(other.modules);
-                one.folders.extend(other.folders);
-                one.except.extend(other.except);
-                one.any_dependency |= other.any_dependency;
-            }
-            (Check::Command(one), Check::Command(other)) => {
-                one.commands.extend(other.commands);
-                one.unless.extend(other.unless);
-            }
-            (Check::Commit(one), Check::Commit(other)) if one.part == other.part => {
-                one.pattern = either(&one.pattern, &other.pattern)
-            }
-            (Check::Text(one), Check::Text(other)) if is_same_place && one.mode == other.mode => {
-                one.pattern = either(&one.pattern, &other.pattern)
-            }
-            (Check::Path(one), Check::Path(other)) if is_same_place => {
-                let more: Vec<_> = other.forbid.into_iter().filter(|access| !one.forbid.contains(access)).collect();
-                one.forbid.extend(more);
-            }
-            (Check::Path(one), Check::Path(other))
-                if *one == other
-                    && earlier.place.names == draft.place.names
-                    && earlier.place.tests == draft.place.tests =>
-            {
-                earlier.place.paths.extend(draft.place.paths);
-            }
-            _ => continue,
-        }
-        return;
-    }
-    drafts.push(draft);
-}
-
-/// An inline flag would reach into the alternatives after it.
-fn either(one: &str, other: &str) -> String {
-    if one.starts_with("(?i)") && !other.starts_with("(?i)") {
-        format!("{other}|{one}")
-    } else {
-        format!("{one}|{other}")
-    }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::Draft;
 use super::ban::Thing;
 use crate::grammar::Tag::*;
-use crate::grammar::{Entry, Place, Tags, Terms};
-use crate::knowledge::constructs::{CONSTRUCTS, Form, Shape};
+use crate::grammar::{Entry, Place, Tags, Term, Terms};
+use crate::knowledge::constructs::{CONSTRUCTS, Form, Shape, is_spared};
 use crate::knowledge::packages::{self, FUNCTIONS, MACROS};
 
 /// Verbs and nouns that say no more than "in the code".
@@ -21,9 +21,8 @@ pub(super) fn ban_construct(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let entry = CONSTRUCTS
         .find(thing.terms, plain_words() - Syntax - Function | Define)
         .or_else(|| CONSTRUCTS.find(thing.terms, plain_words() | Define).filter(|_| !names_holder(thing)))?;
-    let is_narrowed = thing.span().is_some_and(|span| {
-        thing.cures().any(|cure| narrows(cure, span.text) && !span.text.ends_with(':') && span.text != "except")
-    });
+    let is_narrowed =
+        thing.span().is_some_and(|span| thing.cures().any(|cure| narrows(cure, span.text) && !is_spared(cure)));
     construct(entry, code_place(thing)?).filter(|_| !is_narrowed)
 }
 
@@ -61,10 +60,16 @@ pub(super) fn construct(entry: &Entry<&[Form]>, place: Place) -> Option<Vec<Draf
 }
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
+    let is_switch = |term: &&Term<'_>| term.is(Span) && (term.text.ends_with("=True") || term.text.ends_with("=False"));
+    // "Never pass `verify=False` to `requests`".
+    let receiver = thing.terms.find(To).filter(|at| {
+        thing.terms[..*at].iter().any(|it| is_switch(&it)) && thing.terms[*at..].are_all(To | Span | Call)
+    });
+    let thing = &Thing { terms: &thing.terms[..receiver.unwrap_or(thing.terms.len())], ..*thing };
     let (terms, span) = (thing.terms, thing.span().filter(|span| span.is(Span))?);
     let relations = Read | Assign | To | Define | Throw | Catch | Extend | Prop | Parameter;
     let is_file = span.is(Path) && !terms.has(Call | Function) && (span.text.contains('/') || !terms.has(Use));
-    if !terms.are_all_or(plain_words() | relations | Span, "exception error") || is_file || span.text.contains('\n') {
+    if !terms.are_all_or(plain_words() | relations | Span, "exception error") || is_file || is_illustration(span.text) {
         return None;
     }
     let (code, place) = (span.text.trim_end_matches(';'), code_place(thing)?);
@@ -83,7 +88,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             structures(&place, [jsx("jsx_attribute", symbol)])?
         }
         Some(symbol) if terms.has(Assign) && !code.contains('(') => structures(&place, assignments(symbol))?,
-        Some(_) if terms.has(To | Parameter) => return None,
+        Some(_) if terms.has(Parameter) || terms.has(To) && !terms.has(Call) => return None,
         Some(symbol) => symbols(symbol, callee.is_some() || terms.has(Call | Function), &place)?,
         None if terms.has(Throw | Catch | Extend | To) => return None,
         None => match element(code) {
@@ -94,6 +99,14 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         },
     };
     Some(vec![Draft::new(name, Check::Code(check), place)])
+}
+
+/// Whether `code` shows a kind of mistake, or is no code at all, and so will not turn up as written.
+fn is_illustration(code: &str) -> bool {
+    let is_call_with_text =
+        code.contains('(') && code.contains(['"', '\'']) && callee(code).is_none() && code.len() > 24;
+    let is_suffix = code.starts_with('_') && !code.starts_with("__") && !code.contains(['.', ' ', '(']);
+    code.contains('\n') || is_call_with_text || is_suffix || code.starts_with('-') || super::command::is_command(code)
 }
 
 /// The place of a check on the syntax tree, if the thing's place is one where code is parsed.
@@ -163,6 +176,7 @@ fn symbols(symbol: &str, is_called: bool, place: &Place) -> Option<CodeCheck> {
             vec![format!(".{symbol}")]
         }
         () if MACROS.has(symbol) && (is_rust || !FUNCTIONS.has(symbol)) => vec![format!("{symbol}!")],
+        () if let Some(full) = packages::full_name(symbol) => vec![symbol.to_owned(), full.to_owned()],
         () if FUNCTIONS.has(symbol) => vec![symbol.to_owned()],
         () if !is_called && (symbol.starts_with(char::is_uppercase) || symbol.ends_with("_cast")) => {
             vec![symbol.to_owned()]

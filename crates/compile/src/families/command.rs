@@ -35,7 +35,9 @@ fn is_assignment(word: &str) -> bool {
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     // A command is judged wherever it is run, so a ban for some files or one folder cannot be exact.
-    let is_in_shell = thing.place.names.is_empty() && thing.place.paths.is_empty() && thing.place.tests.is_none();
+    let is_in_shell = thing.place.names.is_empty()
+        && thing.place.paths.is_empty()
+        && (thing.place.tests.is_none() || !thing.clause.cure.is_empty());
     if !is_in_shell
         || thing.place.source
         || !thing.place.regions.is_empty()
@@ -86,10 +88,14 @@ fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
 fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
     let is_said = thing.terms.says("run execute launch")
         || thing.terms.iter().any(|term| term.is(Command) && !term.says("option target task"));
-    let has_company = || thing.cures().chain(thing.clause.terms.texts(Span)).any(is_command);
-    let is_shell_setting = is_assignment(span.text)
-        && span.text.starts_with(['H', 'S'])
-        && (span.text.starts_with("HUSKY") || span.text.starts_with("SKIP"));
+    let has_company = || {
+        thing
+            .cures()
+            .chain(thing.clause.terms.texts(Span))
+            .any(|code| is_command(code) || code != span.text && tools::is_program(code))
+    };
+    let is_shell_setting =
+        is_assignment(span.text) && (span.text.starts_with("HUSKY") || span.text.starts_with("SKIP"));
     if is_shell_setting && !span.text.contains(' ') {
         return Some(vec![format!("{} git commit", span.text), format!("{} git push", span.text)]);
     }
@@ -98,6 +104,7 @@ fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
         let is_spelled = program.chars().all(|c| c.is_ascii_alphanumeric() || "./_-".contains(c));
         let is_ambiguous = tools::is_program(line)
             && (has_company()
+                || line == "cat"
                 || !tools::is_english(line)
                     && !crate::knowledge::packages::is_package(line)
                     && thing.terms.has(Use | Run));

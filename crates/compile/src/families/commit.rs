@@ -116,8 +116,8 @@ fn banned_in_message(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
 /// The parts that `terms` name, or that their section is about.
 pub(super) fn named_parts(terms: &[Term<'_>], domain: Domain) -> Vec<CommitPart> {
     let is_body = terms.says("body description");
-    let is_commit =
-        terms.has(Message | Commit) || terms.says("subject subject_line summary_line commit_summary commit_header");
+    let is_style = |at: usize| at > 0 && terms[at - 1].says("conventional semantic") && terms.has(PullRequest);
+    let is_commit = (0..terms.len()).any(|at| terms[at].is(Message | Commit) && !is_style(at)) || terms.says("subject subject_line summary_line commit_summary commit_header commit_subject commit_title commit_subject_line");
     let is_named = is_commit || terms.has(PullRequest | Branch);
     let mut parts = Vec::new();
     if is_commit && !terms.has(Branch) || !is_named && domain == Domain::Commits {
@@ -163,7 +163,7 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     let code: Vec<&str> = terms.texts(Span | Quote);
     let is_in_body = terms.has(Contain | Add) && !terms.has(Start | Follow) || terms.says("end_with trailer footer");
     let (name, pattern) = match form {
-        Some(form) => (form.id, form.meaning.0.replace("TYPE", &commit_types(&code, &clause.examples))),
+        Some(form) => (form.id, form.meaning.0.replace("TYPE", &commit_types(&code))),
         None if !terms.are_all_or(
             words | Span | Quote,
             "message body description trailer footer feature type scheme template",
@@ -196,7 +196,7 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
 }
 
 /// Conventional Commits allows any type, so only a sentence that lists several narrows them.
-fn commit_types(code: &[&str], _examples: &[Term<'_>]) -> String {
+fn commit_types(code: &[&str]) -> String {
     let listed: Vec<&str> = code
         .iter()
         .map(|code| code.trim_end_matches([':', ' ']))

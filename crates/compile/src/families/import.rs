@@ -75,7 +75,8 @@ fn module(thing: &Thing<'_, '_>, span: &Term<'_>, place: Place) -> Option<Vec<Dr
     let is_below =
         |cure: &&str| cure.strip_prefix(name).is_some_and(|rest| rest.starts_with(['/', '.', ':']) && rest.len() > 1);
     let below: Vec<&str> = thing.cures().map(imported).filter(is_below).collect();
-    check.exact = terms.has(Root)
+    check.exact = packages::CHILDLESS.has(name)
+        || terms.has(Root)
         || terms.says("barrel whole entire full")
         || !below.is_empty() && !is_folder
         || thing.cures().any(|cure| cure.starts_with("node:"));

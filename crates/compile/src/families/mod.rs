@@ -9,6 +9,7 @@ mod command;
 mod commit;
 mod fallback;
 mod import;
+mod merge;
 mod path;
 mod placement;
 mod required;
@@ -17,12 +18,13 @@ mod text;
 mod together;
 
 use abide_core::check::{Mode, Question, Region, TextCheck};
-use abide_core::{Check, Enforcement, Moment, build};
+use abide_core::{Check, Enforcement, Language, Moment, build};
 pub(crate) use command::is_command;
 pub(crate) use fallback::{fallback, is_normative};
 
-use crate::grammar::{Clause, Force, Place};
-use crate::reading::Setting;
+use crate::grammar::{Clause, Force, Place, Tag, Terms};
+use crate::knowledge::files;
+use crate::reading::{Domain, Setting};
 
 /// What a family may know beyond its clause.
 pub(crate) struct Context<'c, 'a> {
@@ -55,7 +57,19 @@ const FAMILIES: &[Family] =
 
 /// The exact checks of `clause`, and whether they leave some of it out.
 pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<(Vec<Draft>, bool)> {
-    if clause.force == Force::May {
+    // With no force, only a limit or a statement about files or commits can be a rule.
+    let may_be_rule = || {
+        let nouns = Tag::Number
+            | Tag::File
+            | Tag::Tests
+            | Tag::Commit
+            | Tag::Message
+            | Tag::Subject
+            | Tag::Branch
+            | Tag::PullRequest;
+        clause.terms.has(nouns | Tag::Path | Tag::Kind | Tag::Act) || context.setting.domain != Domain::Files
+    };
+    if clause.force == Force::May || clause.force == Force::None && !may_be_rule() {
         return None;
     }
     let mut drafts = FAMILIES.iter().find_map(|family| family(clause, context))?;
@@ -70,9 +84,28 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
             .chain(context.setting.except.iter().filter(|_| is_about_files))
             .for_each(|it| draft.exempt(it));
         draft.enforce = draft.enforce.min(clause.enforce);
+        if matches!(draft.check, Check::Code(_) | Check::Import(_)) {
+            spare_wrappers(draft, clause, context);
+        }
     }
     let is_partial = drafts.iter().any(|draft| draft.is_partial);
     (!drafts.is_empty()).then_some((drafts, is_partial))
+}
+
+/// The file that is offered instead of a call or module has to use that call or module itself.
+fn spare_wrappers(draft: &mut Draft, clause: &Clause<'_>, context: &Context<'_, '_>) {
+    let is_file =
+        |code: &&str| files::looks_like_path(code) && (files::starts_like_folder(code) || Language::of(code).is_some());
+    let is_apart = |code: &&str| {
+        let is_scope = draft.place.paths.iter().any(|path| path.starts_with(code.trim_end_matches('/')));
+        !is_scope
+            && !code.contains('*')
+            && !code.starts_with('.')
+            && !clause.terms.iter().any(|term| term.text == *code)
+    };
+    let offered = clause.cure.texts(Tag::Path).into_iter().chain(context.cures.iter().copied());
+    let paths: Vec<String> = offered.filter(is_file).filter(is_apart).map(String::from).collect();
+    draft.except.extend((!paths.is_empty()).then(|| Place { paths, ..Place::default() }));
 }
 
 impl Draft {

@@ -6,15 +6,24 @@ use abide_core::{Access, Check, TestCode, build};
 use super::Draft;
 use super::ban::Thing;
 use crate::grammar::Tag::*;
-use crate::grammar::{Place, Terms};
+use crate::grammar::{Place, Term, Terms};
 use crate::knowledge::files::{self, TEST_NAMES};
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
     let verbs = Edit | Create | Add | Delete | Read | Commit | Put | Live | Name | Use | Write;
     let nouns = Path | Kind | File | Source | Tests | Extension | Existing | Root;
-    let is_plain =
-        terms.are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've version control git");
+    // "Existing ADRs in `docs/adr/`": the word only repeats the path.
+    let is_echo = |term: &Term<'_>| {
+        !term.is(Span)
+            && terms.has(Edit | Delete)
+            && thing.place.paths.iter().any(|path| files::mentions(path, term.stem))
+    };
+    let is_plain = terms.iter().all(|term| {
+        is_echo(term)
+            || [*term]
+                .are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've version control git")
+    });
     if !is_plain || !thing.place.regions.is_empty() || !thing.place.commit_parts.is_empty() {
         return None;
     }
@@ -79,13 +88,15 @@ fn accesses(thing: &Thing<'_, '_>, place: &Place) -> Option<Vec<Access>> {
     let terms = thing.terms;
     let names_files = terms.has(File | Path | Extension);
     let is_kind = terms.has(Kind | Tests);
+    let is_append = terms.says("append_only add_only");
     let is_add_only = terms.has(Existing)
-        || terms
-            .iter()
-            .any(|term| term.text.starts_with("append") || term.text.starts_with("add-") || term.text == "immutable")
+        || is_append
+        || terms.says("immutable")
         || !terms.has(Directly) && place.paths.iter().chain(&place.names).any(|path| path.contains("migrat"));
     let verbs: Vec<_> = terms.iter().filter(|term| !term.is(Existing | Span | Extension | Tests)).copied().collect();
     Some(match () {
+        // One file that may only grow is not a folder that may only grow.
+        () if is_append && !place.paths.iter().all(|path| files::is_folder(path) || path.contains('*')) => return None,
         () if verbs.has(Edit) && (is_add_only || terms.has(Kind) && !terms.has(Path) && place.paths.is_empty()) => {
             vec![Access::Change, Access::Delete]
         }
@@ -94,6 +105,12 @@ fn accesses(thing: &Thing<'_, '_>, place: &Place) -> Option<Vec<Access>> {
             vec![Access::Delete]
         }
         () if verbs.has(Read) && (names_files || terms.says("anything env_file")) => vec![Access::Read],
+        () if verbs.has(Put | Live)
+            && !thing.clause.cure.is_empty()
+            && (!place.names.is_empty() || place.tests.is_some()) =>
+        {
+            vec![Access::Create]
+        }
         () if verbs.has(Delete | Read) || terms.has(Source) && !terms.has(File | Kind) => return None,
         () if terms.has(Path)
             && !verbs.has(Create | Add | Put | Live | Name | Use | Write | New | Extension | File)

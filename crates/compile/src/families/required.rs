@@ -58,7 +58,11 @@ fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
     let is_about_files = files.has(File | Path)
         || files.iter().any(|term| term.text.to_lowercase().contains("script") && term.text.contains(' '))
         || files.says("dockerfile module c_header public_header header_file");
-    if !is_about_files || terms[verb].is(Use) && !terms.says("every each all") && clause.force != Force::Must {
+    let has_other_subject = terms[..verb].iter().any(|term| term.is(Syntax) && !term.is(Kind));
+    if !is_about_files
+        || has_other_subject
+        || terms[verb].is(Use) && !terms.says("every each all") && clause.force != Force::Must
+    {
         return None;
     }
     let mut place = Place { source: true, ..Place::gather(&files) }.within(&context.outer);

@@ -35,6 +35,8 @@ pub(super) fn mark(entry: &Entry<Mark>, own: Place, outer: &Place, domain: Domai
         let is_prose = !draft.place.names.is_empty()
             && draft.place.languages.is_empty()
             && !draft.place.names.iter().any(|it| crate::knowledge::files::is_source(it));
+        let is_prose =
+            is_prose || draft.place.paths.iter().any(|path| path.ends_with(".md") || path.starts_with("docs"));
         if let abide_core::Check::Text(check) = &mut draft.check {
             if !regions.is_empty() && !is_prose {
                 (check.regions, draft.place.source) = (regions.to_vec(), true);
@@ -91,7 +93,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     }
     let (name, mut own, scope) = (format!("no {}", object.text), thing.place.clone(), thing.scope());
     if terms.has(Delete) {
-        let pattern = snippet(object.text).filter(|_| terms.says("remove delete drop strip") && !object.is(Path))?;
+        let pattern = snippet(object.text)
+            .filter(|_| terms.says("remove delete drop strip") && thing.clause.cure.is_empty() && !object.is(Path))?;
         return Some(vec![Draft::text(format!("keep {}", object.text), pattern, Mode::Keep, scope)]);
     }
     let is_bare = terms.has(Directly) || terms.says("blanket");
@@ -109,7 +112,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         directive(object.text) + if is_bare || is_narrowed { r"[ \t]*$" } else { "" }
     } else if is_narrowed {
         return None;
-    } else if terms.has(Hardcode) || object.text.contains("://") {
+    } else if terms.has(Hardcode) || is_address(object.text) {
         // A variable of that name is what the rule asks for.
         let is_name = object.text.chars().all(|c| c.is_alphanumeric() || c == '_')
             && object.text.contains(|c: char| c == '_' || c.is_uppercase());
@@ -137,6 +140,13 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     Some(everywhere(&name, &pattern, own, &thing.context.outer, domain))
 }
 
+/// A URL, a host name or an IP address.
+fn is_address(text: &str) -> bool {
+    let is_host =
+        [".com", ".org", ".io", ".net", ".internal"].iter().any(|end| text.ends_with(end)) && !text.starts_with("java");
+    text.contains("://") || is_host || text == "localhost" || text.parse::<std::net::Ipv4Addr>().is_ok()
+}
+
 /// The one unknown word of "Don't write whitelist" or "never use the term whitelist".
 fn plain_word<'t, 'a>(terms: &'t [Term<'a>]) -> Option<&'t Term<'a>> {
     let last = terms.last().filter(|last| last.tags == Default::default())?;
@@ -159,7 +169,7 @@ fn is_wording(thing: &Thing<'_, '_>, object: &Term<'_>, scope: &Place) -> bool {
 
 /// `text` as written, not as part of a longer word.
 pub(super) fn literal(text: &str) -> String {
-    let edge = |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric() || c == '_') { r"\b" } else { "" };
+    let edge = |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"\b" } else { "" };
     let body = regex::escape(text.trim_end_matches("...")).replace(' ', r"\s+");
     format!("{}{body}{}", edge(text.chars().next()), edge(text.chars().next_back()))
 }

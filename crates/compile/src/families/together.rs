@@ -57,7 +57,15 @@ fn halves<'t, 'a>(terms: &'t [Term<'a>], force: Force) -> Option<(&'t [Term<'a>]
                 terms[*at].is(Pivot)
                     || terms[*at].is(Edit | Add | Create) && terms[*at].is_order() && terms[..*at].has(Edit)
             };
-            (named..terms.len()).find(is_duty).map(|at| terms.split_at(at))
+            (named..terms.len()).find(is_duty).map(|at| {
+                terms.split_at(
+                    terms[..at]
+                        .iter()
+                        .rposition(|it| it.is(Comma))
+                        .filter(|comma| terms[..*comma].has(Edit))
+                        .unwrap_or(at),
+                )
+            })
         }
         Some(at) if force != Force::None => Some((&terms[at..], &terms[..at])),
         Some(_) => None,
@@ -82,7 +90,8 @@ fn needs(duty: &[Term<'_>]) -> Option<Vec<String>> {
         let named = duty.iter().filter(|term| term.says("changelog migration readme"));
         paths.extend(named.filter_map(crate::knowledge::files::kind).map(|kind| kind.globs.to_owned()));
     }
-    let is_literal = paths.iter().all(|path| !path.contains('<'));
+    let is_literal =
+        paths.iter().all(|path| !path.contains('<') && crate::knowledge::files::as_name_glob(path).is_none());
     (!paths.is_empty() && is_literal && !(duty.says("or") && paths.len() > 1)).then_some(paths)
 }
 

@@ -46,6 +46,7 @@ impl<'a> Clause<'a> {
             clause.force = Force::May;
             return clause;
         }
+        super::idiom::unfold(&mut clause.terms);
         clause.read_hedge();
         clause.read_consent();
         clause.read_contrast();
@@ -171,8 +172,12 @@ impl<'a> Clause<'a> {
             .filter(|term| !term.is_idle() && !term.is(Must | And | For | In | To | Source | Only))
             .copied()
             .collect();
-        if verb.is_some_and(|verb| verb.is(Put | Live)) && self.place.names_files() {
-            self.purpose.clear();
+        if verb.is_some_and(|verb| verb.is(Put)) {
+            let object = &tail[1..tail.find(In).unwrap_or(tail.len())];
+            match Place::read(object) {
+                Some(files) => self.place.add(files),
+                None => self.purpose.extend(object),
+            }
         }
         Some(verb.unwrap_or(Term::implied("use", Use)))
     }
@@ -191,7 +196,11 @@ impl<'a> Clause<'a> {
             terms[only] = Term::implied("", Forbidden);
             self.except.push(place);
         } else {
-            terms[only].tags = if is_rule || terms.are_all(Span | Only) { Must | Only } else { terms[only].tags };
+            terms[only].tags = if is_rule || only + 1 == terms.len() && only < 5 || terms.are_all(Span | Only) {
+                Must | Only
+            } else {
+                terms[only].tags
+            };
             return;
         }
         terms.retain(|term| !term.is(May | Must));

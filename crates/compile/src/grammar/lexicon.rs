@@ -14,7 +14,8 @@ const WORDS: &[(Tag, &str)] = &[
         not|never allowed|permitted|supposed to, forbidden|prohibited|banned to|from, refrain from, are|is not|never to, \
         under no circumstances, on no account, at no point|time, in no case, stop using, avoid, must|always|strictly avoid, \
         try not to, prefer not to, stay|keep away from, stay out of, steer clear of, hands off, nobody, no one, nothing, \
-        not to do, do nots, let's not"),
+        it is forbidden|prohibited|illegal|unacceptable|wrong to, it is an error to, \
+        it is not|never allowed|permitted|acceptable|ok|okay to, it's forbidden|prohibited to, not to do, reviewer|ci|we|linter reject, do nots, let's not"),
     (Forbidden, "forbidden, forbid, ban, prohibited, disallowed, not|never allowed|permitted|acceptable|ok|okay|accepted, \
         not|never tolerated|welcome, unacceptable, off limits, no go, illegal, outlawed, anti pattern, antipattern, \
         verboten, discouraged, not recommended, be avoided, must be avoided, read only, readonly, immutable, frozen, \
@@ -22,10 +23,10 @@ const WORDS: &[(Tag, &str)] = &[
         do|does not belong, don't|doesn't belong, off the table"),
     (No, "no, zero, neither, none of"),
     (Not, "not"),
-    (Must, "must, always, shall, should, have|has|need to, required, required to, mandatory, ensure, make|be sure, \
+    (Must, "must, always, shall, should, have|has|need to, required, required to, mandatory, and nowhere else, ensure, make|be sure, \
         be|make sure to, remember to, don't|never forget to, do not forget to, enforced"),
     (May, "may, can, fine, ok, okay, allowed, permitted, allowed|permitted|free to, acceptable, exempt, feel free to, \
-        welcome, tolerated, encouraged"),
+        welcome, tolerated, editable, encouraged, we now? allow"),
     (Hedge, "avoid, be avoided, prefer, preferably, prefer not to, try not? to, generally, usually, typically, normally, \
         ideally, where|when|whenever|if|wherever possible|practical|feasible|reasonable|appropriate, in general, \
         discouraged, not recommended, consider, aim to|for?, strive to|for, favor, favour, roughly, approximately, \
@@ -35,13 +36,15 @@ const WORDS: &[(Tag, &str)] = &[
         not|never mandatory|enforced, no longer, optional, don't hesitate|worry, do not hesitate|worry, don't be afraid, \
         do not be afraid, not forbidden|banned|prohibited, not a limit|rule|requirement, not a hard limit|rule, \
         no rule|limit|ban|restriction|requirement, lifted, obsolete, no reason to avoid, never mind, does|do not apply, \
-        doesn't|don't apply"),
+        doesn't|don't apply, we used to, used to be, was|were banned|forbidden|prohibited, formerly"),
     (Only, "only, exclusively, solely, restricted|confined|reserved"),
     (Concede, "unavoidable, last resort, if|when you absolutely|really? must, if|when|where absolutely|truly|really? necessary, \
         if you can't|cannot avoid, exceptions are possible"),
     (Consent, "ask, request, told, instructed, permission, approval, approve, confirm, confirmation, consent, say so, go ahead, \
         authorize, authorization, authorise, check|checking with, check in with, consult, directed, prompted, discuss, \
         discussion, agree, agreement, instruction"),
+    (Idiom, "out of, away from, alone, untouched, unchanged, as is, as read only, as immutable|frozen|generated, as off limits, \
+        free of, to the user|maintainer, to me|humans|ci, to a human"),
     (And, "and, or, nor, as well as, plus"),
     (Instead, "instead of, rather than, in place of, as opposed to, in lieu of"),
     (Except, "except, except for, exception, with the exception of, other than, apart|aside from, outside, outside of, \
@@ -57,21 +60,21 @@ const WORDS: &[(Tag, &str)] = &[
     (Before, "before, prior to"),
     (Because, "because, since, as it|they|this|that|we|these|the, so that, to avoid|prevent|ensure|keep|preserve, otherwise, or else, \
         due to, which, for security|performance|safety|consistency|readability|clarity|portability reasons?, \
-        or it|you|the|ci will"),
+        or it|you|the|ci will, in favor|favour of"),
     (Even, "even, not even, whether, including, regardless, no matter, especially, however small"),
     (Like, "e.g, eg, i.e, such as, like, for example|instance, namely"),
     (So, "so, therefore, hence, thus, but, however, then"),
     (Apply, "apply, apply to|for|in, hold for|in"),
     (Filler, "a, an, the, any, all, every, each, of, our, your, my, its, their, this, that, these, those, some, own, please, ever, \
-        also, just, simply, strictly, absolutely, really, completely, entirely, at all, at all costs|times, anywhere, \
+        also, strictly, absolutely, really, completely, entirely, at all, at all costs|times, anywhere, \
         everywhere, anything, everything, under any circumstances, in any case|form|way, for any reason, no exceptions, \
-        without exception, whatsoever, period, full stop, again, following, either, both, do, important, critical, \
+        without exception, whatsoever, period, full stop, ever again, following, either, both, do, important, critical, \
         is, are, be, been, being, get, you, we, i, agent, assistant, ai agent|assistant, coding agent, claude, claude code, codex, \
         copilot, llm, contributor, etc, and so on, and friends, or similar, and similar, and the like, kind|sort|form of, \
         of any kind, thing, new, additional, more, further, extra, directly, by hand, manually, yourself, hand, manual, direct, \
         bare, plain, raw, straight, here, there, explicitly, explicit, anymore, from now on, going forward, instead, \
         rule, it's, you're, alike, too, as well, behind, around, stray, leftover, native, built in|ins, builtin, hard, strict, \
-        whatever you do, one, single, automatically, on your own"),
+        whatever you do, itself, themselves, one, single, automatically, on your own"),
     (Be, "is, are, be, been, being, it's, they're, that's, stay, remain"),
     (Pronoun, "it, them, they, it's, they're, that's, this, these, those, that, one, ones, its"),
     (Here, "here, there, in here|there|it|them"),
@@ -88,12 +91,12 @@ const WORDS: &[(Tag, &str)] = &[
         no|not more|longer|wider|larger|bigger|greater than, wrap, ceiling, fit, tops, soft limit"),
     (Exceed, "exceed, more|longer|wider|larger|bigger|greater than, over, above, beyond, past, surpass"),
     (Use, "use, usage, make use of, rely on, reach for, resort to, employ, prefer, favor, favour, stick to|with, stop using, \
-        go through, leave, introduce, pass, set, access, reference, enable, ship, specify, appear, apply, mark, annotate, \
+        go through, leave, introduce, reintroduce, bring back, pass, set, access, reference, enable, ship, specify, appear, apply, mark, annotate, \
         decorate, opt for, choose"),
     (Call, "call, invoke, invocation, instantiate"),
     (Run, "run, execute, invoke, launch, start, issue, call, perform, trigger, shell out to"),
     (Import, "import, depend on|upon, require, include, pull|bring in, reach into, load"),
-    (Edit, "edit, modify, modification, change, touch, alter, update, overwrite, rewrite, patch, write to|into, make changes|edits to?, \
+    (Edit, "edit, editable, modify, modification, change, touch, alter, update, overwrite, rewrite, patch, write to|into, make changes|edits to?, \
         tamper|mess with, stay out of, hands off, read only, readonly, immutable, frozen, append|add only, bump, reformat"),
     (Create, "create, generate, make"),
     (Add, "add, introduce, insert, append, install"),
@@ -124,7 +127,7 @@ const WORDS: &[(Tag, &str)] = &[
         throw, prefix, fetch, build, design, stop, wait, respond, reply, answer, sanitize, escape, mirror, register, \
         regenerate, lint, export, expose, structure, order, capitalize, translate, clean, close, summarize, state, link"),
     (File, "file, folder, directory, dir, path, tree, content, subdirectory, subfolder"),
-    (Source, "code, source, layer, application, app, implementation, logic"),
+    (Source, "code, committed code, source, layer, application, app, implementation, logic"),
     (Repository, "repo, repository, codebase, code base, project, monorepo, workspace"),
     (Root, "root, top level"),
     (Tests, "test, unit|integration test, test suite|case, spec"),
@@ -135,14 +138,14 @@ const WORDS: &[(Tag, &str)] = &[
     (Syntax, "type, keyword, statement, operator, expression, class, api, hook, syntax, construct, block, clause, annotation, \
         decorator, attribute, directive, declaration, object, global, variable, identifier, property, field, element, tag, \
         trait, interface, struct, literal, pragma, marker, value, option, argument, loop, component, constant, feature, \
-        symbol, name, family, setting, instruction"),
+        symbol, name, family, c|c++ style, setting, instruction"),
     (Prop, "prop, jsx attribute"),
     (Module, "module, package, library, lib, crate, dependency, dep, gem, header, framework, namespace, sdk"),
     (Command, "command, cli, tool, flag, option, switch, script, target, subcommand, binary, shell, terminal, program, \
         task, utility, locally, package manager"),
     (Branch, "branch"),
     (Message, "commit message|description|log, git commit message"),
-    (Subject, "subject, subject|summary line, title, headline, commit summary|header, first line"),
+    (Subject, "subject, commit subject|title, commit subject line, subject|summary line, title, headline, commit summary|header, first line"),
     (PullRequest, "pr, pull|merge request"),
     (Line, "line, loc, line of code"),
     (Character, "character, char, column, col"),

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod clause;
+mod idiom;
 mod lexicon;
 mod part;
 mod place;

@@ -152,7 +152,10 @@ impl<'a> Cutter<'a> {
     fn aside(&mut self, aside: &[Term<'a>]) {
         let Some(first) = aside.first().filter(|_| !self.skipping) else { return };
         let names_path = aside.has(Path) && aside.are_all(Path | And | In | File | Like | Stop);
-        if names_path || (aside.iter().all(is_listing) && !first.is(And)) {
+        if first.is(Span) && aside[1..].has(No | Without) && aside[1..].are_all(With | No | Without | Parameter) {
+            self.instances(first, &aside[..1]);
+            self.part.terms.push(Term::implied("whole", Tags::default()));
+        } else if names_path || (aside.iter().all(is_listing) && !first.is(And)) {
             self.instances(first, aside);
         } else if first.is(Except | If | In | For | Without | Not | And | Instead | To)
             && !aside.iter().any(Term::is_order)

@@ -100,6 +100,8 @@ impl Place {
             place.root |= term.is(Root) && !terms.has(Path);
         }
         place.widen_lists(terms);
+        place.languages.sort();
+        place.languages.dedup();
         place
     }
 

@@ -9,7 +9,7 @@ pub(crate) enum Tag {
     // By shape. A `Span` is code, in backticks or not; a `Path` is a span that may name files.
     Span, Path, Quote, Number, Stop, Question, Colon, Break, Comma, Open, Close, Bar, Arrow, Cross,
     // Force. The `Pivot` is what a clause leaves where its force stood.
-    Never, Forbidden, No, Not, Must, May, Hedge, Waive, Only, Concede, Consent, Pivot,
+    Never, Forbidden, No, Not, Must, May, Hedge, Waive, Only, Concede, Consent, Idiom, Pivot,
     // Links.
     And, Instead, Except, In, To, From, For, With, Without, If, Before, Because, Even, Like, So, Apply,
     // Small words.

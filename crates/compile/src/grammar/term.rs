@@ -29,7 +29,7 @@ impl<'a> Term<'a> {
 
     /// Whether it is a form of one of `words`, which are parted by spaces. `_` joins the words of a phrase.
     pub fn says(&self, words: &str) -> bool {
-        !self.is(Span | Quote) && words.split(' ').any(|word| Stem::of_phrase(word) == self.stem)
+        std::slice::from_ref(self).says(words)
     }
 
     /// Whether its first word has an ending, as a verb that gives an order has not.
@@ -79,8 +79,12 @@ impl<'a> Terms<'a> for [Term<'a>] {
     }
 
     fn says(&self, words: &str) -> bool {
-        let mut stems = words.split(' ').map(Stem::of_phrase);
-        stems.any(|stem| self.iter().any(|term| term.stem == stem && !term.is(Span | Quote)))
+        // Few words need stemming: all forms of a word start with the same letter.
+        let initial = |byte: &u8| 1u32 << (byte & 31);
+        let said = || self.iter().filter(|term| !term.is(Span | Quote));
+        let initials = said().filter_map(|term| term.text.as_bytes().first()).fold(0, |all, byte| all | initial(byte));
+        let likely = words.split_ascii_whitespace().filter(|word| initials & initial(&word.as_bytes()[0]) != 0);
+        likely.map(Stem::of_phrase).any(|stem| said().any(|term| term.stem == stem))
     }
 
     fn are_all(&self, tags: impl Into<Tags>) -> bool {
@@ -103,6 +107,8 @@ impl<'a> Terms<'a> for [Term<'a>] {
     }
 }
 
+const ADJECTIVES: &str = "old legacy deprecated removed system standalone stdlib standard usual regular";
+
 /// A quotation is not looked for further than this many bytes.
 const LONGEST_QUOTE: usize = 240;
 
@@ -112,10 +118,17 @@ pub(crate) fn terms(text: &str) -> Vec<Term<'_>> {
     while let Some(first) = text[at..].chars().next() {
         at = if first.is_whitespace() { at + first.len_utf8() } else { scan(text, at, first, &mut tokens) };
     }
-    let mut terms = Vec::with_capacity(tokens.len());
+    let mut terms: Vec<Term<'_>> = Vec::with_capacity(tokens.len());
     let mut rest = &tokens[..];
     while !rest.is_empty() {
         let (count, term) = bare_command(text, rest, terms.last()).unwrap_or_else(|| phrase(text, rest));
+        // An adjective only describes the code that it stands before: "the old `docker-compose`".
+        if let Some(before) =
+            terms.last_mut().filter(|before| term.is(Span) && !term.is(Path) && before.says(ADJECTIVES))
+        {
+            before.tags =
+                if before.text.starts_with("remov") && !before.is_participle() { before.tags } else { Filler.into() };
+        }
         terms.push(term);
         rest = &rest[count..];
     }
@@ -136,7 +149,8 @@ fn scan<'a>(text: &'a str, start: usize, first: char, tokens: &mut Vec<Term<'a>>
         let quote =
             Term { text: content.trim_end_matches([',', '.']), tags: Quote.into(), start, end, ..Term::default() };
         tokens.push(if first == '`' { span(content, start, end) } else { quote });
-        return end;
+        let is_plural = text[end..].starts_with('s') && !text[end + 1..].starts_with(char::is_alphanumeric);
+        return end + usize::from(is_plural);
     }
     let word = word_at(rest);
     if word.is_empty() {
@@ -251,6 +265,7 @@ fn phrase<'a>(text: &'a str, tokens: &[Term<'a>]) -> (usize, Term<'a>) {
     match first.text {
         "Go" if count == 1 => tags = Kind.into(),
         "exception" | "exceptions" if count == 1 && !text[end..].starts_with(':') => tags = Tags::default(),
+        "commits" if count == 1 => tags |= Message,
         "go" | "goes" | "c" => tags = tags - Kind,
         _ => {}
     }

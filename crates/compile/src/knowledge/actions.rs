@@ -24,6 +24,7 @@ pub(crate) static ACTIONS: Catalog<Commands> = Catalog::new(&[&[
     entry("opening-prs", "open|create|submit pr|pull_request", &[], (&["gh pr create"], &[])),
     entry("new-branch", "create branch + git", &[], (&["git checkout -b", "git switch -c"], &[])),
     entry("deleting-branches", "delete branch + git", &[], (&["git branch -d", "git branch -D", "git push --delete"], &[])),
+    entry("deleting-remote-branches", "delete remote branch + git", &[], (&["git push --delete"], &[])),
     entry("tagging", "create tag + git release", &[], (&["git tag *"], &["git tag --list", "git tag --contains"])),
     entry("pushing-tags", "push tag + git", &[], (&["git push --tags", "git push --follow-tags"], &[])),
     entry("git-config", "change|modify|edit|update|touch git config|configuration + global", &[], (&["git config * *"], &["git config --get", "git config --list"])),

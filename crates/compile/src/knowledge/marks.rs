@@ -52,6 +52,7 @@ pub(crate) static MARKS: Catalog<Mark> = Catalog::new(&[&[
     entry("select-star", "select star", &["SELECT *", "select *"], in_files("*.{sql,py,rb,go,rs,java,cs,js,ts}", r"(?i)\bselect\s+\*")),
     entry("latest-tag", "latest tag + image docker base", &[":latest"], in_files(DOCKER, r":latest\b")),
     entry("hex-colors", "hex color|colour + hardcode hard_code code value", &[], in_files("*.{css,scss,less,jsx,tsx,vue}", r"#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b[;'\x22\]]")),
+    entry("px", "px|pixel unit|value + unit", &["px"], in_files("*.{css,scss,less}", r"\dpx\b")),
     entry("author-tags", "author tag", &["@author"], comment(r"@author\b")),
 ]]);
 

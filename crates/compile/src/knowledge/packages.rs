@@ -7,7 +7,7 @@ use super::Names;
 /// Packages whose names mean nothing else, with or without backticks.
 static UNMISTAKABLE: Names = Names::new(
     "lodash Lodash underscore.js ramda axios Axios jquery jQuery moment.js Moment.js dayjs date-fns redux Redux mobx enzyme \
-     styled-components node-fetch bluebird superagent sinon rxjs numpy httpx pytz simplejson sqlalchemy pydantic thiserror eyre \
+     styled-components node-fetch bluebird superagent sinon rxjs asyncio unittest numpy httpx pytz simplejson sqlalchemy pydantic thiserror eyre \
      lazy_static once_cell reqwest tokio async-std chrono openssl logrus testify gorm lombok Lombok",
 );
 
@@ -27,6 +27,9 @@ const IMPORTED_AS: &[(&str, &str)] = &[
     ("ioutil", "io/ioutil"),
     ("pkg/errors", "github.com/pkg/errors"),
 ];
+
+/// Packages that are not the parents of those that are spelled below them: `log` and `log/slog`.
+pub(crate) static CHILDLESS: Names = Names::new("log math/rand encoding/json");
 
 pub(crate) static CPP_HEADERS: Names = Names::new(
     "iostream fstream sstream regex thread mutex filesystem exception stdexcept cstdio cstdlib cstring random chrono future \
@@ -97,4 +100,19 @@ pub(crate) fn is_type(name: &str) -> bool {
             | "f32"
             | "f64"
     )
+}
+
+/// The name by which a function is called, where people leave out its module.
+pub(crate) fn full_name(name: &str) -> Option<&'static str> {
+    let full = [
+        "mem::transmute",
+        "mem::forget",
+        "std::endl",
+        "std::cout",
+        "std::cerr",
+        "std::auto_ptr",
+        "fmt.Println",
+        "fmt.Printf",
+    ];
+    full.into_iter().find(|full| full.rsplit([':', '.']).next() == Some(name))
 }

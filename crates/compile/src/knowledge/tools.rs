@@ -96,6 +96,10 @@ const PURPOSES: &[(&str, &str)] = &[
     ("innerHTML outerHTML", "set text render insert content dom"),
     ("lodash underscore ramda jquery", "utility helper dom array"),
     ("assert assertEquals assertEqual testify", "assert assertion"),
+    ("brew apt apt-get yum dnf", "install package tool dependency system"),
+    ("-i", "edit change modify place"),
+    ("--no-verify --no-gpg-sign --amend --force", "commit push git"),
+    ("Result Wait GetResult", "task async"),
     ("NULL", "null pointer"),
 ];
 

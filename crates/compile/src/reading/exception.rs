@@ -5,6 +5,7 @@ use abide_core::{Access, Check, Enforcement};
 use super::Finding;
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms, VERBS};
+use crate::knowledge::constructs::is_spared;
 
 /// What a clause does to the rules before it.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,7 +120,8 @@ impl Amendment {
                 (Self::Spare(spared), Check::Command(check)) => check.unless.extend(narrower(spared, &check.commands)),
                 (Self::Spare(spared), Check::Import(check)) => check.except.extend(narrower(spared, &check.modules)),
                 (Self::Spare(spared), _)
-                    if narrower(spared, &rule.code).next().is_some() || rule.code.is_empty() && rule.is_broad =>
+                    if narrower(spared, &rule.code).next().is_some()
+                        || rule.code.is_empty() && rule.is_broad && !spared.iter().all(|code| is_spared(code)) =>
                 {
                     rule.drafts.clear();
                     return true;
@@ -167,5 +169,5 @@ pub(super) fn bare_code(code: &str) -> &str {
 fn narrower<'a>(spared: &'a [String], banned: &'a [String]) -> impl Iterator<Item = String> {
     let is_within =
         |code: &&String| banned.iter().any(|banned| code.contains(bare_code(banned.trim_end_matches(['*', '.']))));
-    spared.iter().filter(is_within).cloned()
+    spared.iter().filter(is_within).filter(|code| !is_spared(code)).cloned()
 }

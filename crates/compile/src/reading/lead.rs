@@ -4,8 +4,7 @@ use crate::grammar::Tag::*;
 use crate::grammar::{self, Clause, Force, Link, Part, Term, Terms, VERBS};
 
 /// Words that may pad a title without changing its force: "Things to avoid", "Hard rules: never".
-const PADDING: &str =
-    "what pattern practice action list common known example section list constraint boundary guardrail stuff item";
+const PADDING: &str = "what pattern practice action list common known example section list constraint boundary guardrail stuff item operation";
 const LONGEST: usize = 60;
 
 #[derive(Clone)]
@@ -14,6 +13,10 @@ pub(super) struct Lead<'a> {
     pub text: &'a str,
     /// It has force, so what follows is no order of its own.
     pub binds: bool,
+}
+
+fn is_no(cell: &[Term<'_>]) -> bool {
+    cell.has(No | Cross | Never) && cell.are_all(No | Cross | Never)
 }
 
 impl<'a> Lead<'a> {
@@ -75,7 +78,7 @@ impl<'a> Lead<'a> {
 
     /// Whether `part` completes the lead, having no force of its own.
     pub fn takes(&self, part: &Part<'a>) -> bool {
-        let is_answer = self.part.terms.has(May) && part.terms.are_all(No | Cross | Never);
+        let is_answer = self.part.terms.has(May) && is_no(&part.terms);
         let has_force =
             part.terms.has(Never | Forbidden | Must | May | Instead) || part.terms[0].is(No | Cross | Only | Except);
         let is_contrast = || !Clause::read(part).cure.is_empty();
@@ -110,7 +113,7 @@ impl<'a> Lead<'a> {
                 | Instead
                 | Not,
         );
-        if joined.terms.has(May) && item.terms.are_all(No | Cross | Never) {
+        if joined.terms.has(May) && is_no(&item.terms) {
             joined.terms = vec![Term::implied("", Forbidden)];
             joined.terms.extend(self.part.terms.iter().filter(|term| term.is(VERBS)));
         } else if lead.force == Force::Ban

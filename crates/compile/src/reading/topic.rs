@@ -31,12 +31,20 @@ impl<'a> Topic<'a> {
             let named = subject.iter().skip_while(|term| term.is(In)).copied().collect();
             return Some(Self { terms: named, text, is_scope, is_object: false });
         }
-        let is_target =
-            |at: &usize| terms[*at].is(Path) && !terms[..*at].has(From | With | For) && !terms[..*at].says("see");
+        let is_target = |at: &usize| {
+            terms[*at].is(if terms.has(Path) { Path } else { Span })
+                && !terms[..*at].has(From | With | For)
+                && !terms[..*at].says("see")
+        };
         let mut paths = (0..terms.len()).filter(is_target);
         let first = paths.next().filter(|_| !terms[0].is_order() && !terms.has(Never | Forbidden | No))?;
-        let run = &terms[first..][..terms[first..].iter().take_while(|term| term.is(Path | And | Comma)).count()];
-        paths.all(|at| at < first + run.len()).then(|| Self { terms: run.to_vec(), text, ..Self::default() })
+        let run = &terms[first..][..terms[first..].iter().take_while(|term| term.is(Span | And | Comma)).count()];
+        paths.all(|at| at < first + run.len()).then(|| Self {
+            terms: run.to_vec(),
+            text,
+            is_object: !run.has(Path),
+            is_scope: false,
+        })
     }
 
     /// The code that a ban names, for "... and never import it".

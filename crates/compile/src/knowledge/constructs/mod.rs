@@ -9,6 +9,11 @@ use crate::grammar::{Catalog, entry};
 
 pub(crate) static CONSTRUCTS: Catalog<&[Form]> = Catalog::new(&[shared::SHARED, single::WEB, single::OTHERS]);
 
+/// Whether `code` looks like a construct, but is let pass by the construct's own rule.
+pub(crate) fn is_spared(code: &str) -> bool {
+    code.starts_with("except ") || ["as const", "use super::*"].contains(&code)
+}
+
 /// A construct in some languages.
 #[derive(Clone, Copy)]
 pub(crate) struct Form {

@@ -23,9 +23,13 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
         tree(JS, "../", "{kind:'string',regex:'^.[.][.]/',inside:{kind:'import_statement'}}"),
         tree(&[Python], "..", "{kind:'relative_import',regex:'^[.][.]'}"),
     ]),
-    entry("local-import", "import in|inside|within function|method; local|inline|nested import; function level import + body scope module statement", &[], &[
+    entry("local-import", "import in|inside|within function|method; local|nested import; function level import + body scope module statement", &[], &[
         tree(&[Python], "import", "{any:[{kind:'import_statement'},{kind:'import_from_statement'}],inside:{kind:'function_definition',stopBy:'end'}}"),
         tree(&[Rust], "use", "{kind:'use_declaration',inside:{kind:'function_item',stopBy:'end'}}").if_named(),
+    ]),
+    entry("inline-import", "inline import", &[], &[
+        tree(&[Python], "import", "{any:[{kind:'import_statement'},{kind:'import_from_statement'}],inside:{kind:'function_definition',stopBy:'end'}}"),
+        tree(JS, "import", "{kind:'call_expression',has:{field:'function',kind:'import'}}"),
     ]),
     entry("goto", "goto", &["goto"], &[tree(&[C, Cpp, CSharp, Go], "goto", "{kind:'goto_statement'}")]),
     entry("enum", "enum + declaration", &["enum", "enums"], &[
@@ -89,7 +93,7 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
         tree(&[Python], "def", "{kind:'function_definition',inside:{kind:'function_definition',stopBy:'end'}}"),
         tree(JS, "function", "{kind:'function_declaration',inside:{kind:'function_declaration',stopBy:'end'}}"),
     ]),
-    entry("line-comments", "line comment + style", &["//"], &[tree(&[C], "//", "{kind:'comment',regex:'^//'}"), tree(&[Cpp], "//", "{kind:'comment',regex:'^//'}").if_named()]),
+    entry("line-comments", "line|c++_style comment + style", &["//"], &[tree(&[C], "//", "{kind:'comment',regex:'^//'}"), tree(&[Cpp], "//", "{kind:'comment',regex:'^//'}").if_named()]),
     entry("block-comments", "block comment + style", &["/* */", "/* ... */", "/*"], &[
         tree(&[C, Cpp, CSharp, Go, JavaScript, TypeScript], "/*", "{kind:'comment',regex:'^/[*][^*!]'}"),
         tree(&[Rust, Java], "/*", "{kind:'block_comment',regex:'^/[*][^*!]'}"),

@@ -11,7 +11,7 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
     entry("default-export", "default export", &["export default"], &[tree(JS, "default", r"{kind:'export_statement',regex:'^export\\s+default\\b'}")]),
     entry("export-star", "wildcard|star export + re", &["export *", "export * from", "export * from '...'"], &[tree(JS, "*", r"{kind:'export_statement',regex:'^export\\s+\\*'}")]),
     entry("namespace-import", "namespace import", &["import * as", "import * as x"], &[tree(JS, "*", "{kind:'namespace_import'}")]),
-    entry("dynamic-import", "dynamic|inline import + await", &["import()", "await import()", "import(...)", "await import(...)"], &[
+    entry("dynamic-import", "dynamic import + await", &["import()", "await import()", "import(...)", "await import(...)"], &[
         tree(JS, "import", "{kind:'call_expression',has:{field:'function',kind:'import'}}"),
     ]),
     entry("commonjs", "commonjs|cjs + module require import", &["require", "require()", "require(...)"], &[calls(JS, "require")]),
@@ -20,7 +20,7 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
         tree(&[CSharp], "!", "{kind:'postfix_unary_expression',regex:'!$'}"),
     ]),
     entry("as-any", "cast any + to as", &["as any"], &[tree(&[TypeScript], "any", r"{kind:'as_expression',regex:'\\bas\\s+any$'}")]),
-    entry("type-assertion", "type assertion|cast + as", &["as"], &[
+    entry("type-assertion", "type assertion|cast + as with", &["as"], &[
         tree(&[TypeScript], "as", r"{kind:'as_expression',not:{regex:'\\bas\\s+const$'}}"),
         tree(&[Rust], "as", "{kind:'type_cast_expression'}").if_named(),
     ]),
@@ -28,7 +28,14 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
         tree(JS, "== !=", "{kind:'binary_expression',has:{field:'operator',regex:'^[=!]=$'}}"),
     ]),
     entry("namespace", "namespace", &["namespace"], &[tree(&[TypeScript], "namespace", "{kind:'internal_module'}")]),
-    entry("interface", "interface + object shape type", &["interface"], &[tree(&[TypeScript], "interface", "{kind:'interface_declaration'}").if_named()]),
+    entry("interface", "interface + object shape type declaration", &["interface"], &[tree(&[TypeScript], "interface", "{kind:'interface_declaration'}")]),
+    entry("interface-prefix", "interface prefix|start_with i + with name", &[], &[
+        tree(&[TypeScript], "interface", "{kind:'interface_declaration',has:{field:'name',regex:'^I[A-Z][a-z]'}}"),
+    ]),
+    entry("function-keyword", "function keyword|declaration", &["function"], &[tree(JS, "function", "{kind:'function_declaration'}")]),
+    entry("thrown-literal", "throw string|string_literal|literal", &[], &[
+        tree(JS, "throw", "{kind:'throw_statement',has:{any:[{kind:'string'},{kind:'template_string'}]}}"),
+    ]),
     entry("class", "class", &["class"], &[tree(JS, "class", "{kind:'class_declaration'}").if_named()]),
     entry("class-component", "class component|react_component + based function", &[], &[
         tree(JS, "Component", r"{kind:'class_heritage',regex:'^extends\\s+(React\\.)?(Pure)?Component\\b'}"),
@@ -87,8 +94,8 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     ]),
     entry("unwrap", "unwrap", &[], &[calls(&[Rust], ".unwrap")]),
     entry("allow-attribute", "allow attribute", &["#[allow]", "#[allow(...)]", "#[allow(..)]", "#[allow()]", "#[allow(…)]"], &[text(&[Rust], r"#!?\[allow\(")]),
-    entry("using-namespace", "using namespace|directive", &["using namespace"], &[text(&[Cpp], r"\busing\s+namespace\b")]),
-    entry("c-style-cast", "style cast + c old", &[], &[tree(&[Cpp], "(", r"{kind:'cast_expression',not:{regex:'^\\(void\\)'}}")]),
+    entry("using-namespace", "", &["using namespace"], &[text(&[Cpp], r"\busing\s+namespace\b")]),
+    entry("c-style-cast", "c_style cast; old style cast", &[], &[tree(&[Cpp], "(", r"{kind:'cast_expression',not:{regex:'^\\(void\\)'}}")]),
     entry("new", "new operator|keyword + raw naked", &["new"], &[tree(&[Cpp], "new", "{kind:'new_expression'}")]),
     entry("typedef", "typedef", &["typedef"], &[tree(&[Cpp, C], "typedef", "{kind:'type_definition'}")]),
     entry("auto", "", &["auto"], &[tree(&[Cpp], "auto", "{kind:'placeholder_type_specifier'}")]),
@@ -96,7 +103,7 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     entry("function-macro", "function like macro", &[], &[tree(&[C, Cpp], "define", "{kind:'preproc_function_def'}")]),
     entry("dynamic-allocation", "dynamic|heap allocation + memory", &[], &[calls(&[C], "malloc calloc realloc").if_named()]),
     entry("static-import", "static import", &["import static"], &[text(&[Java], r"\bimport\s+static\b")]),
-    entry("field-injection", "field injection + constructor inject dependency", &[], &[
+    entry("field-injection", "field injection + constructor inject dependency with autowired", &[], &[
         tree(&[Java], "@Autowired @Inject", "{kind:'marker_annotation',regex:'^@(Autowired|Inject)$',inside:{kind:'modifiers',inside:{kind:'field_declaration'}}}"),
     ]),
     entry("synchronized", "", &["synchronized"], &[text(&[Java], r"\bsynchronized\b")]),
@@ -104,6 +111,6 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     entry("dynamic", "", &["dynamic"], &[text(&[CSharp], r"\bdynamic[\s>]+\w")]),
     entry("class-variable", "class variable", &["@@"], &[tree(&[Ruby], "@@", "{kind:'class_variable'}")]),
     entry("for-loop", "for loop + iterate", &["for"], &[tree(&[Ruby], "for", "{kind:'for'}").if_named(), tree(JS, "for", "{kind:'for_statement'}").if_named()]),
-    entry("backticks", "backtick + command substitution", &[], &[tree(&[Shell], "`", "{kind:'command_substitution',regex:'^`'}").if_named()]),
+    entry("backticks", "backtick + for command substitution", &[], &[tree(&[Shell], "`", "{kind:'command_substitution',regex:'^`'}").if_named()]),
     entry("single-brackets", "single bracket + test conditional", &["[ ]", "[", "[ ... ]"], &[tree(&[Shell], "[", r"{kind:'test_command',regex:'^\\[\\s'}")]),
 ];

@@ -1,10 +1,12 @@
 //! Reads the sentences of one passage, carrying leads, topics and labels from each part to the next.
 
+mod neighbours;
+
 use std::rc::Rc;
 
 use abide_core::Enforcement;
 
-use super::exception::{self, Amendment, bare_code};
+use super::exception;
 use super::foreign::is_foreign;
 use super::{Finding, Frame, Lead, Reader, Topic};
 use crate::families::{self, Context};
@@ -166,6 +168,13 @@ impl<'a> Walk<'_, 'a> {
     fn part(&mut self, own: Part<'a>, sentence: &mut Sentence<'a>, is_last: bool) {
         let lead = self.frame.lead.take();
         let bound = lead.as_deref().filter(|lead| lead.takes(&own));
+        // "Star imports: never."
+        let is_verdict = own.terms.has(Never | Forbidden | Cross)
+            && own.terms.are_all(Never | Forbidden | Cross)
+            && own.link != Link::Introduces;
+        let bound = bound.or(lead.as_deref().filter(|lead| {
+            is_verdict && !lead.binds && sentence.text.contains(lead.text) && !lead.part.terms.has(Span)
+        }));
         let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
         let mut clause = Clause::read(&part);
         let mut borrowed: Vec<&str> = bound.iter().map(|lead| lead.text).collect();
@@ -225,6 +234,7 @@ impl<'a> Walk<'_, 'a> {
             .topic
             .paths()
             .filter(|_| self.frame.topic.is_scope || clause.terms.has(Number))
+            .filter(|path| !clause.terms.iter().any(|term| term.text == *path))
             .for_each(|path| place.add_path(path));
         let outer = place.within(&self.frame.setting.place);
         families::compile(clause, &Context { setting: &self.frame.setting, outer, cures: &self.cures })
@@ -237,7 +247,9 @@ impl<'a> Walk<'_, 'a> {
             Rc::make_mut(&mut self.frame.setting).enter(&part.terms, text);
         }
         let mut lead = Lead::of_title(part, text);
-        lead.binds |= matches!(clause.force, Force::Ban | Force::Must | Force::May) && clause.cure.is_empty();
+        lead.binds |= clause.cure.is_empty()
+            && (matches!(clause.force, Force::Ban | Force::Must)
+                || clause.force == Force::May && exception::permits(&lead.part.terms));
         if is_bound && lead.part.terms.len() < 6 && !lead.part.terms.has(Span) && !clause.lacks_object() {
             // "Never:" > "Git:" > items. The inner label only groups them.
             lead.part
@@ -245,84 +257,6 @@ impl<'a> Walk<'_, 'a> {
                 .retain(|term| term.is(Never | Forbidden | Must | VERBS - Do - Commit | Agent | Consent | Before | In));
         }
         self.frame.lead = Some(Rc::new(lead));
-    }
-
-    /// Takes a clause that says what to do as the fix of the ban beside it. Returns whether it was one.
-    fn advise(
-        &mut self,
-        clause: &Clause<'a>,
-        own: &Part<'a>,
-        lead: Option<&Lead<'a>>,
-        sentence: &mut Sentence<'a>,
-    ) -> bool {
-        let is_offered = lead.is_some_and(|lead| {
-            lead.part.terms.says("instead replacement alternative use good do write prefer preferred")
-        });
-        let is_order = matches!(clause.force, Force::Order | Force::Must) && clause.cure.is_empty();
-        if !is_order && !is_offered && !own.terms.says("instead") || clause.force == Force::Ban {
-            return false;
-        }
-        let words = self.words(&own.terms);
-        let earlier = self.reader.findings[self.first..].last_mut();
-        let ban = Some(&mut sentence.finding)
-            .filter(|it| it.is_partial || !it.drafts.is_empty())
-            .or(earlier.filter(|it| it.is_partial || !it.drafts.is_empty()));
-        self.advice = Some(words).filter(|_| ban.is_none() && own.terms.has(Span));
-        let Some(ban) = ban.filter(|ban| ban.fix.is_none()) else { return false };
-        ban.fix = Some(if own.terms.are_all(Span | And) { format!("Use {words}.") } else { as_advice(words) });
-        !own.terms.has(Must | Before)
-    }
-
-    /// Applies a clause that takes back part of an earlier one. Returns whether it was such a clause.
-    fn amend(&mut self, clause: &Clause<'a>, part: &Part<'a>, sentence: &mut Sentence<'a>) -> bool {
-        let said = &part.terms[..];
-        let may_amend = said.has(May | Except | Waive | Concede | Apply | Hedge | Only)
-            || said[0].is(In | If | For)
-            || exception::names_exception(said);
-        let is_complete = part.link != Link::Introduces || said.has(Path | Tests) && said.has(Except | May);
-        if clause.force == Force::Ban || !may_amend || !is_complete {
-            return false;
-        }
-        let words = one_line(sentence.text);
-        if clause.force == Force::May && !said.has(Waive | Existing) && exception::permits(said) {
-            self.remember_permit(said, &words);
-        }
-        let (own, count) = (self.first, self.reader.findings.len());
-        let earlier = match () {
-            () if !sentence.finding.drafts.is_empty() => 0..0,
-            () if own < count => own..count,
-            () if said.says("exception except exempt") || said[0].is(Pronoun) && self.frame.findings.is_empty() => {
-                self.reader.latest.clone()
-            }
-            () => self.frame.findings.clone(),
-        };
-        let mut is_amendment = false;
-        for rule in self.reader.findings[earlier].iter_mut().rev().take(REACH).chain([&mut sentence.finding]) {
-            if let Some(amendment) = Amendment::read(clause, said, rule).filter(|_| !rule.drafts.is_empty()) {
-                rule.amend(&amendment, &words);
-                is_amendment = true;
-            }
-        }
-        if is_amendment && sentence.finding.drafts.is_empty() && !sentence.finding.context.is_empty() {
-            sentence.inexact = Some(Clause { force: Force::Ban, terms: said.to_vec(), ..Clause::default() });
-        }
-        if !is_amendment && said.has(Apply) && said.says("rule section following guideline convention below") {
-            Rc::make_mut(&mut self.frame.setting).enter(said, sentence.text);
-            self.frame.sets_section = true;
-        }
-        is_amendment
-    }
-
-    fn remember_permit(&mut self, said: &[Term<'a>], words: &str) {
-        let place = &self.frame.setting.place;
-        let here = (place.names_files() && !said.has(In | For | If)).then(|| Amendment::Exempt(vec![place.clone()]));
-        let amendment = Amendment::exemption(said).or(here).or(said.has(In | For | If).then_some(Amendment::Blur));
-        for (code, amendment) in
-            said.iter().filter(|term| term.is(Span) && !term.is(Path)).zip(amendment.iter().cycle())
-        {
-            let permits = self.reader.permits.entry(bare_code(code.text).into()).or_default();
-            permits.extend((permits.len() < REACH).then(|| (amendment.clone(), words.into())));
-        }
     }
 
     fn record(&mut self, sentence: Sentence<'a>, terms: &[Term<'a>]) {
