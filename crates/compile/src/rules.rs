@@ -24,6 +24,7 @@ pub(crate) fn of(finding: Finding, document: &Document, globs: &[String], digest
 
     let is_partial = finding.is_partial || finding.drafts.is_empty();
     let mut rules: Vec<Rule> = finding.drafts.into_iter().map(|draft| rule(draft, folder, &globs)).collect();
+    rules.dedup_by(|later, earlier| later == earlier);
     let count = rules.len();
     rules.retain(is_usable);
     if is_partial || rules.len() < count {

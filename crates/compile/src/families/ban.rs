@@ -235,7 +235,7 @@ impl<'a> Ban<'_, 'a> {
             let is_named = verb.is_some()
                 && example.text.contains(['(', '.', '!', ':'])
                 && !example.text.contains([' ', '"', '\''])
-                || verb.is_some_and(|verb| verb.is(Import) || verb.says("run execute"))
+                || verb.is_some_and(|verb| verb.is(Import) || verb.says("run execute start launch"))
                 || words.has(Module | Function) && means.is_none() && verb.is_some();
             let said = words
                 .iter()

@@ -155,7 +155,7 @@ fn callee(code: &str) -> Option<&str> {
         matches!(it, "" | "..." | "…" | ".." | "\"...\"")
             || it.len() == 1 && it != "_" && it.starts_with(char::is_alphabetic)
     };
-    (is_name(name) && arguments.split(',').map(str::trim).all(is_placeholder)).then_some(name)
+    (is_name(name) && name != "catch" && arguments.split(',').map(str::trim).all(is_placeholder)).then_some(name)
 }
 
 fn element(code: &str) -> Option<&str> {
@@ -251,7 +251,8 @@ fn text_in_code(name: &str, pattern: &str, languages: &[Language], mut place: Pl
 /// A pattern for a piece of code, however it is spaced. `...` and `T` stand for anything.
 pub(super) fn snippet(code: &str) -> Option<String> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let code = code.replace("...", "…");
+    // In C++, these three dots are code.
+    let code = if code.starts_with("catch") { code.to_owned() } else { code.replace("...", "…") };
     let (mut pattern, mut rest, mut after_word) = (String::new(), code.trim_matches(['…', ' ']), false);
     let mut has_word = false;
     while let Some(first) = rest.chars().next() {

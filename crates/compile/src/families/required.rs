@@ -67,7 +67,7 @@ fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
     }
     let mut place = Place { source: true, ..Place::gather(&files) }.within(&context.outer);
     let is_opening = terms.has(Start) || terms.says("header");
-    if let Some(entry) = HEADERS.find(&text, words).filter(|_| !text.has(Span) || clause.examples.is_empty()) {
+    if let Some(entry) = HEADERS.find(&text, words - Syntax).filter(|_| !text.has(Span) || clause.examples.is_empty()) {
         let (pattern, names) = entry.meaning;
         place.names.extend((place.names.is_empty() && !names.is_empty()).then(|| names.to_owned()));
         return Some(Draft::text(entry.id, pattern, Mode::Require, place));

@@ -144,8 +144,10 @@ impl<'a> Cutter<'a> {
         let is_banning = terms.has(force - Must);
         let is_cure =
             next.is_order() && !last.is(VERBS) && (rest.says("instead") || joint.is(Comma) && !rest.says("or nor"));
-        let is_remark =
-            joint.is(Comma) && (next.says("it they it's they're we that's") || next.is(Pronoun) && after.has(Be));
+        let is_remark = joint.is(Comma)
+            && (next.says("it they it's they're we that's")
+                || is_banning && next.is(Only) && after.are_all(Span | And)
+                || next.is(Pronoun) && after.has(Be));
         is_remark || is_banning && is_cure && !next.is(Function | Syntax | Comment | Tests)
     }
 
@@ -178,7 +180,13 @@ impl<'a> Cutter<'a> {
             self.skipping = !marker.says("like");
             return self.part.terms.extend(marker.says("like").then_some(marker));
         }
-        self.part.illustrate(instances);
+        // "(e.g. `UserCard.tsx`)" shows a name, and is not the file that is meant.
+        let shows_name = marker.is(Like) && !self.part.terms.has(Never | No | Forbidden);
+        if shows_name {
+            self.part.examples.extend(instances.iter().filter(|it| it.is(Span)))
+        } else {
+            self.part.illustrate(instances)
+        }
     }
 
     fn cut(&mut self, link: Link) {

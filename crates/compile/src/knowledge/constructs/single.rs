@@ -56,6 +56,10 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
         tree(JS, "style", "{kind:'jsx_attribute',regex:'^style='}"),
     ]),
     entry("dangerously-set-inner-html", "", &["dangerouslySetInnerHTML"], &[text(JS, r"\bdangerouslySetInnerHTML\b")]),
+    entry("semicolons", "semicolon", &[], &[text(JS, ";$")]),
+    entry("double-quotes", "double quote + string", &[], &[
+        tree(JS, "", "{kind:'string',regex:'^\"[^\\']*$',not:{inside:{kind:'jsx_attribute'}}}").if_named(),
+    ]),
     entry("console", "console statement|call|method|output + log", &["console", "console.*"], &[calls(JS, "console.*")]),
     entry("top-level-await", "top_level await", &[], &[
         tree(JS, "await", "{kind:'await_expression',not:{inside:{stopBy:'end',any:[{kind:'function_declaration'},{kind:'function_expression'},{kind:'arrow_function'},{kind:'method_definition'},{kind:'generator_function_declaration'}]}}}"),
