@@ -84,6 +84,19 @@ def test_third_strike(agent, project):
     assert agent.host == "codex" or "If the rule is wrong, reword it" in run.output
 
 
+def test_only_a_command_that_passed_is_evidence(agent):
+    agent.start("- Always run `sh check.sh` before finishing.\n", FILES | {"check.sh": "grep -q 3 src/app.ts\n"})
+    run = agent.run(
+        Edit("src/app.ts", "1", "2"),
+        Shell("sh check.sh"),
+        stop := Say("Finished."),
+        Edit("src/app.ts", "2", "3"),
+        Shell("sh check.sh"),
+    )
+    assert "sh check.sh" in run.after(stop)
+    assert run.stops == 2
+
+
 def test_installed_both_ways_a_change_is_judged_once(agent, project):
     agent.start(RULES, FILES)
     project.abide("init", agent.host, "--project")

@@ -16,6 +16,9 @@ use crate::workspace::git::Git;
 use crate::workspace::nested::{self, MAX_NESTED};
 use crate::workspace::resolve;
 
+/// In the store: each session's list of guests.
+pub(crate) const GUESTS: &str = "guests";
+
 /// Builds the engine of the repository at a root.
 pub type Guests<'a> = &'a dyn Fn(&Path) -> Option<Engine>;
 
@@ -38,7 +41,7 @@ impl Engine {
         let (roots, known) = self.guest_roots(action, &reach);
         let mut decision = self.handle(action).await;
         for (index, root) in roots.iter().enumerate() {
-            let Some(mut guest) = guests(root).filter(|_| decision.effect != Effect::Deny) else { continue };
+            let Some(mut guest) = guests(root).filter(|guest| is_wanted(guest, root, &decision)) else { continue };
             guest.config.covered = self.covers(root);
             guest.config.governed = self.read_permits().is_on();
             if index >= known && !matches!(action.step, Step::Prompt { .. } | Step::SessionStart) {
@@ -70,7 +73,7 @@ impl Engine {
     /// The session's guests, and how many of them it had before this action.
     fn guest_roots(&self, action: &Action, reach: &Reach) -> (Vec<PathBuf>, usize) {
         let Some(home) = self.root() else { return (Vec::new(), 0) };
-        let key = format!("guests/{}", fingerprint(&action.session));
+        let key = format!("{GUESTS}/{}", fingerprint(&action.session));
         let mut roots: Vec<PathBuf> = self.store.read_json(&key).unwrap_or_default();
         let (mut places, known) = (BTreeSet::from_iter(action.cwd.iter().map(|cwd| resolve(cwd))), roots.len());
         places.extend(reach.folders.iter().cloned().chain(reach.files.iter().map(|file| file.path.clone())));
@@ -134,6 +137,11 @@ impl Engine {
         }
         decision
     }
+}
+
+/// In the place of a worktree that was removed stands the repository around it, which has had its say.
+fn is_wanted(guest: &Engine, root: &Path, so_far: &Decision) -> bool {
+    guest.root() == Some(root) && so_far.effect != Effect::Deny
 }
 
 fn reach_of(line: &ShellLine, cwd: &Path) -> Reach {

@@ -175,6 +175,17 @@ fn a_worktree_that_is_made_in_mid_turn_is_judged_once_and_on_its_own_branch() {
 }
 
 #[test]
+fn a_worktree_that_is_gone_does_not_double_the_strikes() {
+    let scratch = Scratch::new(&[("AGENTS.md", NO_LOG)]);
+    let session = Session::start(&scratch, "claude", ".", "Go.");
+    session.shell("git worktree add -q inner");
+    session.shell("cd inner && git status");
+    session.shell("git worktree remove inner");
+    session.write("a.ts", "console.log(1);\n");
+    assert_names(&session.stop(), &["Try 1/3"], &["Try 2/3"]);
+}
+
+#[test]
 fn the_users_word_reaches_the_repository_that_has_the_rule() {
     let scratch = Scratch::new(&[("AGENTS.md", NO_LOG)]);
     repository(&scratch, "../other", Some(NO_EVAL));

@@ -64,8 +64,8 @@ impl Session<'_> {
 
     fn forget_old_sessions(&self) {
         let store = &self.engine.store;
-        for name in store.children(SESSIONS) {
-            let folder = format!("{SESSIONS}/{name}");
+        let below = |key: &'static str| store.children(key).into_iter().map(move |name| format!("{key}/{name}"));
+        for folder in below(SESSIONS).chain(below(crate::trees::GUESTS)) {
             let last = store.written(&format!("{folder}/{JOURNAL}")).or_else(|| store.written(&folder));
             if last.is_some_and(|last| now().saturating_sub(last) > SESSION_LIFE) {
                 store.remove(&folder);
