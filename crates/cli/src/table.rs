@@ -2,6 +2,7 @@
 
 use abide_core::text::printable;
 use abide_tools::Miss;
+pub use abide_tools::dollars;
 
 use crate::output::{BOLD, DIM};
 
@@ -27,13 +28,4 @@ pub fn print<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item =
 /// One line for each reason.
 pub fn misses(misses: &[Miss]) {
     misses.iter().for_each(|it| say!("{DIM}Not checked ({}): {}{DIM:#}", it.count, printable(&it.reason)));
-}
-
-/// A price, with enough digits to show what one request costs.
-pub fn dollars(amount: f64) -> String {
-    match amount {
-        0.0 => "$0".into(),
-        ..0.01 => format!("${amount:.6}"),
-        _ => format!("${amount:.2}"),
-    }
 }

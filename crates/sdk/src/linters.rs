@@ -11,9 +11,14 @@ use crate::rubrics::RUBRIC;
 use crate::{Engine, Grant};
 
 impl Engine {
+    /// Whether the linter of `rule` would be run.
+    #[doc(hidden)]
+    pub fn may_lint(&self, rule: &Rule) -> bool {
+        self.root().is_some() && grant(rule).is_some_and(|grant| self.trusts(&grant))
+    }
+
     pub(crate) async fn run_linters(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
-        let may_run = |rule: &&Rule| self.root().is_some() && grant(rule).is_some_and(|grant| self.trusts(&grant));
-        let (trusted, others): (Vec<&Rule>, Vec<&Rule>) = rules.iter().copied().partition(may_run);
+        let (trusted, others): (Vec<&Rule>, Vec<&Rule>) = rules.iter().copied().partition(|rule| self.may_lint(rule));
         let (mut judgment, reason) = match self.root() {
             Some(root) => (Linters::new(root).judge(subject, &trusted, deadline).await, UNTRUSTED),
             None => (Judgment::default(), "a linter needs a repository on disk"),

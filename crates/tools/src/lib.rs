@@ -18,4 +18,4 @@ mod statistics;
 pub mod tune;
 
 pub use misses::Miss;
-pub use statistics::Latency;
+pub use statistics::{Latency, dollars};

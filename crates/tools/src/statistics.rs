@@ -1,4 +1,4 @@
-//! Quantiles of a few numbers.
+//! Times and prices.
 
 use serde::Serialize;
 
@@ -24,5 +24,14 @@ pub struct Latency {
 impl Latency {
     pub(crate) fn of(milliseconds: &[f64]) -> Self {
         Self { runs: milliseconds.len(), median_ms: quantile(milliseconds, 0.5), p95_ms: quantile(milliseconds, 0.95) }
+    }
+}
+
+/// A price, with enough digits to show what one request costs.
+pub fn dollars(amount: f64) -> String {
+    match amount {
+        0.0 => "$0".into(),
+        ..0.01 => format!("${amount:.6}"),
+        _ => format!("${amount:.2}"),
     }
 }

@@ -1,7 +1,10 @@
 //! `abide report`.
 
+use std::path::{Path, PathBuf};
+
 use abide_core::text::{count, printable};
 use abide_tools::report::{self, Activity, Counts};
+use anyhow::Context;
 
 use super::Status;
 use crate::{environment, output, table};
@@ -11,18 +14,37 @@ pub struct Report {
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
+    /// Write one self-contained page to FILE (~/.abide/report.html by default; - prints it)
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    html: Option<Option<PathBuf>>,
 }
 
 impl Report {
     pub fn run(self) -> anyhow::Result<Status> {
-        let activity = report::read(&environment::engine()?);
-        if self.json {
-            output::json(&activity)?;
-        } else {
-            print(&activity);
+        let engine = environment::engine()?;
+        match self.html {
+            Some(file) => write_page(&report::page(&engine)?, file)?,
+            None if self.json => output::json(&report::read(&engine))?,
+            None => print(&report::read(&engine)),
         }
         Ok(Status::Clean)
     }
+}
+
+fn write_page(page: &str, file: Option<PathBuf>) -> anyhow::Result<()> {
+    // The default is outside the repository, so that the page is not committed by mistake.
+    let file = file.or_else(|| Some(environment::state()?.join("report.html"))).context("name a file for the page")?;
+    if file == Path::new("-") {
+        say!("{page}");
+        return Ok(());
+    }
+    let file = std::path::absolute(file)?;
+    let name = printable(&file.to_string_lossy()).into_owned();
+    // An atomic write would put a file in the place of a device or a pipe.
+    anyhow::ensure!(file.is_file() || !file.exists(), "{name} is not a regular file; `--html -` prints the page");
+    abide::write_atomically(&file, page.as_bytes()).with_context(|| format!("{name} cannot be written"))?;
+    say!("{name} is written.");
+    Ok(())
 }
 
 fn print(activity: &Activity) {

@@ -14,6 +14,7 @@ mod keys;
 mod learn;
 mod linters;
 mod model;
+mod page;
 mod providers;
 mod replay;
 mod scratch;

@@ -1,0 +1,83 @@
+//! Which of the rules can stop an agent today, and why the others cannot.
+
+use abide::{Check, Enforcement, Engine, Layer, Rule, Status};
+
+use super::chart::Bar;
+use super::words::{clean, number};
+
+/// A group lists this many of its rules.
+const MAX_LISTED: usize = 100;
+
+/// A colour's class, a name and an explanation.
+type Standing = (&'static str, &'static str, &'static str);
+
+const EXACT: Standing = ("green", "Enforced exactly", "Decided in the hook, with no key.");
+const JUDGED: Standing = ("blue", "Enforced by a model or linter", "The judge is set up.");
+const NOTED: Standing = ("amber", "Only leave notes", "They are judged, but only you are told.");
+const NO_MODEL: Standing = ("red", "Need a model", "Run abide login to set one up.");
+const UNTRUSTED: Standing = ("violet", "Need your trust", "Run abide trust to let the linter run.");
+const OFF: Standing = ("slate", "Switched off", "By you, or by abide calibrate.");
+const UNCHECKED: Standing = ("grey", "Not checked", "Deferred, left to your own linter, or not visible to a hook.");
+
+pub(super) struct Coverage {
+    pub enforced: usize,
+    pub total: usize,
+    pub bar: Bar,
+    pub groups: Vec<Group>,
+}
+
+pub(super) struct Group {
+    pub class: &'static str,
+    pub name: &'static str,
+    pub explanation: &'static str,
+    pub count: String,
+    /// Each rule's sentence, and where it stands.
+    pub rules: Vec<(String, String)>,
+    pub left_out: usize,
+}
+
+impl Coverage {
+    /// Of the rules `in_force`, and those that are switched off.
+    pub fn of(engine: &Engine, in_force: &[Rule]) -> Self {
+        let stored = [Layer::Repository, Layer::Global].into_iter().filter_map(|layer| engine.compile(layer).ok());
+        let off: Vec<Rule> = stored.flat_map(|it| it.rubric.rules).filter(|it| it.status != Status::Active).collect();
+        let has_model = matches!(engine.model(), Ok(Some(_)));
+        let rules: Vec<_> = in_force.iter().chain(&off).map(|rule| (standing(engine, rule, has_model), rule)).collect();
+
+        let with = |standing: Standing| rules.iter().filter(move |it| it.0 == standing).map(|it| it.1);
+        let standings = [EXACT, JUDGED, NOTED, NO_MODEL, UNTRUSTED, OFF, UNCHECKED];
+        Self {
+            enforced: with(EXACT).chain(with(JUDGED)).count(),
+            total: rules.len(),
+            bar: Bar::new(standings.map(|it| (it.0, it.1, with(it).count()))),
+            groups: standings.into_iter().filter_map(|it| Group::new(it, with(it).collect())).collect(),
+        }
+    }
+}
+
+impl Group {
+    fn new((class, name, explanation): Standing, rules: Vec<&Rule>) -> Option<Self> {
+        let listed = |rule: &&Rule| (clean(&rule.text, 200), clean(&format!("{} · {}", rule.id, rule.source), 160));
+        (!rules.is_empty()).then(|| Self {
+            class,
+            name,
+            explanation,
+            count: number(rules.len()),
+            rules: rules.iter().take(MAX_LISTED).map(listed).collect(),
+            left_out: rules.len().saturating_sub(MAX_LISTED),
+        })
+    }
+}
+
+fn standing(engine: &Engine, rule: &Rule, has_model: bool) -> Standing {
+    match &rule.check {
+        _ if rule.status != Status::Active => OFF,
+        Check::Deferred(_) | Check::Unenforceable(_) => UNCHECKED,
+        Check::Lint(check) if !check.runs() => UNCHECKED,
+        Check::Lint(_) if !engine.may_lint(rule) => UNTRUSTED,
+        Check::Model(_) if !has_model => NO_MODEL,
+        _ if rule.enforce == Enforcement::Note => NOTED,
+        check if check.is_exact() => EXACT,
+        _ => JUDGED,
+    }
+}
