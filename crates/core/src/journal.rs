@@ -101,8 +101,21 @@ pub struct Journal {
 impl Journal {
     /// Reads a journal. A torn line is skipped.
     pub fn parse(bytes: &[u8]) -> Self {
-        let lines = bytes.split(|byte| *byte == b'\n');
-        let records: Vec<Record> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+        Self::of_lines(String::from_utf8_lossy(bytes).lines())
+    }
+
+    /// Reads only the turns' starts and what was said in them. In a long turn that is a small part of the work.
+    pub fn parse_notes(bytes: &[u8]) -> Self {
+        // Inside a JSON string a quote is escaped, so only the tag has this text before it.
+        let is_note = |line: &&str| {
+            let fact = line.split_once(r#""fact":""#).and_then(|(_, rest)| rest.split('"').next());
+            matches!(fact, Some("turn" | "told" | "reminded" | "forgot"))
+        };
+        Self::of_lines(String::from_utf8_lossy(bytes).lines().filter(is_note))
+    }
+
+    fn of_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
+        let records: Vec<Record> = lines.filter_map(|line| serde_json::from_str(line).ok()).collect();
         let turn_start = records.iter().rposition(|record| matches!(record.fact, Fact::Turn { .. })).unwrap_or(0);
         Self { records, turn_start }
     }

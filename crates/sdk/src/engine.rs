@@ -180,7 +180,7 @@ impl EngineBuilder {
         let store: Arc<dyn Store> = match &self.config.state {
             Some(state) => {
                 let tree = fingerprint(workspace.root().unwrap_or(Path::new("")).as_os_str().as_encoded_bytes());
-                Arc::new(DiskStore::new(state.join("trees").join(tree)))
+                Arc::new(DiskStore::new(state.join(crate::retention::TREES).join(tree)))
             }
             None => Arc::new(MemoryStore::default()),
         };

@@ -1,15 +1,21 @@
 //! The event log: what was checked, what was not, and what was lifted.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use abide_core::{Event, EventKind, Moment, Unchecked, build};
 
 use crate::Engine;
 use crate::pipeline::NO_MODEL;
-use crate::store::append_line;
+use crate::store::{DiskStore, Store};
 
 const LOG: &str = "events.jsonl";
+
+/// The log and those that it has been rotated to, newest first.
+const LOGS: [&str; 4] = [LOG, "events.1.jsonl", "events.2.jsonl", "events.3.jsonl"];
+
+/// A log of this size is rotated. It holds some 30,000 events.
+const MAX_LOG_BYTES: u64 = 8 << 20;
 
 /// Keeps the log, and this file itself, out of `git status`.
 const GITIGNORE: &str = "# Written by Abide: the log is yours alone.\n/.gitignore\n/events*.jsonl\n";
@@ -22,16 +28,31 @@ impl Engine {
         let in_repository = self.repository_log().is_some_and(|path| {
             let ignore = path.with_file_name(".gitignore");
             let hidden = ignore.symlink_metadata().is_ok() || std::fs::write(ignore, GITIGNORE).is_ok();
-            hidden && append_line(&path, &line).is_ok()
+            hidden && self.append_event(&store_of(&path), &line).is_ok()
         });
         if !in_repository {
-            let _ = self.store.append_line(LOG, &line);
+            let _ = self.append_event(&*self.store, &line);
         }
+    }
+
+    /// A hook that has the log open while another rotates it writes to the rotated one, so no event is lost.
+    fn append_event(&self, logs: &dyn Store, line: &[u8]) -> std::io::Result<()> {
+        let is_full = || logs.size(LOG) >= Some(MAX_LOG_BYTES);
+        if is_full() {
+            let _lock = self.store.lock("log.lock");
+            if is_full() {
+                LOGS.windows(2).rev().for_each(|pair| logs.rename(pair[0], pair[1]));
+            }
+        }
+        logs.append_line(LOG, line)
     }
 
     /// The logged events, oldest first, and the number of lines that could not be read.
     pub fn events(&self) -> (Vec<Event>, usize) {
-        let logs = self.store.read(LOG).into_iter().chain(self.repository_log().and_then(|it| std::fs::read(it).ok()));
+        let in_repository = self.repository_log().map(|log| store_of(&log));
+        let stores = std::iter::once(&*self.store).chain(in_repository.iter().map(|store| store as &dyn Store));
+        let logs =
+            stores.flat_map(|store| LOGS.iter().rev().filter_map(|log| store.size(log).and_then(|_| store.read(log))));
         let (mut events, mut unreadable) = (Vec::<Event>::new(), 0);
         for log in logs {
             for line in String::from_utf8_lossy(&log).lines().filter(|line| !line.trim().is_empty()) {
@@ -61,6 +82,10 @@ impl Engine {
         let plain = folder.symlink_metadata().ok()?.is_dir() && log.symlink_metadata().map_or(true, |it| it.is_file());
         plain.then_some(log)
     }
+}
+
+fn store_of(log: &Path) -> DiskStore {
+    DiskStore::new(log.with_file_name(""))
 }
 
 /// One event for each reason: an `error` if something failed, else a `skip`.

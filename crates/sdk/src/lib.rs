@@ -41,6 +41,7 @@ mod models;
 mod moves;
 mod pipeline;
 mod policy;
+mod retention;
 mod routing;
 mod rubrics;
 mod session;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::{SECOND, now};
 use crate::{Engine, Error};
 
-const PAUSE: &str = "pause.json";
+pub(crate) const PAUSE: &str = "pause.json";
 const ALLOWANCES: &str = "allowances.json";
 
 /// An allowance that no session has used in this time is forgotten.

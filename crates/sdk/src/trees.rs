@@ -16,7 +16,7 @@ use crate::workspace::git::Git;
 use crate::workspace::nested::{self, MAX_NESTED};
 use crate::workspace::resolve;
 
-/// In the store: each session's list of guests.
+/// The key below which each session has its list of guests.
 pub(crate) const GUESTS: &str = "guests";
 
 /// Builds the engine of the repository at a root.

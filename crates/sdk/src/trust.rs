@@ -7,7 +7,7 @@ use abide_core::text::{printable, sha256};
 use crate::{Engine, Error};
 
 /// The digests of what the user agreed to. It lies outside the repository, and holds for one working tree.
-const TRUST: &str = "trust.json";
+pub(crate) const TRUST: &str = "trust.json";
 
 /// A power that a repository's file asks for, such as running a command. It is withheld until the user agrees.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

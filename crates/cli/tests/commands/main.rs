@@ -5,6 +5,7 @@ mod approvals;
 mod check;
 mod compile;
 mod docs;
+mod fuzz;
 mod git;
 mod hook;
 mod install;
@@ -19,6 +20,8 @@ mod providers;
 mod replay;
 mod scratch;
 mod server;
+#[cfg(unix)]
+mod stress;
 #[cfg(unix)]
 mod terminal;
 mod trees;

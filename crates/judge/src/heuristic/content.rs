@@ -102,6 +102,9 @@ impl<'a> File<'a> {
         let mut old_hits = scanner.scan(&self.old, &again).into_iter();
         let settle = |((search, new), needs_old): ((&Search, Result<Vec<Hit>, String>), bool)| {
             let old = if needs_old { old_hits.next() } else { None };
+            if Instant::now() >= deadline {
+                return Err(OUT_OF_TIME.into());
+            }
             Ok(self.settle(search, old.transpose()?.unwrap_or_default(), new?))
         };
         searches.iter().zip(new_hits).zip(needs_old).map(settle).collect()

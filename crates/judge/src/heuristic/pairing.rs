@@ -8,6 +8,9 @@ use super::side::Side;
 /// Comparing lines with each other is quadratic. Past this many pairs, cheaper means stand in.
 const MAX_COMPARISONS: usize = 2_500;
 
+/// The same for all hunks of a file together.
+const MAX_TOTAL_COMPARISONS: usize = 10 * MAX_COMPARISONS;
+
 /// Only this much of a line is compared with others.
 const MAX_COMPARED_CHARS: usize = 400;
 
@@ -124,7 +127,7 @@ impl Pairing<'_> {
     /// Changing a line that already broke the rule is no new violation.
     fn pair_in_hunks(mut self) -> Vec<Hit> {
         let olds: HashMap<_, _> = self.old.chunk_by(|a, b| a.hunk == b.hunk).map(|run| (run[0].hunk, run)).collect();
-        let mut excused = HashSet::new();
+        let (mut excused, mut budget) = (HashSet::new(), MAX_TOTAL_COMPARISONS);
         for run in self.new.chunk_by(|a, b| a.hunk == b.hunk) {
             let Some(old) = olds.get(&run[0].hunk) else { continue };
             let heaviest = old.iter().map(|hit| hit.spot.weight).max();
@@ -133,7 +136,9 @@ impl Pairing<'_> {
             let more_matches =
                 (new.iter().map(|hit| hit.count).sum::<usize>()).saturating_sub(old.iter().map(|hit| hit.count).sum());
             let surplus = new.len().saturating_sub(old.len()).min(more_matches);
-            if surplus > 0 && new.len().saturating_mul(old.len()) <= MAX_COMPARISONS {
+            let comparisons = new.len().saturating_mul(old.len());
+            if surplus > 0 && comparisons <= MAX_COMPARISONS.min(budget) {
+                budget -= comparisons;
                 new.sort_by_cached_key(|hit| old.iter().map(|old| self.likeness(hit, old)).max());
             }
             excused.extend(new[surplus..].iter().map(|hit| hit.lines.start));

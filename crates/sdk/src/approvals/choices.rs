@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Engine, Error};
 
-const CHOICES: &str = "choices.json";
+pub(crate) const CHOICES: &str = "choices.json";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

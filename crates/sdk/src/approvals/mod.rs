@@ -1,7 +1,7 @@
 //! What needs a person, and how one is asked. The policy itself is in `abide_core::permissions`.
 
 mod change;
-mod choices;
+pub(crate) mod choices;
 mod files;
 mod leases;
 mod queue;

@@ -29,7 +29,7 @@ impl Session<'_> {
         let (mut subject, unreadable) = subject_of(Moment::Edit, written);
         subject.provisional = true;
         if policy.needs_task() {
-            subject.task = Some(self.journal().prompt().to_owned());
+            subject.task = Some(self.notes().prompt().to_owned());
         }
         // Paths were judged before the call, and the user may have agreed there.
         let of_content = |rule: &Rule| !matches!(rule.check, Check::Path(_));

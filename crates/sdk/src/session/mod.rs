@@ -29,8 +29,8 @@ use crate::policy::Policy;
 use crate::store::{Tick, now};
 use crate::workspace::Content;
 
-const SESSIONS: &str = "sessions";
-const JOURNAL: &str = "journal.jsonl";
+pub(crate) const SESSIONS: &str = "sessions";
+pub(crate) const JOURNAL: &str = "journal.jsonl";
 const POLICY: &str = "policy.json";
 const SNAPSHOT: &str = "turn/snapshot.json";
 
@@ -146,6 +146,11 @@ impl Session<'_> {
 
     fn journal(&self) -> Arc<Journal> {
         self.journal.get_or_init(|| Arc::new(self.read_journal(&self.folder))).clone()
+    }
+
+    /// Enough of the journal to tell the prompt, the notes and the reminders, for hooks in which nothing is broken.
+    fn notes(&self) -> Journal {
+        Journal::parse_notes(&self.engine.store.read(&self.key(JOURNAL)).unwrap_or_default())
     }
 
     fn read_journal(&self, folder: &str) -> Journal {

@@ -8,11 +8,7 @@ use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, orders};
 use crate::discovery::folder_of;
 use crate::lifts::{self, Lift, Mode};
 use crate::policy::Policy;
-use crate::store::{SECOND, now};
 use crate::workspace::snapshot::Snapshot;
-
-/// A session that has been silent for this long is removed.
-const SESSION_LIFE: u64 = 7 * 24 * 3600 * SECOND;
 
 /// No more of a prompt is kept. What is longer is pasted text.
 const MAX_PROMPT_CHARS: usize = 20_000;
@@ -24,7 +20,7 @@ impl Session<'_> {
         if policy.is_empty() && policy.skipped.is_empty() {
             return;
         }
-        self.forget_old_sessions();
+        self.engine.remove_old_state();
         if self.engine.store.written(&self.key(JOURNAL)).is_some() {
             self.record(Fact::Forgot);
         }
@@ -60,17 +56,6 @@ impl Session<'_> {
         let state = fingerprint(state).into_bytes();
         let store = &self.engine.store;
         store.read(key).is_none_or(|known| known != state) && self.stored(store.write(key, &state))
-    }
-
-    fn forget_old_sessions(&self) {
-        let store = &self.engine.store;
-        let below = |key: &'static str| store.children(key).into_iter().map(move |name| format!("{key}/{name}"));
-        for folder in below(SESSIONS).chain(below(crate::trees::GUESTS)) {
-            let last = store.written(&format!("{folder}/{JOURNAL}")).or_else(|| store.written(&folder));
-            if last.is_some_and(|last| now().saturating_sub(last) > SESSION_LIFE) {
-                store.remove(&folder);
-            }
-        }
     }
 
     pub(super) async fn prompt(&mut self, text: &str) {

@@ -3,7 +3,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Store, Tick, change_time, now};
+use super::{Store, Tick, change_time, nanoseconds, now};
 
 /// A lock is held only to reread and append, so a longer wait means that its holder is stuck.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
@@ -61,8 +61,16 @@ impl Store for DiskStore {
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
 
+    fn rename(&self, key: &str, new_key: &str) {
+        let _ = fs::rename(self.folder.join(key), self.folder.join(new_key));
+    }
+
+    fn size(&self, key: &str) -> Option<u64> {
+        self.folder.join(key).symlink_metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+    }
+
     fn written(&self, key: &str) -> Option<u64> {
-        fs::metadata(self.folder.join(key)).ok().as_ref().map(change_time)
+        fs::metadata(self.folder.join(key)).and_then(|it| it.modified()).ok().map(nanoseconds)
     }
 
     fn lock(&self, key: &str) -> Box<dyn Send + '_> {
@@ -89,7 +97,7 @@ impl Store for DiskStore {
 }
 
 /// Appends one line in one write, so that lines of several processes do not mix.
-pub(crate) fn append_line(path: &Path, line: &[u8]) -> io::Result<()> {
+fn append_line(path: &Path, line: &[u8]) -> io::Result<()> {
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     // A line that a crash or a full disk cut off must not take this one with it.
     let mut last = [b'\n'];

@@ -46,6 +46,17 @@ impl Store for MemoryStore {
         names.into_iter().map(String::from).collect()
     }
 
+    fn rename(&self, key: &str, new_key: &str) {
+        let mut values = self.values();
+        if let Some(value) = values.remove(key) {
+            values.insert(new_key.to_owned(), value);
+        }
+    }
+
+    fn size(&self, key: &str) -> Option<u64> {
+        self.values().get(key).map(|(bytes, _)| bytes.len() as u64)
+    }
+
     fn written(&self, key: &str) -> Option<u64> {
         self.values().get(key).map(|(_, written)| *written)
     }

@@ -6,8 +6,8 @@ mod memory;
 use std::io;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+pub(crate) use disk::DiskStore;
 pub use disk::write_atomically;
-pub(crate) use disk::{DiskStore, append_line};
 pub(crate) use memory::MemoryStore;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,6 +25,12 @@ pub(crate) trait Store: Send + Sync {
 
     /// The names directly below `key`.
     fn children(&self, key: &str) -> Vec<String>;
+
+    /// Moves a value to another key, in place of what is there.
+    fn rename(&self, key: &str, new_key: &str);
+
+    /// The length of the value of `key`. A link or a FIFO in its place is no value.
+    fn size(&self, key: &str) -> Option<u64>;
 
     /// When `key` was last written.
     fn written(&self, key: &str) -> Option<u64>;

@@ -52,8 +52,7 @@ impl Session<'_> {
             build!(Subject { moment: Moment::Call, shell: call.subject.shell.clone(), touches: touches.collect() });
         self.note_reading(policy, operation, subject.shell.as_ref());
         let due = subject.shell.as_ref().map(|line| self.carried_by(policy, line)).unwrap_or_default();
-        let facts = self.facts(due, String::new());
-        let mut judgment = self.judge_gates(policy, &mut subject, facts).await;
+        let mut judgment = self.judge_step(policy, &mut subject, due).await;
 
         let reminded = self.remind(policy, &mut judgment.verdicts);
         self.settle_gates(policy, &subject, &mut judgment.verdicts, true).await;
@@ -75,9 +74,8 @@ impl Session<'_> {
     pub(super) async fn gate_edit(&mut self, policy: &Policy, edit: &Subject) {
         if has_gates(policy, Moment::Edit) {
             let touches = edit.changes.iter().map(Touch::from).chain(edit.touches.iter().cloned()).collect();
-            let facts = self.facts(crate::pipeline::files_of(edit), String::new());
             let mut subject = build!(Subject { moment: Moment::Edit, touches });
-            let mut judgment = self.judge_gates(policy, &mut subject, facts).await;
+            let mut judgment = self.judge_step(policy, &mut subject, crate::pipeline::files_of(edit)).await;
             self.remind(policy, &mut judgment.verdicts);
         }
     }
@@ -142,6 +140,18 @@ impl Session<'_> {
         let reminded = self.remind(policy, verdicts);
         self.settle_gates(policy, subject, verdicts, may_send_back).await;
         reminded
+    }
+
+    /// Judges a call or an edit. Earlier runs can only satisfy a gate, so they are looked up only if one is met.
+    async fn judge_step(&self, policy: &Policy, subject: &mut Subject, due: Vec<String>) -> Judgment {
+        let agent = self.action.agent.as_ref().map(|agent| agent.kind.clone());
+        let mut judgment =
+            self.judge_gates(policy, subject, Facts { agent, due: due.clone(), ..Facts::default() }).await;
+        judgment.verdicts.retain(|it| !(reminders::is_reminder(policy, it) && self.notes().has_reminded(&it.rule_id)));
+        if judgment.verdicts.is_empty() {
+            return judgment;
+        }
+        self.judge_gates(policy, subject, self.facts(due, String::new())).await
     }
 
     async fn judge_gates(&self, policy: &Policy, subject: &mut Subject, facts: Facts) -> Judgment {

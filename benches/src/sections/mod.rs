@@ -1,0 +1,48 @@
+//! Each section sets up its repositories, races its cases and prints one table.
+
+mod audit;
+mod compile;
+mod hooks;
+mod judge;
+mod late;
+mod peers;
+mod turns;
+
+use anyhow::Result;
+
+use crate::Bench;
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Section {
+    /// The hooks around a tool call
+    Calls,
+    /// The hook after an edit
+    Edits,
+    /// The start and end of a turn among 50,000 files
+    Turns,
+    /// Hooks late in a session, and beside a large log
+    Late,
+    /// `abide audit`, beside `ast-grep scan` if there are peers
+    Audit,
+    /// `abide compile`
+    Compile,
+    /// The exact judge in this process, beside one parse
+    Judge,
+    /// Empty Python and Node hooks, and the peers
+    Peers,
+}
+
+impl Section {
+    pub fn run(self, bench: &Bench) -> Result<()> {
+        match self {
+            Self::Calls => hooks::calls(bench),
+            Self::Edits => hooks::edits(bench),
+            Self::Turns => turns::run(bench),
+            Self::Late => late::run(bench),
+            Self::Audit => audit::run(bench),
+            Self::Compile => compile::run(bench),
+            Self::Judge => judge::run(bench),
+            Self::Peers => peers::run(bench),
+        }
+    }
+}
