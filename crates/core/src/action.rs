@@ -57,6 +57,13 @@ pub struct Agent {
     pub kind: String,
 }
 
+impl Agent {
+    /// The subagent `id`, defined under the name `kind`.
+    pub fn new(id: impl Into<String>, kind: impl Into<String>) -> Self {
+        Self { id: id.into(), kind: kind.into() }
+    }
+}
+
 /// Whether a person is there, and would see a question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -135,6 +142,21 @@ pub struct ToolCall {
 }
 
 impl ToolCall {
+    /// A call of the tool named `tool`.
+    pub fn new(id: impl Into<String>, tool: impl Into<String>, operation: Operation) -> Self {
+        Self { id: id.into(), tool: tool.into(), operation, ..Self::default() }
+    }
+
+    /// A call that runs a shell line.
+    pub fn shell(id: impl Into<String>, command: impl Into<String>) -> Self {
+        Self::new(id, "shell", Operation::Shell { command: command.into() })
+    }
+
+    /// A call that writes or deletes files.
+    pub fn edit(id: impl Into<String>, files: impl IntoIterator<Item = FileEdit>) -> Self {
+        Self::new(id, "edit", Operation::Edit { files: files.into_iter().collect() })
+    }
+
     /// Keeps `input` if the operation tells nothing of the call.
     #[doc(hidden)]
     #[must_use]
@@ -189,6 +211,23 @@ pub struct FileEdit {
     pub replacements: Vec<(String, String)>,
 }
 
+impl FileEdit {
+    /// The file gets `text` as its whole content.
+    pub fn write(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), after: Some(text.into()), ..Self::default() }
+    }
+
+    /// In the file, `old` becomes `new`.
+    pub fn replace(path: impl Into<PathBuf>, old: impl Into<String>, new: impl Into<String>) -> Self {
+        Self { path: path.into(), replacements: vec![(old.into(), new.into())], ..Self::default() }
+    }
+
+    /// The file is deleted.
+    pub fn delete(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), deletes: true, ..Self::default() }
+    }
+}
+
 /// How a call ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -202,4 +241,11 @@ pub struct Outcome {
     pub running: bool,
     /// How long it ran, without the wait for the user's permission.
     pub duration_ms: Option<u64>,
+}
+
+impl Outcome {
+    /// A call that has ended. `None` is a status that is not known.
+    pub fn new(status: impl Into<Option<i32>>, output: impl Into<String>) -> Self {
+        Self { status: status.into(), output: output.into(), ..Self::default() }
+    }
 }

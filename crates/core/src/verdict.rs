@@ -50,6 +50,17 @@ impl Verdict {
     pub fn clear(rule_id: impl Into<String>) -> Self {
         Self { rule_id: rule_id.into(), ..Self::default() }
     }
+
+    /// The rule is broken with this probability, from which the engine sets the band.
+    pub fn likely(rule_id: impl Into<String>, probability: f64) -> Self {
+        Self { probability, ..Self::clear(rule_id) }
+    }
+
+    /// The same verdict at a line of a file. `excerpt` is that line's text.
+    #[must_use]
+    pub fn at(self, file: impl Into<String>, line: usize, excerpt: impl Into<String>) -> Self {
+        Self { file: Some(file.into()), line: Some(line), excerpt: Some(excerpt.into()), ..self }
+    }
 }
 
 /// Who is told of a verdict.
@@ -111,6 +122,11 @@ pub struct Judgment {
 }
 
 impl Judgment {
+    /// What was found, and what could not be judged.
+    pub fn new(verdicts: Vec<Verdict>, unchecked: Vec<Unchecked>) -> Self {
+        Self { verdicts, unchecked, ..Self::default() }
+    }
+
     /// Adds another judge's findings.
     pub fn merge(&mut self, other: Self) {
         self.verdicts.extend(other.verdicts);

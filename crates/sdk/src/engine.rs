@@ -10,7 +10,7 @@ use abide_judge::{Heuristic, Judge};
 use crate::policy::Policy;
 use crate::store::{DiskStore, MemoryStore, Store};
 use crate::workspace::{DiskWorkspace, MemoryWorkspace, Workspace};
-use crate::{Approver, Error, Permissions};
+use crate::{Approver, Error, Event, Permissions};
 
 /// The pipeline from an agent's action to a decision, for one repository.
 pub struct Engine {
@@ -25,6 +25,7 @@ pub struct Engine {
 }
 
 type Environment = dyn Fn(&str) -> Option<String> + Send + Sync;
+type EventSink = dyn Fn(&Event) + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Config {
@@ -40,6 +41,7 @@ pub(crate) struct Config {
     pub permissions: Option<Permissions>,
     pub approver: Option<Arc<dyn Approver>>,
     pub approval_timeout: Duration,
+    pub event_sink: Option<Arc<EventSink>>,
     pub observe: bool,
     pub edit_timeout: Duration,
     pub turn_timeout: Duration,
@@ -59,6 +61,7 @@ impl Engine {
             permissions: None,
             approver: None,
             approval_timeout: Duration::from_secs(240),
+            event_sink: None,
             observe: false,
             edit_timeout: Duration::from_secs(8),
             turn_timeout: Duration::from_secs(15),
@@ -150,6 +153,12 @@ impl EngineBuilder {
     /// How long the approver may take before the call is refused. The default is 4 minutes.
     pub fn approval_timeout(mut self, timeout: Duration) -> Self {
         self.config.approval_timeout = timeout;
+        self
+    }
+
+    /// Hands each event to `sink` as it is logged. The action that caused it waits, so `sink` should be quick.
+    pub fn event_sink(mut self, sink: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        self.config.event_sink = Some(Arc::new(sink));
         self
     }
 

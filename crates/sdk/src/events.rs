@@ -24,6 +24,9 @@ impl Engine {
     /// Appends `event` to the log, with the present time. A log that cannot be written stops nothing.
     pub fn log(&self, mut event: Event) {
         event.at = timestamp();
+        if let Some(sink) = &self.config.event_sink {
+            sink(&event);
+        }
         let Ok(line) = serde_json::to_vec(&event) else { return };
         let in_repository = self.repository_log().is_some_and(|path| {
             let ignore = path.with_file_name(".gitignore");

@@ -24,6 +24,7 @@
 
 #[doc(hidden)]
 pub mod approvals;
+mod blocking;
 mod calls;
 mod check;
 mod commits;
@@ -60,6 +61,10 @@ pub use abide_core::{
 pub use abide_judge::Judge;
 #[doc(inline)]
 pub use approvals::Approver;
+/// The attribute that an `impl` of [`Judge`] or [`Approver`] needs.
+#[doc(no_inline)]
+pub use async_trait::async_trait;
+pub use blocking::Blocking;
 #[doc(hidden)]
 pub use calls::Calls;
 pub use check::Review;

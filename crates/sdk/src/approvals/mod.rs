@@ -8,6 +8,7 @@ mod queue;
 pub mod wording;
 
 use std::pin::pin;
+use std::time::Instant;
 
 use abide_core::permissions::{Answer, Question};
 use async_trait::async_trait;
@@ -22,11 +23,11 @@ use crate::Engine;
 /// Puts a question to a person, where the host is not certain to.
 ///
 /// ```
-/// use abide::{Action, Answer, Approver, Effect, Engine, Operation, Permissions, Question, Step, ToolCall};
+/// use abide::{Action, Answer, Approver, Effect, Engine, Permissions, Question, Step, ToolCall};
 ///
 /// struct Sceptic;
 ///
-/// #[async_trait::async_trait]
+/// #[abide::async_trait]
 /// impl Approver for Sceptic {
 ///     async fn ask(&self, _question: &Question) -> Option<Answer> {
 ///         Some(Answer::Refuse("Open a pull request instead.".into()))
@@ -35,8 +36,7 @@ use crate::Engine;
 ///
 /// # tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
 /// let engine = Engine::builder().permissions(Permissions::default()).approver(Sceptic).build()?;
-/// let mut call = ToolCall::default();
-/// call.operation = Operation::Shell { command: "git push".into() };
+/// let call = ToolCall::shell("1", "git push");
 ///
 /// let decision = engine.handle(&Action::new("session", Step::Call { call })).await;
 ///
@@ -70,7 +70,10 @@ impl Engine {
         let Some(approver) = &self.config.approver else { return Reply::Nobody };
         // The timer starts a thread, which a call with nobody to ask is spared.
         let timer = pin!(async { Delay::new(self.config.approval_timeout).await });
+        let asked = Instant::now();
         match select(approver.ask(question), timer).await {
+            // An approver that blocks its thread keeps the timer from being heard.
+            _ if asked.elapsed() > self.config.approval_timeout => Reply::Late,
             Either::Left((Some(answer @ Answer::Refuse(_)), _)) => Reply::Answered(answer),
             Either::Left((Some(answer), _)) if question.answers.contains(&answer) => Reply::Answered(answer),
             Either::Left((Some(_), _)) => Reply::Answered(Answer::Refuse(String::new())),
