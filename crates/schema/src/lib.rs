@@ -18,6 +18,7 @@
 mod apply_patch;
 mod claude;
 mod codex;
+pub mod embed;
 mod gemini;
 pub mod notebook;
 mod opencode;

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::process::Command;
 
 use abide::{Action, Decision, Effect, Engine, FileEdit, Operation, Outcome, Step, ToolCall};
-use abide_core::build;
 use anyhow::{Context, Result, ensure};
 
 const DISCOUNT: &str = "
@@ -51,7 +50,7 @@ struct Agent<'a> {
 impl Agent<'_> {
     fn write(&mut self, path: &str, text: &str) -> Result<()> {
         println!("\nThe agent edits {path}.");
-        let (file, target) = (build!(FileEdit { path: path.into(), after: Some(text.into()) }), self.root.join(path));
+        let (file, target) = (FileEdit::write(path, text), self.root.join(path));
         self.call(Operation::Edit { files: vec![file] }, || Ok(fs::write(target, text).map(|()| Outcome::default())?))
     }
 
@@ -68,7 +67,7 @@ impl Agent<'_> {
 
     fn call(&mut self, operation: Operation, carry_out: impl FnOnce() -> Result<Outcome>) -> Result<()> {
         self.calls += 1;
-        let call = build!(ToolCall { id: self.calls.to_string(), operation });
+        let call = ToolCall::new(self.calls.to_string(), "tool", operation);
         if self.step(Step::Call { call: call.clone() }).effect == Effect::Proceed {
             self.step(Step::Done { call, outcome: carry_out()? });
         }
@@ -76,7 +75,7 @@ impl Agent<'_> {
     }
 
     fn step(&self, step: Step) -> Decision {
-        let decision = pollster::block_on(self.engine.handle(&Action::new("shop", step)));
+        let decision = self.engine.blocking().handle(&Action::new("shop", step));
         decision.to_agent.iter().flat_map(|text| text.lines()).for_each(|line| println!("    {line}"));
         decision
     }
@@ -87,7 +86,7 @@ fn run(folder: &Path, line: &str) -> Result<Outcome> {
     shell.args(["-c", line]).current_dir(folder).env("GIT_CONFIG_GLOBAL", "/dev/null");
     let output = shell.output().context("sh cannot be run")?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    Ok(build!(Outcome { status: output.status.code(), output: text }))
+    Ok(Outcome::new(output.status.code(), text))
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -14,6 +14,7 @@ mod learn;
 mod lift;
 mod lock;
 mod login;
+mod manual;
 mod replay;
 mod report;
 mod rubric;
@@ -94,6 +95,10 @@ pub enum Command {
     /// Bring in a coder's worktree or patch, with one approval
     Integrate(integrate::Integrate),
 
+    /// Print the script that completes these commands in a shell
+    Completions(manual::Completions),
+    /// Print the man page, or write all pages into a folder
+    Man(manual::Man),
     /// Answer one hook of a host; the payload is on standard input
     Hook {
         /// claude, codex, gemini or opencode
@@ -132,6 +137,8 @@ impl Command {
             Self::Lock(command) => command.run(),
             Self::Integrate(command) => command.run(),
 
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
             Self::Hook { host } => Ok(crate::hook::run(&host)),
         }
     }

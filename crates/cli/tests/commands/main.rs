@@ -14,6 +14,7 @@ mod integrate;
 mod keys;
 mod learn;
 mod linters;
+mod manual;
 mod model;
 mod page;
 mod providers;

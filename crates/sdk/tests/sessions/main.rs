@@ -2,6 +2,7 @@
 
 mod approvals;
 mod blame;
+mod embedding;
 mod evidence;
 mod gates;
 mod lifts;
