@@ -117,3 +117,20 @@ def test_the_python_example():
     assert_in_order(
         output, ["is asked", "done: repair", "pay.py:1", "pay.py:2", "call: deny", "I will push it myself."]
     )
+
+
+def sample(language):
+    guide = (Path(__file__).parents[4] / "docs/embedding.md").read_text()
+    return guide.split(f"```{language}\n")[1].split("```")[0]
+
+
+def test_the_guides_python():
+    assert "assert" in sample("python")
+    run(sys.executable, "-c", sample("python"))
+
+
+def test_the_guides_c(tmp_path):
+    (tmp_path / "main.c").write_text(sample("c"))
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "abide"], text=True).split()
+    run("cc", "main.c", *flags, f"-Wl,-rpath,{PROGRAMS.parent / 'lib'}", cwd=tmp_path)
+    assert '"band":"act"' in run(tmp_path / "a.out")
