@@ -11,6 +11,7 @@ fn the_header_is_current() {
     let (header, mut current) = (folder.join("include/abide.h"), Vec::new());
     bindings.write(&mut current);
     if std::env::var_os("UPDATE_HEADER").is_some() {
+        fs::create_dir_all(folder.join("include")).unwrap();
         fs::write(&header, &current).unwrap();
     }
     let stored = fs::read_to_string(header).unwrap().replace("\r\n", "\n");

@@ -18,6 +18,10 @@ impl Trust {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let grants = engine.grants();
+        let unreadable = engine.permissions_status().and_then(|status| status.unreadable.into_iter().next());
+        if let Some(problem) = unreadable.filter(|_| !self.revoke) {
+            anyhow::bail!("{problem}");
+        }
         if self.revoke {
             engine.trust(&[])?;
         } else if !self.list {

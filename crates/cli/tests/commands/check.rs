@@ -15,7 +15,17 @@ fn dirty() -> Scratch {
 fn a_violation_shows_its_line_and_the_rules_own_words() {
     let ran = dirty().abide(&["check"]);
     assert_eq!(ran.status, 1);
-    insta::assert_snapshot!(ran.out, @"");
+    insta::assert_snapshot!(ran.out, @r"
+    error[no-console-log]: Never use `console.log`; use the logger.
+     --> src/a.ts:2:8
+      |
+    2 | if (x) console.log(user);
+      |        ^^^^^^^^^^^
+      |
+      = note: from AGENTS.md line 3
+
+    1 violation (1 rule judged on 2 files).
+    ");
 }
 
 #[test]

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use abide::{Change, Engine, Unchecked};
 use abide_core::text::decode;
 use anyhow::{Context, Result, anyhow};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder};
 
+const IGNORE_FILE: &str = ".abideignore";
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Some files and folders of a repository.
@@ -37,18 +39,28 @@ impl Tree {
 
     /// Each regular file that git and `.abideignore` do not ignore, by name. Nested repositories have their own rules.
     pub fn files(&self) -> impl Iterator<Item = Result<String, Unchecked>> + Send {
-        let is_ours = |entry: &DirEntry| {
+        let ignored = self.ignored();
+        let is_ours = move |entry: &DirEntry| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
             let nested = || is_folder && entry.path().join(".git").exists();
-            entry.file_name() != ".git" && entry.file_name() != ".abide" && !nested()
+            let is_listed = ignored.matched(entry.path(), is_folder).is_ignore();
+            entry.file_name() != ".git" && entry.file_name() != ".abide" && !is_listed && !nested()
         };
         let mut walk = WalkBuilder::new(&self.starts[0]);
         self.starts[1..].iter().for_each(|start| _ = walk.add(start));
-        walk.hidden(false).ignore(false).require_git(false).add_custom_ignore_filename(".abideignore");
+        walk.hidden(false).ignore(false).require_git(false);
         walk.sort_by_file_name(Ord::cmp).filter_entry(is_ours).build().filter_map(|entry| match entry {
             Ok(entry) => entry.file_type()?.is_file().then(|| Ok(self.name(entry.path()))),
             Err(error) => Some(Err(abide_core::build!(Unchecked { reason: error.to_string() }))),
         })
+    }
+
+    /// Read here, as a hook reads it: the walker would take no UTF-16 and would hang on a FIFO.
+    fn ignored(&self) -> Gitignore {
+        let file = self.root.join(IGNORE_FILE).is_file().then(|| self.read(IGNORE_FILE).ok()).flatten();
+        let mut builder = GitignoreBuilder::new(&self.root);
+        file.iter().flat_map(Change::after).flat_map(str::lines).for_each(|line| drop(builder.add_line(None, line)));
+        builder.build().unwrap_or_else(|_| Gitignore::empty())
     }
 
     fn name(&self, path: &Path) -> String {

@@ -125,6 +125,8 @@ impl<'a> Tally<'a> {
         let goes_on = |it: &usize| self.catches[*it].outcome != Outcome::Repaired || event.phase == Some(Moment::Turn);
         let index = open.get(place.0).copied().filter(goes_on).unwrap_or(self.catches.len());
         match self.catches.get_mut(index) {
+            // The check of the last strike follows its escalation in the log.
+            Some(catch) if catch.outcome == Outcome::Hidden(EventKind::Escalation) => {}
             Some(catch) => catch.outcome = Outcome::Broken,
             None => self.catches.push(Catch { event: at, place, repairable: true, outcome: Outcome::Broken }),
         }
