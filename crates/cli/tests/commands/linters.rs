@@ -178,7 +178,7 @@ fn the_compiler_routes_a_rule_to_a_linter_that_the_repository_has() {
         ("Remove unused imports.", json!({"linter": "ruff", "codes": ["F401"]})),
         ("All public functions must have docstrings.", json!({"linter": "ruff", "codes": ["D103"]})),
         ("Never hide a cause when raising (ruff B904, PEP3134).", json!({"linter": "ruff", "codes": ["B904"]})),
-        ("No ruff warnings.", json!({"linter": "ruff"})),
+        ("Fix all ruff violations.", json!({"linter": "ruff"})),
         ("Fix all clippy warnings.", json!({"linter": "clippy"})),
         (
             "Never clone needlessly (`clippy::redundant_clone`).",

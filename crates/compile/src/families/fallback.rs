@@ -10,7 +10,7 @@ use crate::reading::{Domain, Setting};
 
 /// Verbs of how the agent works and talks, which leave no trace in a change.
 const CONDUCT: &str = "ask think plan understand tell wait explain say guess assume read look search review consult summarize \
-    clarify investigate claim propose suggest report discuss confirm";
+    clarify investigate claim propose suggest report discuss confirm concise brief honest direct polite proactive";
 const WORDS_IN_ID: usize = 5;
 
 /// Whether a clause asks for something. A description does not, nor does "Run `make` to build".

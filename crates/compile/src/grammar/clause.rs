@@ -216,8 +216,10 @@ impl<'a> Clause<'a> {
             (0..terms.len()).find(|at| terms[*at].is(Never | Forbidden | Cross) || terms[*at].is(No) && is_lead(*at));
         let has_modal = terms.has(Must) && terms.has(Not);
         let Some(pivot) = denial.or_else(|| terms.find(Must).filter(|_| !has_modal)) else {
-            let is_order =
-                terms.head().is_some_and(Term::is_order) && !terms[0].is(Agent | Pronoun) && !terms[0].says("the a an");
+            let is_order = terms.first().is_some_and(|first| first.text.eq_ignore_ascii_case("be"))
+                || terms.head().is_some_and(Term::is_order)
+                    && !terms[0].is(Agent | Pronoun)
+                    && !terms[0].says("the a an");
             let follows_condition = terms.first().is_some_and(|first| first.is(If | Before | For | In | To))
                 && terms.windows(2).any(|pair| pair[0].is(Comma | Filler) && !pair[0].is(Agent) && pair[1].is_order());
             self.force = match () {
