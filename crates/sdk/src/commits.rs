@@ -84,7 +84,7 @@ impl Engine {
     fn policy_at(&self, git: &Git, commit: &str) -> Result<Arc<Policy>, Error> {
         let listing = git.entries(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let tree: HashMap<&str, (&str, &str)> = listing.iter().filter_map(|entry| blob(entry)).collect();
-        let scratch = tempfile::tempdir().map_err(Error::io(std::env::temp_dir()))?;
+        let scratch = tempfile::tempdir().map_err(Error::io("a temporary folder"))?;
         let root = resolve(scratch.path());
         let mut reader = Engine::builder().build()?;
         (reader.workspace, reader.config) = (Box::new(DiskWorkspace::plain(root.clone())), self.config.clone());

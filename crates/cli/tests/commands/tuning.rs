@@ -55,6 +55,14 @@ fn audit_states_the_cost_and_asks_the_model_once_for_each_file() {
 }
 
 #[test]
+fn audit_passes_over_a_rule_that_only_asks() {
+    let files = [("AGENTS.md", "- Ask before adding a dependency.\n"), ("requirements.txt", "flask\n")];
+    let (status, audit) = Scratch::new(&files).json(&["audit"]);
+
+    assert_eq!((status, &audit["verdicts"]), (0, &json!([])));
+}
+
+#[test]
 fn an_audit_that_the_model_fails_is_not_clean() {
     let server = Server::new(|_, _| Reply::status(401, ""));
     let (status, audit) = Scratch::ruled(&[asking("a")], &[]).with_model(&server).json(&["audit"]);

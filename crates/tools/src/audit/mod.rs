@@ -5,7 +5,9 @@ mod tree;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use abide::{Band, Change, Check, Engine, Moment, Problem, Report, Review, Rule, Unchecked, Usage, Verdict};
+use abide::{
+    Band, Change, Check, Enforcement, Engine, Moment, Problem, Report, Review, Rule, Unchecked, Usage, Verdict,
+};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -83,6 +85,8 @@ impl<'a> Audit<'a> {
         for rule in engine.rules().into_iter().filter(wanted) {
             let mut leave_out = |reason: &str, code| misses::count(&mut left_out, reason, code, 1);
             match (&rule.check, &model) {
+                // Nothing in a file shows whether the user was asked.
+                _ if rule.enforce == Enforcement::Ask => {}
                 (Check::Model(_), Ok(None)) => leave_out("it needs a model; `abide login` sets one up", None),
                 (Check::Model(_), Err(error)) => leave_out(&error.to_string(), Some("model-setup-settings")),
                 (Check::Model(check), _) if check.needs_task() || rule.when == Some(Moment::Turn) => {

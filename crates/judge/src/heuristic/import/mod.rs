@@ -104,8 +104,12 @@ pub(super) fn add_dependencies(change: &Change, new: &Side, rules: &[&Rule], fin
         let is_banned =
             |it: &&String| (check.any_dependency || listed(&check.modules, it)) && !listed(&check.except, it);
         for name in names.iter().filter(is_banned).take(MAX_DEPENDENCIES) {
+            let place = place_of(name, new);
+            if !listed(&check.modules, name) && place.as_ref().is_some_and(|(line, _)| is_at_hand(new.line(*line))) {
+                continue;
+            }
             let verdict = broken_in(rule, change.path(), Some(format!("`{name}` is a new dependency")));
-            verdicts.push(match place_of(name, new) {
+            verdicts.push(match place {
                 Some((line, bytes)) => located(verdict, new, line, &bytes),
                 None => verdict,
             });
@@ -113,6 +117,12 @@ pub(super) fn add_dependencies(change: &Change, new: &Side, rules: &[&Rule], fin
         verdicts.sort_by_key(|verdict| verdict.line);
         verdicts.dedup_by_key(|verdict| verdict.line);
     }
+}
+
+/// Whether a declaration takes a package of the workspace, or one that the workspace has chosen already.
+fn is_at_hand(declaration: &str) -> bool {
+    let packed: String = declaration.split_whitespace().collect();
+    ["workspace=true", "{path=", ",path=", ":\"workspace:", ":\"catalog:"].iter().any(|mark| packed.contains(mark))
 }
 
 /// One rule reports no more dependencies of one manifest.
@@ -133,7 +143,8 @@ fn place_of(name: &str, side: &Side) -> Option<(usize, std::ops::Range<usize>)> 
     // A declaration has the name among its first words; a script or a comment has it later.
     let position = |line: usize| {
         let mut words = side.line(line).split(|c| !is_name_char(c)).filter(|found| !found.is_empty());
-        words.position(|found| found == word).unwrap_or(usize::MAX)
+        let is_dotted_key = |found: &str| found.split_once('.').is_some_and(|(key, _)| key == word);
+        words.position(|found| found == word || is_dotted_key(found)).unwrap_or(usize::MAX)
     };
     let lines = side.hunks.iter().cloned().flatten().filter(|line| has_word(side.line(*line), word));
     let line = lines.min_by_key(|line| position(*line))?;

@@ -101,6 +101,18 @@ fn a_new_dependency_is_told_from_a_new_version() {
 }
 
 #[test]
+fn what_the_workspace_has_is_no_new_dependency_but_can_be_banned() {
+    let any = rule(json!({ "type": "import", "anyDependency": true }));
+    let cargo =
+        "[package]\nname = \"c\"\n[dependencies]\na.workspace = true\nb = { path = \"../b\" }\nc.version = \"1\"<-\n";
+    assert_marked([
+        (any.clone(), "Cargo.toml", None, cargo),
+        (any, "package.json", None, "{\"dependencies\": {\n\"a\": \"workspace:*\",\n\"b\": \"1\"<-\n}}"),
+        (modules("a"), "Cargo.toml", None, "[dependencies]\na.workspace = true<-\n"),
+    ]);
+}
+
+#[test]
 fn a_banned_module_is_a_banned_dependency() {
     let text = "{\"dependencies\": {\n\"lodash-es\": \"1\",\n\"lodash\": \"1\"<-\n}}";
     assert_marked([(modules("lodash"), "package.json", Some("{}"), text)]);
