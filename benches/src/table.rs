@@ -7,6 +7,8 @@ use crate::race::Timing;
 pub enum Target {
     /// This many times the time that it is compared with.
     Ratio(f64),
+    /// This time.
+    Seconds(f64),
     /// This peak of memory.
     Megabytes(f64),
 }
@@ -25,6 +27,7 @@ pub fn row(timing: &Timing, base: &Timing, targets: &[Target]) {
     let judge = |target: &Target| {
         let (text, is_met) = match *target {
             Target::Ratio(most) => (format!("{most}×"), Some(ratio <= most)),
+            Target::Seconds(most) => (format!("{most} s"), Some(timing.median.as_secs_f64() <= most)),
             Target::Megabytes(most) => (format!("{most:.0} MB"), timing.peak_mb.map(|peak| peak <= most)),
         };
         format!("{text}: {}", is_met.map_or("not measured", |is_met| if is_met { "met" } else { "**missed**" }))

@@ -5,6 +5,7 @@ mod compile;
 mod hooks;
 mod judge;
 mod late;
+mod model;
 mod peers;
 mod turns;
 
@@ -28,6 +29,8 @@ pub enum Section {
     Compile,
     /// The exact judge in this process, beside one parse
     Judge,
+    /// A hook and an audit that wait for a scripted model
+    Model,
     /// Empty Python and Node hooks, and the peers
     Peers,
 }
@@ -42,6 +45,7 @@ impl Section {
             Self::Audit => audit::run(bench),
             Self::Compile => compile::run(bench),
             Self::Judge => judge::run(bench),
+            Self::Model => model::run(bench),
             Self::Peers => peers::run(bench),
         }
     }
