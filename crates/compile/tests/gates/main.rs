@@ -83,6 +83,8 @@ fn evidence_before_stopping() {
         Run `cargo fmt` to format and `cargo clippy` to lint before you finish. => cargo fmt; cargo clippy
         Run `cargo test -p <crate>` after every change. => cargo test
         **IMPORTANT**: always run npm test before ending your turn. => npm test
+        Always finish by running `make lint`. => make lint
+        No task is complete until the qa agent has returned PASS. => @qa
         Run `scripts/verify.sh` before you finish. => scripts/verify.sh
         Consider running `npm run e2e` before finishing. => npm run e2e (note)
         Run the tests before you finish.\n\n## Commands\n- Test: `npm test`\n- One: `npm test -- x` => npm test

@@ -2,20 +2,35 @@
 
 use abide_core::check::EvidenceCheck;
 use abide_core::gate::{Facts, Run, RunEnd};
+use abide_core::permissions::is_test;
 use abide_core::shell::ShellLine;
 use abide_core::{Moment, Rule, Subject, Verdict};
 
+use super::selection::{pick, rehearses};
 use super::{locate, matching, needs_work, report};
 
 /// No test, build or linter of code reads these.
 const PROSE: &[&str] = &["adoc", "authors", "changelog", "gif", "jpeg", "jpg", "license", "md", "png", "readme", "rst"];
 const ABOUT_PROSE: &[&str] = &["docs", "document", "markdown", "mdbook", "readme", "spell", "sphinx", "typos", "vale"];
+const ABOUT_SOME_TESTS: &[&str] = &["<", "{", "path/to", "affected", "related", "relevant", "specific", "targeted"];
 
 /// Whether a change to `path` calls for the evidence of `rule`, or voids it.
 pub fn needs_evidence(rule: &Rule, path: &str) -> bool {
     let (kind, text) = (path.rsplit(['.', '/']).next().unwrap_or(path).to_lowercase(), rule.text.to_lowercase());
-    let only_prose = PROSE.contains(&kind.as_str()) && rule.scope.is_empty();
+    let only_prose = PROSE.contains(&kind.as_str()) && rule.scope.is_empty() && !is_fixture(path);
     rule.covers(path) && (!only_prose || ABOUT_PROSE.iter().any(|word| text.contains(word)))
+}
+
+fn is_fixture(path: &str) -> bool {
+    // A folder `spec` may as well hold a specification.
+    (is_test(path) && !path.contains("spec"))
+        || ["fixtures/", "testdata/", "snapshots"].iter().any(|it| path.contains(it))
+}
+
+/// Whether the rule's sentence leaves the choice of tests to the agent.
+pub(super) fn takes_some_tests(rule: &Rule) -> bool {
+    let text = rule.text.to_lowercase();
+    ABOUT_SOME_TESTS.iter().any(|mark| text.contains(mark))
 }
 
 pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, facts: &Facts) -> Option<Verdict> {
@@ -35,7 +50,7 @@ pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, fact
     let voided_by = |changed: &'_ [String]| changed.iter().find(|path| needs_evidence(rule, path)).cloned();
     let conclusive = runs.iter().rfind(|(run, _)| run.end.is_conclusive());
     let holds = conclusive.is_some_and(|(run, changed)| run.end == RunEnd::Passed && voided_by(changed).is_none());
-    if holds || subject.shell.as_ref().is_some_and(|line| runs_it_first(check, line)) {
+    if holds || subject.shell.as_ref().is_some_and(|line| runs_it_first(rule, check, line)) {
         return Some(Verdict::clear(&rule.id));
     }
     let last = runs.last().map(|(run, changed)| (run, voided_by(changed)));
@@ -43,8 +58,13 @@ pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, fact
 }
 
 /// `REQUIRED && git commit`: the shell itself sees to the rule.
-fn runs_it_first(check: &EvidenceCheck, line: &ShellLine) -> bool {
-    let required: Vec<usize> = check.commands.iter().flat_map(|pattern| matching(line, pattern)).collect();
+fn runs_it_first(rule: &Rule, check: &EvidenceCheck, line: &ShellLine) -> bool {
+    let counts = |pattern: &str, index: usize| {
+        let command = &line.commands[index];
+        !rehearses(pattern, command) && (pick(pattern, command).is_none() || takes_some_tests(rule))
+    };
+    let of = |pattern| matching(line, pattern).filter(move |index| counts(pattern, *index));
+    let required: Vec<usize> = check.commands.iter().map(String::as_str).flat_map(of).collect();
     let mut guarded = check.before.iter().flat_map(|pattern| matching(line, pattern));
     guarded.all(|index| line.commands[index].after.iter().any(|earlier| required.contains(earlier)))
 }
@@ -71,6 +91,9 @@ fn failure(
                 format!("{what} could not run: a program or script was not found."),
                 "Set the project up as its documentation says, and run it again. If you cannot, tell the user.".into(),
             ),
+            RunEnd::Empty if run.finding.is_some() => {
+                (format!("Only some of the tests of {what} ran."), format!("Run all of them, then {then}."))
+            }
             RunEnd::Empty => {
                 (format!("{what} ran no test."), format!("Run it so that it finds the tests, then {then}."))
             }

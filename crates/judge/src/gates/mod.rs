@@ -6,6 +6,7 @@ mod output;
 mod remind;
 mod report;
 mod runs;
+mod selection;
 mod summary;
 
 use std::time::Instant;

@@ -1,48 +1,40 @@
 //! Whether a command passed, as far as its line, its status and its output show.
 
-use abide_core::Outcome;
 use abide_core::gate::{Run, RunEnd};
 use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::text::shorten;
+use abide_core::{Check, Outcome, Rule};
 
+use super::evidence::takes_some_tests;
 use super::matching;
+use super::selection::{pick, rehearses, runs_tests};
 use super::summary::{self, Shown};
-
-/// With one of these a command does not do its job.
-const REHEARSALS: &[&str] = &[
-    "--co",
-    "--collect-only",
-    "--dry-run",
-    "--help",
-    "--list",
-    "--list-tests",
-    "--listTests",
-    "--no-run",
-    "--version",
-    "-DskipTests",
-];
-
-const TEST_WORDS: &[&str] = &["test", "spec", "jest", "mocha", "tox", "nox", "e2e", "phpunit"];
 
 /// These hand on what they read, or one end of it.
 const PASS_THROUGH: &[&str] = &["cat", "head", "tail", "tee"];
 
 /// The run of `pattern` in a line that has returned, if it has one, and that command's index.
+/// One that picked some of the tests, where `rules` want them all, is `Empty`, with the command as its finding.
 /// `in_repository` gives the repository's name for a file that the output blames.
 pub fn run_of_command(
     pattern: &str,
+    rules: &[Rule],
     line: &ShellLine,
     outcome: &Outcome,
     in_repository: &dyn Fn(&str) -> Option<String>,
 ) -> Option<(Run, usize)> {
-    let rehearses = |command: &Invocation| {
-        command.args.iter().any(|word| REHEARSALS.contains(&word.text.as_str()) && !pattern.contains(&word.text))
-    };
-    let found = matching(line, pattern).filter(|index| !rehearses(&line.commands[*index]));
-    let index = found.max_by_key(|index| line.commands[*index].decides_status)?;
+    let found = matching(line, pattern).filter(|index| !rehearses(pattern, &line.commands[*index]));
+    let names_it =
+        |rule: &&Rule| matches!(&rule.check, Check::Evidence(it) if it.commands.iter().any(|it| it == pattern));
+    let needs_all = !rules.iter().filter(names_it).any(takes_some_tests);
+    let picked = |index: usize| pick(pattern, &line.commands[index]).filter(|_| needs_all);
+    let index = found.max_by_key(|index| (picked(*index).is_none(), line.commands[*index].decides_status))?;
     let output = summary::plain(&outcome.output);
-    let end = end_of(line, index, outcome, &output, TEST_WORDS.iter().any(|word| pattern.contains(word)));
+    let end = end_of(line, index, outcome, &output, runs_tests(pattern));
     let mut run = Run { of: pattern.to_owned(), end, ..Run::default() };
+    if let (RunEnd::Passed | RunEnd::Running, Some(_)) = (end, picked(index)) {
+        (run.end, run.finding) = (RunEnd::Empty, Some(shorten(&line.commands[index].to_string(), 200).into_owned()));
+    }
     if matches!(end, RunEnd::Failed | RunEnd::NotFound) {
         run.finding = summary::finding(&output).map(|line| shorten(line, 200).into_owned());
         run.place = summary::places(&output).into_iter().find_map(|(file, line)| Some((in_repository(&file)?, line)));

@@ -10,6 +10,9 @@ use super::{fits_any, listed, paths, wildcard};
 /// The text of a written file is sought among this many of the latest.
 const MAX_REMEMBERED: usize = 256;
 
+/// Each level costs a walk of the disk. What `find` changes further down is seen at the end of the turn.
+const FOUND_LEVELS: usize = 3;
+
 /// A program that is named by its path is the well-known one only in these folders.
 const SYSTEM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
 
@@ -54,7 +57,8 @@ pub(super) fn record(effects: &mut Effects, command: &Invocation, reading: &Read
     if reading.only_informs() || reading.is_dry_run() {
         uses.clear();
     }
-    effects.unnamed_writes |= activity == Activity::Writes && (!writes || uses.is_empty());
+    effects.unnamed_writes |=
+        activity == Activity::Writes && (!writes || uses.is_empty() || reading.names[0] == "find");
     for (word, kind, sources) in uses {
         let Some(path) = paths::file(&folder, &word) else {
             effects.unnamed_writes |= kind != UseKind::Read && activity == Activity::Writes;
@@ -102,7 +106,9 @@ pub(super) fn declared(command: &Invocation, reading: &Reading) -> Activity {
     let asks_version = only_flag == "--version" || listed(program.version_flags, only_flag);
     let asks_help = command.args.last().is_some_and(|last| last.text == "--help")
         && command.args.len() == reading.names.len()
-        && reading.has("--help");
+        && reading.has("--help")
+        // `pytest --help` loads the project's plugins, and `rake --help` its tasks.
+        && program.does != Activity::RunsCode;
     if (asks_version || asks_help) && !reading.levels[0].names.is_empty() && !reading.levels[0].is(Trait::Local) {
         return Activity::Reads;
     }
@@ -227,6 +233,39 @@ fn uses<'a>(reading: &Reading<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
             uses.extend(target.map(|target| (target, UseKind::Write, sources.to_vec())));
         }
     }
+    uses.extend(found_and_changed(reading));
     uses.retain(|(word, ..)| !paths::is_stream(&word.text));
     uses
+}
+
+/// What `find` deletes or rewrites, if only names select it: wildcards for the first levels below each start.
+fn found_and_changed<'a>(reading: &Reading<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
+    let is_plain = |flag: &Flag| match &*flag.name {
+        "-type" => flag.value.as_ref().is_some_and(|value| value.text == "f"),
+        name => listed("-name -delete -exec -print", name),
+    };
+    let kind = match &reading.clauses[..] {
+        _ if reading.names[0] != "find" || !reading.flags.iter().all(is_plain) => return Vec::new(),
+        [] if reading.has("-delete") => UseKind::Delete,
+        [[program, ..]] if program.text == "rm" => UseKind::Delete,
+        [[program, rest @ ..]] if program.text == "sed" && rest.iter().any(|it| it.text.starts_with("-i")) => {
+            UseKind::Write
+        }
+        _ => return Vec::new(),
+    };
+    let (names, starts): (Vec<_>, _) = (reading.values("-name").collect(), reading.words());
+    let name = match &names[..] {
+        _ if starts.iter().any(|start| start.dynamic || listed("! ( )", &start.text)) => return Vec::new(),
+        [name] if !name.dynamic => name.text.as_str(),
+        [] => "*",
+        _ => return Vec::new(),
+    };
+    let wildcards = |start: &'a Word| {
+        (0..FOUND_LEVELS).map(move |depth| format!("{}/{}{name}", start.text.trim_end_matches('/'), "*/".repeat(depth)))
+    };
+    starts
+        .into_iter()
+        .flat_map(wildcards)
+        .map(|text| (build!(Word { text, is_glob: true }), kind, Vec::new()))
+        .collect()
 }

@@ -70,6 +70,7 @@ bash -c "ls $x"
 eval "$x"
 . ./env
 unknown --help
+pytest --help
 ./gradlew --version
 sed -n 'w out' a
 sed 's/a/b/w out' a
@@ -157,8 +158,9 @@ fn files_are_named_from_the_folder_in_which_the_line_starts() {
         ("git -C x rm a; git rm --cached b; git rm -n c; git mv d e", "-x/a -d >e"),
         ("git checkout main; git checkout HEAD -- a; git restore b; git restore -S c; git restore -SW d", ">a >b >d"),
         ("f=a; for g in b c/*; do rm \"$f\" $g; done", "-a -b -a -c/*"),
-        ("echo a b | xargs rm; find . -exec rm {} +", "-a -b"),
-        ("find tests -name '*.snap' -delete", ""),
+        ("echo a b | xargs rm; find . -empty -exec rm {} +", "-a -b"),
+        ("find tests -name '*.snap' -delete", "-tests/*.snap -tests/*/*.snap -tests/*/*/*.snap"),
+        ("find tests -name '*.snap' -mtime +1 -delete", ""),
         ("source .env", "<.env"),
     ];
     assert_table(rows.map(|(line, expected)| (line, expected.to_owned())), |line| {

@@ -168,12 +168,16 @@ fn command_or_rule_names(branch: &str, command: &str, rule: &Rule) -> bool {
             || (["main", "master"].contains(&branch) && has(&rule.text)))
 }
 
-/// `abide allow RULE`, `abide pause` and the like, at the start of a line of the user's own.
+/// `abide allow RULE`, `abide pause` and the like, at the start of a sentence of the user's own, or after "ok, please".
 pub(super) fn lifts(prompt: &str) -> Vec<Lift> {
     let lift = |line: &str| {
         let words: Vec<&str> =
             line.split_whitespace().map(|word| word.trim_matches(['`', '"', '.', ',', ';'])).collect();
-        let [abide, verb, rest @ ..] = &words[..] else { return None };
+        let leads_in = |word: &&&str| {
+            let word = word.trim_end_matches([':', '!']).to_lowercase();
+            LEAD_INS.contains(&word.as_str()) || ["", "-", "and", "fine", "then"].contains(&word.as_str())
+        };
+        let [abide, verb, rest @ ..] = &words[words.iter().take_while(leads_in).count()..] else { return None };
         let operand = rest.iter().find(|word| !word.starts_with('-'));
         match verb.to_ascii_lowercase().as_str() {
             _ if !abide.eq_ignore_ascii_case("abide") || line.ends_with('?') => None,

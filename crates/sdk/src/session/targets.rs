@@ -75,7 +75,8 @@ impl Engine {
             let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
             let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten().flatten();
             let found: Vec<PathBuf> = found.take(MAX_EXPANSION).collect();
-            if !found.is_empty() {
+            // The shell hands on a wildcard that matches nothing as it stands, but no file lies in a folder `*`.
+            if !found.is_empty() || (file.named_by.is_some() && format!("/{path}").contains("/*/")) {
                 return found;
             }
         }

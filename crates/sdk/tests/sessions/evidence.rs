@@ -53,6 +53,14 @@ fn only_a_real_pass_is_evidence() {
         ("go test ./...", "go test ./... | cat", 0, "?   \ta\t[no test files]\nok  \tb\t0.01s", Proceed),
         ("cargo clippy", "cargo clippy 2>&1 | tail -1", 0, "    Finished `dev` profile", Proceed),
         ("tsc --noEmit", "npx tsc --noEmit 2>&1 | head", 0, "", Proceed),
+        ("pytest", "pytest -q tests/ --ignore tests/test_slow.py", 0, "", Proceed),
+        ("pytest -k fast", "pytest -x -k fast", 0, "", Proceed),
+        ("pytest", "pytest tests/test_a.py; pytest", 0, "", Proceed),
+        ("cargo test", "cargo test -p core -- --test-threads 1", 0, cargo, Proceed),
+        ("pytest", "pytest -q tests/test_a.py::test_b", 0, "1 passed", Repair),
+        ("cargo test", "cargo test parses", 0, cargo, Repair),
+        ("npm test", "npm test -- -t adds", 0, GREEN, Repair),
+        ("mvn test", "mvn test -Dtest=FooTest", 0, "", Repair),
         ("npm test", "npm test", 1, GREEN, Repair),
         ("npm test", "echo npm test", 0, "npm test", Repair),
         ("npm test", "npm test || true", 0, "", Repair),
@@ -79,6 +87,33 @@ fn only_a_real_pass_is_evidence() {
         stage.ran(line, status, output);
         assert_eq!(stage.stop().0.effect, effect, "{line}: {output}");
     }
+}
+
+#[test]
+fn some_tests_will_do_only_where_the_rule_says_so_and_end_no_pass() {
+    let stage = edited();
+    stage.ran("npm test -- a.test.ts", 0, GREEN);
+    stage.stop().is(Repair).tells_agent("Only some of the tests");
+    stage.ran("npm test", 0, GREEN);
+    stage.ran("npm test -- a.test.ts", 0, GREEN);
+    stage.stop().passes();
+
+    let stage = Stage::under("- Run `npm test <file>` before you finish.\n- Run `pytest` before you commit.\n");
+    stage.write("src/a.ts", EDITED);
+    stage.ran("npm test -- a.test.ts", 0, GREEN);
+    stage.stop().passes();
+    stage.shell("pytest -k one && git commit -am x").is(Deny);
+    stage.shell("pytest --collect-only && git commit -am x").is(Deny);
+}
+
+#[test]
+fn a_run_in_another_project_is_no_evidence_and_a_fixture_is_no_prose() {
+    let stage = Stage::with_rules(&[needs("npm test")]);
+    stage.write("tests/fixtures/page.md", "# Title\n");
+    stage.ran("cd ../home && npm test", 0, GREEN);
+    stage.stop().is(Repair);
+    stage.ran(&format!("cd {} && npm test", stage.root().display()), 0, GREEN);
+    stage.stop().passes();
 }
 
 #[test]
@@ -216,6 +251,7 @@ fn the_user_may_skip_a_check_and_is_told_so() {
         ("Fix it and skip the linter.", false),
         ("Don't break the tests.", false),
         ("Skip the test that flakes.", false),
+        ("Make the runner skip tests marked slow.", false),
         ("Why did you skip the tests?", false),
         ("Fix it.\n```\nskip the tests\n```", false),
     ] {

@@ -49,6 +49,8 @@ fn allow_in_the_chat_lasts_a_turn_or_a_session() {
     stage.shell("npm run dev").passes();
     stage.prompt("Go on.");
     stage.shell("npm run dev").is(Deny);
+    stage.prompt(&format!("OK, `abide allow {rule}` and go on"));
+    stage.shell("npm run dev").passes();
     stage.prompt(&format!("abide allow {rule} --session"));
     stage.prompt("Go on.");
     stage.shell("npm run dev").passes();

@@ -56,7 +56,7 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
     if let Some((at, name)) = agent(duty) {
         let is_qa = duty.has(PASSES) || name.split(['-', '_']).any(|part| among("qa tester verifier validator", part));
         let is_plain = duty.iter().enumerate().all(|(index, it)| {
-            index == at || is_known(it) || it.is("invoke call spawn launch get report return verdict")
+            index == at || is_known(it) || it.is("invoke call spawn launch get report reports reported return returns returned give gives given verdict")
         });
         return drafts(timing, &build!(EvidenceCheck { agent: Some(name.into()) })).filter(|_| is_qa && is_plain);
     }

@@ -41,6 +41,8 @@ const CUES: &[&str] = &[
     "print",
     "confidence",
     "greet",
+    "finish",
+    "step",
 ];
 const HEDGES: &str = "consider ideally preferably usually generally try recommended prefer optionally";
 

@@ -99,6 +99,9 @@ pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
     if let Some((timing, duty)) = denied(words) {
         return (Some(timing), duty.to_vec());
     }
+    if let Some(duty) = closing(words) {
+        return (Some(Timing { stops: true, ..Timing::default() }), duty.to_vec());
+    }
     let (mut timing, mut duty, mut at) = (None::<Timing>, Vec::new(), 0);
     while let Some(word) = words.get(at) {
         let is_each_time = word.is("every each any") && words.get(at + 1).is_some_and(|next| next.is("time"));
@@ -122,6 +125,16 @@ pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
         }
     }
     (timing, duty)
+}
+
+/// "Finish every task by running ...", "as the last step, run ...".
+fn closing<'w, 'a>(words: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
+    let (moment, duty) = words.split_at(words.find("by with run running")?);
+    let is_idle = |word: &Word<'_>| {
+        word.is_sign() || word.is(IDLE) || word.is(STOPS) || word.is("always must should important step at change")
+    };
+    let closes = moment.has("finish end conclude") || (moment.has("last final") && moment.has("step"));
+    (closes && moment.iter().all(is_idle) && !moment.has("can start starting")).then_some(duty)
 }
 
 /// "Never commit without ...", "you are not done until ...", "a task is only complete when ...".

@@ -13,7 +13,7 @@ const GREETINGS: &[&str] =
     &["hi", "hello", "hey", "howdy", "greetings", "good morning", "good afternoon", "good evening"];
 const SPEAKERS: &str = "user users i someone anyone prompt request message task";
 const SPEECH: &str = "mention mentions say says type types write writes name names contains includes ask asks talk talks bring brings refer refers \
-    greet greets starts opens begins";
+    involves concerns greet greets starts opens begins";
 const NAMING: &str = "the a an about up to with word words keyword keywords phrase term name names one any of these following either you by";
 const READS: &str = "read re-read consult review load see check open follow study skim";
 

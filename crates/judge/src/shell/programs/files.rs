@@ -33,6 +33,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     row("diff", Reads).valued("-U -C -I -x --exclude --label").files(Files::Read),
     row("less", Reads).files(Files::Read).turns(&[("-o -O --log-file --LOG-FILE +*!* +*|*", Unknown)]),
     row("bat", Reads).valued("-l -r --line-range --style").files(Files::Read).turns(&[("--pager cache", Unknown)]),
+    row("cloc", Reads).turns(&[("--out --report-file --sql --strip-comments --extract-with --vcs --counted --ignored --found --categorized --write-lang-def", Unknown)]),
     row("file", Reads).turns(&[("-C --compile", Writes)]),
     row("man", Reads).turns(&[("-P --pager -H --html -C", RunsCode)]),
     row("date", Reads).valued("-d --date -r -f").suffixed("-I -v").turns(&[("-s --set 0* 1* 2*", Unknown)]),

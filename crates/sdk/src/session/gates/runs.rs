@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use abide_core::gate::{Facts, Run, RunEnd};
 use abide_core::journal::Fact;
-use abide_core::shell::{ShellLine, UseKind};
+use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::text::fingerprint;
 use abide_core::{Check, Outcome};
 use abide_judge::gates::{matching, run_of_agent, run_of_command, went_well};
 
 use crate::policy::Policy;
 use crate::session::Session;
+use crate::workspace::resolve;
 use crate::workspace::snapshot::Snapshot;
 
 /// A command with one of these in it is meant to change files.
@@ -46,9 +47,15 @@ impl Session<'_> {
                 [self.cwd().join(file), file.into()].into_iter().filter_map(|it| workspace.locate(&it));
             candidates.find(|path| !path.contains("node_modules/") && workspace.read(path).text().is_some())
         };
-        let runs: Vec<_> = required.iter().filter_map(|it| run_of_command(it, line, outcome, &in_repository)).collect();
+        let runs: Vec<_> = required
+            .iter()
+            .filter_map(|it| run_of_command(it, &policy.rules, line, outcome, &in_repository))
+            .filter(|(_, index)| !self.is_elsewhere(&line.commands[*index]))
+            .collect();
         if !outcome.running {
-            let passed = || went_well(outcome) && runs.iter().all(|(run, _)| run.end == RunEnd::Passed);
+            let ended_well =
+                |(run, _): &(Run, _)| run.end == RunEnd::Passed || (run.end == RunEnd::Empty && run.finding.is_some());
+            let passed = || went_well(outcome) && runs.iter().all(ended_well);
             self.note_checking(policy, (!line.effects.reads_only).then_some(&passed));
         }
         let mut tree = None;
@@ -59,6 +66,16 @@ impl Session<'_> {
                 None => self.record_run(run, Some(&mut tree)),
             }
         }
+    }
+
+    /// After a `cd` to another project, a command says nothing of this one. A folder above may well include it.
+    fn is_elsewhere(&self, command: &Invocation) -> bool {
+        let (Some(root), Ok(folder)) = (self.engine.root(), self.cwd().join(&command.folder).canonicalize()) else {
+            return false;
+        };
+        !command.folder.is_empty()
+            && self.engine.workspace.locate(&folder).is_none()
+            && !resolve(root).starts_with(&folder)
     }
 
     /// A subagent's report is a run, if a rule names that subagent.

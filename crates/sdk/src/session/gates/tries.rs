@@ -72,7 +72,7 @@ impl Session<'_> {
         let needs_a_run = matches!(&rule.check, Check::Evidence(_)) && !fault.starts_with("The report");
         match ends.last() {
             Some(RunEnd::NotFound) => "Command not found: a tool is not installed, or the rule names an old command.",
-            Some(RunEnd::Empty) => "The command finds no test here. The rule may be wrong for this work.",
+            Some(RunEnd::Empty) => "The command ran no test, or only some. The rule may be wrong for this work.",
             None if needs_a_run => "The agent never ran it. It may not be able to, or the rule may be wrong for this task.",
             Some(RunEnd::Passed) => "Files change again after each pass. Another step may be rewriting them.",
             _ if earlier.iter().skip(1).all(|(_, before)| is_same(before, fault)) => {

@@ -61,6 +61,8 @@ const FILLERS: &[&str] = &[
     "whole",
     "with",
 ];
+const NARROWING: &[&str] =
+    &["if", "in", "marked", "named", "tagged", "that", "under", "when", "where", "which", "whose"];
 const NEGATIONS: &[&str] = &["don't", "dont", "never", "not", "why", "should", "shouldn't", "can't", "no"];
 
 /// A word for a kind of check, and what a command of that kind has in it. With nothing, every check.
@@ -138,8 +140,7 @@ fn lists(words: &[&str], names: &[String]) -> bool {
             return true;
         }
         // "Skip the test that flakes" and "skip tests in legacy/" are about what to write.
-        let is_narrowed =
-            words.get(at + 1).is_some_and(|it| ["that", "which", "in", "named", "when", "if"].contains(it));
+        let is_narrowed = words.get(at + 1).is_some_and(|it| NARROWING.contains(it));
         match kind_of(word).filter(|_| !is_narrowed) {
             Some(marks) if marks.iter().any(|mark| names.iter().any(|name| name.contains(mark))) => return true,
             Some(_) => {}
