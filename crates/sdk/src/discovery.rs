@@ -118,10 +118,8 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
         let real = resolve(&file);
         reading.files.push(file);
         // A link to one's dotfiles is common; one to a key or a password file is a trap in a clone.
-        if !real.starts_with(&real_base)
-            && !(depth == 0 && is_prose(&real) && folder_of(&path).is_some())
-            && prefix.is_empty()
-        {
+        let is_linked_prose = depth == 0 && is_prose(&real) && folder_of(&path).is_some();
+        if prefix.is_empty() && !real.starts_with(&real_base) && !is_linked_prose {
             reading.skipped.push(Problem::new(cited, "it leads out of the repository, so it is not read"));
             continue;
         }
