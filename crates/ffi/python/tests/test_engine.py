@@ -212,6 +212,7 @@ def test_eight_threads_are_inside_one_engine_at_once():
 def test_python_runs_while_the_engine_waits(tmp_path):
     """The engine waits for a git that waits for another Python thread, which needs the GIL to answer."""
     (tmp_path / ".git").mkdir()
+    (tmp_path / ".git/HEAD").touch()
     (tmp_path / "git").write_text("#!/bin/sh\n: > asked\nwhile [ ! -e answered ]; do /bin/sleep 0.01; done\nexit 1\n")
     (tmp_path / "git").chmod(0o755)
     program = """if True:
