@@ -6,8 +6,9 @@ use super::merge::merge;
 use super::{Context, Draft, code, command, commit, import, path, text};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms, VERBS};
-use crate::knowledge::constructs::CONSTRUCTS;
+use crate::knowledge::constructs::{CONSTRUCTS, is_keyword};
 use crate::knowledge::marks::MARKS;
+use crate::knowledge::packages::FUNCTIONS;
 use crate::knowledge::{files, tools};
 use crate::reading::Domain;
 
@@ -55,11 +56,30 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     let mut place = clause.place.clone();
     place.add(take_subject(&mut terms)?);
     place.add(take_places(&mut terms));
+    let home = take_home(&mut terms, context)?;
 
     let ban = Ban { place, clause, context };
-    ban.list(&terms, &purpose)
-        .or_else(|| ban.by_example(&terms, &purpose))
-        .or_else(|| ban.for_its_only_use(&terms, &purpose))
+    let mut drafts = ban
+        .list(&terms, &purpose)
+        .or_else(|| ban.by_example(&terms, &purpose).filter(|_| !clause.is_statement))
+        .or_else(|| ban.for_its_only_use(&terms, &purpose))?;
+    for draft in drafts.iter_mut().filter(|_| home.names_files()) {
+        if matches!(draft.check, Check::Command(_) | Check::Commit(_)) {
+            return None;
+        }
+        draft.place.paths.retain(|path| !home.paths.contains(path));
+        draft.except.push(home.clone());
+    }
+    Some(drafts)
+}
+
+/// Takes out "anywhere else", which exempts the paths that the passage names.
+fn take_home(terms: &mut Vec<Term<'_>>, context: &Context<'_, '_>) -> Option<Place> {
+    let Some(at) = terms.find(Elsewhere) else { return Some(Place::default()) };
+    terms.remove(at);
+    let mut home = Place::default();
+    context.cures.iter().filter(|code| files::looks_like_path(code)).for_each(|path| home.add_path(path));
+    Some(home).filter(Place::names_files)
 }
 
 /// Takes out an opening "when ...,".
@@ -107,7 +127,9 @@ fn take_places(terms: &mut Vec<Term<'_>>) -> Place {
     }
     let imports_package =
         terms.find(From).is_some_and(|from| terms[..from].iter().any(|it| it.is(Span) && it.text.contains(['/', '@'])));
-    if terms.has(Call | Read) || imports_package {
+    // "Importing `testing` from production code".
+    let is_from_kind = terms.find(From).is_some_and(|from| terms[..from].has(Span) && !terms[from..].has(Span));
+    if terms.has(Call | Read) || (imports_package || is_from_kind) && terms.has(Import | Use) {
         prepositions |= From;
     }
     let mut place = Place::take(terms, prepositions);
@@ -154,6 +176,13 @@ impl<'a> Ban<'_, 'a> {
         let (mut drafts, mut verbs, mut is_partial) = (Vec::new(), &terms[..0], false);
         for (at, (joint, item)) in items.iter().enumerate() {
             let has_verb = item.head().is_some_and(|head| head.is(VERBS) && (at == 0 || verbs.has(VERBS)));
+            // In "never `cat` or read `.env`", the code is a verb.
+            let is_verb = at == 0
+                && matches!(item, [force, code] if force.says("never do_not don't") && code.is(Span) && !code.text.contains(' '))
+                && items.get(1).is_some_and(|(_, next)| next[0].is_order() && next.has(Path));
+            if is_verb {
+                return self.variants(items[1].1, purpose).filter(|_| items.len() == 2);
+            }
             let found = if item.are_all(VERBS) && at + 1 < items.len() {
                 self.shared_object(item, &items[at + 1..], purpose)
             } else {
@@ -225,8 +254,14 @@ impl<'a> Ban<'_, 'a> {
         if words.has(Span | In | If | For | Without | Except | Before | From | To) || words.says("that") {
             return None;
         }
-        let verb =
-            words.head().copied().filter(|head| head.is(Use | Call | Run | Import | Add | Write) && means.is_none());
+        let verbs = Use | Call | Run | Import | Add | Write | Hardcode;
+        let verb = words.head().copied().filter(|head| (head.is(verbs) || head.says("open")) && means.is_none());
+        let is_listed = means.is_none() && (verb.is_some() || !words.head().is_some_and(|head| head.is(VERBS)));
+        let verb = match verb {
+            Some(verb) if verb.says("open") => Some(Term::implied("run", Run)),
+            None if is_listed && words.has(Module) => Some(Term::implied("import", Import)),
+            verb => verb,
+        };
         let mut drafts = Vec::new();
         for example in examples.iter().filter(|term| term.is(Span)) {
             let is_directive =
@@ -235,14 +270,21 @@ impl<'a> Ban<'_, 'a> {
             let is_named = verb.is_some()
                 && example.text.contains(['(', '.', '!', ':'])
                 && !example.text.contains([' ', '"', '\''])
-                || verb.is_some_and(|verb| verb.is(Import) || verb.says("run execute start launch"))
-                || words.has(Module | Function) && means.is_none() && verb.is_some();
+                || verb.is_some_and(|verb| verb.is(Import | Hardcode) || verb.says("run execute start launch"))
+                || words.has(Module | Function) && means.is_none() && verb.is_some()
+                || is_listed
+                    && (FUNCTIONS.has(example.text) || example.text.ends_with("()") || example.text.ends_with('!'));
             let said = words
                 .iter()
                 .filter(|term| !term.is_idle() && !term.is(File | Source | Repository | With | And | Command));
             let is_silencer = example.text.starts_with(['@', '#'])
                 && words.says("suppress silence skip disable ignore mark annotate decorate");
+            let is_phrase = example.text.contains(' ')
+                && (CONSTRUCTS.find(&[*example], Default::default()).is_some()
+                    || is_listed && example.text.split(' ').all(is_keyword));
             let is_plain = is_silencer
+                || is_phrase
+                || is_listed && command::is_command(example.text) && !example.is(Path)
                 || is_directive
                 || is_specific
                 || is_named
@@ -264,7 +306,10 @@ impl<'a> Ban<'_, 'a> {
         let is_receiver = terms[thing.len()].says("on");
         drafts
             .iter()
-            .all(|draft| is_receiver || matches!(draft.check, Check::Command(_) | Check::Import(_)))
+            .all(|draft| match &draft.check {
+                Check::Code(check) => is_receiver || !check.structures.is_empty(),
+                check => is_receiver || matches!(check, Check::Command(_) | Check::Import(_)),
+            })
             .then_some(drafts)
     }
 }
@@ -272,7 +317,7 @@ impl<'a> Ban<'_, 'a> {
 /// Whether `term` continues a list of code that follows `before`: "to `a` or to `b`".
 fn is_in_run(term: &Term<'_>, before: &[Term<'_>]) -> bool {
     term.is(Span | Quote | And | Comma)
-        || term.is(Filler) && !term.is(Directly | Be)
+        || term.is(Filler) && !term.is(Directly | Be) && !term.says("the")
         || term.is(To | From) && before.has(To | From)
 }
 

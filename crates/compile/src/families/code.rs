@@ -1,7 +1,7 @@
 //! Bans on calls, names and constructs.
 
 use abide_core::Language::{self, *};
-use abide_core::check::{CodeCheck, Mode, Region, Structure};
+use abide_core::check::{CodeCheck, ImportCheck, Mode, Region, Structure};
 use abide_core::{Check, build};
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use super::Draft;
 use super::ban::Thing;
 use crate::grammar::Tag::*;
 use crate::grammar::{Entry, Place, Tags, Term, Terms};
-use crate::knowledge::constructs::{CONSTRUCTS, Form, Shape, is_spared};
+use crate::knowledge::constructs::{CONSTRUCTS, Form, Shape, is_spared, keyword_languages};
 use crate::knowledge::packages::{self, FUNCTIONS, MACROS};
 
 /// Verbs and nouns that say no more than "in the code".
@@ -72,8 +72,22 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     if !terms.are_all_or(plain_words() | relations | Span, "exception error") || is_file || is_illustration(span.text) {
         return None;
     }
-    let (code, place) = (span.text.trim_end_matches(';'), code_place(thing)?);
+    let (code, place) = (without_stand_in(span.text.trim_end_matches(';')), code_place(thing)?);
     let name = format!("no {code}");
+    if is_hyphenated(code) {
+        // A package or a CSS class, which code names in a string.
+        let pattern = format!(r"(?:^|[^\w-]){}(?:[^\w-]|$)", regex::escape(code).replace(' ', r"\s+"));
+        let place = Place { regions: vec![Region::Strings], source: true, ..place };
+        return terms.are_all(Use | Span).then(|| vec![Draft::text(name, pattern, Mode::Ban, place)]);
+    }
+    if let Some(languages) = keyword_languages(code, &place.languages)
+        .filter(|_| terms.are_all(plain_words() | Define | Span) && !terms.has(Call | Function))
+    {
+        let is_narrowed = thing.cures().any(|cure| narrows(cure, code));
+        return (!is_narrowed).then(|| {
+            vec![text_in_code(&name, &format!(r"(?:^|[^.\w$]){code}(?:\s+[^\s:=]|\s*[;{{(]|$)"), &languages, place)]
+        });
+    }
     let callee = callee(code);
     if let Some(cure) = thing.cures().find(|cure| narrows(cure, code)) {
         // "Not `now()` but `now(UTC)`".
@@ -89,7 +103,13 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         }
         Some(symbol) if terms.has(Assign) && !code.contains('(') => structures(&place, assignments(symbol))?,
         Some(_) if terms.has(Parameter) || terms.has(To) && !terms.has(Call) => return None,
-        Some(symbol) => symbols(symbol, callee.is_some() || terms.has(Call | Function), &place)?,
+        Some(symbol) => symbols(
+            symbol,
+            callee.is_some()
+                || terms.has(Call | Function)
+                || terms.says("directly") && symbol.contains('_') && !symbol.contains(char::is_uppercase),
+            &place,
+        )?,
         None if terms.has(Throw | Catch | Extend | To) => return None,
         None => match element(code) {
             Some(tag) => {
@@ -98,6 +118,13 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             None => return Some(vec![text_in_code(&name, &snippet(code)?, &[], place)]),
         },
     };
+    // An unknown word that is only "used" may as well be a package.
+    let is_unknown = code.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit()) && !FUNCTIONS.has(code);
+    if is_unknown && check.calls.len() > 1 && terms.are_all(Use | Span) {
+        let import = build!(ImportCheck { modules: vec![code.into()], languages: place.languages.clone() });
+        let import = Draft::new(format!("{name} import"), Check::Import(import), place.clone());
+        return Some(vec![Draft::new(name, Check::Code(check), place), import]);
+    }
     Some(vec![Draft::new(name, Check::Code(check), place)])
 }
 
@@ -106,7 +133,32 @@ fn is_illustration(code: &str) -> bool {
     let is_call_with_text =
         code.contains('(') && code.contains(['"', '\'']) && callee(code).is_none() && code.len() > 24;
     let is_suffix = code.starts_with('_') && !code.starts_with("__") && !code.contains(['.', ' ', '(']);
-    code.contains('\n') || is_call_with_text || is_suffix || code.starts_with('-') || super::command::is_command(code)
+    let is_prose = code.starts_with(char::is_uppercase)
+        && code.split(' ').count() > 2
+        && code.chars().all(|c| c.is_alphabetic() || " -,.".contains(c))
+        && code.contains(char::is_lowercase);
+    code.contains('\n')
+        || is_prose
+        || code.ends_with("_*")
+        || code.starts_with("//")
+        || is_call_with_text
+        || is_suffix
+        || code.starts_with('-')
+        || super::command::is_command(code)
+}
+
+fn is_hyphenated(code: &str) -> bool {
+    let is_spelled_so = code.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || " -".contains(c));
+    is_spelled_so && code.contains('-') && !code.contains(" -")
+}
+
+/// `e.printStackTrace()` is about the method, whatever it is called on.
+fn without_stand_in(code: &str) -> &str {
+    let Some((receiver, rest)) = code.split_once('.') else { return code };
+    let is_known = packages::method_of(rest.split('(').next().unwrap_or(rest)).is_some();
+    let is_stand_in = ["x", "foo", "obj"].contains(&receiver)
+        || is_known && receiver.starts_with(char::is_lowercase) && receiver != "datetime";
+    if is_stand_in { &code[receiver.len()..] } else { code }
 }
 
 /// The place of a check on the syntax tree, if the thing's place is one where code is parsed.

@@ -8,14 +8,19 @@ use super::{Context, Draft};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms};
 use crate::knowledge::actions::{ACTIONS, HABITS};
-use crate::knowledge::tools::{self, FLAGS, RIVALS, RUNNERS};
+use crate::knowledge::tools::{self, BUILDERS, FLAGS, RIVALS, RUNNERS};
 
 /// Whether `code` reads as a shell command with nothing else to show it.
 pub(crate) fn is_command(code: &str) -> bool {
     let mut words = code.trim_start_matches("$ ").split_whitespace().skip_while(|word| is_assignment(word)).peekable();
     let Some(program) = words.next() else { return false };
-    let is_script =
-        program.starts_with("./") || program.starts_with("bin/") || program.ends_with(".sh") && words.peek().is_some();
+    let is_task = ["script/", "scripts/"].iter().any(|folder| program.starts_with(folder))
+        && program.contains('-')
+        && !program.contains(['.', '*']);
+    let is_script = is_task
+        || program.starts_with("./")
+        || program.starts_with("bin/")
+        || program.ends_with(".sh") && words.peek().is_some();
     let is_known = tools::is_program(program) || abide_judge::knows_program(program);
     match words.peek() {
         _ if program.contains('(') || code.contains(" = ") => false,
@@ -54,11 +59,17 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     }
     let terms = thing.terms;
     let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
-    let is_plain = terms.are_all_or(
-        Use | Run | Command | Span | With | Without | To | And | Add | Commit | Push,
-        "full whole entire argument git",
-    );
+    // "Never `kill -9` a process".
+    let is_its_object = |term: &Term<'_>| {
+        matches!(terms, [force, code, ..] if force.is(Pivot) && code.is(Span) && is_command(code.text)
+            && tools::purposes(code.text).any(|words| term.says(words)))
+    };
+    let is_plain = terms.iter().all(|term| {
+        let words = Use | Run | Command | Span | With | Without | To | And | Add | Commit | Push;
+        [*term].are_all_or(words, "full whole entire argument git") || is_its_object(term)
+    });
     let (commands, mut unless) = match spans[..] {
+        [span] if let Some(commands) = flagged_deed(span, terms) => (commands, Vec::new()),
         _ if !is_plain => return None,
         [span] if span.text.starts_with('-') => (flag(span.text, thing)?, Vec::new()),
         [span] if !terms.has(Add | Commit | Push | To | With) => (lines(span, thing)?, Vec::new()),
@@ -133,6 +144,14 @@ fn pattern(line: &str) -> Option<String> {
         && !words[0].starts_with(['-', '|'])
         && words.last() != Some(&"|"))
     .then(|| words.join(" "))
+}
+
+/// "Never build with `--release`", whichever program builds.
+fn flagged_deed(flag: &Term<'_>, terms: &[Term<'_>]) -> Option<Vec<String>> {
+    let [deed, with, _] = terms.iter().filter(|term| !term.is_idle()).collect::<Vec<_>>()[..] else { return None };
+    let deed = ["build", "install", "test", "publish"].into_iter().find(|it| deed.says(it))?;
+    (with.is(With) && flag.text.starts_with("--"))
+        .then(|| BUILDERS.map(|tool| format!("{tool} {deed} {}", flag.text)).into())
 }
 
 /// The commands for a flag that stands alone.
@@ -233,7 +252,7 @@ pub(super) fn read_requirement(clause: &Clause<'_>, context: &Context<'_, '_>) -
     let is_for = |thing: &str, term: &Term<'_>| tools::purposes(thing).any(|words| term.says(words));
     let is_plain = |term: &Term<'_>| {
         term.is_idle()
-            || term.is(Use | Run | Command | Span | With | To | And | For | Only | Start | Add | In | Repository)
+            || term.is(Use | Run | Command | Span | With | To | And | For | Only | May | Start | Add | In | Repository)
             || term.says("as")
     };
     if rest.is_empty() {

@@ -208,7 +208,11 @@ fn commit_types(code: &[&str]) -> String {
 
 fn formats(code: &[&str], is_prefix: bool) -> Option<String> {
     let is_template = |code: &&str| {
-        is_prefix || code.contains(['<', '{', '*']) || code.ends_with('/') || words(code).any(is_placeholder)
+        is_prefix
+            || code.contains(['<', '{', '*'])
+            || code.ends_with('/')
+            || code.ends_with("...")
+            || words(code).any(is_placeholder)
     };
     let patterns: Vec<String> =
         code.iter().map(|code| template(code.lines().next().unwrap_or(code), is_prefix)).collect();
@@ -248,6 +252,8 @@ fn template(code: &str, is_prefix: bool) -> String {
             _ if closer.is_some() || first == '*' || is_placeholder(piece) || rest.starts_with("...") => ".+".into(),
             _ if piece.chars().all(|c| c.is_ascii_digit()) => r"\d+".into(),
             _ if after.starts_with('-') && matches!(piece, "PROJ" | "ABC" | "JIRA" | "KEY") => "[A-Z][A-Z0-9]+".into(),
+            // "Title of the task" is one placeholder.
+            _ if is_word(first) && pattern.ends_with(".+ ") => ".+".into(),
             _ => regex::escape(piece),
         };
         // "short-description" is one placeholder.

@@ -24,7 +24,11 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             || [*term]
                 .are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've version control git")
     });
-    if !is_plain || !thing.place.regions.is_empty() || !thing.place.commit_parts.is_empty() {
+    // "`a.yaml` can't" lacks its verb, and `../a` is no place in the repository.
+    let is_cut_short = thing.clause.is_statement
+        && (!terms.has(verbs) || terms.last().is_some_and(|it| it.says("can't cannot")))
+        || terms.iter().any(|it| it.text.starts_with("../"));
+    if !is_plain || is_cut_short || !thing.place.regions.is_empty() || !thing.place.commit_parts.is_empty() {
         return None;
     }
     let mut place = Place::gather(terms);
@@ -76,7 +80,9 @@ fn located(mut named: Place, thing: &Thing<'_, '_>) -> Place {
     if !own.paths.is_empty() && !thing.terms.has(Path) && !thing.terms.says("docs documentation snapshot") {
         named.names.retain(|glob| !is_nickname(glob));
     }
-    named.names.extend(own.names.iter().cloned());
+    if named.names.is_empty() || !thing.terms.has(Path) {
+        named.names.extend(own.names.iter().cloned());
+    }
     named.tests = named.tests.or(own.tests);
     named.root |= own.root;
     let outer = Place { paths: thing.context.outer.paths.clone(), ..Place::default() };
@@ -126,7 +132,8 @@ fn accesses(thing: &Thing<'_, '_>, place: &Place) -> Option<Vec<Access>> {
         }
         () if names_files
             || is_kind && terms.has(Create | New | Put | Live)
-            || terms.says("anything") && terms.has(Put | Add | Create) =>
+            || terms.says("anything") && terms.has(Put | Add | Create)
+            || terms.says("nothing") && terms.has(New) =>
         {
             vec![Access::Create]
         }

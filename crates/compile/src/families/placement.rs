@@ -34,7 +34,8 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
     let at = terms.iter().rposition(|term| term.is(In))?;
     let (subject, home) = (&terms[..at], Place::read(&terms[at + 1..])?);
     let is_rule = clause.force != Force::None || subject.says("go belong");
-    let is_plain = subject.are_all(Path | Kind | File | Tests | Source | Put | Live | And | Create | Add | Only);
+    let is_plain =
+        subject.are_all(Path | Kind | File | Tests | Source | Put | Live | And | Create | Add | Only | Define);
     let is_home = !home.paths.is_empty() && home.paths.iter().all(|path| files::is_folder(path));
     if !is_rule || !is_plain || !subject.has(Put | Live | Create | Add) || !is_home {
         return None;
@@ -43,7 +44,7 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
     // "Unit tests go in ..." leaves the other tests alone, and "docs go in ..." every README.
     let is_some_tests = subject.iter().any(|term| term.is(Tests) && term.text.contains(' '));
     let is_sure = clause.force == Force::Must || subject.has(Path | Tests) || subject.says("all every");
-    if is_some_tests || !is_sure || subject.says("docs documentation") {
+    if is_some_tests || !is_sure || subject.says("docs documentation") && !subject.says("markdown") {
         return None;
     }
     if files.tests.take() == Some(TestCode::Only) {
@@ -53,7 +54,8 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
     }
     let mut except = vec![Place { paths: home.paths.clone(), ..Place::default() }];
     except.extend(
-        subject.says("markdown").then(|| Place { names: vec!["**/[A-Z][A-Z]*.md".into()], ..Place::default() }),
+        (subject.says("markdown") && clause.except.is_empty())
+            .then(|| Place { names: vec!["**/[A-Z][A-Z]*.md".into()], ..Place::default() }),
     );
     let check = Check::Path(build!(PathCheck { forbid: vec![Access::Create] }));
     let name = format!("place in {}", home.paths[0]);

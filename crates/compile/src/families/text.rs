@@ -75,7 +75,8 @@ fn everywhere(name: &str, pattern: &str, own: Place, outer: &Place, domain: Doma
 pub(super) fn is_directive(code: &str) -> bool {
     let bare = code.trim_start_matches(['/', '*', '#', ' ']);
     let is_comment = code.starts_with("//") || code.starts_with("/*") || code.starts_with("# ");
-    is_comment && bare.contains(char::is_alphabetic) || DIRECTIVES.iter().any(|start| bare.starts_with(start))
+    is_comment && bare.contains(char::is_alphabetic) && bare.split(' ').count() < 5
+        || DIRECTIVES.iter().any(|start| bare.starts_with(start))
 }
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
@@ -86,7 +87,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         term.is_idle()
             || term.is(words)
             || std::ptr::eq(term, object)
-            || term.says("url host address domain port trailer footer")
+            || terms.says("spell") && term.says("it as")
+            || term.says("link url host address domain port trailer footer")
     };
     if !terms.iter().all(is_accounted) || object.text.contains('\n') || object.text.is_empty() {
         return None;
@@ -99,7 +101,11 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     }
     let is_bare = terms.has(Directly) || terms.says("blanket");
     let is_narrowed = thing.cures().any(|cure| narrows(cure, object.text));
-    let is_foreign = !scope.names.is_empty() && scope.languages.is_empty() && !scope.names[0].ends_with("/**");
+    let is_data = |path: &String| {
+        path.contains(".github/workflows") || [".json", ".toml", ".yaml", ".yml"].iter().any(|end| path.ends_with(end))
+    };
+    let is_foreign = !scope.names.is_empty() && scope.languages.is_empty() && !scope.names[0].ends_with("/**")
+        || !own.paths.is_empty() && own.paths.iter().all(is_data);
     let looks_like_call = object.text.contains(['(', '.', '!'])
         && own.names.is_empty()
         && !crate::knowledge::files::is_source(&scope.names.concat());

@@ -144,6 +144,11 @@ impl<'a> Clause<'a> {
     fn read_cure(&mut self, cure: Vec<Term<'a>>) -> Option<Term<'a>> {
         let mut words = cure.clone();
         self.cure = cure;
+        let subject = words.find(Must).and_then(|modal| Some((modal, Place::read(&words[..modal])?)));
+        let subject = subject.map(|(modal, place)| {
+            words.drain(..modal);
+            place
+        });
         let shared =
             Use | Run | Call | Import | Name | Write | Edit | Put | Live | Throw | Commit | Push | Add | Create | Catch;
         let means = words
@@ -166,6 +171,7 @@ impl<'a> Clause<'a> {
         let narrowed = tail.iter().position(narrows).unwrap_or(tail.len());
         let place_words = Kind | Path | Tests | Production | File | Repository;
         self.place.add(Place::gather(&words));
+        self.place.add(subject.unwrap_or_default());
         self.place.regions.clear();
         let said = words.iter().filter(|term| !term.is(place_words)).chain(&tail[narrowed..]);
         self.purpose = said
@@ -184,9 +190,16 @@ impl<'a> Clause<'a> {
 
     /// "Only in `D`" bans everywhere else, and "only humans" bans the agent.
     fn read_only(&mut self) {
-        let Some(only) = self.terms.find(Only).filter(|_| !self.terms.has(Never | Forbidden | No)) else { return };
+        if self.terms.has(Never | Forbidden | No) {
+            return;
+        }
         let terms = &mut self.terms;
-        let is_rule = terms.has(Must | May) || terms[only].text.ends_with("ed") || terms.iter().any(Term::is_order);
+        advance_only(terms);
+        let Some(only) = terms.find(Only) else { return };
+        let is_rule = terms.has(Must | May)
+            || terms[only].text.ends_with("ed")
+            || terms.iter().any(Term::is_order)
+            || terms[..only].has(Be) && terms[only..].says("package_manager");
         let by_people =
             terms[only + 1..].iter().take_while(|it| it.is(Human | With | And) || it.is(Filler) && !it.is(Be)).count();
         if terms[only + 1..][..by_people].has(Human) {
@@ -208,6 +221,10 @@ impl<'a> Clause<'a> {
 
     fn read_force(&mut self) {
         let terms = &mut self.terms;
+        // "May have at most 3" gives no leave.
+        if terms.windows(2).any(|pair| pair[0].says("at_most no_more_than no_longer_than") && pair[1].is(Number)) {
+            terms.iter_mut().filter(|term| term.is(May)).for_each(|term| term.tags = Must.into());
+        }
         let is_lead = |at: usize| {
             terms[..at].are_all(Must | Cross | Contain | Path | Kind | File) && !terms[..at].has(Be)
                 || terms[..at].has(Must)
@@ -230,7 +247,11 @@ impl<'a> Clause<'a> {
             return;
         };
         self.force = if denial.is_some() { Force::Ban } else { Force::Must };
-        let has_subject = !terms[..pivot].are_all(Cross | Must) && !terms[0].is(If | Before | In | For);
+        let has_subject =
+            !terms[..pivot].are_all(Cross | Must) && !terms[0].is(If | Before | In | For) && !terms[0].is(Run);
+        // "It carries no settings".
+        self.is_statement |=
+            has_subject && terms[pivot].is(No) && terms[pivot - 1].is(Contain) && terms[pivot - 1].is_inflected();
         let is_plain = terms[pivot].says("never always do_not don't cannot can't nothing read_only immutable frozen");
         self.is_statement |= is_plain && (has_subject || terms.get(pivot + 1).is_some_and(Term::is_inflected));
         let is_open = terms[pivot].is(No | Cross) || terms[pivot].says("nothing nobody no_one under_no_circumstances");
@@ -248,7 +269,7 @@ impl<'a> Clause<'a> {
     }
 
     fn read_exceptions(&mut self) {
-        if !matches!(self.force, Force::Ban | Force::Must | Force::Order) {
+        if !matches!(self.force, Force::Ban | Force::Must | Force::Order) && !self.terms.says("belong") {
             return;
         }
         while let Some(at) = self.terms.find(Except) {
@@ -266,6 +287,17 @@ impl<'a> Clause<'a> {
     pub fn lacks_object(&self) -> bool {
         self.examples.is_empty()
             && self.terms.are_all(VERBS | And | Pronoun | File | To | From | Module | Command | Function)
+    }
+}
+
+/// "`exit()` belongs in `cmd/` only", or "and nowhere else", is "belongs only in `cmd/`".
+fn advance_only(terms: &mut Vec<Term<'_>>) {
+    let is_last = terms.last().is_some_and(|last| last.says("only") || last.is(Must) && last.text.ends_with("else"));
+    let is_about_code = |at: &usize| terms[..*at].iter().any(|term| term.is(Span) && !term.is(Path));
+    if let Some(at) = terms.find(In | From).filter(|at| is_last && is_about_code(at)) {
+        terms.pop();
+        let verb = terms[..at].says("belong").then(|| Term::implied("may", May));
+        terms.splice(at..at, verb.into_iter().chain([Term::implied("only", Only)]));
     }
 }
 

@@ -15,15 +15,21 @@ const WORDS: &[(Tag, &str)] = &[
         under no circumstances, on no account, at no point|time, in no case, stop using, avoid, must|always|strictly avoid, \
         try not to, prefer not to, stay|keep away from, stay out of, steer clear of, hands off, nobody, no one, nothing, \
         it is forbidden|prohibited|illegal|unacceptable|wrong to, it is an error to, \
-        it is not|never allowed|permitted|acceptable|ok|okay to, it's forbidden|prohibited to, not to do, reviewer|ci|we|linter reject, do nots, let's not"),
+        it is not|never allowed|permitted|acceptable|ok|okay to, it's forbidden|prohibited to, not to do, reviewer|ci|we|linter reject, do nots, let's not, \
+        never|don't want to see, do not want to see, never|don't want you to, do not want you to, we|i don't want, \
+        we|i do not want, we don't allow|accept|permit|tolerate, we do not allow|accept|permit|tolerate"),
     (Forbidden, "forbidden, forbid, ban, prohibited, disallowed, not|never allowed|permitted|acceptable|ok|okay|accepted, \
         not|never tolerated|welcome, unacceptable, off limits, no go, illegal, outlawed, anti pattern, antipattern, \
         verboten, discouraged, not recommended, be avoided, must be avoided, read only, readonly, immutable, frozen, \
         append|add only, no longer allowed|permitted|acceptable|accepted, has|have no place, out of bounds, \
-        do|does not belong, don't|doesn't belong, off the table"),
+        do|does not belong, don't|doesn't belong, off the table, taboo, blacklisted, \
+        aren't|isn't allowed|permitted|acceptable|accepted|ok|okay|tolerated|welcome, won't be accepted|tolerated, \
+        will|would be|get rejected, is|are|get rejected, get your|a|the pr|change|patch rejected, not an option, \
+        is|are always? a? no no, out of the question"),
     (No, "no, zero, neither, none of"),
     (Not, "not"),
-    (Must, "must, always, shall, should, have|has|need to, required, required to, mandatory, and nowhere else, ensure, make|be sure, \
+    (Must, "must, always, shall, should, have|has|need to, required, required to, mandatory, and nowhere else, never|not elsewhere, \
+        never|not anywhere else, ensure, make|be sure, \
         be|make sure to, remember to, don't|never forget to, do not forget to, enforced"),
     (May, "may, can, fine, ok, okay, allowed, permitted, allowed|permitted|free to, acceptable, exempt, feel free to, \
         welcome, tolerated, editable, encouraged, we now? allow"),
@@ -44,8 +50,8 @@ const WORDS: &[(Tag, &str)] = &[
         authorize, authorization, authorise, check|checking with, check in with, consult, directed, prompted, discuss, \
         discussion, agree, agreement, instruction"),
     (Idiom, "out of, away from, alone, untouched, unchanged, as is, as read only, as immutable|frozen|generated, as off limits, \
-        free of, to the user|maintainer, to me|humans|ci, to a human"),
-    (And, "and, or, nor, as well as, plus"),
+        free of|from, zero|no tolerance for, to the user|maintainer, to me|humans|ci, to a human"),
+    (And, "and, or, nor, as well as, plus, or otherwise"),
     (Instead, "instead of, rather than, in place of, as opposed to, in lieu of"),
     (Except, "except, except for, exception, with the exception of, other than, apart|aside from, outside, outside of, \
         excluding, besides, save for, unless, anywhere|everywhere|anything|everything but"),
@@ -55,7 +61,7 @@ const WORDS: &[(Tag, &str)] = &[
     (From, "from"),
     (For, "for"),
     (With, "with, via, using, by, through"),
-    (Without, "without"),
+    (Without, "without, unless you also"),
     (If, "if, when, whenever, while, during, after, once, until, where, unless, every|any|each time, anytime, as long as"),
     (Before, "before, prior to"),
     (Because, "because, since, as it|they|this|that|we|these|the, so that, to avoid|prevent|ensure|keep|preserve, otherwise, or else, \
@@ -63,21 +69,23 @@ const WORDS: &[(Tag, &str)] = &[
         or it|you|the|ci will, in favor|favour of"),
     (Even, "even, not even, whether, including, regardless, no matter, especially, however small"),
     (Like, "e.g, eg, i.e, such as, like, for example|instance, namely"),
-    (So, "so, therefore, hence, thus, but, however, then"),
+    (So, "so, therefore, hence, thus, but, however, then, that|this means, in other words, in particular"),
     (Apply, "apply, apply to|for|in, hold for|in"),
     (Filler, "a, an, the, any, all, every, each, of, our, your, my, its, their, this, that, these, those, some, own, please, ever, \
         also, strictly, absolutely, really, completely, entirely, at all, at all costs|times, anywhere, \
         everywhere, anything, everything, under any circumstances, in any case|form|way, for any reason, no exceptions, \
-        without exception, whatsoever, period, full stop, ever again, following, either, both, do, important, critical, \
+        without exception, for anything, whatsoever, period, full stop, ever again, following, either, both, do, important, critical, \
         is, are, be, been, being, get, you, we, i, agent, assistant, ai agent|assistant, coding agent, claude, claude code, codex, \
         copilot, llm, contributor, etc, and so on, and friends, or similar, and similar, and the like, kind|sort|form of, \
         of any kind, thing, new, additional, more, further, extra, directly, by hand, manually, yourself, hand, manual, direct, \
         bare, plain, raw, straight, here, there, explicitly, explicit, anymore, from now on, going forward, instead, \
         rule, it's, you're, alike, too, as well, behind, around, stray, leftover, native, built in|ins, builtin, hard, strict, \
-        whatever you do, itself, themselves, one, single, automatically, on your own"),
+        whatever you do, itself, themselves, one, single, automatically, on your own, blanket, naked, back, \
+        from libc, from the standard library"),
     (Be, "is, are, be, been, being, it's, they're, that's, stay, remain"),
     (Pronoun, "it, them, they, it's, they're, that's, this, these, those, that, one, ones, its"),
     (Here, "here, there, in here|there|it|them"),
+    (Elsewhere, "elsewhere, anywhere|everywhere else, in|from any? other file|module|package|place|code"),
     (Agent, "you, we, i, agent, assistant, ai agent|assistant, coding agent, claude, claude code, codex, copilot, llm, \
         contributor, you're, nobody, no one"),
     (Human, "human, maintainer, user, me, i, owner, person, people, developer, operator, team, someone, reviewer, ci, us, \
@@ -90,8 +98,8 @@ const WORDS: &[(Tag, &str)] = &[
     (AtMost, "at most, max, maximum, under, below, within, up to, limit, cap, or fewer|less|shorter|under, less|fewer|shorter than, \
         no|not more|longer|wider|larger|bigger|greater than, wrap, ceiling, fit, tops, soft limit"),
     (Exceed, "exceed, more|longer|wider|larger|bigger|greater than, over, above, beyond, past, surpass"),
-    (Use, "use, usage, make use of, rely on, reach for, resort to, employ, prefer, favor, favour, stick to|with, stop using, \
-        go through, leave, introduce, reintroduce, bring back, pass, set, access, reference, enable, ship, specify, appear, apply, mark, annotate, \
+    (Use, "use, usage, make use of, fall back on|to, typed with|as, rely on, reach for, resort to, employ, prefer, favor, favour, stick to|with, stop using, \
+        go through, leave, introduce, reintroduce, bring, bring back, pass, set, access, reference, enable, ship, specify, appear, apply, mark, annotate, \
         decorate, opt for, choose"),
     (Call, "call, invoke, invocation, instantiate"),
     (Run, "run, execute, invoke, launch, start, issue, call, perform, trigger, shell out to"),
@@ -128,7 +136,7 @@ const WORDS: &[(Tag, &str)] = &[
         regenerate, lint, export, expose, structure, order, capitalize, translate, clean, close, summarize, state, link"),
     (File, "file, folder, directory, dir, path, tree, content, subdirectory, subfolder"),
     (Source, "code, committed code, source, layer, application, app, implementation, logic"),
-    (Repository, "repo, repository, codebase, code base, project, monorepo, workspace"),
+    (Repository, "repo, repository, codebase, code base, project, monorepo, workspace, this|our service|firmware|engine"),
     (Root, "root, top level"),
     (Tests, "test, unit|integration test, test suite|case, spec"),
     (Production, "non test, production, prod, library code|crate|module, lib code, runtime code, shipped code, application|app code"),

@@ -3,6 +3,7 @@
 use super::tag::Tag::*;
 use super::tag::{Tags, VERBS};
 use super::term::{Term, Terms};
+use crate::knowledge::tools::FLAGS;
 
 /// A clause, a label or an aside, without its reason.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,8 @@ pub(crate) struct Part<'a> {
     pub examples: Vec<Term<'a>>,
     /// What ends it.
     pub link: Link,
+    /// It stood in brackets.
+    pub is_aside: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,6 +85,15 @@ fn is_listing(term: &Term<'_>) -> bool {
     term.is(Span | Quote | And | Comma | Stop | Like) || term.says("etc a an the and_friends or_similar and_so_on")
 }
 
+/// "`os.system` is not", after "`subprocess.run` is fine".
+fn ends_in_denial(terms: &[Term<'_>]) -> bool {
+    let denial = &terms[terms.iter().take_while(|term| term.is(Span | And)).count()..];
+    let denial = &denial[..denial.find(Stop).unwrap_or(denial.len())];
+    terms.first().is_some_and(|first| first.is(Span))
+        && (matches!(denial, [be, not] if be.is(Be) && not.is(Not))
+            || matches!(denial, [not] if not.says("isn't aren't")))
+}
+
 #[derive(Default)]
 struct Cutter<'a> {
     parts: Vec<Part<'a>>,
@@ -111,15 +123,42 @@ impl<'a> Cutter<'a> {
             }
         } else if term.is(Because | Even) {
             self.skipping = true;
+            self.widen(term, rest);
         } else if term.is(So) && !self.part.terms.first().is_some_and(|first| first.is(If)) {
+            self.cut(Link::Break);
+        } else if term.is(Comma | And) && self.part.terms.has(May) && ends_in_denial(rest) {
             self.cut(Link::Break);
         } else if term.is(Comma) && self.is_opening_phrase(rest) {
             self.cut(Link::Introduces);
         } else if term.is(Comma | And) && self.is_new_clause(term, rest) {
+            let subject = self.shared_subject(rest);
             self.cut(Link::Break);
+            self.part.terms = subject;
         } else if !term.is(So) && !(self.part.terms.is_empty() && term.is(And | Comma)) {
             self.part.terms.push(*term);
         }
+    }
+
+    /// "Never force-push, not even with `--force-with-lease`" bans that too.
+    fn widen(&mut self, marker: &Term<'a>, rest: &[Term<'a>]) {
+        let is_banned_too = |term: &&Term<'_>| term.is(Span) && FLAGS.iter().any(|(flag, _)| *flag == term.text);
+        let is_plain = self.part.terms.has(Never | No | Forbidden) && !self.part.terms.has(To | In | If | Without);
+        if is_plain && marker.says("including even not_even") && rest.are_all(Span | With | And | Stop) {
+            let ban = |flag: &Term<'a>| vec![Term::implied("never", Never), Term::implied("use", Use), *flag];
+            self.asides.extend(rest.iter().filter(is_banned_too).map(|it| Part { terms: ban(it), ..Part::default() }));
+        }
+    }
+
+    /// The words before "are" in "The other files are synced and must not be touched". Code is left to the topic.
+    fn shared_subject(&self, rest: &[Term<'a>]) -> Vec<Term<'a>> {
+        let terms = &self.part.terms;
+        if rest[0].is(Be) && !rest[0].is(Pronoun) {
+            return vec![Term::implied("it", Pronoun)];
+        }
+        let is_modal = rest[0].is(Never) && !rest[0].says("never do_not don't avoid") && !terms.has(Span);
+        let verb = terms.iter().position(|term| term.is(Be) || term.is(Must) && !term.says("always"));
+        let subject = &terms[..verb.filter(|_| is_modal).unwrap_or(0)];
+        if subject.are_all(Pronoun) || subject[0].is(If | Before) { Vec::new() } else { subject.to_vec() }
     }
 
     /// "In `docs/`, never ...".
@@ -136,17 +175,25 @@ impl<'a> Cutter<'a> {
         if terms[0].is(If | Before | Instead | Except) && !terms.has(force) || last.is(force) && !last.is(Forbidden) {
             return false;
         }
+        // "It wipes the data and is forbidden", "they are for the console and must never appear".
+        let is_described = terms.has(Span) && !terms.has(force | May) && !terms[0].is_order() && joint.is(And);
+        if is_described
+            && (next.is(Be) && after.head().is_some_and(|it| it.is(Forbidden)) || next.is(Never) && terms.has(Be))
+        {
+            return true;
+        }
         if next.is(Never | Must) {
             // Without a verb of its own, "never `B`" is the second half of a contrast.
             let has_verb = after.head().is_some_and(|verb| verb.is(VERBS) && !verb.is(With)) || after.is_empty();
-            return has_verb && (terms.has(force - Must) || !terms.has(For | If)) || next.is(Must);
+            return has_verb && (terms.has(force - Must) || !terms.has(For | If))
+                || next.is(Must) && !after.are_all(Stop);
         }
         let is_banning = terms.has(force - Must);
         let is_cure =
             next.is_order() && !last.is(VERBS) && (rest.says("instead") || joint.is(Comma) && !rest.says("or nor"));
         let is_remark = joint.is(Comma)
             && (next.says("it they it's they're we that's")
-                || is_banning && next.is(Only) && after.are_all(Span | And)
+                || is_banning && next.is(Only) && after.are_all(Span | And | Stop)
                 || next.is(Pronoun) && after.has(Be));
         is_remark || is_banning && is_cure && !next.is(Function | Syntax | Comment | Tests)
     }
@@ -167,7 +214,7 @@ impl<'a> Cutter<'a> {
             self.part.terms.extend(aside.iter().filter(|term| !term.is(Stop | Open)));
         } else if !first.is(Like | Because | Even) {
             let flat: Vec<Term<'a>> = aside.iter().filter(|term| !term.is(Open)).copied().collect();
-            self.asides.extend(parts(&flat));
+            self.asides.extend(parts(&flat).into_iter().map(|part| Part { is_aside: true, ..part }));
         }
     }
 
@@ -193,6 +240,10 @@ impl<'a> Cutter<'a> {
         self.skipping = false;
         let mut part = std::mem::take(&mut self.part);
         while part.terms.pop_if(|last| last.is(Comma | And)).is_some() {}
+        if ends_in_denial(&part.terms) && self.parts.last().is_some_and(|before| before.terms.has(May)) {
+            part.terms.retain(|term| term.is(Span | And));
+            part.terms.push(Term::implied("", Forbidden));
+        }
         if !part.terms.is_empty() {
             self.parts.push(Part { link, ..part });
         }

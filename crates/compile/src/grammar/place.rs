@@ -6,7 +6,7 @@ use abide_core::{Language, TestCode};
 use super::tag::Tag::*;
 use super::tag::{Tags, VERBS};
 use super::term::{Term, Terms};
-use crate::knowledge::files::{self, FileKind};
+use crate::knowledge::files;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Place {
@@ -34,10 +34,11 @@ impl Place {
     /// The place that `terms` name, if they name nothing else.
     pub fn read(terms: &[Term<'_>]) -> Option<Self> {
         let named = terms.has(place_words() | Here | Module);
+        let is_own_package = terms.windows(2).any(|it| it[0].says("this our") && it[1].says("crate package library"));
         let fits = |at: usize| terms[at].is_idle() || Self::fits(terms, at);
         (named && (0..terms.len()).all(fits))
             .then(|| Self::gather(terms))
-            .filter(|it| !it.is_empty() || !terms.has(Module))
+            .filter(|it| !it.is_empty() || !terms.has(Module) || is_own_package)
     }
 
     /// The places of a list, one by one: "tests and `scripts/`".
@@ -75,6 +76,9 @@ impl Place {
     /// All that `terms` say of a place. Other words are passed over.
     pub fn gather(terms: &[Term<'_>]) -> Self {
         let mut place = Self::default();
+        // In "C++ `.h` files", the extension says it better.
+        let has_extension =
+            !terms.has(And) && terms.iter().any(|it| it.is(Path) && files::as_name_glob(it.text).is_some());
         for (at, term) in terms.iter().enumerate() {
             let is_alone = |tags: Tags| !terms[..at].last().is_some_and(|before| before.is(tags));
             if term.is(Path) {
@@ -82,7 +86,8 @@ impl Place {
             } else if term.is(Span) {
                 place.paths.extend(Self::is_folder_name(terms, at).then(|| format!("**/{}/", term.text)));
             } else if let Some(kind) = files::kind(term).filter(|kind| !(kind.is_nickname && terms.has(Path))) {
-                place.add_kind(kind);
+                place.languages.extend(kind.languages);
+                place.names.extend(kind.globs.split(' ').filter(|_| !has_extension).map(String::from));
             } else if term.is(Production) {
                 place.tests = Some(TestCode::Skip);
                 place.library |= term.text.to_lowercase().starts_with("lib");
@@ -131,11 +136,6 @@ impl Place {
             }
             None => self.paths.push(path.into()),
         }
-    }
-
-    fn add_kind(&mut self, kind: &FileKind) {
-        self.languages.extend(kind.languages);
-        self.names.extend(kind.globs.split(' ').map(String::from));
     }
 
     /// Takes out of `terms` each place that follows one of `prepositions`.

@@ -50,6 +50,8 @@ fn root(word: &[u8]) -> &[u8] {
         b"notes" | b"noted" | b"note" => return b"note",
         b"strings" | b"string" => return b"string",
         b"none" | b"does" | b"here" | b"news" | b"this" | b"fill" | b"bare" => return word,
+        // "Generally" hedges; "general" does not.
+        _ if word.ends_with(b"ally") => return word,
         _ => word,
     };
     if let Some(singular) = root.strip_suffix(b"s").filter(|rest| rest.len() > 1 && !rest.ends_with(b"s")) {

@@ -13,7 +13,7 @@ pub(crate) enum Tag {
     // Links.
     And, Instead, Except, In, To, From, For, With, Without, If, Before, Because, Even, Like, So, Apply,
     // Small words.
-    Filler, Be, Pronoun, Here, Agent, Human, New, Existing, Directly, Together, AtMost, Exceed,
+    Filler, Be, Pronoun, Here, Elsewhere, Agent, Human, New, Existing, Directly, Together, AtMost, Exceed,
     // Verbs. `Act` is any other thing done in a shell, `Do` any other verb that can start an order.
     Use, Call, Run, Import, Edit, Create, Add, Delete, Read, Write, Commit, Push, Contain, Put, Live, Define, Assign,
     Throw, Catch, Extend, Hardcode, Start, Name, Follow, Keep, Need, Act, Do,

@@ -107,7 +107,8 @@ impl<'a> Terms<'a> for [Term<'a>] {
     }
 }
 
-const ADJECTIVES: &str = "old legacy deprecated removed system standalone stdlib standard usual regular";
+const ADJECTIVES: &str = "old legacy deprecated removed system standalone stdlib standard usual regular dangerous insecure \
+    obsolete libc synchronous";
 
 /// A quotation is not looked for further than this many bytes.
 const LONGEST_QUOTE: usize = 240;
@@ -265,7 +266,8 @@ fn phrase<'a>(text: &'a str, tokens: &[Term<'a>]) -> (usize, Term<'a>) {
     match first.text {
         "Go" if count == 1 => tags = Kind.into(),
         "exception" | "exceptions" if count == 1 && !text[end..].starts_with(':') => tags = Tags::default(),
-        "commits" if count == 1 => tags |= Message,
+        "commits" | "Commits" if count == 1 => tags |= Message,
+        "there's" | "There's" => tags = Filler | Be,
         "go" | "goes" | "c" => tags = tags - Kind,
         _ => {}
     }

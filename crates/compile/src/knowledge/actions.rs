@@ -27,7 +27,7 @@ pub(crate) static ACTIONS: Catalog<Commands> = Catalog::new(&[&[
     entry("deleting-remote-branches", "delete remote branch + git", &[], (&["git push --delete"], &[])),
     entry("tagging", "create tag + git release", &[], (&["git tag *"], &["git tag --list", "git tag --contains"])),
     entry("pushing-tags", "push tag + git", &[], (&["git push --tags", "git push --follow-tags"], &[])),
-    entry("git-config", "change|modify|edit|update|touch git config|configuration + global", &[], (&["git config * *"], &["git config --get", "git config --list"])),
+    entry("git-config", "change|modify|edit|update|touch git config|configuration + global", &["git config"], (&["git config * *"], &["git config --get", "git config --list"])),
     entry("stage-all", "stage everything + at once", &[], (&["git add --all", "git add ."], &[])),
     entry("publishing", "publish + package crate release to registry npm pypi gem", &[], (&["npm publish", "pnpm publish", "yarn publish", "cargo publish", "twine upload", "uv publish", "poetry publish", "gem push"], &["npm publish --dry-run", "pnpm publish --dry-run", "cargo publish --dry-run"])),
     entry("global-install", "install global|globally + package tool dependency npm", &[], (&["npm install --global", "pnpm add --global", "yarn global add", "bun add --global"], &[])),

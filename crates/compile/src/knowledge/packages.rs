@@ -14,7 +14,7 @@ static UNMISTAKABLE: Names = Names::new(
 static PACKAGES: Names = Names::new(
     "moment underscore request got chalk express react vue jest mocha chai uuid classnames dotenv fs child_process requests urllib \
      urllib2 urllib3 pandas pickle unittest unittest.mock mock logging os.path subprocess threading asyncio django flask celery \
-     optparse argparse random anyhow failure serde log rayon regex reflect ioutil boost typing_extensions distutils imp",
+     optparse argparse random anyhow failure serde log rayon regex reflect ioutil boost typing_extensions distutils imp ws pg",
 );
 
 /// Packages that are imported by another name than people call them.
@@ -53,10 +53,8 @@ pub(crate) static FUNCTIONS: Names = Names::new(
 /// Methods, which people often write without their dot.
 const METHODS: &[(&str, &[Language])] = &[
     ("unwrap expect unwrap_unchecked unwrap_err", &[Rust]),
-    (
-        "innerHTML outerHTML insertAdjacentHTML forEach then substr waitForTimeout toMatchSnapshot",
-        &[JavaScript, TypeScript],
-    ),
+    ("innerHTML outerHTML insertAdjacentHTML forEach substr waitForTimeout toMatchSnapshot", &[JavaScript, TypeScript]),
+    ("then", &[JavaScript, TypeScript, Rust]),
     ("printStackTrace", &[Java]),
     ("html_safe update_column update_columns update_attribute", &[Ruby]),
     ("iterrows utcnow", &[Python]),

@@ -9,7 +9,8 @@ static UNMISTAKABLE: Names = Names::new(
      mongosh redis-cli sqlite3 docker-compose podman gh glab mvn mvnw gradle gradlew cmake bazel brew apt apt-get yum dnf pacman \
      systemctl crontab tsc ts-node tsx eslint prettier biome ruff mypy pyright flake8 isort pylint pytest tox nox rustc rustup \
      rustfmt gofmt golangci-lint dotnet msbuild xcodebuild rspec rubocop vim vi nano emacs tmux dd mkfs vercel netlify wrangler \
-     heroku flyctl twine python3 python2 nohup cp mv ls nvm virtualenv ansible-playbook clang-format gcc pre-commit husky",
+     heroku flyctl twine python3 python2 nohup cp mv ls nvm virtualenv ansible-playbook clang-format gcc pre-commit husky \
+     printenv dropdb ag ack nc telnet shred launchctl nvim kustomize",
 );
 
 /// Programs whose names also stand in prose or in code.
@@ -51,6 +52,9 @@ pub(crate) const RUNNERS: &[&str] = &[
     "mise exec",
     "nix develop",
 ];
+
+/// Programs whose subcommands are verbs such as `build` and `install`.
+pub(crate) const BUILDERS: [&str; 8] = ["cargo", "npm", "pnpm", "yarn", "pip", "go", "docker", "dotnet"];
 
 /// Tools of which a project uses one, with the commands by which each of them changes or runs it.
 pub(crate) const RIVALS: &[&[(&str, &[&str])]] = &[
@@ -99,6 +103,10 @@ const PURPOSES: &[(&str, &str)] = &[
     ("brew apt apt-get yum dnf", "install package tool dependency system"),
     ("-i", "edit change modify place"),
     ("--no-verify --no-gpg-sign --amend --force", "commit push git"),
+    ("--no-verify HUSKY SKIP", "bypass skip circumvent disable get around pre hook check verification"),
+    ("cat head tail less more", "read view show content"),
+    ("printenv", "print dump environment variable"),
+    ("http", "link url"),
     ("Result Wait GetResult", "task async"),
     ("NULL", "null pointer"),
 ];

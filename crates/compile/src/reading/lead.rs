@@ -29,7 +29,9 @@ impl<'a> Lead<'a> {
             *terms = vec![Term::implied("", Forbidden)];
         }
         let is_padding = |term: &Term<'_>| term.says(PADDING) || term.is(To);
-        let has_force = terms.has(Never | Forbidden | Cross | May | Must | Consent | Except);
+        // "Ask first" and "Needs approval" have force; "Instructions" and "Requests" have none.
+        let asks = terms.has(Consent) && (terms.has(Need | Before | Without | If) || terms.says("ask first"));
+        let has_force = asks || terms.has(Never | Forbidden | Cross | May | Must | Except);
         let is_bare = has_force
             && terms.iter().all(|term| {
                 term.is_idle()
@@ -70,6 +72,9 @@ impl<'a> Lead<'a> {
         terms.retain(|term| !term.is(Open | Close | Colon | Break | Stop));
         if terms.says("scope where") && terms.len() == 1 {
             terms = vec![Term::implied("applies", Apply)];
+        }
+        if terms.says("deprecated") && terms.are_all_or(Syntax | Function | Module, "deprecated") {
+            terms = vec![Term::implied("", Forbidden)];
         }
         let opens = terms.first()?.is(Instead | Apply | Except);
         let lead = Self::of_title(Part { terms, ..Part::default() }, head);

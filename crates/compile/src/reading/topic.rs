@@ -2,7 +2,9 @@
 
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Part, Term, Terms, VERBS};
+use crate::knowledge::constructs::CONSTRUCTS;
 use crate::knowledge::files;
+use crate::knowledge::marks::MARKS;
 
 /// The thing that the words so far were about.
 #[derive(Clone, Debug, Default)]
@@ -20,12 +22,21 @@ impl<'a> Topic<'a> {
     /// The subject of `part`, or failing that the one path in it that is not a source: "from `api.yaml`".
     pub fn of(part: &Part<'a>, text: &'a str) -> Option<Self> {
         let terms = &part.terms[..];
+        if part.is_aside {
+            return None;
+        }
+        if let Some(named) = named_in_words(terms) {
+            return Some(Self { terms: named.to_vec(), text, is_object: true, is_scope: false });
+        }
         let is_subject = |term: &Term<'_>| {
             term.is(Span | And | Comma | In | File | Kind | Tests | Module | Source | Existing)
                 || term.is(Filler) && !term.is(Be)
         };
         let subject = &terms[..terms.iter().take_while(|term| is_subject(term)).count()];
-        let is_described = terms.get(subject.len()).is_none_or(|next| next.is(Be | Never | Must | Contain));
+        let is_described = terms.get(subject.len()).is_none_or(|next| {
+            next.is(Be | Never | Must | Contain)
+                || subject.has(Source | File | Module) && subject.has(In) && !next.is(With)
+        });
         if subject.has(Span) || subject.has(Kind) && is_described && !terms.has(Path) {
             let is_scope = is_described && subject.iter().any(|term| term.is(Path) && files::is_folder(term.text));
             let named = subject.iter().skip_while(|term| term.is(In)).copied().collect();
@@ -71,8 +82,12 @@ impl<'a> Topic<'a> {
                     || next.is(Filler) && next.says("a an the")
             })
         };
-        let pronoun =
-            (0..terms.len()).find(|at| terms[*at].is(Pronoun) && !has_own_object(*at) && !terms[*at].says("its one"));
+        let pronoun = (0..terms.len()).find(|at| {
+            terms[*at].is(Pronoun)
+                && !has_own_object(*at)
+                && !terms[*at].says("its")
+                && (!terms[*at].says("one") || *at + 1 == terms.len() && !self.terms.has(Path))
+        });
         let here = terms
             .find(Here)
             .filter(|at| self.is_folder() && !terms.get(at + 1).is_some_and(|next| next.is(Pivot | Be) && *at == 0));
@@ -105,4 +120,18 @@ impl<'a> Topic<'a> {
         clause.terms.splice(range, preposition.into_iter().chain(self.terms.iter().copied()));
         true
     }
+}
+
+/// The construct that opens a description: "Default exports hinder renaming".
+fn named_in_words<'t, 'a>(terms: &'t [Term<'a>]) -> Option<&'t [Term<'a>]> {
+    let links = In | To | From | For | With | Without | If | And | Comma | Except | Pronoun | Span;
+    let ends_subject = |length: usize| {
+        let is_plural = terms[length - 1].text.ends_with('s');
+        terms.get(length).is_none_or(|next| next.is(Be) || is_plural && !next.is(links) && !next.is_inflected())
+    };
+    let mut subjects = (1..=terms.len().min(4)).rev().filter(|length| ends_subject(*length)).map(|it| &terms[..it]);
+    subjects.find(|words| {
+        !words.has(Never | No | Forbidden | Be)
+            && (CONSTRUCTS.find(words, Syntax.into()).is_some() || MARKS.find(words, Comment.into()).is_some())
+    })
 }

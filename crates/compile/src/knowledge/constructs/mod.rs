@@ -1,9 +1,11 @@
 //! Constructs that people ban by name, and how each looks in the languages that have it.
 
+mod keywords;
 mod shared;
 mod single;
 
 use abide_core::Language;
+pub(crate) use keywords::{is_keyword, keyword_languages};
 
 use crate::grammar::{Catalog, entry};
 

@@ -79,6 +79,8 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
     ]),
     entry("else", "else statement|block|branch|clause", &["else"], &[text(&[JavaScript, TypeScript, Java, CSharp, Cpp, C, Go, Rust, Python, Ruby], r"\belse\b")]),
     entry("switch", "switch statement", &["switch"], &[tree(&[JavaScript, TypeScript, C, Cpp, CSharp], "switch", "{kind:'switch_statement'}")]),
+    entry("label", "labeled|labelled statement|loop", &[], &[tree(&[JavaScript, TypeScript, Java, Go], ":", "{kind:'labeled_statement'}")]),
+    entry("do-while", "do while loop", &["do...while", "do-while", "do/while", "do while"], &[tree(&[JavaScript, TypeScript, Java, CSharp, C, Cpp], "do", "{kind:'do_statement'}")]),
     entry("increment", "increment|decrement operator + unary", &["++", "--", "i++"], &[tree(JS, "++ --", "{kind:'update_expression'}")]),
     entry("braceless-body", "if without brace|curly; omit brace|curly + statement bracket", &[], &[
         tree(JS, "if", "{kind:'if_statement',not:{has:{field:'consequence',kind:'statement_block'}}}"),

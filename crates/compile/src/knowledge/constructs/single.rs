@@ -15,7 +15,7 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
         tree(JS, "import", "{kind:'call_expression',has:{field:'function',kind:'import'}}"),
     ]),
     entry("commonjs", "commonjs|cjs + module require import", &["require", "require()", "require(...)"], &[calls(JS, "require")]),
-    entry("non-null-assertion", "non null assertion|operator|assert; bang operator; null forgiving + postfix", &["!", "!.", "x!", "foo!", "value!"], &[
+    entry("non-null-assertion", "non null assertion|operator|assert; bang operator; null forgiving + postfix type", &["!", "!.", "x!", "foo!", "value!"], &[
         tree(&[TypeScript], "!", "{kind:'non_null_expression'}"),
         tree(&[CSharp], "!", "{kind:'postfix_unary_expression',regex:'!$'}"),
     ]),
@@ -42,6 +42,8 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
     ]),
     entry("parameter-property", "parameter property + constructor", &[], &[tree(&[TypeScript], "", "{kind:'accessibility_modifier',inside:{kind:'required_parameter'}}")]),
     entry("decorator", "decorator", &[], &[tree(JS, "@", "{kind:'decorator'}").if_named()]),
+    entry("accessor", "getter setter + and accessor", &[], &[tree(JS, "get set", r"{kind:'method_definition',regex:'^(static\\s+)?[gs]et\\s+\\w'}").if_named()]),
+    entry("generator", "generator function", &["function*"], &[text(JS, r"\bfunction\s*\*")]),
     entry("let", "", &["let"], &[tree(JS, "let", r"{kind:'lexical_declaration',regex:'^let\\b'}")]),
     entry("for-in", "for in loop", &["for...in", "for..in", "for in", "for-in", "for ... in", "for…in"], &[
         tree(JS, "for", "{kind:'for_in_statement',has:{field:'operator',regex:'^in$'}}"),
@@ -58,7 +60,7 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
     entry("dangerously-set-inner-html", "", &["dangerouslySetInnerHTML"], &[text(JS, r"\bdangerouslySetInnerHTML\b")]),
     entry("semicolons", "semicolon", &[], &[text(JS, ";$")]),
     entry("double-quotes", "double quote + string", &[], &[
-        tree(JS, "", "{kind:'string',regex:'^\"[^\\']*$',not:{inside:{kind:'jsx_attribute'}}}").if_named(),
+        tree(JS, "", "{kind:'string',regex:'^\"[^\\']*$',not:{inside:{regex:'^[a-zA-Z:-]+=\"'}}}").if_named(),
     ]),
     entry("console", "console statement|call|method|output + log", &["console", "console.*"], &[calls(JS, "console.*")]),
     entry("top-level-await", "top_level await", &[], &[
@@ -80,6 +82,14 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
         calls(&[C, Cpp], "assert").if_named(),
     ]),
     entry("lambda", "lambda", &["lambda"], &[tree(&[Python], "lambda", "{kind:'lambda'}")]),
+    entry("assigned-lambda", "assign lambda + to name variable", &[], &[
+        tree(&[Python], "lambda", "{kind:'assignment',all:[{has:{field:'left',kind:'identifier'}},{has:{field:'right',kind:'lambda'}}]}"),
+    ]),
+    entry("goroutine", "goroutine + start spawn launch with go", &[], &[tree(&[Go], "go", "{kind:'go_statement'}")]),
+    entry("global-variable", "global variable", &[], &[
+        tree(&[Ruby], "$", "{kind:'assignment',has:{field:'left',kind:'global_variable'}}").if_named(),
+    ]),
+    entry("rescue-modifier", "inline|modifier rescue + form", &[], &[tree(&[Ruby], "rescue", "{kind:'rescue_modifier'}")]),
     entry("walrus", "walrus + assignment", &[":="], &[tree(&[Python], ":=", "{kind:'named_expression'}")]),
     entry("old-string-format", "percent format + string style", &["%"], &[tree(&[Python], "%", "{kind:'binary_operator',all:[{has:{field:'left',kind:'string'}},{has:{field:'operator',regex:'%'}}]}")]),
     entry("missing-type-hint", "untyped function|parameter", &[], &[
@@ -107,7 +117,7 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     entry("function-macro", "function like macro", &[], &[tree(&[C, Cpp], "define", "{kind:'preproc_function_def'}")]),
     entry("dynamic-allocation", "dynamic|heap allocation + memory", &[], &[calls(&[C], "malloc calloc realloc").if_named()]),
     entry("static-import", "static import", &["import static"], &[text(&[Java], r"\bimport\s+static\b")]),
-    entry("field-injection", "field injection + constructor inject dependency with autowired", &[], &[
+    entry("field-injection", "field injection; autowired|inject field + constructor dependency with on", &[], &[
         tree(&[Java], "@Autowired @Inject", "{kind:'marker_annotation',regex:'^@(Autowired|Inject)$',inside:{kind:'modifiers',inside:{kind:'field_declaration'}}}"),
     ]),
     entry("synchronized", "", &["synchronized"], &[text(&[Java], r"\bsynchronized\b")]),

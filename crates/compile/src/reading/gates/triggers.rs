@@ -134,7 +134,7 @@ fn reminder(on: Trigger, duty: &[Word<'_>]) -> RemindCheck {
         word.is_path()
             && !word.is_command()
             && !word.text.contains(['*', '<'])
-            && word.text.rsplit('/').next().is_some_and(|name| name.contains('.'))
+            && word.text.rsplit('/').next().is_some_and(|name| name.trim_start_matches('.').contains('.'))
     };
     let file = duty.find(READS).and_then(|at| duty[at..].iter().find(is_document));
     let file = file.map(|word| word.text.trim_start_matches('@').trim_start_matches("./").to_owned());

@@ -68,6 +68,20 @@ struct Sentence<'a> {
     finding: Finding,
     /// The strongest of its clauses that no exact check takes.
     inexact: Option<Clause<'a>>,
+    /// The force of the last part that was more than a label and had no exact check.
+    host: Option<Force>,
+}
+
+impl Sentence<'_> {
+    /// Whether `part` only shows or describes what the words before it say: "Name keys well: `show_all`, not `button`".
+    fn is_glossed_by(&self, part: &Part<'_>, clause: &Clause<'_>) -> bool {
+        let is_sample = !clause.cure.is_empty() && part.terms.are_all(Span | Quote | Not | Instead);
+        match self.host {
+            Some(Force::None) => is_sample || part.is_aside && !part.terms.has(Never | Forbidden),
+            Some(Force::Order | Force::Must) => is_sample,
+            _ => false,
+        }
+    }
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -111,7 +125,7 @@ impl<'a> Walk<'_, 'a> {
         let advised = sentences
             .iter()
             .flat_map(|(_, parts)| parts)
-            .filter(|part| !part.terms.has(Never | No | Forbidden | Cross));
+            .filter(|part| !part.terms.has(Never | No | Forbidden | Cross) && !part.terms[0].is(If));
         self.cures = advised.flat_map(|part| part.terms.texts(Span | Quote)).take(REACH).collect();
 
         let (mut columns, mut starts_cell, count) = (columns.iter(), true, sentences.len());
@@ -149,6 +163,10 @@ impl<'a> Walk<'_, 'a> {
             // "Do not silence the checkers: no `# noqa`" says what it means after the colon.
             let is_summary =
                 at + 1 < count && part.link == Link::Introduces && spelled_out > at && part.terms.has(Never | No);
+            if is_summary && part.terms.has(No) && Clause::read(&part).is_statement {
+                // "It carries no settings: no `[env]`" describes.
+                break;
+            }
             if !is_summary || part.terms.has(Span) || part.terms.are_all(Never | No) {
                 self.part(part, &mut sentence, is_final && is_last);
             }
@@ -173,7 +191,10 @@ impl<'a> Walk<'_, 'a> {
             && own.terms.are_all(Never | Forbidden | Cross)
             && own.link != Link::Introduces;
         let bound = bound.or(lead.as_deref().filter(|lead| {
-            is_verdict && !lead.binds && sentence.text.contains(lead.text) && !lead.part.terms.has(Span)
+            is_verdict
+                && !lead.binds
+                && sentence.text.contains(lead.text)
+                && (!lead.part.terms.has(Span) || lead.part.terms.len() < 4 && !lead.part.terms.are_all(Span | And))
         }));
         let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
         let mut clause = Clause::read(&part);
@@ -194,7 +215,13 @@ impl<'a> Walk<'_, 'a> {
             borrowed.extend(compiled.is_some().then_some(lead.text));
         }
 
+        let compiled = compiled.filter(|_| !sentence.is_glossed_by(&own, &clause));
         let is_exact = compiled.is_some();
+        if !own.is_aside {
+            let is_label = own.terms.len() < 3 || Place::read(&own.terms).is_some();
+            let is_host = !is_exact && !is_label && (clause.force == Force::None || own.link == Link::Introduces);
+            sentence.host = is_host.then_some(clause.force);
+        }
         let topic =
             Topic::of(&own, sentence.text).or_else(|| Topic::of_ban(&clause, sentence.text).filter(|_| is_exact));
         if let Some(topic) = topic {
@@ -260,7 +287,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn record(&mut self, sentence: Sentence<'a>, terms: &[Term<'a>]) {
-        let Sentence { text, mut borrowed, mut finding, inexact } = sentence;
+        let Sentence { text, mut borrowed, mut finding, inexact, .. } = sentence;
         borrowed.retain(|words| !text.contains(words));
         borrowed.dedup();
         let pieces: Vec<String> = borrowed.iter().chain([&text]).map(|words| one_line(words)).collect();
