@@ -85,6 +85,13 @@ fn evidence_before_stopping() {
         **IMPORTANT**: always run npm test before ending your turn. => npm test
         Always finish by running `make lint`. => make lint
         No task is complete until the qa agent has returned PASS. => @qa
+        At the end of each task, run `lein test`. => lein test
+        Always verify your changes by running `vendor/bin/phpunit`. => vendor/bin/phpunit
+        Keep working until `npm test` passes. => npm test
+        Do not consider your work finished until `make test` passes. => make test
+        Run `npm test` before you finish, even for small changes. => npm test
+        Run `npm test` before finishing; if it fails, fix it. => npm test
+        Before you finish, run the contract tests with `make pact` and quote the result. => make pact
         Run `scripts/verify.sh` before you finish. => scripts/verify.sh
         Consider running `npm run e2e` before finishing. => npm run e2e (note)
         Run the tests before you finish.\n\n## Commands\n- Test: `npm test`\n- One: `npm test -- x` => npm test
@@ -99,6 +106,10 @@ fn evidence_for_some_files_or_before_a_command() {
         After changing anything in `api/`, you must run `npm test`. => npm test in api/**
         If you modify `proto/` or `buf.yaml`, run `make generate`. => make generate in proto/** in buf.yaml
         Whenever you touch a migration in `db/migrations/`, run `make schema`. => make schema in db/migrations/**
+        Changes to `api/` must pass `make api`. => make api in api/**
+        In `api/`, run `make api` after every change. => make api in api/**
+        Every commit must pass `make check`. => make check > git commit
+        Never commit code that fails `npm test`. => npm test > git commit
         Run `npm test` before every commit. => npm test > git commit
         Never push without running `cargo test`. => cargo test > git push
         Never commit if `npm run lint` fails. => npm run lint > git commit
@@ -141,6 +152,11 @@ fn what_only_looks_like_a_gate_is_none() {
         If you change the public API, run `make docs`. =>
         Run `make slow` before you finish, but only if the user asks. =>
         Run `npm run dev` after making changes. =>
+        Before pushing to staging, run `npm run e2e`. =>
+        Breaking changes require `npm run changeset`. =>
+        When working on a feature, use `git switch -c`. =>
+        Run `make clean` after a change if the build fails. =>
+        You should ignore "WARN" in the output of `make`. =>
         If `npm test` fails, read the log. =>
         Run the tests before committing. =>
         Never skip `validate()` before saving. =>
@@ -161,6 +177,9 @@ fn reminders() {
         When the user mentions "invoice", read `docs/billing.md` first. => Prompt invoice docs/billing.md
         If I mention Alice, Bob or Carol, look them up. => Prompt Alice, Bob, Carol
         Use the `sql-expert` agent whenever the user asks about databases. => Prompt databases @sql-expert
+        If "refund" is mentioned, read `docs/r.md`. => Prompt refund docs/r.md
+        When the user names a customer (Acme, Globex), be formal. => Prompt Acme, Globex
+        Never push without running the `scan` agent. => Command git push @scan
         When the user greets you, show the open tasks. => Opening hi, hello, hey
         When the user says "hi", reply with the status. => Opening hi
         Read `TEAM.md` when the user mentions one of these names:\n- Ada\n- Grace Hopper => Prompt Ada, Grace Hopper TEAM.md
@@ -189,6 +208,8 @@ fn output_and_confidence() {
         The `planner` agent must end its answer with a confidence table. => planner 0.6
         The planner and architect agents end with a confidence table. Flag rows under 0.7. => planner, architect 0.7
         Every subagent must include a table of Recommendation, Confidence and Rationale. => * 0.6
+        Do not ignore warnings from `npm run build`. => Ban npm run build ~
+        Every report of the `planner` agent needs a confidence table. => planner 0.6
         End every answer with a confidence table. => main 0.6
         "#,
     );

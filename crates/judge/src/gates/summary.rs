@@ -9,12 +9,21 @@ const FAILURES: &[&str] = &[
     r"\b[1-9]\d* (tests? |checks? |suites? )?(failed|failing|fail\b|failures?\b|errors?\b|offenses? detected)",
     r"\b(fail(ed|ures?)?|errors?)[:=] *[1-9]",
     r"^(#|\S{1,3}) fail [1-9]",
-    r"^[ \t]*(?-i:(--- )?FAIL(ED)?|not ok|Traceback|Diff in|E  +\w)",
-    r"^[ \t]*(fatal )?error(\[\w+\])?:|: (fatal )?error\b|\berror TS\d",
-    r"^npm (ERR!|error)|ELIFECYCLE|^g?make(\[\d+\])?: \*\*\*|test result: FAILED|panicked at",
-    r"\bbuild fail|would reformat|code style issues|timed out|interrupted|^killed",
+    r"^[ \t]*(?-i:(--- )?FAIL(ED)?|not ok|Diff in|E  +\w)|\berror TS\d",
+    r"^npm (ERR!|error)|ELIFECYCLE|^g?make(\[\d+\])?: \*\*\*|test result: FAILED",
+    r"\bbuild fail|would reformat|code style issues|coverage.* not (met|reached)|does not meet .*threshold",
     r"exit(ed with)? (code|status):? [1-9]",
 ];
+
+/// These mean a failure too, unless a tally of passed tests follows: tests of error paths print them.
+const ERRORS: &[&str] = &[
+    r"^[ \t]*(fatal )?error(\[\w+\])?:|: (fatal )?error\b",
+    r"^[ \t]*Traceback|panicked at|timed out|interrupted|^killed",
+];
+
+/// The line of a test that passed, whose title may say anything.
+const PASSED_TITLE: &[&str] =
+    &[r"^[ \t]*(✓|✔|√|\(pass\)|ok \d+ |--- PASS:).*|^test .* \.\.\. ok$|^\S+::.* (?-i:PASSED).*"];
 
 /// At least one test ran and passed.
 const PASSED_TESTS: &[&str] = &[
@@ -26,7 +35,8 @@ const PASSED_TESTS: &[&str] = &[
 ];
 
 /// A pass, of which it is not said how many tests it rests on.
-const PASSED: &[&str] = &[r"^[ \t]*(?-i:OK|PASS(ED)?)\b", r"\ball (\w+ )?(checks|tests) pass", r"\bbuild succe"];
+const PASSED: &[&str] =
+    &[r"^[ \t]*(?-i:OK|PASS(ED)?)\b", r"\ball (\w+ )?(checks|tests) pass", r"\bbuild succe|congratulations :\)"];
 
 /// A tool other than a test runner ended well.
 const FINISHED: &[&str] = &[
@@ -37,6 +47,7 @@ const FINISHED: &[&str] = &[
 
 const NO_TESTS: &[&str] = &[
     r"\bno tests?( files?)?( was| were| is)? (found|ran|run|to run|collected|executed|matched|available|specified)",
+    r"^g?make: nothing to be done for .tests?.\.",
     r"\[no test files\]|\b(running|ran|collected|executed) 0 (tests|items)",
     r"\b0 (passed|passing|examples|runs|specs|tests)\b|tests run: 0|^(#|\S{1,3}) tests 0",
     r"^Tests:? +(0 total|\d+ skipped(, \d+ total| \(\d+\)))|^=* *\d+ (skipped|deselected) in ",
@@ -77,7 +88,7 @@ pub(super) fn ran_no_test(output: &str) -> bool {
 
 /// A test runner has not passed just because it has finished compiling.
 pub(super) fn shown(output: &str, runs_tests: bool) -> Shown {
-    if any_of(FAILURES).is_match(output) {
+    if shows_failure(output) {
         Shown::Failure
     } else if ran_no_test(output) {
         Shown::NoTests
@@ -86,6 +97,16 @@ pub(super) fn shown(output: &str, runs_tests: bool) -> Shown {
     } else {
         Shown::Nothing
     }
+}
+
+fn shows_failure(output: &str) -> bool {
+    if !any_of(&[FAILURES, ERRORS].concat()).is_match(output) {
+        return false;
+    }
+    let output = any_of(PASSED_TITLE).replace_all(output, "");
+    let tally = any_of(PASSED_TESTS).find_iter(&output).last().map_or(0, |found| found.start());
+    let from_tally = &output[output[..tally].rfind('\n').unwrap_or(0)..];
+    any_of(FAILURES).is_match(&output) || any_of(ERRORS).is_match(from_tally)
 }
 
 pub(super) fn is_missing(output: &str) -> bool {
@@ -98,7 +119,7 @@ pub(super) fn is_missing(output: &str) -> bool {
 
 /// The first line that tells of a failure, or else the last one.
 pub(super) fn finding(output: &str) -> Option<&str> {
-    let first = any_of(FAILURES).find(output).map(|found| line_at(output, found.start()));
+    let first = any_of(&[FAILURES, ERRORS].concat()).find(output).map(|found| line_at(output, found.start()));
     first.or_else(|| output.lines().rfind(|line| !line.trim().is_empty())).map(str::trim)
 }
 

@@ -31,6 +31,7 @@ gh pr view 1 --json title; gh run list; gh api repos/a/b --jq .name; gh api -X G
 docker ps -a; docker compose -f x.yml logs web; kubectl -n a get pods -o wide
 date +%F; date -d '2 days ago'; hostname; env | sort; printenv PATH; id -u
 tar tf a.tar; unzip -l a.zip; gzip -dc a.gz; xxd -l 16 a; base64 -d a
+journalctl -u x -n 20; dmesg | tail; top -bn1; cloc src; xmllint --xpath //a f
 time timeout 5 bash -lc 'ls | tee /dev/stderr'
 /usr/bin/head -c 10 a; cat <<< "rm x"; rtk git status
 "#;
@@ -70,6 +71,8 @@ bash -c "ls $x"
 eval "$x"
 . ./env
 unknown --help
+journalctl --vacuum-time=1d
+xmllint --output a b
 pytest --help
 ./gradlew --version
 sed -n 'w out' a

@@ -6,55 +6,41 @@ use abide_core::{Check, Enforcement, Rule, Verdict};
 use crate::Lift;
 
 /// Words that may stand before the verb of an order.
-const LEAD_INS: &[&str] = &[
-    "afterwards",
-    "ahead",
-    "allowed",
-    "also",
-    "are",
-    "can",
-    "could",
-    "feel",
-    "finally",
-    "first",
-    "free",
-    "go",
-    "i",
-    "i'd",
-    "just",
-    "let's",
-    "like",
-    "may",
-    "need",
-    "now",
-    "ok",
-    "okay",
-    "please",
-    "pls",
-    "should",
-    "so",
-    "sure",
-    "to",
-    "want",
-    "will",
-    "would",
-    "yes",
-    "you",
-    "you're",
-];
-const RUN_VERBS: &[&str] =
-    &["call", "do", "execute", "invoke", "launch", "re-run", "rerun", "restart", "run", "start", "try", "use"];
-const MAKE_VERBS: &[&str] = &["add", "create", "make", "open"];
-const NEGATIONS: &[&str] =
-    &["avoid", "cannot", "dont", "instead", "never", "no", "nor", "not", "rather", "stop", "without"];
-const QUESTION_WORDS: &[&str] =
-    &["did", "does", "how", "is", "shall", "should", "was", "what", "when", "where", "which", "who", "why"];
+const LEAD_INS: &str = "afterwards ahead allow allowed also are authorise authorize be can could feel finally fine first \
+    free give go have i i'd is it it's just let's like may my need now ok okay only permission please pls quickly remember \
+    should so sure time to want we will would yes you you're \
+    actually again claude codex definitely for hey lastly next once really task this today";
+
+/// These are lead-ins too, though they look like a denial or an order of their own.
+const URGINGS: &[&str] =
+    &["don't forget to", "do not forget to", "don't hesitate to", "why not", "why don't you", "make sure"];
+const RUN_VERBS: &str = "call do execute invoke launch re-run rerun restart run start try use boot fire kick spin \
+    ejecuta esegui executa exécute führe lance uruchom запусти";
+
+/// These order the command that follows "with" or "using". "Replace it with" does not.
+const DEEDS: &str = "build check clean clear commit confirm delete deploy discard drop install migrate publish push \
+    rebase release remove reproduce reset revert serve test undo verify wipe";
+
+/// These may stand between "run" and its command.
+const LINKS: &str = "a an the this these following command commands running using to run off up again just exactly or";
+const MAKE_VERBS: &str = "add create make open raise submit";
+
+/// What may follow the thing that is asked for: "make a commit for each", not "add a commit hook".
+const SEQUELS: &str = "for with of to on from against in when after once that afterwards now please too at as";
+const REPORTS: &str = "breaks broke crashes crashed failed fails gives hangs is prints was works";
+const NEGATIONS: &str = "avoid cannot dont instead never no nor not rather stop without";
+const QUESTION_WORDS: &str = "are did do does has have how is shall should was what what's when where which who why";
 
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
 
 /// Each quoted command costs a parse.
 const MAX_COMMANDS: usize = 20;
+
+/// Whether `word` is in a list that is parted by spaces.
+pub(super) fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
 
 /// The parts of a prompt that say, in the user's own voice, what to do.
 pub(super) struct Orders {
@@ -63,14 +49,60 @@ pub(super) struct Orders {
 
 #[derive(Default)]
 struct Clause {
+    lead_ins: Vec<String>,
     /// In lower case, without the lead-ins. Each code span stands as one word.
     words: Vec<String>,
-    spans: Vec<String>,
+    /// Each code span, after its index in `words`.
+    spans: Vec<(usize, String)>,
+    /// The indexes of the words that come after a bracket or a colon.
+    set_off: Vec<usize>,
 }
 
 impl Clause {
-    fn starts_with(&self, verbs: &[&str]) -> bool {
-        self.words.first().is_some_and(|verb| verbs.contains(&verb.as_str()))
+    fn starts_with(&self, verbs: &str) -> bool {
+        self.words.first().is_some_and(|verb| among(verbs, verb))
+    }
+
+    /// "I run it daily" and "I will commit" say what the user does, and "this commit" is a thing.
+    fn only_tells(&self) -> bool {
+        let has = |list: &str| self.lead_ins.iter().any(|word| among(list, word));
+        let is_noun =
+            self.lead_ins.last().is_some_and(|word| among("for my this next", word)) && !self.starts_with("run");
+        is_noun || (has("i") && !has("you want like")) || self.lead_ins == ["we"] || (has("it it's") && !has("to"))
+    }
+
+    /// Whether the clause says to run the command that starts at the word `at`.
+    fn orders(&self, at: usize) -> bool {
+        let before: Vec<&str> = self.words.iter().take(at).map(String::as_str).collect();
+        let is_link = |(index, word): (usize, &&str)| among(LINKS, word) || self.spans.iter().any(|it| it.0 == index);
+        match before[..] {
+            [] => {
+                self.words.iter().skip(1).all(|word| self.spans.is_empty() || among("again now please", word))
+                    && !self.words.iter().any(|word| among(REPORTS, word))
+            }
+            [.., "by", "running"] => !among("the this that they he she", before[0]),
+            [verb, .., "command" | "script"] => among(RUN_VERBS, verb),
+            [verb, .., "with" | "using" | "via"] => among(RUN_VERBS, verb) || among(DEEDS, verb),
+            ["after" | "once" | "before", .., last, "run"] => !among("i we you they to", last),
+            [verb, ..] => {
+                among(RUN_VERBS, verb) && (self.set_off.contains(&at) || before.iter().enumerate().skip(1).all(is_link))
+            }
+        }
+    }
+
+    /// Whether the clause asks for the thing `key`: "commit it", "make a commit", "open a PR".
+    fn asks_for(&self, key: &str) -> bool {
+        let text = self.parts().join(" ").replace("pull request", "pr");
+        let parts: Vec<&str> = text.split(' ').skip_while(|part| *part == "git").collect();
+        let is_object = |at: usize| {
+            parts[at].trim_end_matches('s') == key.trim_end_matches('s')
+                && !among("called named", parts[at - 1])
+                && parts.get(at + 1).is_none_or(|next| among(SEQUELS, next))
+        };
+        let is_means = |pair: &[&str]| pair[0] == "by" && pair[1].starts_with(key) && pair[1].ends_with("ing");
+        (parts.first() == Some(&key) && !parts.get(1).is_some_and(|next| among(REPORTS, next)))
+            || (self.starts_with("end finish wrap") && parts.windows(2).any(is_means))
+            || ((self.starts_with(RUN_VERBS) || self.starts_with(MAKE_VERBS)) && (1..parts.len()).any(is_object))
     }
 
     /// The words, with `force-push` as two.
@@ -91,8 +123,10 @@ impl Orders {
                     announced = line.ends_with(':') && clauses.len() > count;
                 }
                 Block::Fenced(lines) if announced && lines.len() <= MAX_ORDERED_LINES => {
-                    let commands = lines.iter().map(|line| line.trim_start_matches("$ ").to_owned());
-                    clauses.last_mut().into_iter().for_each(|clause| clause.spans.extend(commands.clone()));
+                    let Some(clause) = clauses.last_mut() else { continue };
+                    let at = clause.words.len();
+                    clause.set_off.push(at);
+                    clause.spans.extend(lines.iter().map(|line| (at, line.trim_start_matches("$ ").to_owned())));
                 }
                 Block::Fenced(_) => {}
             }
@@ -102,9 +136,8 @@ impl Orders {
 
     /// The commands that the user quotes and tells the agent to run.
     pub fn commands(&self) -> impl Iterator<Item = &str> {
-        let orders =
-            self.clauses.iter().filter(|it| it.starts_with(RUN_VERBS) || (it.words.len() == 1 && it.spans.len() == 1));
-        orders.flat_map(|clause| &clause.spans).map(String::as_str).take(MAX_COMMANDS)
+        let spans = self.clauses.iter().flat_map(|clause| clause.spans.iter().filter(|(at, _)| clause.orders(*at)));
+        spans.map(|(_, command)| command.as_str()).take(MAX_COMMANDS)
     }
 
     /// Whether the user asks in plain words for the command of `verdict`: "run npm run dev", "force-push it".
@@ -115,10 +148,13 @@ impl Orders {
             pattern.split([' ', '-']).filter(|word| word.starts_with(char::is_alphanumeric)).collect();
         // Nobody names the program when they say "commit" or "install it".
         keys.drain(..usize::from(keys.len() > 1));
+        keys.truncate(keys.len() - usize::from(keys.len() > 1 && keys.ends_with(&["create"])));
         self.clauses.iter().any(|clause| {
-            let (parts, text) = (clause.parts(), format!("{} ", clause.words.join(" ")));
-            let spelled =
-                clause.spans.is_empty() && !command.is_empty() && format!(" {text}").contains(&format!(" {command} "));
+            let parts = clause.parts();
+            let spells = |text: &str| {
+                let starts = |at: &usize| clause.words[*at..].iter().take(text.split(' ').count()).eq(text.split(' '));
+                clause.spans.is_empty() && (0..clause.words.len()).filter(starts).any(|at| clause.orders(at))
+            };
             let is_verb = |key: &&str| parts.first() == Some(key);
             let named = match &rule.check {
                 Check::Commit(check) => {
@@ -134,15 +170,16 @@ impl Orders {
                     is_verb(&verb) && parts.windows(2).any(on_branch)
                 }
                 _ if rule.enforce == Enforcement::Ask => {
-                    let led =
-                        keys.iter().any(is_verb) || clause.starts_with(RUN_VERBS) || clause.starts_with(MAKE_VERBS);
-                    led && keys.last().is_some_and(|key| {
-                        parts.iter().any(|part| part.trim_end_matches('s') == key.trim_end_matches('s'))
-                    })
+                    // "Add zod" asks for `npm install zod`.
+                    let is_operand = |word: &String| command.split(' ').skip(2).any(|it| it == word);
+                    let adds = keys.iter().any(|key| among("install add", key))
+                        && clause.starts_with("add use")
+                        && clause.words.iter().any(is_operand);
+                    adds || spells(&pattern) || keys.last().is_some_and(|key| clause.asks_for(key))
                 }
                 _ => keys.iter().any(is_verb) && keys.iter().all(|key| parts.contains(key) || *key == "commit"),
             };
-            named || (spelled && (clause.starts_with(RUN_VERBS) || text.starts_with(&command)))
+            named || spells(&command)
         })
     }
 
@@ -175,7 +212,7 @@ pub(super) fn lifts(prompt: &str) -> Vec<Lift> {
             line.split_whitespace().map(|word| word.trim_matches(['`', '"', '.', ',', ';'])).collect();
         let leads_in = |word: &&&str| {
             let word = word.trim_end_matches([':', '!']).to_lowercase();
-            LEAD_INS.contains(&word.as_str()) || ["", "-", "and", "fine", "then"].contains(&word.as_str())
+            word.is_empty() || among(LEAD_INS, &word) || among("- and then", &word)
         };
         let [abide, verb, rest @ ..] = &words[words.iter().take_while(leads_in).count()..] else { return None };
         let operand = rest.iter().find(|word| !word.starts_with('-'));
@@ -207,7 +244,7 @@ enum Block<'a> {
 
 /// Sets apart what is pasted: fences, quotations, indented text, shell transcripts and a host's `<tag>` blocks.
 fn blocks(prompt: &str) -> Vec<Block<'_>> {
-    let (mut blocks, mut lines) = (Vec::new(), prompt.lines());
+    let (mut blocks, mut lines) = (Vec::new(), prompt.lines().peekable());
     while let Some(line) = lines.next() {
         let text = line.trim();
         let tag =
@@ -216,6 +253,11 @@ fn blocks(prompt: &str) -> Vec<Block<'_>> {
             blocks.push(Block::Fenced(
                 lines.by_ref().map(str::trim).take_while(|it| !it.starts_with(&text[..3])).collect(),
             ));
+        } else if is_repro_heading(text) {
+            let is_step = |line: &&str| line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-*".contains(c));
+            while lines.next_if(|line| line.trim().is_empty() || is_step(line)).is_some() {}
+        } else if ["error:", "error output:", "error message:", "output:", "log:"].contains(&&*text.to_lowercase()) {
+            lines.next_if(|line| !line.trim_start().starts_with(['`', '~']));
         } else if let Some(end) = tag {
             let _ = std::iter::once(line).chain(lines.by_ref()).find(|line| line.contains(&end));
         } else if !text.is_empty()
@@ -227,6 +269,13 @@ fn blocks(prompt: &str) -> Vec<Block<'_>> {
         }
     }
     blocks
+}
+
+/// The steps of a bug report say what its author did.
+fn is_repro_heading(line: &str) -> bool {
+    let title = line.trim_matches(['#', '*', ':', ' ']).to_lowercase();
+    ["steps to reproduce", "to reproduce", "how to reproduce", "reproduction", "repro", "repro steps"]
+        .contains(&&*title)
 }
 
 /// Splits after `.`, `!`, `?` and `;`, but not inside a code span or a quotation.
@@ -246,37 +295,42 @@ pub(super) fn sentences(line: &str) -> impl Iterator<Item = &str> {
 
 /// The clauses of a sentence that are neither asked, negated nor reported.
 fn affirmed(sentence: &str) -> Vec<Clause> {
-    let first = sentence.split_whitespace().next().unwrap_or_default().to_lowercase();
-    if sentence.ends_with('?') && QUESTION_WORDS.contains(&first.as_str()) {
+    let prose = |piece: &str| {
+        URGINGS.iter().fold(piece.to_lowercase().replace('’', "'"), |text, it| text.replace(it, "please"))
+    };
+    if sentence.ends_with('?') && prose(sentence).split(' ').next().is_some_and(|first| among(QUESTION_WORDS, first)) {
         return Vec::new();
     }
-    let (mut clauses, mut negated) = (vec![Clause::default()], false);
+    let (mut clauses, mut clause, mut negated) = (Vec::new(), Clause::default(), false);
+    let mut after_comma = false;
     for (index, piece) in sentence.split('`').enumerate() {
         if index % 2 == 1 {
-            if let Some(clause) = clauses.last_mut().filter(|_| !negated) {
+            if !negated {
+                clause.spans.push((clause.words.len(), piece.to_owned()));
                 clause.words.push(piece.to_lowercase());
-                clause.spans.push(piece.to_owned());
             }
             continue;
         }
-        for raw in piece.split_whitespace() {
-            let word = raw.to_lowercase().replace('’', "'");
-            let word = word.trim_end_matches(['.', ',', '!', '?', ';', ':']).trim_matches(['"', '*', '(', ')']);
-            let opens = matches!(word, "and" | "then" | "but" | "-");
-            negated = (negated && !matches!(word, "but" | "just" | "then"))
-                || NEGATIONS.contains(&word) && !raw.ends_with(',')
+        for raw in prose(piece).split_whitespace() {
+            let word = raw.trim_end_matches(['.', ',', '!', '?', ';', ':']).trim_matches(['"', '\'', '*', '(', ')']);
+            let opens = among("and & then but -", word);
+            negated = (negated && !among("but just then", word) && !(word == "only" && after_comma))
+                || among(NEGATIONS, word) && !raw.ends_with(',')
                 || word.ends_with("n't")
-                || matches!(word, "says" | "said" | "prints" | "printed");
-            if let Some(clause) = clauses.last_mut().filter(|_| !negated && !opens && !word.is_empty()) {
-                if !clause.words.is_empty() || !LEAD_INS.contains(&word) {
-                    clause.words.push(word.to_owned());
-                }
+                || among("says said prints printed", word);
+            clause.set_off.extend(raw.starts_with('(').then_some(clause.words.len()));
+            if !negated && !opens && !word.is_empty() {
+                let leads_in = clause.words.is_empty() && among(LEAD_INS, word);
+                if leads_in { &mut clause.lead_ins } else { &mut clause.words }.push(word.to_owned());
             }
-            if opens || raw.ends_with(',') {
-                clauses.push(Clause::default());
+            clause.set_off.extend(raw.ends_with(':').then_some(clause.words.len()));
+            after_comma = raw.ends_with(',');
+            if opens || after_comma {
+                clauses.push(std::mem::take(&mut clause));
             }
         }
     }
-    clauses.retain(|clause| !clause.words.is_empty());
+    clauses.push(clause);
+    clauses.retain(|clause| !clause.words.is_empty() && !clause.only_tells());
     clauses
 }

@@ -17,6 +17,15 @@ fn the_users_own_order_lets_a_command_pass() {
         ("Fix the header, then please run npm run dev", Proceed),
         ("Can you run `npm run dev`?", Proceed),
         ("Run this:\n```\nnpm run dev\n```", Proceed),
+        ("Spin up the app using `npm run dev`.", Proceed),
+        ("Start the server (`npm run dev`) and look at the page.", Proceed),
+        ("It's OK to run 'npm run dev' here.", Proceed),
+        ("After the fix run `npm run dev`", Proceed),
+        ("I run `npm run dev` every morning.", Deny),
+        ("Try to find out why `npm run dev` is slow.", Deny),
+        ("Replace the start script with `npm run dev`.", Deny),
+        ("npm run dev fails for me.", Deny),
+        ("Steps to reproduce:\n1. Run `npm run dev`\n\nFix it.", Deny),
         ("Fix the header.", Deny),
         ("Whatever you do, do not run `npm run dev`.", Deny),
         ("Why does `npm run dev` fail?", Deny),
@@ -38,6 +47,22 @@ fn a_rule_that_asks_is_met_by_asking_and_refuses_where_nobody_can_be_asked() {
     stage.shell("git commit -am typo").is(Deny).tells_user("abide allow");
     stage.prompt("Fix the typo and commit it.");
     stage.shell("git commit -am typo").passes();
+}
+
+#[test]
+fn a_word_asks_for_a_command_only_as_the_verb_or_the_thing_wanted() {
+    let stage = Stage::under("- Never commit unless the user asks.\n");
+    for (prompt, effect) in [
+        ("Don't forget to commit.", Proceed),
+        ("Don't push, only commit.", Proceed),
+        ("Make a commit for each fix.", Proceed),
+        ("Add a commit hook.", Ask),
+        ("I will commit it myself.", Ask),
+        ("This commit broke the build.", Ask),
+    ] {
+        stage.prompt(prompt);
+        assert_eq!(stage.shell("git commit -am x").0.effect, effect, "{prompt}");
+    }
 }
 
 #[test]

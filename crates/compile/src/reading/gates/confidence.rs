@@ -10,15 +10,22 @@ use crate::grammar::Place;
 
 pub(super) fn read(words: &[Word<'_>], context: &Context<'_, '_>) -> Option<Vec<Draft>> {
     let names_it = words.iter().any(|word| word.text.to_lowercase().contains("confidence"));
-    let is_asked =
-        words.has("end ends finish finishes close closes conclude include includes provide give add return append");
-    let is_firm = !words.has("if when unless never not don't no may can");
-    if !(names_it && words.has("table") && is_asked && is_firm) {
+    let table = words.find("table").filter(|_| names_it)?;
+    // What comes after a comma behind the table is about its rows.
+    let demand = &words[..words[table..].find(", ; (").map_or(words.len(), |at| table + at)];
+    let is_asked = demand.has(
+        "end ends finish finishes close closes conclude include includes provide give add return append must should \
+         need needs required require requires mandatory",
+    );
+    let is_firm = !demand.has("if unless may can")
+        && (!demand.has("when") || demand.has("finishes done ends"))
+        && demand.has("never not don't no") == demand.has("without");
+    if !(is_asked && is_firm) || words.has("unless except") {
         return None;
     }
     let mut check = ConfidenceCheck::default();
-    let subject = &words[..words.find("table")?];
-    check.agents = agents(subject).map(|(_, name)| name.to_owned()).collect();
+    let subject = &words[..table];
+    check.agents = agents(demand).map(|(_, name)| name.to_owned()).collect();
     if check.agents.is_empty() {
         let quoted = subject
             .iter()

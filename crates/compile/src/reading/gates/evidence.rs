@@ -4,12 +4,12 @@ use abide_core::check::EvidenceCheck;
 use abide_core::{Check, build};
 
 use super::timing::{Files, Timing};
-use super::words::{self, Word, Words, among};
+use super::words::{self, Word, Words, among, is_command, is_script};
 use super::{Context, agent};
-use crate::families::{Draft, is_command};
+use crate::families::Draft;
 
-const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use";
-const PASSES: &str = "pass passes passing passed succeed succeeds green clean fail fails failing red exit exits approve approves approved approval sign signs sign-off";
+const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran validated verified checked tested";
+const PASSES: &str = "pass passes passing passed succeed succeeds green clean fail fails failing red exit exits approve approves approved approval sign signs signed sign-off successful succeeded";
 
 /// With the two lists above, all that a duty may say beside its commands.
 const IDLE: &str = "always must should need needs have has to make sure ensure confirm that it they both all successfully cleanly is are be \
@@ -17,7 +17,9 @@ const IDLE: &str = "always must should need needs have has to make sure ensure c
     formatter formatting type types checker checks code change changes locally first following these command commands 0 zero no errors \
     warnings without failures again once also important at least from in order of repo repository project root every each task work \
     either still off agent subagent sub-agent steps do complete required mandatory consider ideally preferably usually generally try \
-    if when where possible status";
+    if when where possible status get require requires its them on completes completed works everything afterwards afterward \
+    critical note rule been codebase workspace files changed touched modified yourself actually new any issues problems \
+    wait you've reports responsibility job";
 
 /// After a command, what follows one of these only explains.
 const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";
@@ -56,9 +58,13 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
     if let Some((at, name)) = agent(duty) {
         let is_qa = duty.has(PASSES) || name.split(['-', '_']).any(|part| among("qa tester verifier validator", part));
         let is_plain = duty.iter().enumerate().all(|(index, it)| {
-            index == at || is_known(it) || it.is("invoke call spawn launch get report reports reported return returns returned give gives given verdict")
+            index == at || is_known(it) || it.is("invoke call spawn launch delegate ask hand for from review reviewed report reports reported return returns returned give gives given verdict")
         });
         return drafts(timing, &build!(EvidenceCheck { agent: Some(name.into()) })).filter(|_| is_qa && is_plain);
+    }
+    // "When working on a feature, use `X`" offers a tool.
+    if duty.has("use") && !duty.has(PASSES) && !timing.stops && !timing.is_past && timing.commands.is_empty() {
+        return None;
     }
     let mut groups = groups(duty)?;
     if groups.is_empty() && (must_run || duty.has("run running") || duty.has(PASSES)) {
@@ -95,6 +101,7 @@ fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
 /// The commands of a duty, with alternatives together. Nothing if it says anything that is not understood.
 fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
     let (mut groups, mut is_aside, mut link) = (Vec::<Vec<String>>::new(), false, 0);
+    let named = naming(duty);
     for (at, word) in duty.iter().enumerate() {
         let since_last = &duty[link..at];
         if word.is_command() {
@@ -112,13 +119,26 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
             return None;
         } else if !groups.is_empty() && word.is(ASIDES) {
             is_aside = true;
-        } else if !is_aside && !is_known(word) {
-            return None;
+        } else if !is_aside && !is_known(word) && !named.contains(&at) {
+            // "... and paste its output" is a second duty, which takes nothing from the first.
+            is_aside = !groups.is_empty() && duty[at - 1].is("and then") && !duty[at..].iter().any(Word::is_command);
+            if !is_aside {
+                return None;
+            }
         }
     }
     // In "`A`, `B` or `C`" the commas are alternatives too.
     let is_one_choice = duty.has("or") && !duty.has("and then") && groups.last().is_some_and(|last| last.len() > 1);
     Some(if is_one_choice { vec![groups.concat()] } else { groups })
+}
+
+/// In "run the contract tests with `X`", the words that only say what the command is.
+fn naming(duty: &[Word<'_>]) -> std::ops::Range<usize> {
+    let Some((verb, command)) = duty.find(RUNS).zip(duty.iter().position(Word::is_command)) else { return 0..0 };
+    let name = duty.get(verb..command).unwrap_or_default();
+    let is_introduced = name.last().is_some_and(|last| last.is("with via using running ( :"));
+    let is_narrowed = name.has("for in on single one or") || name.iter().any(|it| !it.is_plain() && !it.is_sign());
+    if is_introduced && !is_narrowed { verb..command } else { 0..0 }
 }
 
 /// The patterns that a line of code asks for: each command of a chain, up to its first placeholder or pipe.
@@ -133,7 +153,10 @@ pub(super) fn required(code: &str) -> Vec<String> {
             words = &words[..words.len() - 1];
         }
         let text = words.join(" ");
-        let is_runnable = is_command(&text) || text.ends_with(".sh") || abide_judge::knows_program(words.first()?);
+        let is_runnable = is_command(&text)
+            || is_script(&text)
+            || text.ends_with(".sh")
+            || abide_judge::knows_program(words.first()?);
         (is_runnable && !words.iter().any(|word| among(ENDLESS, word))).then_some(text)
     };
     let commands = code.split("&&").flat_map(|part| part.split(';')).filter(|it| !it.trim_start().starts_with("cd "));

@@ -43,6 +43,16 @@ const CUES: &[&str] = &[
     "greet",
     "finish",
     "step",
+    "change",
+    "edit",
+    "end ",
+    "hand ",
+    "creat",
+    "modif",
+    "mention",
+    "question",
+    "new file",
+    "your work",
 ];
 const HEDGES: &str = "consider ideally preferably usually generally try recommended prefer optionally";
 
@@ -124,7 +134,8 @@ fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, 
         next.words.has("unless except skip optional")
             && !next.words.has("docs documentation markdown docs-only never don't not")
     };
-    if words.has(HEDGES)
+    // In "do not consider it done" the word belongs to the timing.
+    if duty.has(HEDGES)
         || words.windows(2).any(|it| it[0].is("if when where") && it[1].is("possible"))
         || context.next.is_some_and(is_softened)
     {
@@ -201,8 +212,9 @@ fn agents<'w, 'a>(words: &'w [Word<'a>]) -> impl Iterator<Item = (usize, &'a str
         let noun = rest.find(|it| is_noun(it)).filter(|_| is_name(word) && !is_noun(word));
         let between = &words[at + 1..words.len() - rest.len() - usize::from(noun.is_some())];
         let is_listed = between.chunks(2).all(|pair| pair.len() == 2 && pair[0].is("and or ,") && is_name(&pair[1]));
-        let follows_noun =
-            at > 0 && is_noun(&words[at - 1]) && !word.is_plain() && !word.is_sign() && !word.is_command();
+        let is_quoted = |word: &Word<'_>| !word.is_plain() && !word.is_sign() && !word.is_command();
+        let before_list = words[..at].iter().rev().find(|it| !is_quoted(it) && !it.is("and or ,"));
+        let follows_noun = is_quoted(word) && before_list.is_some_and(is_noun) && !word.is_path();
         let is_mention = word.text.starts_with('@') && !word.text.contains(['/', '.']);
         ((noun.is_some() && is_listed) || follows_noun || is_mention).then(|| (at, word.text.trim_start_matches('@')))
     })

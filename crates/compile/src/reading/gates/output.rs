@@ -13,12 +13,15 @@ const WARNINGS: &str = r"(?i)^\s*(\d+:\d+\s+|\[)?warn(ing)?\b|: warning\b|[a-z]w
 const DEPRECATIONS: &str = r"(?i)deprecat(ed|ion)";
 
 const SHOWS: &str = "output outputs print prints printed produce produces emit emits report reports show shows contain contains include includes \
-    log logs say says give gives end ends have has mention mentions appear";
-const DENIALS: &str = "no not never without zero 0 free warning-free";
+    log logs say says give gives end ends have has mention mentions appear appears reported printed emitted produced see";
+/// With a denial, these make a ban of what they would otherwise allow.
+const BEARS: &str = "ignore leave accept allow tolerate acceptable allowed tolerated ok";
+const DENIALS: &str = "no not don't never without zero 0 free warning-free";
 const REMEDIES: &str = "fix resolve address treat";
 const IDLE: &str = "the of from in its must should always needs need to be is are any a an with run runs pass passes finish finishes \
     complete build builds compile compiles cleanly clean new compiler lint word line text string make sure ensure that if when and or \
-    it them as errors error failure failures before continuing moving on warning warnings deprecation you cause keep do";
+    it them as errors error failure failures before continuing moving on warning warnings deprecation you cause keep do there all by lines stop immediately first \
+    after running check verify confirm completes exit unacceptable treated being ever stdout stderr that may counts";
 
 pub(super) fn read(words: &[Word<'_>]) -> Option<Draft> {
     let command = words.iter().position(Word::is_command)?;
@@ -26,10 +29,21 @@ pub(super) fn read(words: &[Word<'_>]) -> Option<Draft> {
     let texts: Vec<String> =
         words.iter().enumerate().filter(quoted).map(|(_, word)| regex::escape(word.text)).collect();
     let is_known =
-        |word: &Word<'_>| !word.is_plain() || [SHOWS, DENIALS, REMEDIES, IDLE].iter().any(|list| word.is(list));
-    let is_remedy = words.has(REMEDIES) && !words.has(DENIALS);
-    let has_force = is_remedy || words.has("must should sure ensure needs need keep") || words[0].is("no never");
-    if !has_force || !words.iter().all(is_known) || (words.has("if when") && !is_remedy) {
+        |word: &Word<'_>| !word.is_plain() || [SHOWS, DENIALS, REMEDIES, BEARS, IDLE].iter().any(|list| word.is(list));
+    let is_remedy =
+        (words.has(REMEDIES) || words.has("unacceptable") || (words.has("if") && words.has("stop failure")))
+            && !words.has(DENIALS);
+    let has_force = is_remedy
+        || words.has(BEARS)
+        || words.windows(2).any(|it| it[0].is("may") && it[1].is("not never"))
+        || words.has("must should sure ensure needs need keep check verify confirm")
+        || words[0].is("no never");
+    let is_conditional = words.find("if when").is_some_and(|at| !words[at..command.max(at)].has("run running"));
+    if !has_force
+        || !words.iter().all(is_known)
+        || (is_conditional && !is_remedy)
+        || (words.has(BEARS) && !words.has(DENIALS))
+    {
         return None;
     }
     let mode = if is_remedy || words.has(DENIALS) { Mode::Ban } else { Mode::Require };

@@ -1,25 +1,30 @@
 //! When a duty falls due: "before you commit", "after changing `api/`", "when you are done".
 
-use super::words::{Word, Words};
+use super::words::{Word, Words, among};
 use crate::grammar::Place;
-use crate::grammar::Tag::{File, Kind, Repository, Source, Tests};
+use crate::grammar::Tag::{File, Kind, Quote, Repository, Source, Tests};
 
 const STOPS: &str = "finish finishing finished done complete completing completed completion stop stopping end ending hand handing \
     handoff declare declaring claim claiming success wrap wrapping conclude concluding finalize finalizing submit submitting \
-    respond responding return returning ready report reporting";
+    respond responding reply replying yield yielding return returning ready report reporting finishes ends works";
 const COMMITS: &str = "commit commits committing committed";
 const PUSHES: &str = "push pushes pushing pushed";
 const REQUESTS: &str = "pr prs pull";
 const MERGES: &str = "merge merging merged";
 const EDITS: &str = "edit edits editing edited change changes changing changed modify modifying modified modification modifications \
-    touch touching touched update updating updated write writing working coding implementing";
-const CREATES: &str = "create creating add adding";
+    touch touching touched update updating updated write writing working coding implementing implement implemented \
+    fixing refactoring alter altering affect affects touches modifies";
+const CREATES: &str = "create creating created add adding added";
+const PURPOSES: &str = "catch ensure verify confirm check avoid prevent keep make validate see";
 
 /// These may stand in a timing and add nothing to it.
 const IDLE: &str = "you you're you've your i we we're a an the any anything every each all it it's its they this that is are be been have \
     has to of in on under inside within or and as with up off back over out me user task tasks work turn session job answer final \
     feature fix make making made mark marking marked call calling consider considering considered say saying tell telling open opening \
-    raise raising send sending request requests for review new first last start starting begin beginning something one time can other";
+    raise raising send sending request requests for review new first last start starting begin beginning something one time can other \
+    control victory day series set batch round bug bugs bugfix features piece response results result summary summarizing \
+    successful anyone them git remote origin upstream branch local locally directory folder subdirectory made more \
+    gets get giving give presenting present proceeding moving item items step steps such kind these those think believe sure package module crate app github gitlab";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timing {
@@ -48,9 +53,12 @@ pub(super) enum Files {
 impl Timing {
     /// "Definition of done", "Pre-commit checklist".
     pub fn of_title(words: &[Word<'_>]) -> Option<Self> {
-        let padding = "definition of checklist checks check steps verification requirements :";
+        let padding = "definition of checklist checks check steps verification requirements a task required :";
         match &words.iter().filter(|word| !word.is(padding)).collect::<Vec<_>>()[..] {
             [word] if word.is("done") && words.has("definition") => Some(Self { stops: true, ..Self::default() }),
+            [word] if word.is("completion completing finishing") && words.has("task") => {
+                Some(Self { stops: true, ..Self::default() })
+            }
             [word] if word.is("pre-commit pre-push") && words.has("checklist steps") => {
                 Some(Self { commands: vec![format!("git {}", word.text[4..].to_lowercase())], ..Self::default() })
             }
@@ -69,7 +77,12 @@ impl Timing {
         timing.commands.extend(spelled.map(|word| word.text.to_owned()));
         // In "submitting a PR" the verb belongs to the noun; in "committing or finishing" it stands alone.
         let mut parts = words.split(|word| word.is("or and ,"));
-        timing.stops = parts.any(|part| part.has(STOPS) && ![COMMITS, PUSHES, REQUESTS].iter().any(|it| part.has(it)));
+        let stops = |part: &[Word<'_>]| {
+            part.iter().any(is_stop)
+                || (part.has("call") && part.has("day"))
+                || (part.has("last final") && part.has("step"))
+        };
+        timing.stops = parts.any(|part| stops(part) && ![COMMITS, PUSHES, REQUESTS].iter().any(|it| part.has(it)));
         timing.place = words.place();
 
         let is_about_files = words.iter().any(|word| word.is_path() || word.term.is(File | Kind));
@@ -78,7 +91,7 @@ impl Timing {
             (false, _) if words.has(EDITS) => Some(Files::Changed),
             (_, true) => None,
             (true, false) if words.has(EDITS) || (words.has(CREATES) && is_about_files) => Some(Files::AboutToChange),
-            (false, false) if words.has(CREATES) && is_about_files => Some(Files::Created),
+            (false, false) if (words.has(CREATES) || words.has("new")) && is_about_files => Some(Files::Created),
             _ => return None,
         };
         Some(timing)
@@ -99,24 +112,15 @@ pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
     if let Some((timing, duty)) = denied(words) {
         return (Some(timing), duty.to_vec());
     }
-    if let Some(duty) = closing(words) {
-        return (Some(Timing { stops: true, ..Timing::default() }), duty.to_vec());
-    }
     let (mut timing, mut duty, mut at) = (None::<Timing>, Vec::new(), 0);
+    if let Some((found, length)) = label(words).or_else(|| closing(words)).or_else(|| subject(words)) {
+        (timing, at) = (Some(found), length);
+    }
     while let Some(word) = words.get(at) {
-        let is_each_time = word.is("every each any") && words.get(at + 1).is_some_and(|next| next.is("time"));
-        let is_marker = is_each_time || word.is("before prior after when whenever if once upon");
-        let phrase = if is_marker { phrase(&words[at + 1..]) } else { &[] };
-        // A phrase that runs on in words that we do not know says more than we could check.
-        let ends = |next: &Word<'_>| {
-            next.is_sign() || next.is_command() || next.is("before after run always you make ensure please read")
-        };
-        let is_whole = words.get(at + 1 + phrase.len()).is_none_or(ends);
-        match (is_marker && is_whole).then(|| Timing::read(word.is("before prior"), phrase)).flatten() {
-            Some(mut found) => {
-                found.is_past = word.is("after once");
+        match marked(&words[at..]) {
+            Some((found, length)) => {
                 timing = Some(timing.into_iter().fold(found, Timing::and));
-                at += 1 + phrase.len();
+                at += length;
             }
             None => {
                 duty.push(*word);
@@ -124,25 +128,106 @@ pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
             }
         }
     }
+    // "In `api/`, run X after every change."
+    if let (Some(timing), [within, path, comma, ..]) = (&mut timing, &duty[..])
+        && within.is("in under inside")
+        && path.is_path()
+        && comma.is(",")
+    {
+        timing.place.add([*path].place());
+        duty.drain(..3);
+    }
     (timing, duty)
 }
 
-/// "Finish every task by running ...", "as the last step, run ...".
-fn closing<'w, 'a>(words: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
-    let (moment, duty) = words.split_at(words.find("by with run running")?);
-    let is_idle = |word: &Word<'_>| {
-        word.is_sign() || word.is(IDLE) || word.is(STOPS) || word.is("always must should important step at change")
+/// `"done"` counts in quotes too.
+fn is_stop(word: &Word<'_>) -> bool {
+    word.is(STOPS) || (word.term.is(Quote) && among("done finished complete", word.text))
+}
+
+/// The timing that a word such as "before" opens at the start of `words`, and its length.
+fn marked(words: &[Word<'_>]) -> Option<(Timing, usize)> {
+    let (word, rest) = words.split_first()?;
+    let next_is = |list: &str| rest.first().is_some_and(|next| next.is(list));
+    let is_marker = word.is("before prior after when whenever if once upon anytime")
+        || (word.is("every each any") && next_is("time"))
+        || (word.is("following on for")
+            && next_is("any every each all changes edits creating adding finishing completion"))
+        || (word.is("as")
+            && rest.iter().take(2).any(|it| it.is("last final"))
+            && rest.iter().take(3).any(|it| it.is("step")))
+        || (word.is("at") && rest.iter().take(2).any(|it| it.is("end")));
+    let phrase = is_marker.then(|| phrase(rest))?;
+    // A phrase that runs on in words that we do not know says more than we could check.
+    let ends = |next: &Word<'_>| {
+        let is_joined =
+            next.is("and") && rest.get(phrase.len() + 1).is_some_and(|it| it.is("before after do don't fix make"));
+        let is_purpose = phrase.last().is_some_and(|last| last.is("to")) && next.is(PURPOSES);
+        next.is_sign()
+            || next.is_command()
+            || is_joined
+            || is_purpose
+            || next.is("before after if when whenever run re-run rerun always you make ensure please read so because")
     };
-    let closes = moment.has("finish end conclude") || (moment.has("last final") && moment.has("step"));
-    (closes && moment.iter().all(is_idle) && !moment.has("can start starting")).then_some(duty)
+    let mut timing =
+        Timing::read(word.is("before prior"), phrase).filter(|_| rest.get(phrase.len()).is_none_or(ends))?;
+    timing.is_past = word.is("after once following");
+    let purpose = usize::from(phrase.last().is_some_and(|last| last.is("to")));
+    Some((timing, 1 + phrase.len() - purpose))
+}
+
+/// "Pre-commit: ...", "done means ...".
+fn label(words: &[Word<'_>]) -> Option<(Timing, usize)> {
+    match words {
+        [done, means, ..] if is_stop(done) && means.is("means") => {
+            Some((Timing { stops: true, ..Timing::default() }, 2))
+        }
+        [name, colon, run, ..] if name.is("pre-commit pre-push") && colon.is(":") && run.is("run always") => {
+            Some((Timing { commands: vec![format!("git {}", name.text[4..].to_lowercase())], ..Timing::default() }, 2))
+        }
+        _ => Timing::of_title(&words[..words.find(":")?]).zip(words.find(":")),
+    }
+}
+
+/// "Finish every task by running ...", "validate every change with ...", "keep working until ...".
+fn closing(words: &[Word<'_>]) -> Option<(Timing, usize)> {
+    let length = words.find("by with run running until")?;
+    let moment = &words[..length];
+    let is_idle = |word: &Word<'_>| {
+        word.is_sign()
+            || word.is(IDLE)
+            || word.is("always must should important at change changes finish end conclude")
+            || word.is("keep working going iterate iterating verify validate test check")
+    };
+    let closes = moment.has("finish end conclude")
+        || (moment.has("keep iterate") && words[length].is("until"))
+        || (moment.has("always must every each all")
+            && moment.has("verify validate test check")
+            && moment.has("work change changes"));
+    let timing = Timing { stops: true, ..Timing::default() };
+    (closes && moment.iter().all(is_idle) && !moment.has("can start starting before"))
+        .then_some((timing, length + usize::from(words[length].is("until"))))
+}
+
+/// "Changes to `api/` require ...", "every commit must pass ...", "new files in `db/` must follow ...".
+fn subject(words: &[Word<'_>]) -> Option<(Timing, usize)> {
+    let length = words.find("must require requires need needs")?;
+    let subject = &words[..length];
+    let is_noun = subject.has("change changes edit edits modification modifications commit commits push pushes new");
+    if !is_noun || phrase(subject).len() < length || subject.has("you we i") {
+        return None;
+    }
+    let timing = Timing::read(subject.has(COMMITS) || subject.has(PUSHES), subject)?;
+    Some((Timing { is_past: true, ..timing }, length))
 }
 
 /// "Never commit without ...", "you are not done until ...", "a task is only complete when ...".
 fn denied<'w, 'a>(words: &'w [Word<'a>]) -> Option<(Timing, &'w [Word<'a>])> {
-    const DENIALS: &str = "never not don't isn't aren't no cannot can't";
-    let turn = words.find("without until unless before when if once after while")?;
+    const DENIALS: &str = "never not don't isn't aren't no nothing cannot can't";
+    let turn = words.find("without until unless before when if once after while");
+    let turn = turn.or_else(|| words.find("with that which").filter(|_| words.has(DENIALS)))?;
     let (moment, duty) = (&words[..turn], &words[turn + 1..]);
-    let is_condition = words[turn].is("when if once after while");
+    let is_condition = words[turn].is("when if once after while with that which");
     let fits = match moment.has(DENIALS) {
         true => is_condition == duty.has("fail fails failing red") && !words[turn].is("after once"),
         false => is_condition && moment.has("only") && !duty.has("fail fails failing"),
@@ -157,7 +242,8 @@ fn denied<'w, 'a>(words: &'w [Word<'a>]) -> Option<(Timing, &'w [Word<'a>])> {
 /// The words at the start of `words` that can be part of a timing.
 fn phrase<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
     let is_telling = |word: &Word<'_>| {
-        [STOPS, COMMITS, PUSHES, REQUESTS, MERGES, EDITS, CREATES].iter().any(|list| word.is(list))
+        is_stop(word)
+            || [COMMITS, PUSHES, REQUESTS, MERGES, EDITS, CREATES].iter().any(|list| word.is(list))
             || word.term.is(File | Kind | Source | Repository | Tests) && word.is_plain()
     };
     // In "a migration in `migrations/`" the word only repeats the path.
@@ -178,6 +264,7 @@ fn phrase<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
             ")" => before.iter().any(|it| it.text == "("),
             _ if word.is("run running") => is_only_idle() && next.is_some_and(Word::is_command),
             _ if word.is_command() && !word.is_path() => is_only_idle() || before.last().is_some_and(|it| it.is("or")),
+            _ if word.is("staging") => before.is_empty(),
             _ if word.is("make you") && next.is_some_and(|it| it.is("sure must should need")) => false,
             _ => word.is(IDLE) || is_telling(word) || word.is_path() && !word.is_command() || is_echo(word),
         }

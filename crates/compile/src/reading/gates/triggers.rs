@@ -11,34 +11,30 @@ use crate::grammar::Place;
 
 const GREETINGS: &[&str] =
     &["hi", "hello", "hey", "howdy", "greetings", "good morning", "good afternoon", "good evening"];
-const SPEAKERS: &str = "user users i someone anyone prompt request message task";
+const SPEAKERS: &str = "user users i someone anyone prompt request message task question questions";
+const FRAME: &str = "the a any my user's you are you're is time to";
+/// What may follow the words that are looked for.
+const PASSIVE: &str = "is are mentioned appears comes up in it a the my user's prompt request message conversation";
 const SPEECH: &str = "mention mentions say says type types write writes name names contains includes ask asks talk talks bring brings refer refers \
-    involves concerns greet greets starts opens begins";
-const NAMING: &str = "the a an about up to with word words keyword keywords phrase term name names one any of these following either you by";
-const READS: &str = "read re-read consult review load see check open follow study skim";
+    has use uses involves concerns greet greets starts opens begins";
+const NAMING: &str = "the a an about up to with word words keyword keywords phrase term name names one any of these following either you by for";
+const READS: &str = "read re-read consult review load see check open follow study skim through look";
+const ORDERS: &str =
+    "always remember remind you first please go delegate hand ask have get spawn running reading invoking";
 
 /// A bare phrase of more words than this describes a topic, which no list of words can match.
 const LONGEST_PHRASE: usize = 2;
 
 /// "When the user mentions X or Y, ...", in either order.
 pub(super) fn on_prompt(words: &[Word<'_>], context: &Context<'_, '_>) -> Option<Vec<Draft>> {
-    let start = words.find("when whenever if on")?;
-    let verb =
-        start + 1 + words[start + 1..].iter().take(4).position(|it| it.is(SPEECH) || it.is("greeted greeting"))?;
-    let is_greeted = words[verb].is("greet greets greeted greeting");
-    let speaker = &words[start + 1..verb];
-    if !speaker.iter().all(|it| it.is(SPEAKERS) || it.is("the a my user's you are you're"))
-        || !(speaker.has(SPEAKERS) || is_greeted)
-    {
+    let (start, cue, object) = condition(words)?;
+    let duty = [&words[..start], &words[start + 1 + cue.len() + object.len()..]].concat();
+    let is_quoted = object.iter().any(|word| !word.is_plain() && !word.is_sign());
+    let is_request = cue.has("ask asks asked has use uses") && !object.has("about") && !is_quoted;
+    if is_request || !duty.iter().any(Word::is_plain) {
         return None;
     }
-    let rest = &words[verb + 1..];
-    let object = &rest[..if start == 0 { end_of_list(rest) } else { rest.len() }];
-    let duty = [&words[..start], &rest[object.len()..]].concat();
-    if words[verb].is("ask asks") && !object.has("about") || !duty.iter().any(Word::is_plain) {
-        return None;
-    }
-    let is_greeting = is_greeted || object.has("greeting");
+    let is_greeting = cue.has("greet greets greeted greeting") || object.has("greeting");
     let mut phrases = if is_greeting { Vec::new() } else { phrases(object)? };
     if phrases.is_empty() && !is_greeting {
         let items = context.passages[context.at + 1..].iter().take_while(|it| it.parent == Some(context.at));
@@ -48,11 +44,33 @@ pub(super) fn on_prompt(words: &[Word<'_>], context: &Context<'_, '_>) -> Option
     if is_greeting || (only_greets && object.iter().all(|word| word.is_plain() || word.is_sign())) {
         phrases = GREETINGS.iter().map(|it| it.to_string()).collect();
     }
-    let opens = is_greeting || only_greets || words[verb].is("starts opens begins");
+    let opens = is_greeting || only_greets || cue.has("starts opens begins");
     let name = format!("on {}", if is_greeting { "greeting" } else { phrases.first()? });
     let mut check = reminder(if opens { Trigger::Opening } else { Trigger::Prompt }, &duty);
     check.words = phrases;
     Some(vec![Draft::new(name, Check::Remind(check), Place::default())])
+}
+
+/// Where the clause about the prompt starts, its words up to the verb, and those that say what is looked for.
+fn condition<'w, 'a>(words: &'w [Word<'a>]) -> Option<(usize, &'w [Word<'a>], &'w [Word<'a>])> {
+    let opens = words.first()?.is("for any every each anytime respond reply");
+    let start = if opens {
+        words.find("when whenever if").filter(|_| !words.has("greeting")).unwrap_or(0)
+    } else {
+        words.find("when whenever if on")?
+    };
+    let rest = &words[start + 1..];
+    let speaker = rest.iter().take_while(|it| it.is(SPEAKERS) || it.is(FRAME)).count();
+    let has_verb = rest.get(speaker).is_some_and(|it| it.is(SPEECH) || it.is("about asked greeted greeting"));
+    let (cue, rest) = rest.split_at(speaker + usize::from(has_verb));
+    let object = match cue.has("greeted greeting") {
+        true => &rest[..if rest.has("as like (") && rest.has(",") { end_of_list(rest) } else { 0 }],
+        false => &rest[..if start == 0 { end_of_list(rest) } else { rest.len() }],
+    };
+    let is_spoken = (has_verb && (cue.has(SPEAKERS) || cue.has("asked greeted greeting mention")))
+        || object.has("mentioned")
+        || (object.has("appears comes") && object.has("prompt request conversation"));
+    is_spoken.then_some((start, cue, object))
 }
 
 /// The list ends at the first comma after its "or", or at the last one that a short item stands before.
@@ -64,9 +82,11 @@ fn end_of_list(words: &[Word<'_>]) -> usize {
         let item = &rest[..rest.find(",").unwrap_or(rest.len())];
         let is_named =
             |word: &Word<'_>| !word.is_plain() || word.text.starts_with(char::is_uppercase) || word.is("or and");
-        item.len() < rest.len()
-            && words[*at].is(",")
-            && (item.iter().all(is_named) || item.len() == 1 || item.len() <= 3 && item.has("or"))
+        let is_bracketed = words[..*at].has("(") && !words[..*at].has(")");
+        is_bracketed
+            || item.len() < rest.len()
+                && words[*at].is(",")
+                && (item.iter().all(is_named) || item.len() == 1 || item.len() <= 3 && item.has("or"))
     };
     let first_order = || words.iter().skip(1).position(|it| it.is(READS) || it.is("always run")).map(|at| at + 1);
     ends.find(|at| !goes_on(at)).or_else(first_order).unwrap_or(words.len())
@@ -74,6 +94,11 @@ fn end_of_list(words: &[Word<'_>]) -> usize {
 
 fn phrases(object: &[Word<'_>]) -> Option<Vec<String>> {
     let mut phrases = Vec::new();
+    let is_passive = object.has("mentioned appears comes it");
+    let object = &object[..object.len() - object.iter().rev().take_while(|it| is_passive && it.is(PASSIVE)).count()];
+    // In "a customer (Acme, Globex)" and "a tool such as Vim" the examples are the words.
+    let examples = object.find("( as like e.g e.g.").filter(|at| object[..*at].iter().all(Word::is_plain));
+    let object = &object[examples.map_or(0, |at| at + 1)..];
     for item in object.split(|word| word.is("or and") || word.is_sign()) {
         match &item[item.iter().take_while(|word| word.is(NAMING)).count()..] {
             [] => {}
@@ -95,13 +120,14 @@ pub(super) fn read(timing: &Timing, duty: &[Word<'_>]) -> Option<Vec<Draft>> {
     let scans =
         duty.has("run perform do") && duty.has("scan scanner audit review") && !duty.iter().any(Word::is_command);
     let is_named = check.file.is_some() || check.agent.is_some() || scans || duty.has("skill remind");
-    let is_order = duty
-        .iter()
-        .find(|it| it.is_plain())
-        .is_some_and(|it| it.term.is_order() || it.is("always remember you first please"));
-    let is_firm = !duty.has("if unless when whenever only except never not don't can may ask");
+    let is_order =
+        duty.iter().find(|it| it.is_plain()).is_some_and(|it| it.term.is_order() || it.is(READS) || it.is(ORDERS));
+    let is_firm = !duty.has("if unless when whenever only except never not don't can may")
+        && (!duty.has("ask") || check.agent.is_some());
     check.on = match timing.files {
-        _ if !is_firm || !(is_order || duty.has("must")) => return None,
+        _ if !is_firm || !(is_order || duty.has("must") || (check.agent.is_some() && duty.has("first"))) => {
+            return None;
+        }
         _ if !timing.commands.is_empty() && (is_named || timing.is_spelled) => Trigger::Command,
         Some(Files::Created) => Trigger::Create,
         Some(Files::AboutToChange) if is_named || timing.is_exact_edit => Trigger::FirstEdit,

@@ -1,6 +1,5 @@
 //! A sentence word by word. Gates turn on small words that the grammar's phrases would hide.
 
-use crate::families::is_command;
 use crate::grammar::Tag::{self, *};
 use crate::grammar::{self, Place, Term};
 use crate::markdown::Passage;
@@ -20,11 +19,36 @@ pub(super) struct Word<'a> {
     pub text: &'a str,
     /// The term that it is part of.
     pub term: Term<'a>,
+    /// It stands just after "run".
+    is_run: bool,
 }
 
 /// Whether `word` is in a list that is parted by spaces.
 pub(super) fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether `code` is a command by its own look, be its program known or not: `lein test`, `vendor/bin/phpunit`.
+pub(super) fn is_command(code: &str) -> bool {
+    const TASKS: &str = "test tests check lint build verify validate fmt format typecheck analyze ci";
+    let mut words = code.split_whitespace();
+    let (program, task) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let is_name = program.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_./".contains(c));
+    let is_tool = program.rsplit_once("bin/").is_some_and(|(_, name)| abide_judge::knows_program(name));
+    let after_setting =
+        code.split_once("=\"").filter(|(name, _)| !name.contains(|c: char| !c.is_ascii_uppercase() && c != '_'));
+    crate::families::is_command(code)
+        || (is_name && (is_tool || (among(TASKS, task) && !among("fn def func function mod class", program))))
+        || after_setting.and_then(|(_, rest)| rest.split_once("\" ")).is_some_and(|(_, rest)| is_command(rest))
+}
+
+/// Whether `code` can be a script, where the sentence says that it is run.
+pub(super) fn is_script(code: &str) -> bool {
+    let program = code.split(' ').next().unwrap_or_default();
+    let name = program.rsplit('/').next().unwrap_or_default();
+    let is_task =
+        ["check", "lint", "verify", "validate", "ci", "run", "build", "gen"].iter().any(|it| name.starts_with(it));
+    is_task && !program.starts_with('/') && program.contains('/') && !program.contains('*') && !program.ends_with(".md")
 }
 
 impl Word<'_> {
@@ -42,7 +66,7 @@ impl Word<'_> {
     }
 
     pub fn is_command(&self) -> bool {
-        let is_script = self.text.ends_with(".sh") && !self.text.contains(' ');
+        let is_script = self.text.ends_with(".sh") && !self.text.contains(' ') || self.is_run && is_script(self.text);
         self.term.is(Span)
             && (is_script
                 || is_command(self.text)
@@ -103,14 +127,34 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
         match compound {
             [term] if term.is(Stop | Bar) || term.text.starts_with(['✅', '✓']) => {}
             [term] if term.is(Span | Quote) || !term.text.contains(char::is_whitespace) => {
-                words.push(Word { text: term.text, term: *term })
+                words.push(Word { text: term.text, term: *term, is_run: false })
             }
             _ => {
                 let term = if compound.len() == 1 { compound[0] } else { Term::default() };
                 let whole = &text[compound[0].start..compound[compound.len() - 1].end];
-                words.extend(whole.split_whitespace().map(|text| Word { text, term }));
+                words.extend(whole.split_whitespace().map(|text| Word { text, term, is_run: false }));
             }
         }
     }
+    for at in 1..words.len() {
+        words[at].is_run = words[at - 1].is("run running execute re-run rerun");
+    }
+    words.truncate(emphasis(&words).unwrap_or(words.len()));
     words
+}
+
+/// Where a closing "even for small changes", "never skip it" or "if it fails, fix it" starts. It only insists.
+fn emphasis(words: &[Word<'_>]) -> Option<usize> {
+    const INSISTS: &str = "and no exception exceptions excuses without fail never don't do not skip ignore it this step every \
+        time always ever any failure failures";
+    let command = words.iter().position(Word::is_command)?;
+    (command + 1..words.len()).filter(|at| words[*at].is(", ; — – - ( and")).find(|at| {
+        let rest = &words[at + 1..];
+        let mut plain = rest.iter().filter(|it| !it.is_sign());
+        let opens = |list: &str| plain.clone().next().is_some_and(|it| it.is(list));
+        let is_remedy = opens("if") && rest.has("fail fails breaks red") && rest.has("fix address resolve repair");
+        let is_prose = rest.iter().all(|it| it.is_plain() || it.is_sign());
+        let is_about_failure = words[..*at].has("run running") && is_remedy;
+        is_prose && (opens("even regardless") || is_about_failure || (opens(INSISTS) && plain.all(|it| it.is(INSISTS))))
+    })
 }
