@@ -92,6 +92,12 @@ fn evidence_before_stopping() {
         Run `npm test` before you finish, even for small changes. => npm test
         Run `npm test` before finishing; if it fails, fix it. => npm test
         Before you finish, run the contract tests with `make pact` and quote the result. => make pact
+        Run `npm test` before you finish unless the user says otherwise. => npm test
+        Run `npm test` / `yarn test` before you finish. => npm test | yarn test
+        Run `make all` before you finish. If Docker is down, `make unit` is enough. => make all | make unit
+        Run `make all` before you finish. `make unit` is not enough. => make all
+        Before you finish, run one of:\n- `npm test`\n- `make test` => npm test | make test
+        Always run these commands after completing a task:\n\n```sh\nnpm test\n``` => npm test
         Run `scripts/verify.sh` before you finish. => scripts/verify.sh
         Consider running `npm run e2e` before finishing. => npm run e2e (note)
         Run the tests before you finish.\n\n## Commands\n- Test: `npm test`\n- One: `npm test -- x` => npm test
@@ -134,6 +140,11 @@ fn a_heading_or_lead_in_gives_the_timing() {
         ## Before you finish\n### Debugging tips\n- Run `npm test` =>
         "#,
     );
+}
+
+#[test]
+fn a_command_in_a_code_block_is_cited_by_its_own_line() {
+    assert_eq!(gates("Before you finish, run:\n\n```sh\nnpm test\n```\n")[0].source.line, Some(4));
 }
 
 #[test]

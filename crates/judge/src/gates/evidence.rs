@@ -3,8 +3,8 @@
 use abide_core::check::EvidenceCheck;
 use abide_core::gate::{Facts, Run, RunEnd};
 use abide_core::permissions::is_test;
-use abide_core::shell::ShellLine;
-use abide_core::{Moment, Rule, Subject, Verdict};
+use abide_core::shell::{ShellLine, UseKind};
+use abide_core::{Language, Moment, Rule, Subject, Verdict};
 
 use super::selection::{pick, rehearses};
 use super::{locate, matching, needs_work, report};
@@ -18,7 +18,8 @@ const ABOUT_SOME_TESTS: &[&str] = &["<", "{", "path/to", "affected", "related", 
 pub fn needs_evidence(rule: &Rule, path: &str) -> bool {
     let (kind, text) = (path.rsplit(['.', '/']).next().unwrap_or(path).to_lowercase(), rule.text.to_lowercase());
     let only_prose = PROSE.contains(&kind.as_str()) && rule.scope.is_empty() && !is_fixture(path);
-    rule.covers(path) && (!only_prose || ABOUT_PROSE.iter().any(|word| text.contains(word)))
+    let demand = text.split("except").flat_map(|part| part.split("unless")).next().unwrap_or_default();
+    rule.covers(path) && (!only_prose || ABOUT_PROSE.iter().any(|word| demand.contains(word)))
 }
 
 fn is_fixture(path: &str) -> bool {
@@ -44,24 +45,37 @@ pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, fact
             return None;
         }
     }
-    let due = facts.due.iter().find(|path| needs_evidence(rule, path))?;
+    let rewritten = subject.shell.as_ref().and_then(|line| rewritten_first(rule, check, line));
+    let due = facts.due.iter().find(|path| needs_evidence(rule, path)).or(rewritten.map(|(path, _)| path))?;
     let own = |(run, _): &&(Run, _)| check.commands.contains(&run.of) || agent.as_ref() == Some(&run.of);
     let runs: Vec<&(Run, Vec<String>)> = facts.runs.iter().filter(own).collect();
     let voided_by = |changed: &'_ [String]| changed.iter().find(|path| needs_evidence(rule, path)).cloned();
     let conclusive = runs.iter().rfind(|(run, _)| run.end.is_conclusive());
     let holds = conclusive.is_some_and(|(run, changed)| run.end == RunEnd::Passed && voided_by(changed).is_none());
-    if holds || subject.shell.as_ref().is_some_and(|line| runs_it_first(rule, check, line)) {
+    let from = rewritten.map_or(0, |(_, index)| index);
+    if (holds && rewritten.is_none())
+        || subject.shell.as_ref().is_some_and(|line| runs_it_first(rule, check, line, from))
+    {
         return Some(Verdict::clear(&rule.id));
     }
-    let last = runs.last().map(|(run, changed)| (run, voided_by(changed)));
+    let last = runs.last().map(|(run, changed)| (run, rewritten.map(|(path, _)| path.clone()).or(voided_by(changed))));
     Some(failure(rule, check, subject.moment, due, last))
 }
 
-/// `REQUIRED && git commit`: the shell itself sees to the rule.
-fn runs_it_first(rule: &Rule, check: &EvidenceCheck, line: &ShellLine) -> bool {
+/// The last source file that the line itself rewrites before its guarded command, and the index of the writer.
+fn rewritten_first<'a>(rule: &Rule, check: &EvidenceCheck, line: &'a ShellLine) -> Option<(&'a String, usize)> {
+    let guarded = check.before.iter().flat_map(|pattern| matching(line, pattern)).max()?;
+    let is_source =
+        |path: &str| !path.starts_with(['/', '~']) && Language::of(path).is_some() && needs_evidence(rule, path);
+    let written = line.effects.files.iter().filter(|file| file.kind == UseKind::Write && is_source(&file.path));
+    written.filter_map(|file| Some((&file.path, file.named_by.filter(|index| *index < guarded)?))).next_back()
+}
+
+/// `REQUIRED && git commit`: the shell itself sees to the rule, if it runs the command at `from` or later.
+fn runs_it_first(rule: &Rule, check: &EvidenceCheck, line: &ShellLine, from: usize) -> bool {
     let counts = |pattern: &str, index: usize| {
         let command = &line.commands[index];
-        !rehearses(pattern, command) && (pick(pattern, command).is_none() || takes_some_tests(rule))
+        index >= from && !rehearses(pattern, command) && (pick(pattern, command).is_none() || takes_some_tests(rule))
     };
     let of = |pattern| matching(line, pattern).filter(move |index| counts(pattern, *index));
     let required: Vec<usize> = check.commands.iter().map(String::as_str).flat_map(of).collect();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use abide_core::journal::{Fact, Journal, Window};
+use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::{Change, Unchecked, build};
 
 use super::{JOURNAL, SESSIONS, SNAPSHOT, Session, name_of};
@@ -10,6 +11,12 @@ use crate::pipeline::change_of;
 use crate::policy::Policy;
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
+
+/// A command with one of these in a word may rewrite files that it does not name.
+const REWRITERS: &[&str] = &["black", "fix", "fmt", "format", "isort", "lint", "prettier", "rubocop", "stash", "tidy"];
+
+/// Nobody edits more files than this by hand in one turn.
+const MAX_SIGHTED: usize = 50;
 
 /// A file that changed during the turn.
 pub(super) struct Work {
@@ -113,6 +120,34 @@ impl Session<'_> {
         (work.collect(), snapshot)
     }
 
+    /// Keeps the text of the files that others have changed in this turn, before `call` may rewrite them. Their lines
+    /// would otherwise pass for the command's. This asks git, so it is done only for a line that looks like rewriting.
+    pub(super) fn sight_foreign_work(&mut self, policy: &Policy, call: &str, line: &ShellLine) {
+        let is_rewriter = |command: &Invocation| {
+            let mut words = std::iter::once(&command.program).chain(command.args.iter().map(|word| &word.text));
+            words.any(|word| word.len() < 30 && REWRITERS.iter().any(|mark| word.contains(mark)))
+        };
+        let names_a_write = line.effects.files.iter().any(|file| file.kind != UseKind::Read && file.named_by.is_some());
+        let snapshot = || self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));
+        let Some(snapshot) = (names_a_write || line.commands.iter().any(is_rewriter)).then(snapshot).flatten() else {
+            return;
+        };
+        let (workspace, journal) = (&*self.engine.workspace, self.journal());
+        let (windows, writes) = (journal.windows(), writes_of(&journal));
+        let is_foreign = |path: &str| {
+            let by_command = |at: u64| windows.iter().any(|window| window.certain && window.span.contains(&at));
+            !policy.ignored.hides(path) && workspace.changed(path).is_some_and(|at| !by_command(at))
+        };
+        for file in snapshot.differences(workspace, &is_foreign).unwrap_or_default().into_iter().take(MAX_SIGHTED) {
+            let known = writes.get(file.path.as_str()).and_then(|writes| writes.last()?.after);
+            if file.after.text().is_some() && known != name_of(&file.after).as_deref() {
+                let (text, changed) = (self.keep(&file.after), workspace.changed(&file.path));
+                let (call, path) = (call.to_owned(), file.path);
+                self.record(Fact::Intended { call, path, before: text.clone(), after: text, changed });
+            }
+        }
+    }
+
     /// What the session's edit tools have made of each file since their first write in this turn.
     pub(super) fn edits_of_turn(&self) -> Vec<Change> {
         let journal = self.journal();
@@ -131,12 +166,17 @@ impl Session<'_> {
         let mut steps: Vec<(Content, Author, bool)> = Vec::new();
         for (index, write) in writes.iter().enumerate() {
             let next = writes.get(index + 1).map_or_else(|| name_of(&file.after), |next| next.before.map(String::from));
-            if write.unconfirmed && (write.after.is_none() || next.as_deref() != write.after) {
+            // A write that changes nothing is a sighting: it tells how the file stood.
+            let is_sighting = write.before.is_some() && write.before == write.after;
+            if write.unconfirmed && !is_sighting && (write.after.is_none() || next.as_deref() != write.after) {
                 continue;
             }
             let before = self.kept(write.before);
             let gap = timeline.author(&path, &before, write.changed);
             steps.push((before, gap, false));
+            if is_sighting {
+                continue;
+            }
             let after = if write.unconfirmed && index + 1 == writes.len() {
                 file.after.clone()
             } else {

@@ -40,8 +40,9 @@ impl Session<'_> {
         if self.decision.effect != Effect::Deny {
             match &tool.operation {
                 Operation::Edit { files } => files.iter().for_each(|file| self.record_intent(tool, file)),
-                Operation::Shell { .. } if call.subject.shell.is_some_and(|line| line.effects.reads_only) => {}
+                Operation::Shell { .. } if call.subject.shell.as_ref().is_some_and(|line| line.effects.reads_only) => {}
                 Operation::Shell { .. } | Operation::Unknown => {
+                    call.subject.shell.iter().for_each(|line| self.sight_foreign_work(policy, &tool.id, line));
                     self.record_at(self.tick().start, Fact::Opened { call: tool.id.clone() });
                 }
                 _ => {}

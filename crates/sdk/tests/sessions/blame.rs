@@ -35,6 +35,23 @@ fn the_third_strike_goes_to_the_user_and_the_next_turn_is_free() {
 }
 
 #[test]
+fn a_line_that_the_user_adds_in_mid_turn_stays_theirs_when_a_command_rewrites_the_file() {
+    for command in ["npm run format", "sed -i s/1/2/ src/a.ts"] {
+        let stage = Stage::under(NO_LOG);
+        stage.put("src/a.ts", LOGGING);
+        stage.doing(command, || stage.put("src/a.ts", &LOGGING.replace('1', "2")));
+        stage.stop().passes();
+        stage.doing(command, || stage.put("src/a.ts", &format!("{LOGGING}console.log(2);\n")));
+        stage.stop().is(Repair).tells_agent("console.log(2)");
+    }
+    let stage = Stage::under(NO_LOG);
+    stage.put("src/a.ts", LOGGING);
+    stage.doing("git stash", || stage.git("stash -q"));
+    stage.doing("git stash pop", || stage.git("stash pop -q"));
+    stage.stop().passes();
+}
+
+#[test]
 fn nobody_is_sent_back_in_plan_mode_or_while_background_work_runs() {
     let mut stage = Stage::under(NO_LOG);
     stage.write("src/a.ts", LOGGING).is(Repair);

@@ -120,6 +120,15 @@ fn a_run_in_another_project_is_no_evidence_and_a_fixture_is_no_prose() {
 }
 
 #[test]
+fn a_rule_that_excepts_documentation_asks_nothing_of_it() {
+    let stage = Stage::under("- Run `npm test` before you finish, except for docs-only changes.\n");
+    stage.write("README.md", "Docs.\n");
+    stage.stop().passes();
+    stage.write("src/a.ts", EDITED);
+    stage.stop().is(Repair);
+}
+
+#[test]
 fn an_unknown_status_is_no_pass_unless_the_output_shows_one() {
     let stage = edited();
     stage.call(shell("npm test"), build!(Outcome { output: "x\n".repeat(1 << 20) }), || ());
@@ -219,6 +228,9 @@ fn a_commit_waits_for_its_evidence() {
     stage.shell("git commit -am x && npm test").is(Deny).tells_user("never ran it");
     stage.ran("npm test && git add -A && git commit -m x", 0, GREEN).passes();
     stage.shell("git commit --amend").passes();
+    stage.shell("sed -i s/2/3/ src/a.ts && git commit -am x").is(Deny);
+    stage.shell("npm test && sed -i s/2/3/ src/a.ts && git commit -am x").is(Deny);
+    stage.shell("sed -i s/2/3/ src/a.ts && npm test && git commit -am x").passes();
 }
 
 #[test]

@@ -19,11 +19,12 @@ const IDLE: &str = "always must should need needs have has to make sure ensure c
     either still off agent subagent sub-agent steps do complete required mandatory consider ideally preferably usually generally try \
     if when where possible status get require requires its them on completes completed works everything afterwards afterward \
     critical note rule been codebase workspace files changed touched modified yourself actually new any issues problems \
-    wait you've reports responsibility job";
+    wait you've reports responsibility job equivalently equivalent faster quicker shorter";
 
 /// After a command, what follows one of these only explains.
 const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";
 const CONDITIONS: &str = "if unless except only when whenever optional not never don't";
+const CHOICES: &str = "or alternatively / equivalently equivalent aka alias same";
 
 /// These do not end, or check nothing.
 const ENDLESS: &str = "dev serve start watch --watch up";
@@ -49,6 +50,11 @@ pub(super) fn is_announcement(words: &[Word<'_>]) -> bool {
     words.last().is_some_and(|last| last.text == ":") && !words.iter().any(Word::is_command)
 }
 
+/// Whether the items below a lead-in are alternatives: "run one of:".
+pub(super) fn offers_choice(words: &[Word<'_>]) -> bool {
+    is_announcement(words) && (words.has("either") || words.windows(2).any(|it| it[0].is("one any") && it[1].is("of")))
+}
+
 pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context<'_, '_>) -> Option<Vec<Draft>> {
     let forgets = duty.find("forget skip").filter(|at| duty[..*at].has("don't never not") && *at <= 3);
     let (duty, must_run) = forgets.map_or((duty, false), |at| (&duty[at + 1..], true));
@@ -65,6 +71,11 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
     // "When working on a feature, use `X`" offers a tool.
     if duty.has("use") && !duty.has(PASSES) && !timing.stops && !timing.is_past && timing.commands.is_empty() {
         return None;
+    }
+    if offers_choice(duty) && duty.iter().all(|it| is_known(it) || it.is("one")) {
+        let items = context.passages[context.at + 1..].iter().take_while(|it| it.parent == Some(context.at));
+        let commands = items.map(|item| required(item.text.split('`').nth(1)?).pop()).collect::<Option<Vec<_>>>()?;
+        return of_commands(timing, [commands]);
     }
     let mut groups = groups(duty)?;
     if groups.is_empty() && (must_run || duty.has("run running") || duty.has(PASSES)) {
@@ -105,7 +116,7 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
     for (at, word) in duty.iter().enumerate() {
         let since_last = &duty[link..at];
         if word.is_command() {
-            let is_choice = since_last.has("or alternatively") && !groups.is_empty();
+            let is_choice = since_last.has(CHOICES) && !groups.is_empty();
             let is_next =
                 since_last.iter().rev().find(|it| !it.is("the")).is_some_and(|it| it.is("and then , run with"));
             match (required(word.text), groups.last_mut()) {
@@ -163,12 +174,13 @@ pub(super) fn required(code: &str) -> Vec<String> {
     commands.map(pattern).collect::<Option<_>>().filter(|_| !code.contains("||")).unwrap_or_default()
 }
 
-/// "`make test` is also fine."
+/// "`make test` is also fine." The condition of such an offer cannot be checked, so it is taken as met.
 fn alternatives(next: &[Word<'_>]) -> Vec<String> {
-    const OFFERS: &str = "fine ok okay works accepted acceptable alternatively counts instead equivalent enough";
-    let is_offer = next.has(OFFERS)
-        && next.iter().all(|it| it.is_command() || is_known(it) || it.is(OFFERS) || it.is("too can may as well will"));
-    next.iter().filter(|word| is_offer && word.is_command()).filter_map(|word| required(word.text).pop()).collect()
+    const OFFERS: &str =
+        "fine ok okay works accepted acceptable alternatively counts instead equivalent enough suffices sufficient";
+    let main = &next[next.find(",").filter(|_| next[0].is("if when on for")).map_or(0, |comma| comma + 1)..];
+    let is_offer = main.has(OFFERS) && !main.has("not never don't doesn't isn't no");
+    main.iter().filter(|word| is_offer && word.is_command()).filter_map(|word| required(word.text).pop()).collect()
 }
 
 /// "Run the tests": any test command that the document gives will do.

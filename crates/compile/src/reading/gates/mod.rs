@@ -89,7 +89,10 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
         let introduces = passages.get(at + 1).is_some_and(|next| next.parent == Some(at));
         for (index, sentence) in sentences.iter().enumerate().filter(|_| passage.role != Role::Heading) {
             let context = Context { passages, at, next: sentences.get(index + 1), commands: &commands };
-            let is_lead_in = introduces && context.next.is_none() && evidence::is_announcement(&sentence.words);
+            let is_lead_in = introduces
+                && context.next.is_none()
+                && evidence::is_announcement(&sentence.words)
+                && !evidence::offers_choice(&sentence.words);
             gates.extend(
                 read(sentence, lead, &context).filter(|gate| !is_lead_in || !gate.has(|it| it.kind() == "evidence")),
             );
@@ -165,7 +168,7 @@ fn sample(passage: &Passage, lead: &Lead<'_>) -> Vec<Finding> {
         }
         let drafts = evidence::of_commands(&lead.0, evidence::required(code.trim()).into_iter().map(|it| vec![it]));
         findings.extend(
-            drafts.filter(|it| !it.is_empty()).map(|it| finding(it, Some(lead), code.trim(), passage.line + 1 + index)),
+            drafts.filter(|it| !it.is_empty()).map(|it| finding(it, Some(lead), code.trim(), passage.line + index)),
         );
     }
     findings

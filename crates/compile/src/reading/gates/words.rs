@@ -143,18 +143,33 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
     words
 }
 
+/// Whether an exception is one that every gate makes anyway: for prose, or at the user's word.
+fn is_granted(exception: &[Word<'_>]) -> bool {
+    const IDLE: &str = "unless except for if when you you've it the a only change changes changed edited touched is are to \
+        pure purely files or explicitly otherwise not skip";
+    const PROSE: &str = "docs documentation markdown docs-only documentation-only";
+    const WORD: &str = "user i says say tells tell told asks ask asked instructed";
+    let is_all =
+        |list: &str| exception.has(list) && exception.iter().all(|it| it.is_sign() || it.is(IDLE) || it.is(list));
+    is_all(PROSE) || is_all(WORD)
+}
+
 /// Where a closing "even for small changes", "never skip it" or "if it fails, fix it" starts. It only insists.
 fn emphasis(words: &[Word<'_>]) -> Option<usize> {
     const INSISTS: &str = "and no exception exceptions excuses without fail never don't do not skip ignore it this step every \
         time always ever any failure failures";
     let command = words.iter().position(Word::is_command)?;
-    (command + 1..words.len()).filter(|at| words[*at].is(", ; — – - ( and")).find(|at| {
-        let rest = &words[at + 1..];
+    (command + 1..words.len()).filter(|at| words[*at].is(", ; — – - ( and unless except")).find(|at| {
+        let rest = &words[at + usize::from(!words[*at].is("unless except"))..];
         let mut plain = rest.iter().filter(|it| !it.is_sign());
         let opens = |list: &str| plain.clone().next().is_some_and(|it| it.is(list));
         let is_remedy = opens("if") && rest.has("fail fails breaks red") && rest.has("fix address resolve repair");
         let is_prose = rest.iter().all(|it| it.is_plain() || it.is_sign());
         let is_about_failure = words[..*at].has("run running") && is_remedy;
-        is_prose && (opens("even regardless") || is_about_failure || (opens(INSISTS) && plain.all(|it| it.is(INSISTS))))
+        is_prose
+            && (opens("even regardless")
+                || (opens("unless except") && is_granted(rest))
+                || is_about_failure
+                || (opens(INSISTS) && plain.all(|it| it.is(INSISTS))))
     })
 }
