@@ -258,7 +258,7 @@ impl<'a> Ban<'_, 'a> {
         let verb = words.head().copied().filter(|head| (head.is(verbs) || head.says("open")) && means.is_none());
         let is_listed = means.is_none() && (verb.is_some() || !words.head().is_some_and(|head| head.is(VERBS)));
         let verb = match verb {
-            Some(verb) if verb.says("open") => Some(Term::implied("run", Run)),
+            Some(verb) if verb.says("open") => words.says("editor pager").then(|| Term::implied("run", Run)),
             None if is_listed && words.has(Module) => Some(Term::implied("import", Import)),
             verb => verb,
         };
@@ -267,10 +267,14 @@ impl<'a> Ban<'_, 'a> {
             let is_directive =
                 MARKS.find(&[*example], Default::default()).is_some() || text::is_directive(example.text);
             let is_specific = example.text.contains([' ', '-']) && command::is_command(example.text);
-            let is_named = verb.is_some()
+            let is_named = verb.is_some_and(|verb| !verb.is(Hardcode))
                 && example.text.contains(['(', '.', '!', ':'])
                 && !example.text.contains([' ', '"', '\''])
-                || verb.is_some_and(|verb| verb.is(Import | Hardcode) || verb.says("run execute start launch"))
+                || verb.is_some_and(|verb| {
+                    verb.is(Import)
+                        || verb.is(Hardcode) && !example.text.contains('(')
+                        || verb.says("run execute start launch")
+                })
                 || words.has(Module | Function) && means.is_none() && verb.is_some()
                 || is_listed
                     && (FUNCTIONS.has(example.text) || example.text.ends_with("()") || example.text.ends_with('!'));
@@ -290,7 +294,7 @@ impl<'a> Ban<'_, 'a> {
                 || is_named
                 || words.says("full whole entire") && command::is_command(example.text);
             let purpose = if is_plain { purpose.to_vec() } else { said.chain(purpose).copied().collect() };
-            let whole = words.iter().filter(|term| term.says("full whole entire"));
+            let whole = words.iter().filter(|term| term.says("full whole entire root"));
             let terms: Vec<Term<'a>> = verb.iter().chain(whole).chain([example]).copied().collect();
             self.thing(&terms, &purpose)?.into_iter().for_each(|draft| merge(&mut drafts, draft));
         }
@@ -301,6 +305,9 @@ impl<'a> Ban<'_, 'a> {
     fn for_its_only_use(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
         let start = terms.find(Span)?;
         let (thing, aim) = terms.split_at(start + terms[start..].find(For | If | To)?);
+        if aim.says("these those them that") {
+            return None;
+        }
         let aim = aim[1..].iter().filter(|term| !term.is_idle() && !term.is(File | Source | Repository | And));
         let drafts = self.list(thing, &aim.chain(purpose).copied().collect::<Vec<_>>())?;
         let is_receiver = terms[thing.len()].says("on");

@@ -101,6 +101,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         Some(symbol) if terms.has(Prop) || terms.says("attribute") && place.languages.contains(&JavaScript) => {
             structures(&place, [jsx("jsx_attribute", symbol)])?
         }
+        // "Never set `ready`" may be about a state or a label.
+        Some(symbol) if terms.says("set") && symbol.chars().all(char::is_lowercase) => return None,
         Some(symbol) if terms.has(Assign) && !code.contains('(') => structures(&place, assignments(symbol))?,
         Some(_) if terms.has(Parameter) || terms.has(To) && !terms.has(Call) => return None,
         Some(symbol) => symbols(

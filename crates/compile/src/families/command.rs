@@ -8,6 +8,7 @@ use super::{Context, Draft};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms};
 use crate::knowledge::actions::{ACTIONS, HABITS};
+use crate::knowledge::constructs::opens_code;
 use crate::knowledge::tools::{self, BUILDERS, FLAGS, RIVALS, RUNNERS};
 
 /// Whether `code` reads as a shell command with nothing else to show it.
@@ -98,7 +99,7 @@ fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
 /// The patterns for a span or a block of commands.
 fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
     let is_said = thing.terms.says("run execute launch")
-        || thing.terms.iter().any(|term| term.is(Command) && !term.says("option target task"));
+        || thing.terms.iter().any(|term| term.is(Command) && !term.is_participle() && !term.says("option target task"));
     let has_company = || {
         thing
             .cures()
@@ -110,6 +111,10 @@ fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
     if is_shell_setting && !span.text.contains(' ') {
         return Some(vec![format!("{} git commit", span.text), format!("{} git push", span.text)]);
     }
+    if is_said && ["dev", "build", "start", "lint"].contains(&span.text) {
+        let runners = ["npm run", "pnpm", "pnpm run", "yarn", "yarn run", "bun run"];
+        return Some(runners.map(|runner| format!("{runner} {}", span.text)).into());
+    }
     let is_meant = |line: &str| {
         let program = line.split(' ').next().unwrap_or(line);
         let is_spelled = program.chars().all(|c| c.is_ascii_alphanumeric() || "./_-".contains(c));
@@ -119,7 +124,13 @@ fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
                 || !tools::is_english(line)
                     && !crate::knowledge::packages::is_package(line)
                     && thing.terms.has(Use | Run));
+        // Two plain words that no language has are a program and its subcommand.
+        let is_subcommand = line.split_once(' ').is_some_and(|(_, rest)| rest.chars().all(|c| c.is_ascii_lowercase()))
+            && program.chars().all(|c| c.is_ascii_lowercase())
+            && !opens_code(program)
+            && thing.terms.has(Use);
         is_command(line)
+            || is_subcommand
             || is_spelled
                 && (is_said
                     || is_ambiguous

@@ -84,7 +84,11 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
             .chain(context.setting.except.iter().filter(|_| is_about_files))
             .for_each(|it| draft.exempt(it));
         draft.enforce = draft.enforce.min(clause.enforce);
-        if matches!(draft.check, Check::Code(_) | Check::Import(_)) {
+        let is_wrapped = match &draft.check {
+            Check::Code(check) => !check.calls.is_empty() || !check.names.is_empty() || clause.terms.has(Tag::Span),
+            check => matches!(check, Check::Import(_)),
+        };
+        if is_wrapped {
             spare_wrappers(draft, clause, context);
         }
     }
@@ -104,7 +108,12 @@ fn spare_wrappers(draft: &mut Draft, clause: &Clause<'_>, context: &Context<'_, 
             && !clause.terms.iter().any(|term| term.text == *code)
     };
     let offered = clause.cure.texts(Tag::Path).into_iter().chain(context.cures.iter().copied());
-    let paths: Vec<String> = offered.filter(is_file).filter(is_apart).map(String::from).collect();
+    // `@/lib/db` is how a file is imported, without its root and its extension.
+    let spellings = |code: &str| match code.strip_prefix("@/").or(code.strip_prefix("~/")).filter(|it| it.len() > 1) {
+        Some(aliased) => vec![format!("**/{aliased}.*"), format!("**/{aliased}/")],
+        None => Vec::from_iter(is_file(&code).then(|| code.to_owned())),
+    };
+    let paths: Vec<String> = offered.filter(is_apart).flat_map(spellings).collect();
     draft.except.extend((!paths.is_empty()).then(|| Place { paths, ..Place::default() }));
 }
 

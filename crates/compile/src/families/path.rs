@@ -31,6 +31,9 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     if !is_plain || is_cut_short || !thing.place.regions.is_empty() || !thing.place.commit_parts.is_empty() {
         return None;
     }
+    if terms.has(Path) && !thing.place.paths.iter().all(|path| files::is_folder(path)) {
+        return None;
+    }
     let mut place = Place::gather(terms);
     place.languages.extend(&thing.place.languages);
     place.source = false;

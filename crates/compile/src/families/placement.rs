@@ -124,7 +124,7 @@ fn pattern(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
         place.names.extend((!place.paths.is_empty()).then(|| format!("*.{end}")));
     }
     let is_suffix = subject.says("end_in end_with suffix") || template.text.starts_with(['.', '_']);
-    let body = name_pattern(template.text.rsplit('/').next()?)?;
+    let body = name_pattern(template.text.rsplit('/').next().filter(|name| !name.contains('('))?)?;
     let name = Some(format!(
         "{}{body}{}|^__init__|^index\\.",
         if is_suffix { "" } else { "^" },

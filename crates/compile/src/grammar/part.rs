@@ -172,7 +172,10 @@ impl<'a> Cutter<'a> {
         let terms = &self.part.terms;
         let (Some(last), [next, after @ ..]) = (terms.last(), rest) else { return false };
         let force: Tags = Never | No | Forbidden | Must;
-        if terms[0].is(If | Before | Instead | Except) && !terms.has(force) || last.is(force) && !last.is(Forbidden) {
+        if terms.are_all(Hedge)
+            || terms[0].is(If | Before | Instead | Except) && !terms.has(force)
+            || last.is(force) && !last.is(Forbidden)
+        {
             return false;
         }
         // "It wipes the data and is forbidden", "they are for the console and must never appear".

@@ -2,6 +2,8 @@
 
 use abide_core::Language::{self, *};
 
+use crate::knowledge::Names;
+
 const KEYWORDS: &[(&[Language], &str)] = &[
     (&[JavaScript, TypeScript], "continue break do while yield instanceof async await finally"),
     (&[TypeScript], "abstract declare private protected public readonly satisfies"),
@@ -14,6 +16,16 @@ const KEYWORDS: &[(&[Language], &str)] = &[
     (&[CSharp], "lock partial ref out protected continue break do finally"),
     (&[Ruby], "unless until retry redo alias and or"),
 ];
+
+/// Other words with which a piece of code, and no command, starts.
+static OPENERS: Names = Names::new(
+    "as assert catch class const def else enum except export fn for from func function global goto if impl import include is \
+     let long new not print pub raise rescue return struct throw type typedef unsafe unsigned use using var void with",
+);
+
+pub(crate) fn opens_code(word: &str) -> bool {
+    OPENERS.has(word) || is_keyword(word)
+}
 
 pub(crate) fn is_keyword(word: &str) -> bool {
     keyword_languages(word, &[]).is_some()

@@ -74,7 +74,7 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
     ]),
     entry("panic", "panic", &["panic"], &[calls(&[Rust, Go], "panic! panic")]),
     entry("exceptions", "throw exception; exception + c++", &["throw"], &[tree(&[Cpp], "throw", "{kind:'throw_statement'}").if_named(), tree(JS, "throw", "{kind:'throw_statement'}").if_named()]),
-    entry("try-catch", "try catch|except", &["try", "try/catch", "try...catch", "try-catch", "try/except"], &[
+    entry("try-catch", "try catch|except", &["try", "catch", "try/catch", "try...catch", "try-catch", "try/except"], &[
         tree(&[JavaScript, TypeScript, Java, CSharp, Cpp, Python], "try", "{kind:'try_statement'}"),
     ]),
     entry("else", "else statement|block|branch|clause", &["else"], &[text(&[JavaScript, TypeScript, Java, CSharp, Cpp, C, Go, Rust, Python, Ruby], r"\belse\b")]),

@@ -121,6 +121,12 @@ fn hand_down<'a>(
 
 fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, '_>) -> Option<Finding> {
     let words = &sentence.words[..];
+    // "`a` before committing, then `b` before pushing" has two timings, and a gate has one.
+    if words.iter().filter(|word| word.is("before")).count() > 1
+        && words.iter().filter(|word| word.is_command()).count() > 1
+    {
+        return None;
+    }
     let (own, duty) = timing::split(words);
     let lead = lead.filter(|_| own.is_none());
     let timing = own.as_ref().or(lead.map(|(timing, _)| timing));

@@ -17,6 +17,8 @@ use crate::quote::GAP;
 
 /// A longer sentence gets no exact check, which also bounds the cost of reading it.
 const LONGEST_SENTENCE: usize = 100;
+/// In a longer sentence, only what is worded as an order gets an exact check.
+const LONGEST_DESCRIPTION: usize = 24;
 /// How many earlier sentences an exception reaches, and how many pieces of code or permits are kept in mind.
 const REACH: usize = 16;
 
@@ -70,13 +72,17 @@ struct Sentence<'a> {
     inexact: Option<Clause<'a>>,
     /// The force of the last part that was more than a label and had no exact check.
     host: Option<Force>,
+    is_long: bool,
 }
 
 impl Sentence<'_> {
     /// Whether `part` only shows or describes what the words before it say: "Name keys well: `show_all`, not `button`".
     fn is_glossed_by(&self, part: &Part<'_>, clause: &Clause<'_>) -> bool {
         let is_sample = !clause.cure.is_empty() && part.terms.are_all(Span | Quote | Not | Instead);
+        let is_fragment = clause.force == Force::Ban && !part.terms.has(VERBS | Forbidden | No);
         match self.host {
+            _ if self.is_long && clause.is_statement && clause.force == Force::Ban => true,
+            Some(Force::None) if self.is_long && is_fragment => true,
             Some(Force::None) => is_sample || part.is_aside && !part.terms.has(Never | Forbidden),
             Some(Force::Order | Force::Must) => is_sample,
             _ => false,
@@ -146,7 +152,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn sentence(&mut self, terms: &[Term<'a>], parts: Vec<Part<'a>>, text: &'a str, is_last: bool) {
-        let mut sentence = Sentence { text, ..Sentence::default() };
+        let mut sentence = Sentence { text, is_long: terms.len() > LONGEST_DESCRIPTION, ..Sentence::default() };
         let outer = self.frame.setting.clone();
         let is_foreign = is_foreign(terms);
         let count = parts.len();
@@ -196,6 +202,10 @@ impl<'a> Walk<'_, 'a> {
                 && sentence.text.contains(lead.text)
                 && (!lead.part.terms.has(Span) || lead.part.terms.len() < 4 && !lead.part.terms.are_all(Span | And))
         }));
+        if bound.is_none() && matches!(own.terms[..], [only] if only.says("no")) && own.link != Link::Introduces {
+            // It answers some question, such as a column's "Required".
+            return;
+        }
         let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
         let mut clause = Clause::read(&part);
         let mut borrowed: Vec<&str> = bound.iter().map(|lead| lead.text).collect();
@@ -218,9 +228,10 @@ impl<'a> Walk<'_, 'a> {
         let compiled = compiled.filter(|_| !sentence.is_glossed_by(&own, &clause));
         let is_exact = compiled.is_some();
         if !own.is_aside {
+            let force = if clause.force == Force::May && sentence.is_long { Force::None } else { clause.force };
             let is_label = own.terms.len() < 3 || Place::read(&own.terms).is_some();
-            let is_host = !is_exact && !is_label && (clause.force == Force::None || own.link == Link::Introduces);
-            sentence.host = is_host.then_some(clause.force);
+            let is_host = !is_exact && !is_label && (force == Force::None || own.link == Link::Introduces);
+            sentence.host = is_host.then_some(force);
         }
         let topic =
             Topic::of(&own, sentence.text).or_else(|| Topic::of_ban(&clause, sentence.text).filter(|_| is_exact));
