@@ -98,6 +98,8 @@ fn evidence_before_stopping() {
         Run `make all` before you finish. `make unit` is not enough. => make all
         Before you finish, run one of:\n- `npm test`\n- `make test` => npm test | make test
         Always run these commands after completing a task:\n\n```sh\nnpm test\n``` => npm test
+        **Verification:** run `cargo check` after changes to see if it compiles. => cargo check
+        After making changes, run the tests to catch regressions:\n\n```\nnpm test\n``` => npm test
         Run `scripts/verify.sh` before you finish. => scripts/verify.sh
         Consider running `npm run e2e` before finishing. => npm run e2e (note)
         Run the tests before you finish.\n\n## Commands\n- Test: `npm test`\n- One: `npm test -- x` => npm test
@@ -168,6 +170,7 @@ fn what_only_looks_like_a_gate_is_none() {
         When working on a feature, use `git switch -c`. =>
         Run `make clean` after a change if the build fails. =>
         You should ignore "WARN" in the output of `make`. =>
+        Frontend: run `npm test` before finishing. =>
         If `npm test` fails, read the log. =>
         Run the tests before committing. =>
         Never skip `validate()` before saving. =>

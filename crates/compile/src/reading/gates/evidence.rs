@@ -3,12 +3,12 @@
 use abide_core::check::EvidenceCheck;
 use abide_core::{Check, build};
 
-use super::timing::{Files, Timing};
+use super::timing::{Files, PURPOSES, Timing};
 use super::words::{self, Word, Words, among, is_command, is_script};
 use super::{Context, agent};
 use crate::families::Draft;
 
-const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran validated verified checked tested";
+const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran double-check validated verified checked tested";
 const PASSES: &str = "pass passes passing passed succeed succeeds green clean fail fails failing red exit exits approve approves approved approval sign signs signed sign-off successful succeeded";
 
 /// With the two lists above, all that a duty may say beside its commands.
@@ -19,7 +19,8 @@ const IDLE: &str = "always must should need needs have has to make sure ensure c
     either still off agent subagent sub-agent steps do complete required mandatory consider ideally preferably usually generally try \
     if when where possible status get require requires its them on completes completed works everything afterwards afterward \
     critical note rule been codebase workspace files changed touched modified yourself actually new any issues problems \
-    wait you've reports responsibility job equivalently equivalent faster quicker shorter";
+    wait you've reports responsibility job equivalently equivalent faster quicker shorter \
+    verification validation testing quality automated gate gates through last final more time prove compiles project's";
 
 /// After a command, what follows one of these only explains.
 const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";
@@ -42,7 +43,9 @@ fn is_known(word: &Word<'_>) -> bool {
 
 /// Whether a lead-in says no more than that what follows is to be run.
 pub(super) fn is_neutral(duty: &[Word<'_>]) -> bool {
-    duty.iter().all(is_known) && !duty.has("or either consider try ideally if when")
+    let purpose =
+        duty.windows(2).position(|it| it[0].is("to") && it[1].is(PURPOSES)).filter(|at| duty[..*at].has("run"));
+    duty[..purpose.unwrap_or(duty.len())].iter().all(is_known) && !duty.has("or either consider try ideally if when")
 }
 
 /// Whether a sentence leaves its commands to the list or code block below it.
@@ -126,11 +129,11 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
                 (commands, _) => groups.extend(commands.into_iter().map(|command| vec![command])),
             }
             (is_aside, link) = (false, at + 1);
-        } else if word.is(CONDITIONS) && !duty.get(at + 1).is_some_and(|next| next.is("possible")) {
+        } else if word.is(CONDITIONS) && !is_harmless_condition(duty, at) {
             return None;
         } else if !groups.is_empty() && word.is(ASIDES) {
             is_aside = true;
-        } else if !is_aside && !is_known(word) && !named.contains(&at) {
+        } else if !is_aside && !is_known(word) && !named.contains(&at) && (groups.is_empty() || !word.is("one")) {
             // "... and paste its output" is a second duty, which takes nothing from the first.
             is_aside = !groups.is_empty() && duty[at - 1].is("and then") && !duty[at..].iter().any(Word::is_command);
             if !is_aside {
@@ -141,6 +144,11 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
     // In "`A`, `B` or `C`" the commas are alternatives too.
     let is_one_choice = duty.has("or") && !duty.has("and then") && groups.last().is_some_and(|last| last.len() > 1);
     Some(if is_one_choice { vec![groups.concat()] } else { groups })
+}
+
+/// "If possible" only hedges, and "to see if" only explains.
+fn is_harmless_condition(duty: &[Word<'_>], at: usize) -> bool {
+    duty.get(at + 1).is_some_and(|next| next.is("possible")) || duty[..at].last().is_some_and(|it| it.is("see check"))
 }
 
 /// In "run the contract tests with `X`", the words that only say what the command is.

@@ -6,7 +6,7 @@ use crate::grammar::Tag::{File, Kind, Quote, Repository, Source, Tests};
 
 const STOPS: &str = "finish finishing finished done complete completing completed completion stop stopping end ending hand handing \
     handoff declare declaring claim claiming success wrap wrapping conclude concluding finalize finalizing submit submitting \
-    respond responding reply replying yield yielding return returning ready report reporting finishes ends works";
+    respond responding reply replying yield yielding return returning ready report reporting finishes ends works signing";
 const COMMITS: &str = "commit commits committing committed";
 const PUSHES: &str = "push pushes pushing pushed";
 const REQUESTS: &str = "pr prs pull";
@@ -15,7 +15,7 @@ const EDITS: &str = "edit edits editing edited change changes changing changed m
     touch touching touched update updating updated write writing working coding implementing implement implemented \
     fixing refactoring alter altering affect affects touches modifies";
 const CREATES: &str = "create creating created add adding added";
-const PURPOSES: &str = "catch ensure verify confirm check avoid prevent keep make validate see";
+pub(super) const PURPOSES: &str = "catch ensure verify confirm check avoid prevent keep make validate see";
 
 /// These may stand in a timing and add nothing to it.
 const IDLE: &str = "you you're you've your i we we're a an the any anything every each all it it's its they this that is are be been have \
