@@ -10,10 +10,17 @@ pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 
 /// A line on standard output. Text from files must go through `printable` first.
 macro_rules! say {
-    ($($argument:tt)*) => {{
-        use std::io::Write as _;
-        let _ = writeln!(anstream::stdout(), $($argument)*);
-    }};
+    () => { $crate::output::line(String::new()) };
+    ($($argument:tt)*) => { $crate::output::line(format!($($argument)*)) };
+}
+
+/// In one write, however many lines and styles it has.
+pub fn line(mut text: String) {
+    use std::io::Write;
+    if anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never {
+        text = anstream::adapter::strip_str(&text).to_string();
+    }
+    let _ = anstream::AutoStream::always(std::io::stdout()).write_all((text + "\n").as_bytes());
 }
 
 /// A line on standard error.

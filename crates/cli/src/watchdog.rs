@@ -56,6 +56,9 @@ pub fn supervise<T: Send + 'static>(
     #[cfg(unix)]
     signals::catch();
 
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    share_the_heap();
+
     let (sender, receiver) = mpsc::channel();
     let shared = limit.clone();
     let worker = move || {
@@ -79,6 +82,14 @@ pub fn supervise<T: Send + 'static>(
     #[cfg(unix)]
     signals::exit_soon();
     Err(failure)
+}
+
+/// A second thread's own heap would grow by a system call for each page.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn share_the_heap() {
+    // SAFETY: no other thread runs yet.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }
 
 fn wake() {

@@ -40,16 +40,15 @@ impl Explain {
 pub fn list(rules: &[Rule]) {
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0).min(32);
     for file in rules.chunk_by(|a, b| a.source.path == b.source.path) {
-        say!("{BOLD}{}{BOLD:#}", printable(&file[0].source.path));
+        let mut lines = vec![format!("{BOLD}{}{BOLD:#}", printable(&file[0].source.path))];
         for rule in file {
             let line = rule.source.line.map(|line| line.to_string()).unwrap_or_default();
             let style = if rule.check.is_exact() { GOOD } else { DIM };
             let (id, text) = (printable(&rule.id), shorten(&rule.text, 70));
-            say!("{line:>5}  {style}{:13}{style:#}  {id:width$}  {}", judge(rule), printable(&text));
-            if let Some(remark) = remark(rule) {
-                say!("{DIM}{:22}{}{DIM:#}", "", printable(&remark));
-            }
+            lines.push(format!("{line:>5}  {style}{:13}{style:#}  {id:width$}  {}", judge(rule), printable(&text)));
+            lines.extend(remark(rule).map(|remark| format!("{DIM}{:22}{}{DIM:#}", "", printable(&remark))));
         }
+        say!("{}", lines.join("\n"));
     }
     say!("{}", totals(rules));
 }

@@ -118,7 +118,15 @@ impl Git {
     }
 
     pub fn ignores(&self, path: &str) -> bool {
-        self.run(&["check-ignore", "-q", "--", &format!("./{path}")], "").is_ok()
+        !self.surely_tracks(path) && self.run(&["check-ignore", "-q", "--", &format!("./{path}")], "").is_ok()
+    }
+
+    /// Spares most violations a process. An index of version 2 or 3 has each name between its length and a NUL; what
+    /// is not found so is left to git.
+    fn surely_tracks(&self, path: &str) -> bool {
+        let entry = [&(path.len().min(0xFFF) as u16).to_be_bytes(), path.as_bytes(), b"\0"].concat();
+        let index = super::read_bytes(&self.folder.join("index")).ok().flatten().unwrap_or_default();
+        matches!(index.get(7), Some(2 | 3)) && memchr::memmem::find(&index, &entry).is_some()
     }
 
     /// Those of `paths` that git ignores.

@@ -154,6 +154,15 @@ fn ignored_files_are_not_judged() {
 }
 
 #[test]
+fn a_tracked_file_is_judged_though_a_pattern_ignores_it() {
+    let stage = Stage::new(&[("AGENTS.md", NO_LOG), ("src/out/a.ts", CLEAN)]);
+    stage.put(".gitignore", "out/\n");
+    stage.prompt("Go.");
+    stage.write("out/a.ts", LOGGING).passes();
+    stage.write("src/out/a.ts", LOGGING).is(Repair);
+}
+
+#[test]
 fn a_protected_path_is_kept_from_the_hand_and_not_from_its_generator() {
     let stage = Stage::new(&[("AGENTS.md", "- Never edit files in `gen/`.\n"), ("gen/api.ts", CLEAN)]);
     stage.prompt("Go.");
