@@ -42,18 +42,13 @@ const CUES: &[&str] = &[
     "confidence",
     "greet",
     "finish",
-    "step",
-    "change",
-    "edit",
-    "end ",
-    "hand ",
-    "creat",
-    "modif",
     "mention",
     "question",
-    "new file",
-    "your work",
 ];
+/// These are so common that they are cues only beside one of the `DUTIES`.
+const WEAK_CUES: &[&str] = &["change", "creat", "edit", "end ", "hand ", "modif", "new file", "step", "your work"];
+const DUTIES: &[&str] =
+    &["run", "requir", "need", "fail", "follow", "read ", "verif", "validat", "test", "check", "agent"];
 const HEDGES: &str = "consider ideally preferably usually generally try recommended prefer optionally";
 
 /// A lead-in is looked for no further up than this.
@@ -81,7 +76,7 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
         if passage.role == Role::Sample {
             gates.extend(lead.into_iter().flat_map(|lead| sample(passage, lead)));
         }
-        if passage.role == Role::Sample || (lead.is_none() && !CUES.iter().any(|cue| lower.contains(cue))) {
+        if passage.role == Role::Sample || (lead.is_none() && !has_cue(&lower)) {
             leads.push(None);
             continue;
         }
@@ -102,6 +97,11 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
     if !gates.is_empty() {
         merge(findings, gates);
     }
+}
+
+fn has_cue(text: &str) -> bool {
+    let has = |list: &[&str]| list.iter().any(|cue| text.contains(cue));
+    has(CUES) || (has(WEAK_CUES) && has(DUTIES))
 }
 
 fn hand_down<'a>(
