@@ -9,6 +9,7 @@ use ast_grep_config::{DeserializeEnv, RuleCore, SerializableRuleCore};
 
 use super::Cache;
 use super::pairing::Spot;
+use super::side::Side;
 use crate::syntax::{Grammar, Mention, Survey, Wanted, is_word_char};
 
 /// A `code` check, for one file.
@@ -31,10 +32,14 @@ impl<'a> CodeSearch<'a> {
         Ok(applies.then_some(Self { language, targets, structures, compiled: Vec::new() }))
     }
 
-    pub fn could_match(&self, text: &str) -> bool {
+    pub fn could_match(&self, side: &Side) -> bool {
+        let text = side.changed_text();
         let has_literal = |literals: &[String]| literals.is_empty() || literals.iter().any(|it| text.contains(it));
         self.targets.iter().any(|target| has_word(text, target.word()))
-            || self.structures.iter().any(|structure| has_literal(&structure.literals))
+            || self
+                .structures
+                .iter()
+                .any(|structure| has_literal(&structure.literals) && has_words(side.text, structure))
     }
 
     /// Compiles the structures whose literals are `present`.
@@ -76,6 +81,14 @@ impl<'a> CodeSearch<'a> {
         }
         Ok(spots)
     }
+}
+
+/// Whether `text` has the words that a structure's plain `pattern` spells out.
+fn has_words(text: &str, structure: &Structure) -> bool {
+    // ast-grep may pass over a pattern's comments.
+    let pattern = structure.rule["pattern"].as_str().filter(|it| !it.contains(['/', '#'])).unwrap_or_default();
+    let words = pattern.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c));
+    words.filter(|word| !word.contains('$')).all(|word| text.contains(word))
 }
 
 /// One entry of `calls` or `names`.

@@ -37,7 +37,7 @@ impl Search<'_> {
     pub fn could_match(&self, side: &Side) -> bool {
         match &self.sought {
             _ if side.text.is_empty() => false,
-            Sought::Code(code) => code.could_match(side.changed_text()),
+            Sought::Code(code) => code.could_match(side),
             Sought::Import(import) => import.could_match(side.changed_text()),
             Sought::Text(pattern, _) => pattern.could_match(side.lowered_focus()),
             Sought::Size(check) => size::could_exceed(check, side),

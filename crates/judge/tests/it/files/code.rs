@@ -78,6 +78,7 @@ fn structures_are_ast_grep_rules() {
         ("typescript", style.clone(), "a.tsx", "let a = <b style={c} />;<-\n"),
         ("typescript", style, "a.ts", "let style=1;\n"),
         ("python", json!({ "pattern": "run($$$, shell=True)" }), "a.py", "run(a, shell=True)<-\nrun(a, shell=False)\n"),
+        ("python", json!({ "pattern": "$OBJECT.run($$$ARGUMENTS)" }), "a.py", "a.run(b)<-\n"),
         ("c", json!({ "kind": "goto_statement" }), "a.h", "void f() {\n goto a;<-\n}\n"),
     ];
     assert_marked(cases.map(|(language, rule, path, text)| (structure(language, rule), path, None, text)));
