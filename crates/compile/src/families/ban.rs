@@ -6,7 +6,7 @@ use super::merge::merge;
 use super::{Context, Draft, code, command, commit, import, path, text};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms, VERBS};
-use crate::knowledge::constructs::{CONSTRUCTS, is_keyword};
+use crate::knowledge::constructs::{CONSTRUCTS, opens_code};
 use crate::knowledge::marks::MARKS;
 use crate::knowledge::packages::FUNCTIONS;
 use crate::knowledge::{files, tools};
@@ -112,8 +112,14 @@ fn take_subject(terms: &mut Vec<Term<'_>>) -> Option<Place> {
             if (terms[..pivot].has(Import | Subject) || terms[..pivot].says("interface"))
                 && !terms[..pivot].has(Path) => {}
         Some(_) if !terms[pivot].text.is_empty() && terms[pivot].end > 0 => {
+            let is_relative = terms[..pivot].has(Agent);
             let subject: Vec<Term<'_>> = terms.drain(..pivot).filter(|term| !term.is(Agent)).collect();
-            return if subject.are_all(Pivot) { Some(Place::default()) } else { Place::read(&subject) };
+            // In "packages we don't use", the noun is what is banned.
+            return if subject.are_all(Pivot) || is_relative && subject.are_all(Module | Function | Command | Syntax) {
+                Some(Place::default())
+            } else {
+                Place::read(&subject)
+            };
         }
         _ => {}
     }
@@ -251,7 +257,12 @@ impl<'a> Ban<'_, 'a> {
             .find(With)
             .filter(|at| terms[*at..].are_all(With | Span | And | Run | Call | Command | Comment | Syntax));
         let (words, examples) = means.map_or((terms, &self.clause.examples[..]), |at| terms.split_at(at));
-        if words.has(Span | In | If | For | Without | Except | Before | From | To) || words.says("that") {
+        // A command with its flags says all that the words do.
+        let is_spelled_out = means.is_none() && examples.iter().all(|it| is_flagged_command(it.text));
+        if words.has(Span | If | Without | Except | Before)
+            || words.has(In | For | From | To) && !is_spelled_out
+            || words.says("that")
+        {
             return None;
         }
         let verbs = Use | Call | Run | Import | Add | Write | Hardcode;
@@ -285,9 +296,10 @@ impl<'a> Ban<'_, 'a> {
                 && words.says("suppress silence skip disable ignore mark annotate decorate");
             let is_phrase = example.text.contains(' ')
                 && (CONSTRUCTS.find(&[*example], Default::default()).is_some()
-                    || is_listed && example.text.split(' ').all(is_keyword));
+                    || is_listed && example.text.split(' ').next().is_some_and(opens_code));
             let is_plain = is_silencer
                 || is_phrase
+                || is_listed && example.text.starts_with("--")
                 || is_listed && command::is_command(example.text) && !example.is(Path)
                 || is_directive
                 || is_specific
@@ -305,6 +317,10 @@ impl<'a> Ban<'_, 'a> {
     fn for_its_only_use(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
         let start = terms.find(Span)?;
         let (thing, aim) = terms.split_at(start + terms[start..].find(For | If | To)?);
+        // "Never use `git add -f` to ...": the flag has no other use.
+        if aim[0].is(To) && !aim[0].says("on onto against into") && is_flagged_command(terms[start].text) {
+            return self.list(thing, purpose);
+        }
         if aim.says("these those them that") {
             return None;
         }
@@ -319,6 +335,10 @@ impl<'a> Ban<'_, 'a> {
             })
             .then_some(drafts)
     }
+}
+
+fn is_flagged_command(code: &str) -> bool {
+    code.contains(" -") && command::is_command(code)
 }
 
 /// Whether `term` continues a list of code that follows `before`: "to `a` or to `b`".

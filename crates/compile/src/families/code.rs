@@ -76,7 +76,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let name = format!("no {code}");
     if is_hyphenated(code) {
         // A package or a CSS class, which code names in a string.
-        let pattern = format!(r"(?:^|[^\w-]){}(?:[^\w-]|$)", regex::escape(code).replace(' ', r"\s+"));
+        let pattern = format!(r"(?:^|[^\w\n-]){}(?:[^\w\n-]|$)", regex::escape(code).replace(' ', r"\s+"));
         let place = Place { regions: vec![Region::Strings], source: true, ..place };
         return terms.are_all(Use | Span).then(|| vec![Draft::text(name, pattern, Mode::Ban, place)]);
     }
@@ -85,7 +85,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     {
         let is_narrowed = thing.cures().any(|cure| narrows(cure, code));
         return (!is_narrowed).then(|| {
-            vec![text_in_code(&name, &format!(r"(?:^|[^.\w$]){code}(?:\s+[^\s:=]|\s*[;{{(]|$)"), &languages, place)]
+            vec![text_in_code(&name, &format!(r"(?:^|[^.\w$\n]){code}(?:\s+[^\s:=]|\s*[;{{(]|$)"), &languages, place)]
         });
     }
     let callee = callee(code);
@@ -105,13 +105,11 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         Some(symbol) if terms.says("set") && symbol.chars().all(char::is_lowercase) => return None,
         Some(symbol) if terms.has(Assign) && !code.contains('(') => structures(&place, assignments(symbol))?,
         Some(_) if terms.has(Parameter) || terms.has(To) && !terms.has(Call) => return None,
-        Some(symbol) => symbols(
-            symbol,
-            callee.is_some()
-                || terms.has(Call | Function)
-                || terms.says("directly") && symbol.contains('_') && !symbol.contains(char::is_uppercase),
-            &place,
-        )?,
+        // A helper that is not to be used "directly" is a function. A field may have its name.
+        Some(symbol) if terms.says("directly") && !terms.has(Call) && is_snake_case(code) => {
+            build!(CodeCheck { calls: vec![symbol.into()], languages: place.languages.clone() })
+        }
+        Some(symbol) => symbols(symbol, callee.is_some() || terms.has(Call | Function), &place)?,
         None if terms.has(Throw | Catch | Extend | To) => return None,
         None => match element(code) {
             Some(tag) => {
@@ -147,6 +145,12 @@ fn is_illustration(code: &str) -> bool {
         || is_suffix
         || code.starts_with('-')
         || super::command::is_command(code)
+}
+
+fn is_snake_case(code: &str) -> bool {
+    code.contains('_')
+        && code.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+        && packages::method_of(code).is_none()
 }
 
 fn is_hyphenated(code: &str) -> bool {

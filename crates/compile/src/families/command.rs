@@ -73,7 +73,9 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         [span] if let Some(commands) = flagged_deed(span, terms) => (commands, Vec::new()),
         _ if !is_plain => return None,
         [span] if span.text.starts_with('-') => (flag(span.text, thing)?, Vec::new()),
-        [span] if !terms.has(Add | Commit | Push | To | With) => (lines(span, thing)?, Vec::new()),
+        [span] if !terms.has(Add | Commit | Push | To) && (!terms.has(With) || terms.says("any")) => {
+            (lines(span, thing)?, Vec::new())
+        }
         [first, ref rest @ ..] if !rest.is_empty() => with_flags(first, rest, terms)?,
         _ => return None,
     };
@@ -255,7 +257,7 @@ pub(super) fn read_requirement(clause: &Clause<'_>, context: &Context<'_, '_>) -
         return None;
     }
     let strings = |list: &[&str]| list.iter().map(|it| it.to_string()).collect();
-    if let Some(habit) = HABITS.find(terms, Use | Run | Command | With | Add | Contain) {
+    if let Some(habit) = HABITS.find(terms, Use | Run | If | Command | With | Add | Contain) {
         return Some(vec![draft(habit.id.into(), strings(habit.meaning.0), strings(habit.meaning.1))]);
     }
     let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();

@@ -134,8 +134,11 @@ pub(super) fn named_parts(terms: &[Term<'_>], domain: Domain) -> Vec<CommitPart>
 }
 
 /// What a message, title or branch name must look like.
-pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
-    let terms = &clause.terms[..];
+pub(super) fn read<'a>(clause: &Clause<'a>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
+    // "Start each message with ...".
+    let opens = |term: &Term<'_>| term.says("start begin") && clause.terms.has(With);
+    let retag = |term: &Term<'a>| if opens(term) { Term { tags: Start.into(), ..*term } } else { *term };
+    let terms = &clause.terms.iter().map(retag).collect::<Vec<_>>()[..];
     let domain = context.setting.domain;
     if clause.force == Force::Ban
         || domain == Domain::Files && !terms.has(Commit | Message | Subject | PullRequest | Branch)

@@ -23,7 +23,9 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
     match spans[..] {
         [] => any_dependency(thing, place),
-        [span] if terms.are_all_or(words | Root, "barrel whole entire full standard") => module(thing, span, place),
+        [span] if terms.are_all_or(words | Root, "barrel whole entire full standard deep") => {
+            module(thing, span, place)
+        }
         [item, module] if terms.are_all(words | Function | Syntax) && terms.has(Import | Use) => {
             item_of_module(terms, item, module, place)
         }

@@ -33,7 +33,9 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
     let terms = &clause.terms[..];
     let at = terms.iter().rposition(|term| term.is(In))?;
     let (subject, home) = (&terms[..at], Place::read(&terms[at + 1..])?);
-    let is_rule = clause.force != Force::None || subject.says("go belong");
+    // In "Test files are located in ...", "test" is no order.
+    let is_rule =
+        clause.force == Force::Must || clause.force == Force::Order && !subject.has(Be) || subject.says("go belong");
     let is_plain =
         subject.are_all(Path | Kind | File | Tests | Source | Put | Live | And | Create | Add | Only | Define);
     let is_home = !home.paths.is_empty() && home.paths.iter().all(|path| files::is_folder(path));

@@ -136,6 +136,9 @@ impl<'a> Clause<'a> {
         let verb = self
             .read_cure(cure)
             .filter(|_| !banned.head().is_some_and(|head| head.is(VERBS) && !head.is(With | Syntax)));
+        if banned.has(Edit) && self.cure.says("regenerate rerun") {
+            self.purpose.clear();
+        }
         let banned = banned.iter().skip_while(|term| term.is(With) && !term.is(Use));
         self.terms = [Term::implied("never", Never)].iter().chain(&verb).chain(banned).copied().collect();
     }
@@ -195,6 +198,14 @@ impl<'a> Clause<'a> {
         }
         let terms = &mut self.terms;
         advance_only(terms);
+        // "`kubectl apply` is for the platform team only".
+        if let [.., people, only] = terms[..]
+            && let Some(at) = terms.find(For).filter(|at| people.is(Human) && only.is(Only) && terms[..*at].has(Be))
+            && terms.iter().any(|term| term.is(Span) && crate::families::is_command(term.text))
+        {
+            terms.splice(at.., [Term::implied("", Forbidden)]);
+            return;
+        }
         let Some(only) = terms.find(Only) else { return };
         let is_rule = terms.has(Must | May)
             || terms[only].text.ends_with("ed")

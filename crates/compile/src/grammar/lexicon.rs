@@ -13,7 +13,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Never, "never, do not, don't, must|shall|should|may|can|will not|never, mustn't, shouldn't, cannot, can't, \
         not|never allowed|permitted|supposed to, forbidden|prohibited|banned to|from, refrain from, are|is not|never to, \
         under no circumstances, on no account, at no point|time, in no case, stop using, avoid, must|always|strictly avoid, \
-        try not to, prefer not to, stay|keep away from, stay out of, steer clear of, hands off, nobody, no one, nothing, \
+        try not to, prefer not to, stay|keep away from, stay out of, steer clear of, hands off, have|has no write access to, nobody, no one, nothing, \
         it is forbidden|prohibited|illegal|unacceptable|wrong to, it is an error to, \
         it is not|never allowed|permitted|acceptable|ok|okay to, it's forbidden|prohibited to, not to do, reviewer|ci|we|linter reject, do nots, let's not, \
         never|don't want to see, do not want to see, never|don't want you to, do not want you to, we|i don't want, \
@@ -105,7 +105,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Run, "run, execute, invoke, launch, start, issue, call, perform, trigger, shell out to"),
     (Import, "import, depend on|upon, require, include, pull|bring in, reach into, load"),
     (Edit, "edit, editable, modify, modification, change, touch, alter, update, overwrite, rewrite, patch, write to|into, make changes|edits to?, \
-        tamper|mess with, stay out of, hands off, read only, readonly, immutable, frozen, append|add only, bump, reformat"),
+        tamper|mess with, stay out of, hands off, have|has no write access to, read only, readonly, immutable, frozen, append|add only, bump, reformat"),
     (Create, "create, generate, make"),
     (Add, "add, introduce, insert, append, install"),
     (Delete, "delete, remove, rename, move, drop, strip, deletion, erase"),
@@ -126,7 +126,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Name, "name, filename, end in|with, suffix"),
     (Follow, "follow, match, conform|adhere to, format, form, pattern, convention, style, look like, spec, specification, standard"),
     (Keep, "keep, preserve, retain"),
-    (Need, "need, require, come with, accompanied by, paired with"),
+    (Need, "need, require, means, come with, accompanied by, paired with"),
     (Act, "force, amend, rebase, merge, squash, reset, revert, stash, publish, deploy, release, tag, skip, bypass, disable, \
         switch, kill, discard, sign, upgrade, work, cherry pick, circumvent, suppress, silence, nest, cast, indent"),
     (Do, "check, verify, test, document, handle, return, log, validate, wrap, split, extract, reuse, maintain, treat, fix, \

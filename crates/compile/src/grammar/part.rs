@@ -121,6 +121,11 @@ impl<'a> Cutter<'a> {
                 self.skipping = false;
                 if term.is(Except) { self.part.terms.push(*term) } else { self.cut(Link::Break) }
             }
+        } else if term.is(Because) && self.narrows(term, rest) {
+            let link = if term.text.to_lowercase().starts_with("to ") { To } else { If };
+            self.part.terms.extend([Term { tags: link.into(), ..*term }, Term::implied("purpose", Tags::default())]);
+        } else if term.is(So) && self.part.terms.last().is_some_and(|last| last.is(Be)) {
+            // "It is therefore banned".
         } else if term.is(Because | Even) {
             self.skipping = true;
             self.widen(term, rest);
@@ -137,6 +142,15 @@ impl<'a> Cutter<'a> {
         } else if !term.is(So) && !(self.part.terms.is_empty() && term.is(And | Comma)) {
             self.part.terms.push(*term);
         }
+    }
+
+    /// Without a comma, these words give no reason: "never use `id` as the key", "never use `sleep` to avoid a race".
+    fn narrows(&self, word: &Term<'a>, rest: &[Term<'a>]) -> bool {
+        let terms = &self.part.terms;
+        let is_attached = terms.has(Never | No) && terms.last().is_some_and(|last| !last.is(Comma));
+        let is_role = word.says("as_the as_this as_that as_these") && !rest.has(Be | May | Must | Never);
+        let is_purpose = word.says("to_avoid to_prevent to_ensure to_keep to_preserve") && terms.has(Use | Call | Add);
+        is_attached && (is_role || is_purpose || word.says("which"))
     }
 
     /// "Never force-push, not even with `--force-with-lease`" bans that too.
@@ -179,9 +193,10 @@ impl<'a> Cutter<'a> {
             return false;
         }
         // "It wipes the data and is forbidden", "they are for the console and must never appear".
-        let is_described = terms.has(Span) && !terms.has(force | May) && !terms[0].is_order() && joint.is(And);
+        let is_described = terms.has(Span) && !terms.has(force) && !terms[0].is_order() && joint.is(And);
         if is_described
-            && (next.is(Be) && after.head().is_some_and(|it| it.is(Forbidden)) || next.is(Never) && terms.has(Be))
+            && (next.is(Be) && after.iter().take(3).any(|it| it.is(Forbidden))
+                || next.is(Never) && terms.has(Be) && !terms.has(May))
         {
             return true;
         }

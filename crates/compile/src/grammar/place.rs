@@ -62,6 +62,7 @@ impl Place {
         };
         term.is(place_words() | And | In | Here | Module)
             || term.says("identifier")
+            || term.says("function method") && at > 0 && terms[at - 1].is(Kind) && terms.get(at + 1).is_none()
             || is_about_commits()
             || !term.is(Use | Import | Edit | Create | Put | Delete | If | To | From | For | With | Except)
                 && is_gloss()

@@ -105,6 +105,7 @@ const PURPOSES: &[(&str, &str)] = &[
     ("--no-verify --no-gpg-sign --amend --force", "commit push git"),
     ("--no-verify HUSKY SKIP", "bypass skip circumvent disable get around pre hook check verification"),
     ("cat head tail less more", "read view show content"),
+    ("nohup", "background process job"),
     ("printenv", "print dump environment variable"),
     ("http", "link url"),
     ("Result Wait GetResult", "task async"),

@@ -24,11 +24,7 @@ static OPENERS: Names = Names::new(
 );
 
 pub(crate) fn opens_code(word: &str) -> bool {
-    OPENERS.has(word) || is_keyword(word)
-}
-
-pub(crate) fn is_keyword(word: &str) -> bool {
-    keyword_languages(word, &[]).is_some()
+    OPENERS.has(word) || keyword_languages(word, &[]).is_some()
 }
 
 /// The languages that have the keyword `word`, among those that are `named` if any is.

@@ -5,7 +5,7 @@ mod shared;
 mod single;
 
 use abide_core::Language;
-pub(crate) use keywords::{is_keyword, keyword_languages, opens_code};
+pub(crate) use keywords::{keyword_languages, opens_code};
 
 use crate::grammar::{Catalog, entry};
 
