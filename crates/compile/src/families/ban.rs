@@ -51,10 +51,23 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
         return None;
     }
     let mut terms = clause.terms.clone();
+    // "Never use both `a` and `b`" allows each.
+    if terms.find(Span).is_some_and(|code| terms[..code].says("both") && terms[..code].has(Pivot)) {
+        return None;
+    }
     let mut purpose = [&clause.purpose[..], &context.setting.condition].concat();
     purpose.extend(take_condition(&mut terms));
     let mut place = clause.place.clone();
-    place.add(take_subject(&mut terms)?);
+    let doer = take_subject(&mut terms)?;
+    // "The app cannot write to `config/`" is about what the program does when it runs.
+    if !doer.is_empty()
+        && terms.has(Path)
+        && terms.head().is_some_and(|verb| verb.is(Edit | Read | Delete))
+        && doer.commit_parts.is_empty()
+    {
+        return None;
+    }
+    place.add(doer);
     place.add(take_places(&mut terms));
     let home = take_home(&mut terms, context)?;
 
@@ -128,7 +141,8 @@ fn take_subject(terms: &mut Vec<Term<'_>>) -> Option<Place> {
 
 fn take_places(terms: &mut Vec<Term<'_>>) -> Place {
     let mut prepositions = crate::grammar::Tags::from(In);
-    if !terms.has(Push | Commit | Assign) {
+    let is_sent_away = terms.find(To).is_some_and(|to| terms[to..].says("path") || terms.says("ship"));
+    if !terms.has(Push | Commit | Assign) && !is_sent_away {
         prepositions |= To;
     }
     let imports_package =
@@ -158,7 +172,9 @@ struct Ban<'t, 'a> {
 impl<'a> Ban<'_, 'a> {
     fn thing(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
         let thing = Thing { terms, place: &self.place, clause: self.clause, context: self.context };
-        let drafts = THINGS.iter().find_map(|family| family(&thing))?;
+        // "Read-only" and "immutable" protect files. Of a name, they only describe it.
+        let protects = terms.iter().any(|term| term.is(Pivot) && term.is(Edit));
+        let drafts = if protects { path::ban(&thing) } else { THINGS.iter().find_map(|family| family(&thing)) }?;
         let serves = |draft: &Draft| {
             let id = draft.name.trim_start_matches("no ");
             let is_own = |word: &Term<'_>| {
@@ -261,13 +277,13 @@ impl<'a> Ban<'_, 'a> {
         let is_spelled_out = means.is_none() && examples.iter().all(|it| is_flagged_command(it.text));
         if words.has(Span | If | Without | Except | Before)
             || words.has(In | For | From | To) && !is_spelled_out
-            || words.says("that")
+            || words.says("that own untrusted unvalidated unsanitized")
         {
             return None;
         }
         let verbs = Use | Call | Run | Import | Add | Write | Hardcode;
         let verb = words.head().copied().filter(|head| (head.is(verbs) || head.says("open")) && means.is_none());
-        let is_listed = means.is_none() && (verb.is_some() || !words.head().is_some_and(|head| head.is(VERBS)));
+        let is_listed = means.is_none() && (verb.is_some() || is_noun_phrase(words));
         let verb = match verb {
             Some(verb) if verb.says("open") => words.says("editor pager").then(|| Term::implied("run", Run)),
             None if is_listed && words.has(Module) => Some(Term::implied("import", Import)),
@@ -335,6 +351,13 @@ impl<'a> Ban<'_, 'a> {
             })
             .then_some(drafts)
     }
+}
+
+/// "No debug macros" or "debug macros are banned", but not "never duplicate helpers".
+fn is_noun_phrase(words: &[Term<'_>]) -> bool {
+    let force = words.find(Pivot).unwrap_or(0);
+    let is_whole = words[force..].are_all(Pivot) || words[force].says("no avoid");
+    is_whole && !words.head().is_some_and(|head| head.is(VERBS))
 }
 
 fn is_flagged_command(code: &str) -> bool {

@@ -244,7 +244,10 @@ fn symbols(symbol: &str, is_called: bool, place: &Place) -> Option<CodeCheck> {
         }
         // A plain word could be anything: a label, a branch, a keyword of some language.
         () if packages::is_type(symbol) => vec![symbol.to_owned()],
-        () => return symbols(symbol, true, place).filter(|_| symbol.len() > 2),
+        () => {
+            return symbols(symbol, true, place)
+                .filter(|_| symbol.len() > 2 && !["main", "master", "latest"].contains(&symbol));
+        }
     };
     let is_call = is_called || symbol.ends_with('!') || is_plain && (FUNCTIONS.has(symbol) || MACROS.has(symbol));
     *if is_call { &mut check.calls } else { &mut check.names } = spellings;

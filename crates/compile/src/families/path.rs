@@ -21,8 +21,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     };
     let is_plain = terms.iter().all(|term| {
         is_echo(term)
-            || [*term]
-                .are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've version control git")
+            || [*term].are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've control git")
+            || term.says("version") && terms.says("control")
     });
     // "`a.yaml` can't" lacks its verb, and `../a` is no place in the repository.
     let is_cut_short = thing.clause.is_statement

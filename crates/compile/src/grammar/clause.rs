@@ -181,6 +181,8 @@ impl<'a> Clause<'a> {
             .filter(|term| !term.is_idle() && !term.is(Must | And | For | In | To | Source | Only))
             .copied()
             .collect();
+        // In "test `a`, not `b`", the first word is a verb and no place.
+        self.purpose.extend(words.iter().filter(|term| words.len() == 1 && term.is(Tests) && term.is_order()));
         if verb.is_some_and(|verb| verb.is(Put)) {
             let object = &tail[1..tail.find(In).unwrap_or(tail.len())];
             match Place::read(object) {

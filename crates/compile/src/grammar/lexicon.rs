@@ -30,7 +30,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Not, "not"),
     (Must, "must, always, shall, should, have|has|need to, required, required to, mandatory, and nowhere else, never|not elsewhere, \
         never|not anywhere else, ensure, make|be sure, \
-        be|make sure to, remember to, don't|never forget to, do not forget to, enforced"),
+        be|make sure to, remember to, don't|never forget to?, do not forget to?, enforced"),
     (May, "may, can, fine, ok, okay, allowed, permitted, allowed|permitted|free to, acceptable, exempt, feel free to, \
         welcome, tolerated, editable, encouraged, we now? allow"),
     (Hedge, "avoid, be avoided, prefer, preferably, prefer not to, try not? to, generally, usually, typically, normally, \
@@ -42,7 +42,9 @@ const WORDS: &[(Tag, &str)] = &[
         not|never mandatory|enforced, no longer, optional, don't hesitate|worry, do not hesitate|worry, don't be afraid, \
         do not be afraid, not forbidden|banned|prohibited, not a limit|rule|requirement, not a hard limit|rule, \
         no rule|limit|ban|restriction|requirement, lifted, obsolete, no reason to avoid, never mind, does|do not apply, \
-        doesn't|don't apply, we used to, used to be, was|were banned|forbidden|prohibited, formerly"),
+        doesn't|don't apply, we used to, used to be, was|were banned|forbidden|prohibited, formerly, \
+        should not need to, shouldn't need to, don't|never avoid, do not avoid, \
+        don't|never stop using, do not stop using, don't|not always, do not always, nothing forbids|bans|prohibits"),
     (Only, "only, exclusively, solely, restricted|confined|reserved"),
     (Concede, "unavoidable, last resort, if|when you absolutely|really? must, if|when|where absolutely|truly|really? necessary, \
         if you can't|cannot avoid, exceptions are possible"),

@@ -124,6 +124,10 @@ impl<'a> Cutter<'a> {
         } else if term.is(Because) && self.narrows(term, rest) {
             let link = if term.text.to_lowercase().starts_with("to ") { To } else { If };
             self.part.terms.extend([Term { tags: link.into(), ..*term }, Term::implied("purpose", Tags::default())]);
+        } else if term.says("then") && self.part.terms.has(Never) && self.part.terms.last().is_some_and(|it| it.is(And))
+        {
+            // "Never lock and then wait" bans only the two in a row.
+            self.part.terms.push(Term { tags: If.into(), ..*term });
         } else if term.is(So) && self.part.terms.last().is_some_and(|last| last.is(Be)) {
             // "It is therefore banned".
         } else if term.is(Because | Even) {
@@ -149,8 +153,9 @@ impl<'a> Cutter<'a> {
         let terms = &self.part.terms;
         let is_attached = terms.has(Never | No) && terms.last().is_some_and(|last| !last.is(Comma));
         let is_role = word.says("as_the as_this as_that as_these") && !rest.has(Be | May | Must | Never);
-        let is_purpose = word.says("to_avoid to_prevent to_ensure to_keep to_preserve") && terms.has(Use | Call | Add);
-        is_attached && (is_role || is_purpose || word.says("which"))
+        let is_purpose =
+            word.says("to_avoid to_prevent to_ensure to_keep to_preserve so_that") && terms.has(Use | Call | Add);
+        is_attached && (is_role || is_purpose || word.says("which") || rest[..rest.len().min(1)].says("than"))
     }
 
     /// "Never force-push, not even with `--force-with-lease`" bans that too.
@@ -187,7 +192,7 @@ impl<'a> Cutter<'a> {
         let (Some(last), [next, after @ ..]) = (terms.last(), rest) else { return false };
         let force: Tags = Never | No | Forbidden | Must;
         if terms.are_all(Hedge)
-            || terms[0].is(If | Before | Instead | Except) && !terms.has(force)
+            || (terms[0].is(If | Before | Instead | Except | Without) || terms[0].says("on with")) && !terms.has(force)
             || last.is(force) && !last.is(Forbidden)
         {
             return false;

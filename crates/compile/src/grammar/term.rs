@@ -127,8 +127,7 @@ pub(crate) fn terms(text: &str) -> Vec<Term<'_>> {
         if let Some(before) =
             terms.last_mut().filter(|before| term.is(Span) && !term.is(Path) && before.says(ADJECTIVES))
         {
-            before.tags =
-                if before.text.starts_with("remov") && !before.is_participle() { before.tags } else { Filler.into() };
+            before.tags = if before.says("remove") && !before.is_participle() { before.tags } else { Filler.into() };
         }
         terms.push(term);
         rest = &rest[count..];

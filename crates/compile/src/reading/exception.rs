@@ -37,6 +37,10 @@ impl Amendment {
         {
             return Some(Self::Blur);
         }
+        // "..., but only where it is hot", "...: not while it is open".
+        if first.is(Only | Not) && said.get(1).is_some_and(|next| next.is(If)) {
+            return Some(Self::Blur);
+        }
         if said.has(Hedge) && first.is(Pronoun | If) && clause.terms.are_all_or(Not | Pronoun, "preference goal") {
             return Some(Self::Hedge);
         }

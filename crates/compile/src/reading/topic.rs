@@ -26,7 +26,7 @@ impl<'a> Topic<'a> {
             return None;
         }
         if let Some(named) = named_in_words(terms) {
-            return Some(Self { terms: named.to_vec(), text, is_object: true, is_scope: false });
+            return Some(Self { terms: named.to_vec(), text, is_object: false, is_scope: false });
         }
         let is_subject = |term: &Term<'_>| {
             term.is(Span | And | Comma | In | File | Kind | Tests | Module | Source | Existing)

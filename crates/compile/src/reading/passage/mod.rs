@@ -202,7 +202,13 @@ impl<'a> Walk<'_, 'a> {
                 && sentence.text.contains(lead.text)
                 && (!lead.part.terms.has(Span) || lead.part.terms.len() < 4 && !lead.part.terms.are_all(Span | And))
         }));
-        if bound.is_none() && matches!(own.terms[..], [only] if only.says("no")) && own.link != Link::Introduces {
+        let is_fact = matches!(self.passage.role, Role::Row(_))
+            && lead.as_ref().is_some_and(|head| !head.part.terms.says("status verdict policy rule use usage"));
+        let is_answer = |only: &Term<'_>| only.says("no") || is_fact && (only.is(Cross) || only.says("never"));
+        if (bound.is_none() || is_fact && lead.as_ref().is_some_and(|it| !it.binds))
+            && matches!(&own.terms[..], [only] if is_answer(only))
+            && own.link != Link::Introduces
+        {
             // It answers some question, such as a column's "Required".
             return;
         }

@@ -39,7 +39,7 @@ impl<'a> Walk<'_, 'a> {
     pub(super) fn amend(&mut self, clause: &Clause<'a>, part: &Part<'a>, sentence: &mut Sentence<'a>) -> bool {
         let said = &part.terms[..];
         let may_amend = said.has(May | Except | Waive | Concede | Apply | Hedge | Only)
-            || said[0].is(In | If | For)
+            || said[0].is(In | If | For | Not)
             || exception::names_exception(said);
         let is_complete = part.link != Link::Introduces || said.has(Path | Tests) && said.has(Except | May);
         if clause.force == Force::Ban || !may_amend || !is_complete {
