@@ -21,8 +21,10 @@ pub(super) struct Thing<'t, 'a> {
     pub context: &'t Context<'t, 'a>,
 }
 
+type Family = fn(&Thing<'_, '_>) -> Option<Vec<Draft>>;
+
 /// The first to answer is taken.
-const THINGS: &[fn(&Thing<'_, '_>) -> Option<Vec<Draft>>] =
+const THINGS: &[Family] =
     &[commit::ban, code::ban_construct, text::ban_mark, command::ban, import::ban, path::ban, text::ban, code::ban];
 
 impl<'a> Thing<'_, 'a> {

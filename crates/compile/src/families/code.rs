@@ -19,7 +19,7 @@ pub(super) fn plain_words() -> Tags {
 
 pub(super) fn ban_construct(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let entry = CONSTRUCTS
-        .find(thing.terms, plain_words() - Syntax - Function | Define)
+        .find(thing.terms, (plain_words() - Syntax - Function) | Define)
         .or_else(|| CONSTRUCTS.find(thing.terms, plain_words() | Define).filter(|_| !names_holder(thing)))?;
     let is_narrowed =
         thing.span().is_some_and(|span| thing.cures().any(|cure| narrows(cure, span.text) && !is_spared(cure)));

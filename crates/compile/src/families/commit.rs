@@ -94,7 +94,7 @@ fn branch_pattern(name: &str) -> String {
 
 fn banned_in_message(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
-    let words = git_words() - Branch | Use | Add | Contain | Put | Write | Line | With | Syntax;
+    let words = (git_words() - Branch) | Use | Add | Contain | Put | Write | Line | With | Syntax;
     let entry = MESSAGE_BANS.find(terms, words)?;
     let (pattern, needs_context) = entry.meaning;
     let mut parts = thing.place.commit_parts.clone();
@@ -265,7 +265,7 @@ fn template(code: &str, is_prefix: bool) -> String {
             .or(pattern.strip_suffix(' '))
             .filter(|start| start.ends_with(".+") && part == ".+" && closer.is_none());
         pattern = joined.map_or(format!("{pattern}{part}"), String::from);
-        rest = if rest.starts_with("...") { &rest[3..] } else { after };
+        rest = rest.strip_prefix("...").unwrap_or(after);
     }
     if code.chars().all(|c| is_word(c) || c == '-') && !is_prefix { format!("(?i:{})", literal(code)) } else { pattern }
 }

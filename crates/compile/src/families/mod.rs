@@ -93,7 +93,7 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
         }
     }
     let is_partial = drafts.iter().any(|draft| draft.is_partial);
-    (!drafts.is_empty() && !(is_partial && clause.is_statement)).then_some((drafts, is_partial))
+    (!(drafts.is_empty() || is_partial && clause.is_statement)).then_some((drafts, is_partial))
 }
 
 /// The file that is offered instead of a call or module has to use that call or module itself.

@@ -83,7 +83,7 @@ fn case(terms: &[Term<'_>], context: &Context<'_, '_>) -> Option<Draft> {
     let is_about_names = terms.has(File) && (terms.has(Name) || context.setting.heading.contains("Nam"))
         || terms.says("filename")
         || terms.has(File) && terms.has(Use | Pivot | Be);
-    let is_about_names = is_about_names && !(terms.says("folder directory") && !terms.says("file filename"))
+    let is_about_names = is_about_names && (!terms.says("folder directory") || terms.says("file filename"))
         || terms.says("component_file");
     let styles: Vec<_> = terms.iter().filter(|_| is_about_names).filter_map(style).collect();
     let [(name, stem)] = styles[..] else { return None };

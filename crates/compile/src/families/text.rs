@@ -11,7 +11,7 @@ use crate::knowledge::marks::{DIRECTIVES, MARKS, Mark};
 use crate::reading::Domain;
 
 pub(super) fn ban_mark(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
-    let entry = MARKS.find(thing.terms, plain_words() - Function | Comment | Character | Line | File)?;
+    let entry = MARKS.find(thing.terms, (plain_words() - Function) | Comment | Character | Line | File)?;
     let is_narrowed = thing.span().is_some_and(|span| thing.cures().any(|cure| narrows(cure, span.text)))
         && !entry.id.starts_with("bare");
     let mut place = thing.place.clone();

@@ -5,8 +5,10 @@ use super::tag::VERBS;
 use super::term::{Term, Terms};
 use crate::families::is_command;
 
+type Idiom = (&'static str, &'static str, (&'static str, Tag), Option<Tag>);
+
 /// The verb that opens the idiom, the words that close it, and what the two become.
-const IDIOMS: &[(&str, &str, (&str, Tag), Option<Tag>)] = &[
+const IDIOMS: &[Idiom] = &[
     ("keep", "out_of away_from", ("put", Put), Some(In)),
     ("leave", "alone untouched unchanged as_is", ("edit", Edit), None),
     ("treat consider", "as_read_only as_immutable as_frozen as_generated as_off_limits", ("edit", Edit), None),

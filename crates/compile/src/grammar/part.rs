@@ -133,9 +133,9 @@ impl<'a> Cutter<'a> {
         } else if term.is(Because | Even) {
             self.skipping = true;
             self.widen(term, rest);
-        } else if term.is(So) && !self.part.terms.first().is_some_and(|first| first.is(If)) {
-            self.cut(Link::Break);
-        } else if term.is(Comma | And) && self.part.terms.has(May) && ends_in_denial(rest) {
+        } else if term.is(So) && !self.part.terms.first().is_some_and(|first| first.is(If))
+            || term.is(Comma | And) && self.part.terms.has(May) && ends_in_denial(rest)
+        {
             self.cut(Link::Break);
         } else if term.is(Comma) && self.is_opening_phrase(rest) {
             self.cut(Link::Introduces);
@@ -143,7 +143,7 @@ impl<'a> Cutter<'a> {
             let subject = self.shared_subject(rest);
             self.cut(Link::Break);
             self.part.terms = subject;
-        } else if !term.is(So) && !(self.part.terms.is_empty() && term.is(And | Comma)) {
+        } else if !(term.is(So) || self.part.terms.is_empty() && term.is(And | Comma)) {
             self.part.terms.push(*term);
         }
     }

@@ -29,7 +29,7 @@ impl Amendment {
             || said.says("exempt") && !said.has(No | Never | Not)
             || names_exception(said);
         let is_banned = |term: &Term<'_>| term.is(Span) && rule.code.iter().any(|code| same_code(code, term.text));
-        let points_back = said.iter().any(|term| is_banned(term))
+        let points_back = said.iter().any(&is_banned)
             || first.is(Pronoun) && !said.has(Span)
             || said.says("it them they it's they're");
         if said.has(Concede)

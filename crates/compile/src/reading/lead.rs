@@ -48,7 +48,7 @@ impl<'a> Lead<'a> {
                         | If
                         | Human
                         | Need)
-                    || term.is(VERBS - Do - Act
+                    || term.is((VERBS - Do - Act)
                         | Module
                         | Function
                         | Syntax

@@ -160,7 +160,7 @@ impl<'a> Walk<'_, 'a> {
             parts.iter().rposition(|part| part.terms.has(Never | No) && part.terms.has(Span)).unwrap_or(0);
         for (at, mut part) in parts.into_iter().enumerate().filter(|_| !is_foreign) {
             let is_final = at + 1 == count;
-            let is_title = count == 1 && terms.len() <= 4 && !is_last && !part.terms.has(VERBS - Do | Span);
+            let is_title = count == 1 && terms.len() <= 4 && !is_last && !part.terms.has((VERBS - Do) | Span);
             let hands_down =
                 is_final && is_last && self.introduces && (part.terms.says("following these") || !terms.has(Stop));
             if hands_down || is_title {
@@ -296,9 +296,9 @@ impl<'a> Walk<'_, 'a> {
                 || clause.force == Force::May && exception::permits(&lead.part.terms));
         if is_bound && lead.part.terms.len() < 6 && !lead.part.terms.has(Span) && !clause.lacks_object() {
             // "Never:" > "Git:" > items. The inner label only groups them.
-            lead.part
-                .terms
-                .retain(|term| term.is(Never | Forbidden | Must | VERBS - Do - Commit | Agent | Consent | Before | In));
+            lead.part.terms.retain(|term| {
+                term.is(Never | Forbidden | Must | (VERBS - Do - Commit) | Agent | Consent | Before | In)
+            });
         }
         self.frame.lead = Some(Rc::new(lead));
     }
