@@ -29,7 +29,8 @@ pub(crate) enum Role {
 }
 
 pub(crate) fn passages(text: &str) -> Vec<Passage> {
-    let text = without_tag_lines(text);
+    // Text pasted from a web page has no-break spaces, after which Markdown sees no list or heading.
+    let text = without_tag_lines(text).replace('\u{a0}', " ");
     let mut builder = Builder::default();
     let (mut line, mut counted) = (1, 0);
     for (event, range) in parser(&text).into_offset_iter() {

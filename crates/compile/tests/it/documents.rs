@@ -19,6 +19,7 @@ fn a_rule_has_a_short_id_its_words_its_line_and_the_fix() {
         ("You must not:\n\n- edit `LICENSE`", "no-edits-license", "You must not: … edit `LICENSE`", 3, None),
         ("| Never use | Use |\n|-|-|\n| `gets` | `fgets` |", "no-gets", "Never use … `gets`", 3, Some("Use `fgets`.")),
         ("\u{feff}---\r\ntitle: a\r\n---\r\nNever force-push.\r\n", "no-force-push", "Never force-push.", 4, None),
+        ("-\u{a0}Never\u{a0}force-push.", "no-force-push", "Never force-push.", 1, None),
         ("<rules>\n- No [emojis](https://a.example).\n</rules>", "no-emoji", "No emojis.", 2, None),
     ] {
         let [rule] = &rules(text)[..] else { panic!("{text}: {:#?}", rules(text)) };
