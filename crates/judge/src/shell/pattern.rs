@@ -193,6 +193,11 @@ fn has_operands(wanted: &Reading, reading: &Reading) -> bool {
     if wanted.separator.is_some() && wanted.operands.is_empty() && wanted.rest.is_empty() {
         return reading.separator.is_some();
     }
+    // A `*` needs an operand of its own.
+    let given = reading.operands.len() + reading.rest.len() + reading.names.len().saturating_sub(wanted.names.len());
+    if sought.clone().any(|operand| operand.word.text == "*") && sought.clone().count() > given {
+        return false;
+    }
     if !wanted.program.is(Trait::Ordered) && wanted.program.subcommands.is_empty() {
         return sought.all(anywhere);
     }

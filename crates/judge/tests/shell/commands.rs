@@ -272,3 +272,11 @@ fn programs_are_known_by_any_of_their_names() {
         [true, true, true, false, false, false]
     );
 }
+
+#[test]
+fn a_star_needs_an_operand_of_its_own() {
+    let pattern = abide_judge::CommandPattern::new("make test-all *").unwrap();
+    for (line, matches) in [("make test-all", false), ("make test-all docs", true)] {
+        assert_eq!(pattern.matches(&abide_judge::parse_shell(line, &[]), 0), matches, "{line}");
+    }
+}
