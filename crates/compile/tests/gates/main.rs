@@ -132,6 +132,35 @@ fn evidence_for_some_files_or_before_a_command() {
 }
 
 #[test]
+fn an_order_is_read_beside_its_reason_or_another_order() {
+    check(
+        r#"
+        Reviews take days, so run `make lint` before you push. => make lint > git push
+        Keep the trunk green: run `make test` before you finish. => make test
+        To catch typos early, run `make lint` before committing. => make lint > git commit
+        Before finishing, update the changelog and run `make test`. => make test
+        Run `make test` before you finish and `make lint` before you commit. => make test; make lint > git commit
+        Before committing, run `make a` and `make b`; before pushing, run `make c`. => make a > git commit; make b > git commit; make c > git push
+        Run the tests (`make test`) and the linter (`make lint`) before you finish. => make test; make lint
+        Run `make test` (not `make ci`) before you finish. => make test
+        Run `make test` before you finish; `npm test` is fine too. => make test | npm test
+        Never commit code that does not pass `make lint`. => make lint > git commit
+        When committing, run `make lint` first. => make lint > git commit
+        Always run `make test` to verify your changes. => make test
+        Before you finish:\n- uv run pytest => uv run pytest
+        ```sh\n# Style (required before committing)\nmake fmt\n\nmake build\n``` => make fmt > git commit
+        The client is generated; run `make gen` after changes. =>
+        Run `make docs` after changing them. =>
+        The suite is slow; run `make test` before you finish only if asked. =>
+        This is up to you: run `make e2e` before pushing. =>
+        Do not run `make test` before you finish. =>
+        On every commit, use `git commit -s`. =>
+        Tests run on every commit with `make test`. =>
+        "#,
+    );
+}
+
+#[test]
 fn a_heading_or_lead_in_gives_the_timing() {
     check(
         r#"

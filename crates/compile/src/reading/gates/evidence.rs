@@ -5,10 +5,10 @@ use abide_core::{Check, build};
 
 use super::timing::{Files, PURPOSES, Timing};
 use super::words::{self, Word, Words, among, is_command, is_script};
-use super::{Context, agent};
+use super::{Context, agent, clauses};
 use crate::families::Draft;
 
-const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran double-check validated verified checked tested";
+const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran double-check validated verified checked tested compile";
 const PASSES: &str = "pass passes passing passed succeed succeeds green clean fail fails failing red exit exits approve approves approved approval sign signs signed sign-off successful succeeded";
 
 /// With the two lists above, all that a duty may say beside its commands.
@@ -20,11 +20,15 @@ const IDLE: &str = "always must should need needs have has to make sure ensure c
     if when where possible status get require requires its them on completes completed works everything afterwards afterward \
     critical note rule been codebase workspace files changed touched modified yourself actually new any issues problems \
     wait you've reports responsibility job equivalently equivalent faster quicker shorter \
-    verification validation testing quality automated gate gates through last final more time prove compiles project's";
+    verification validation testing quality automated gate gates through last final more time prove compiles project's \
+    agents claude assistant essential crucial expected just right immediately existing leave followed follow this exact sequence \
+    style static builds finds nothing formatted linted beforehand";
 
 /// After a command, what follows one of these only explains.
 const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";
 const CONDITIONS: &str = "if unless except only when whenever optional not never don't";
+const OFFERS: &str =
+    "fine ok okay works accepted acceptable alternatively counts instead equivalent enough suffices sufficient";
 const CHOICES: &str = "or alternatively / equivalently equivalent aka alias same";
 
 /// These do not end, or check nothing.
@@ -45,7 +49,9 @@ fn is_known(word: &Word<'_>) -> bool {
 pub(super) fn is_neutral(duty: &[Word<'_>]) -> bool {
     let purpose =
         duty.windows(2).position(|it| it[0].is("to") && it[1].is(PURPOSES)).filter(|at| duty[..*at].has("run"));
-    duty[..purpose.unwrap_or(duty.len())].iter().all(is_known) && !duty.has("or either consider try ideally if when")
+    let remedy = duty.find("fix address resolve").filter(|at| duty[..*at].has("run"));
+    let order = &duty[..remedy.unwrap_or(duty.len())];
+    duty[..purpose.unwrap_or(order.len())].iter().all(is_known) && !order.has("or either consider try ideally if when")
 }
 
 /// Whether a sentence leaves its commands to the list or code block below it.
@@ -71,6 +77,10 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
         });
         return drafts(timing, &build!(EvidenceCheck { agent: Some(name.into()) })).filter(|_| is_qa && is_plain);
     }
+    // "Tests run on every commit" tells what a machine does.
+    if duty.windows(2).any(|it| it[0].is("tests checks linters") && it[1].is("run")) {
+        return None;
+    }
     // "When working on a feature, use `X`" offers a tool.
     if duty.has("use") && !duty.has(PASSES) && !timing.stops && !timing.is_past && timing.commands.is_empty() {
         return None;
@@ -80,7 +90,7 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
         let commands = items.map(|item| required(item.text.split('`').nth(1)?).pop()).collect::<Option<Vec<_>>>()?;
         return of_commands(timing, [commands]);
     }
-    let mut groups = groups(duty)?;
+    let mut groups = groups(clauses::last_duty(duty))?;
     if groups.is_empty() && (must_run || duty.has("run running") || duty.has(PASSES)) {
         groups = listed(duty, context);
     }
@@ -97,6 +107,11 @@ pub(super) fn of_commands(timing: &Timing, groups: impl IntoIterator<Item = Vec<
 }
 
 fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
+    // "On every commit, use `git commit -s`" is about the guarded command itself.
+    let is_guarded = |command: &String| timing.commands.iter().any(|it| command.starts_with(&format!("{it} -")));
+    if !timing.is_spelled && check.commands.iter().any(is_guarded) {
+        return None;
+    }
     let what = check.commands.first().or(check.agent.as_ref())?;
     let what = what.split_once(" -m ").map_or(what.as_str(), |(_, module)| module);
     let what = what.split(" -").next().unwrap_or(what).replace(" run ", " ");
@@ -119,11 +134,14 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
     for (at, word) in duty.iter().enumerate() {
         let since_last = &duty[link..at];
         if word.is_command() {
-            let is_choice = since_last.has(CHOICES) && !groups.is_empty();
+            let is_offered = since_last.has(";") && !alternatives(&duty[at..]).is_empty();
+            let is_choice = (since_last.has(CHOICES) || is_offered) && !groups.is_empty();
             let is_next =
                 since_last.iter().rev().find(|it| !it.is("the")).is_some_and(|it| it.is("and then , run with"));
+            // "The tests (`a`) and the linter (`b`)."
+            let is_named = since_last.has("and ,") && since_last.iter().all(is_known) && duty[at - 1].is("(");
             match (required(word.text), groups.last_mut()) {
-                _ if is_aside && !is_choice && !is_next => continue,
+                _ if is_aside && !is_choice && !is_next && !is_named => continue,
                 (commands, _) if commands.is_empty() => return None,
                 (commands, Some(group)) if is_choice => group.extend(commands.last().cloned()),
                 (commands, _) => groups.extend(commands.into_iter().map(|command| vec![command])),
@@ -133,7 +151,7 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
             return None;
         } else if !groups.is_empty() && word.is(ASIDES) {
             is_aside = true;
-        } else if !is_aside && !is_known(word) && !named.contains(&at) && (groups.is_empty() || !word.is("one")) {
+        } else if !is_aside && !is_known(word) && !named.contains(&at) && (groups.is_empty() || !word.is("one for")) {
             // "... and paste its output" is a second duty, which takes nothing from the first.
             is_aside = !groups.is_empty() && duty[at - 1].is("and then") && !duty[at..].iter().any(Word::is_command);
             if !is_aside {
@@ -153,7 +171,10 @@ fn is_harmless_condition(duty: &[Word<'_>], at: usize) -> bool {
 
 /// In "run the contract tests with `X`", the words that only say what the command is.
 fn naming(duty: &[Word<'_>]) -> std::ops::Range<usize> {
-    let Some((verb, command)) = duty.find(RUNS).zip(duty.iter().position(Word::is_command)) else { return 0..0 };
+    let Some(command) = duty.iter().position(Word::is_command) else { return 0..0 };
+    // "The contract tests (`X`) must pass" has its verb behind.
+    let is_subject = duty[0].is("the all") && duty[command..].has("must");
+    let Some(verb) = is_subject.then_some(0).or(duty.find(RUNS)) else { return 0..0 };
     let name = duty.get(verb..command).unwrap_or_default();
     let is_introduced = name.last().is_some_and(|last| last.is("with via using running ( :"));
     let is_narrowed = name.has("for in on single one or") || name.iter().any(|it| !it.is_plain() && !it.is_sign());
@@ -184,8 +205,6 @@ pub(super) fn required(code: &str) -> Vec<String> {
 
 /// "`make test` is also fine." The condition of such an offer cannot be checked, so it is taken as met.
 fn alternatives(next: &[Word<'_>]) -> Vec<String> {
-    const OFFERS: &str =
-        "fine ok okay works accepted acceptable alternatively counts instead equivalent enough suffices sufficient";
     let main = &next[next.find(",").filter(|_| next[0].is("if when on for")).map_or(0, |comma| comma + 1)..];
     let is_offer = main.has(OFFERS) && !main.has("not never don't doesn't isn't no");
     main.iter().filter(|word| is_offer && word.is_command()).filter_map(|word| required(word.text).pop()).collect()

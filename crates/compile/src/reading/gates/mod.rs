@@ -2,6 +2,7 @@
 //!
 //! Such a sentence is a [`Timing`] and a duty. The timing may stand in a heading or lead-in above it.
 
+mod clauses;
 mod confidence;
 mod evidence;
 mod output;
@@ -11,7 +12,7 @@ mod words;
 
 use std::cell::OnceCell;
 
-use abide_core::Enforcement;
+use abide_core::{Check, Enforcement};
 use timing::Timing;
 use words::{Sentence, Word, Words};
 
@@ -44,11 +45,14 @@ const CUES: &[&str] = &[
     "finish",
     "mention",
     "question",
+    "stop",
+    "ahead",
 ];
 /// These are so common that they are cues only beside one of the `DUTIES`.
 const WEAK_CUES: &[&str] = &["change", "creat", "edit", "end ", "hand ", "modif", "new file", "step", "your work"];
-const DUTIES: &[&str] =
-    &["run", "requir", "need", "fail", "follow", "read ", "verif", "validat", "test", "check", "agent"];
+const DUTIES: &[&str] = &[
+    "run", "requir", "need", "fail", "follow", "read ", "verif", "validat", "test", "check", "agent", "format", "lint",
+];
 const HEDGES: &str = "consider ideally preferably usually generally try recommended prefer optionally";
 
 /// A lead-in is looked for no further up than this.
@@ -73,8 +77,8 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
     for (at, passage) in passages.iter().enumerate() {
         let inherited = passage.parent.and_then(|parent| leads[parent].clone()).filter(|(_, depth)| *depth < MAX_DEPTH);
         let (lead, lower) = (inherited.as_ref().map(|(lead, _)| lead), passage.text.to_ascii_lowercase());
-        if passage.role == Role::Sample {
-            gates.extend(lead.into_iter().flat_map(|lead| sample(passage, lead)));
+        if passage.role == Role::Sample && (lead.is_some() || lower.contains("before")) {
+            gates.extend(sample(passage, lead));
         }
         if passage.role == Role::Sample || (lead.is_none() && !has_cue(&lower)) {
             leads.push(None);
@@ -121,24 +125,20 @@ fn hand_down<'a>(
 
 fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, '_>) -> Option<Finding> {
     let words = &sentence.words[..];
-    // "`a` before committing, then `b` before pushing" has two timings, and a gate has one.
-    if words.iter().filter(|word| word.is("before")).count() > 1
-        && words.iter().filter(|word| word.is_command()).count() > 1
-    {
-        return None;
-    }
     let (own, duty) = timing::split(words);
     let lead = lead.filter(|_| own.is_none());
     let timing = own.as_ref().or(lead.map(|(timing, _)| timing));
-    let mut drafts =
-        confidence::read(words, context).or_else(|| triggers::on_prompt(words, context)).unwrap_or_default();
-    if drafts.is_empty() {
-        drafts.extend(evidence::read(timing, &duty, context).into_iter().flatten());
-        drafts.extend(output::read(&duty).filter(|_| timing.is_none() || !drafts.is_empty()));
-    }
-    if drafts.is_empty() {
-        drafts.extend(triggers::read(timing?, &duty)?);
-    }
+    let whole = || (!clauses::has_two_timings(words)).then(|| drafts_of(words, timing, &duty, context)).flatten();
+    let by_clause = || {
+        let of_clause = |clause| {
+            let (timing, duty) = timing::split(clause);
+            // In "the client is generated; run X after changes" the other clause says which changes.
+            let timing = timing.filter(|it| it.files.is_none() || !it.place.paths.is_empty())?;
+            evidence::read(Some(&timing), &duty, context)
+        };
+        Some(clauses::split(words).into_iter().filter_map(of_clause).flatten().collect::<Vec<_>>())
+    };
+    let mut drafts = whole().or_else(by_clause).filter(|drafts| !drafts.is_empty())?;
     let is_softened = |next: &Sentence<'_>| {
         next.words.has("unless except skip optional")
             && !next.words.has("docs documentation markdown docs-only never don't not")
@@ -155,12 +155,41 @@ fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, 
     Some(finding)
 }
 
-/// Each line of a code block under "Before committing, run:".
-fn sample(passage: &Passage, lead: &Lead<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn drafts_of(
+    words: &[Word<'_>],
+    timing: Option<&Timing>,
+    duty: &[Word<'_>],
+    context: &Context<'_, '_>,
+) -> Option<Vec<Draft>> {
+    let mut drafts =
+        confidence::read(words, context).or_else(|| triggers::on_prompt(words, context)).unwrap_or_default();
+    if drafts.is_empty() {
+        drafts.extend(evidence::read(timing, duty, context).into_iter().flatten());
+        drafts.extend(output::read(duty).filter(|_| timing.is_none() || !drafts.is_empty()));
+    }
+    if drafts.is_empty() { triggers::read(timing?, duty) } else { Some(drafts) }
+}
+
+/// The timing that a comment in a code block gives: "# Format (required before committing)".
+fn commented(comment: &str) -> Option<Lead<'_>> {
+    let words = comment.contains("efore").then(|| words::of(comment))?;
+    let (timing, duty) = timing::split(&words);
+    let is_firm = duty.has("run required always must mandatory")
+        && !duty.has("if when only optional not never don't automatically auto hook hooks recommended ci to")
+        && !duty.has(HEDGES);
+    timing.filter(|it| is_firm && it.files.is_none() && !it.is_spelled).map(|timing| (timing, comment.trim()))
+}
+
+/// Each line of a code block under "Before committing, run:", or under a comment that says so.
+fn sample(passage: &Passage, lead: Option<&Lead<'_>>) -> Vec<Finding> {
+    let (mut findings, mut above) = (Vec::new(), None);
     let (mut is_choice, mut lines) = (false, passage.text.lines().enumerate().peekable());
     while let Some((index, line)) = lines.next() {
         let (code, comment) = line.split_once('#').unwrap_or((line, ""));
+        if code.trim().is_empty() {
+            above = commented(comment);
+        }
+        let Some(lead) = above.as_ref().or(lead) else { continue };
         let chooses = |text: &str| {
             let words = text.split(|c: char| !c.is_alphabetic());
             words
@@ -194,7 +223,10 @@ fn merge(findings: &mut Vec<Finding>, gates: Vec<Finding>) {
     for gate in gates {
         match known.get(&key(&gate)).map(|at| &mut findings[*at]) {
             None => findings.push(gate),
-            Some(old) if !old.drafts.is_empty() => {}
+            Some(old) if !old.drafts.is_empty() => {
+                let is_required = |draft: &Draft| matches!(draft.check, Check::Evidence(_));
+                old.drafts.extend(gate.drafts.into_iter().filter(is_required));
+            }
             Some(old) if gate.drafts.iter().all(triggers::only_repeats) => {
                 (old.drafts, old.is_partial) = (gate.drafts, true)
             }

@@ -30,12 +30,14 @@ pub(super) fn read(words: &[Word<'_>]) -> Option<Draft> {
         words.iter().enumerate().filter(quoted).map(|(_, word)| regex::escape(word.text)).collect();
     let is_known =
         |word: &Word<'_>| !word.is_plain() || [SHOWS, DENIALS, REMEDIES, BEARS, IDLE].iter().any(|list| word.is(list));
-    let is_remedy =
-        (words.has(REMEDIES) || words.has("unacceptable") || (words.has("if") && words.has("stop failure")))
-            && !words.has(DENIALS);
+    let is_remedy = (words.has(REMEDIES)
+        || words.has("unacceptable")
+        || words.windows(2).any(|it| it[0].is("are") && it[1].is("errors failures"))
+        || (words.has("if") && words.has("stop failure")))
+        && !words.has(DENIALS);
     let has_force = is_remedy
         || words.has(BEARS)
-        || words.windows(2).any(|it| it[0].is("may") && it[1].is("not never"))
+        || words.windows(2).any(|it| (it[0].is("may") && it[1].is("not never")) || (it[0].is("has") && it[1].is("to")))
         || words.has("must should sure ensure needs need keep check verify confirm")
         || words[0].is("no never");
     let is_conditional = words.find("if when").is_some_and(|at| !words[at..command.max(at)].has("run running"));

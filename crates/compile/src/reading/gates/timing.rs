@@ -6,7 +6,8 @@ use crate::grammar::Tag::{File, Kind, Quote, Repository, Source, Tests};
 
 const STOPS: &str = "finish finishing finished done complete completing completed completion stop stopping end ending hand handing \
     handoff declare declaring claim claiming success wrap wrapping conclude concluding finalize finalizing submit submitting \
-    respond responding reply replying yield yielding return returning ready report reporting finishes ends works signing";
+    respond responding reply replying yield yielding return returning ready report reporting finishes ends works signing \
+    closing asking";
 const COMMITS: &str = "commit commits committing committed";
 const PUSHES: &str = "push pushes pushing pushed";
 const REQUESTS: &str = "pr prs pull";
@@ -24,7 +25,8 @@ const IDLE: &str = "you you're you've your i we we're a an the any anything ever
     raise raising send sending request requests for review new first last start starting begin beginning something one time can other \
     control victory day series set batch round bug bugs bugfix features piece response results result summary summarizing \
     successful anyone them git remote origin upstream branch local locally directory folder subdirectory made more \
-    gets get giving give presenting present proceeding moving item items step steps such kind these those think believe sure package module crate app github gitlab";
+    gets get giving give presenting present proceeding moving item items step steps such kind these those think believe sure package module crate app github gitlab \
+    yourself fixed place was were about message";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timing {
@@ -80,11 +82,16 @@ impl Timing {
         let stops = |part: &[Word<'_>]| {
             part.iter().any(is_stop)
                 || (part.has("call") && part.has("day"))
-                || (part.has("last final") && part.has("step"))
+                || (part.has("last final") && part.has("step answer response message"))
+                || part.has("summary summarizing")
         };
         timing.stops = parts.any(|part| stops(part) && ![COMMITS, PUSHES, REQUESTS].iter().any(|it| part.has(it)));
         timing.place = words.place();
 
+        // "After changing them" points at something that was said before.
+        if words.windows(2).any(|it| it[0].is(EDITS) && it[1].is("it them these those one")) {
+            return None;
+        }
         let is_about_files = words.iter().any(|word| word.is_path() || word.term.is(File | Kind));
         timing.files = match (is_before, timing.stops || !timing.commands.is_empty()) {
             (false, _) if !timing.commands.is_empty() => return None,
@@ -128,6 +135,22 @@ pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
             }
         }
     }
+    // "Always run X to verify your changes."
+    let verifies =
+        |it: &[Word<'_>]| it[0].is("verify validate test check") && it[1].is("your") && it[2].is("changes work");
+    if timing.is_none() && duty.has("always must") && duty.windows(3).any(verifies) {
+        timing = Some(Timing { stops: true, ..Timing::default() });
+    }
+    // "Run X first, then commit."
+    if let [rest @ .., then, act] = &duty[..]
+        && timing.is_none()
+        && then.is("then")
+        && act.is("commit push")
+        && rest.has("first always")
+    {
+        timing = Timing::read(true, &[*act]);
+        duty.pop();
+    }
     // "In `api/`, run X after every change."
     if let (Some(timing), [within, path, comma, ..]) = (&mut timing, &duty[..])
         && within.is("in under inside")
@@ -149,10 +172,11 @@ fn is_stop(word: &Word<'_>) -> bool {
 fn marked(words: &[Word<'_>]) -> Option<(Timing, usize)> {
     let (word, rest) = words.split_first()?;
     let next_is = |list: &str| rest.first().is_some_and(|next| next.is(list));
-    let is_marker = word.is("before prior after when whenever if once upon anytime")
+    let is_marker = word.is("before prior ahead after when whenever if once upon anytime")
         || (word.is("every each any") && next_is("time"))
-        || (word.is("following on for")
+        || (word.is("following on for with")
             && next_is("any every each all changes edits creating adding finishing completion"))
+        || (word.is("for") && rest.get(1).is_some_and(|it| it.is("changes edits")))
         || (word.is("as")
             && rest.iter().take(2).any(|it| it.is("last final"))
             && rest.iter().take(3).any(|it| it.is("step")))
@@ -168,9 +192,14 @@ fn marked(words: &[Word<'_>]) -> Option<(Timing, usize)> {
             || is_joined
             || is_purpose
             || next.is("before after if when whenever run re-run rerun always you make ensure please read so because")
+            || next.is("mandatory required essential")
     };
-    let mut timing =
-        Timing::read(word.is("before prior"), phrase).filter(|_| rest.get(phrase.len()).is_none_or(ends))?;
+    // "When committing, run X first" and "on every commit" mean before it.
+    let is_eve = (phrase.has(COMMITS) || phrase.has(PUSHES))
+        && !word.is("after once following")
+        && (word.is("on") || phrase.has("about") || rest.has("first beforehand"));
+    let mut timing = Timing::read(is_eve || word.is("before prior ahead"), phrase)
+        .filter(|_| rest.get(phrase.len()).is_none_or(ends))?;
     timing.is_past = word.is("after once following");
     let purpose = usize::from(phrase.last().is_some_and(|last| last.is("to")));
     Some((timing, 1 + phrase.len() - purpose))
@@ -197,12 +226,12 @@ fn closing(words: &[Word<'_>]) -> Option<(Timing, usize)> {
         word.is_sign()
             || word.is(IDLE)
             || word.is("always must should important at change changes finish end conclude")
-            || word.is("keep working going iterate iterating verify validate test check")
+            || word.is("keep working going iterate iterating verify validate test check format lint")
     };
     let closes = moment.has("finish end conclude")
         || (moment.has("keep iterate") && words[length].is("until"))
         || (moment.has("always must every each all")
-            && moment.has("verify validate test check")
+            && moment.has("verify validate test check format lint")
             && moment.has("work change changes"));
     let timing = Timing { stops: true, ..Timing::default() };
     (closes && moment.iter().all(is_idle) && !moment.has("can start starting before"))
@@ -213,7 +242,8 @@ fn closing(words: &[Word<'_>]) -> Option<(Timing, usize)> {
 fn subject(words: &[Word<'_>]) -> Option<(Timing, usize)> {
     let length = words.find("must require requires need needs")?;
     let subject = &words[..length];
-    let is_noun = subject.has("change changes edit edits modification modifications commit commits push pushes new");
+    let is_noun = subject
+        .has("change changes edit edits modification modifications commit commits committing push pushes pushing new");
     if !is_noun || phrase(subject).len() < length || subject.has("you we i") {
         return None;
     }
@@ -228,12 +258,20 @@ fn denied<'w, 'a>(words: &'w [Word<'a>]) -> Option<(Timing, &'w [Word<'a>])> {
     let turn = turn.or_else(|| words.find("with that which").filter(|_| words.has(DENIALS)))?;
     let (moment, duty) = (&words[..turn], &words[turn + 1..]);
     let is_condition = words[turn].is("when if once after while with that which");
+    // What "does not pass" fails, and so does what "you haven't run".
+    let lack = duty.iter().take(3).position(|it| it.is("not doesn't don't hasn't haven't isn't"));
+    let (duty, fails) = (&duty[lack.map_or(0, |at| at + 1)..], lack.is_some() != duty.has("fail fails failing red"));
     let fits = match moment.has(DENIALS) {
-        true => is_condition == duty.has("fail fails failing red") && !words[turn].is("after once"),
-        false => is_condition && moment.has("only") && !duty.has("fail fails failing"),
+        // "Do not run X before you finish" only forbids.
+        true if words[turn].is("before") && marked(&words[turn..]).is_some_and(|(it, _)| !it.is_spelled) => false,
+        true => is_condition == fails && !words[turn].is("after once"),
+        false => is_condition && moment.has("only") && !fails,
     };
-    let rest: Vec<Word<'_>> =
-        moment.iter().filter(|word| !word.is(DENIALS) && !word.is("only do must may should counts")).copied().collect();
+    let rest: Vec<Word<'_>> = moment
+        .iter()
+        .filter(|word| !word.is(DENIALS) && !word.is("only do must may should counts please"))
+        .copied()
+        .collect();
     let timing =
         Timing::read(true, &rest).filter(|timing| fits && timing.files.is_none() && phrase(&rest).len() == rest.len());
     Some((timing?, duty))

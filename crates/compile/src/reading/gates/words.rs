@@ -19,7 +19,7 @@ pub(super) struct Word<'a> {
     pub text: &'a str,
     /// The term that it is part of.
     pub term: Term<'a>,
-    /// It stands just after "run".
+    /// It stands just after "run", or in a list that does.
     is_run: bool,
 }
 
@@ -47,7 +47,8 @@ pub(super) fn is_script(code: &str) -> bool {
     let program = code.split(' ').next().unwrap_or_default();
     let name = program.rsplit('/').next().unwrap_or_default();
     let is_task =
-        ["check", "lint", "verify", "validate", "ci", "run", "build", "gen"].iter().any(|it| name.starts_with(it));
+        ["check", "lint", "verify", "validate", "ci", "run", "build", "gen"].iter().any(|it| name.starts_with(it))
+            || (name == "test" && program.starts_with("script"));
     is_task && !program.starts_with('/') && program.contains('/') && !program.contains('*') && !program.ends_with(".md")
 }
 
@@ -120,12 +121,22 @@ pub(super) fn sentences(passage: &Passage) -> Vec<Sentence<'_>> {
         .collect()
 }
 
+/// The words of a text that is no passage, such as a comment.
+pub(super) fn of(text: &str) -> Vec<Word<'_>> {
+    words(text, &grammar::terms(text))
+}
+
 fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
     let mut words: Vec<Word<'a>> = Vec::with_capacity(terms.len());
     let is_bare = |term: &Term<'_>| term.end - term.start == term.text.len() && !term.text.contains('/');
+    let is_unquoted = |term: &Term<'_>| term.is(Span) && is_bare(term);
     for compound in terms.chunk_by(|a, b| is_bare(a) && is_bare(b) && text.get(a.end..b.start) == Some("-")) {
         match compound {
             [term] if term.is(Stop | Bar) || term.text.starts_with(['✅', '✓']) => {}
+            // Without backticks, `uv run pytest` comes as two commands.
+            [term] if is_unquoted(term) && words.last().is_some_and(|last| is_unquoted(&last.term)) => {
+                words.last_mut().into_iter().for_each(|last| last.text = &text[last.term.start..term.end]);
+            }
             [term] if term.is(Span | Quote) || !term.text.contains(char::is_whitespace) => {
                 words.push(Word { text: term.text, term: *term, is_run: false })
             }
@@ -137,10 +148,33 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
         }
     }
     for at in 1..words.len() {
-        words[at].is_run = words[at - 1].is("run running execute re-run rerun");
+        words[at].is_run = words[at - 1].is("run running execute re-run rerun")
+            || (words[at - 1].is("and ,") && at > 1 && words[at - 2].is_run && words[at - 2].is_command());
+    }
+    while let Some(remark) = remark(&words) {
+        words.drain(remark);
     }
     words.truncate(emphasis(&words).unwrap_or(words.len()));
     words
+}
+
+/// Words that change no duty: "to catch regressions,", ", not `npm test`,", "(not documentation changes)".
+fn remark(words: &[Word<'_>]) -> Option<std::ops::Range<usize>> {
+    if let [to, aim, ..] = words
+        && to.is("to")
+        && aim.is("avoid catch ensure keep maintain prevent")
+        && words.has("before")
+    {
+        let is_prose = |comma: &usize| {
+            words[..*comma].iter().all(Word::is_plain) && !words[..*comma].has("when if on for before after")
+        };
+        return words.find(",").filter(is_prose).map(|comma| 0..comma + 1);
+    }
+    (1..words.len()).filter(|at| words[*at].is("not") && words[at - 1].is(", (")).find_map(|at| {
+        let end = at + words[at..].find(", )")?;
+        let is_rival = end == at + 2 && words[at + 1].is_command() && at > 1 && words[at - 2].is_command();
+        (is_rival || is_granted(&words[at..end])).then_some(at - 1..end + 1)
+    })
 }
 
 /// Whether an exception is one that every gate makes anyway: for prose, or at the user's word.
@@ -166,8 +200,11 @@ fn emphasis(words: &[Word<'_>]) -> Option<usize> {
         let is_remedy = opens("if") && rest.has("fail fails breaks red") && rest.has("fix address resolve repair");
         let is_prose = rest.iter().all(|it| it.is_plain() || it.is_sign());
         let is_about_failure = words[..*at].has("run running") && is_remedy;
+        let holds_back = rest.has("not don't never") && rest.has("stop finish commit push proceed continue");
         is_prose
-            && (opens("even regardless")
+            && ((holds_back && rest.has("fail fails failing passes pass") && rest.has("it they"))
+                || opens("even regardless")
+                || (opens("no") && rest.has("matter"))
                 || (opens("unless except") && is_granted(rest))
                 || is_about_failure
                 || (opens(INSISTS) && plain.all(|it| it.is(INSISTS))))
