@@ -6,6 +6,7 @@ use abide_core::permissions::is_test;
 use abide_core::shell::{ShellLine, UseKind};
 use abide_core::{Language, Moment, Rule, Subject, Verdict};
 
+use super::runs::readers;
 use super::selection::{pick, rehearses};
 use super::{locate, matching, needs_work, report};
 
@@ -67,8 +68,18 @@ fn rewritten_first<'a>(rule: &Rule, check: &EvidenceCheck, line: &'a ShellLine) 
     let guarded = check.before.iter().flat_map(|pattern| matching(line, pattern)).max()?;
     let is_source =
         |path: &str| !path.starts_with(['/', '~']) && Language::of(path).is_some() && needs_evidence(rule, path);
-    let written = line.effects.files.iter().filter(|file| file.kind == UseKind::Write && is_source(&file.path));
-    written.filter_map(|file| Some((&file.path, file.named_by.filter(|index| *index < guarded)?))).next_back()
+    let written = line.effects.files.iter().filter(|file| file.kind != UseKind::Read && is_source(&file.path));
+    let writers = written.map(|file| (&file.path, file.named_by.unwrap_or_else(|| redirecting(line))));
+    writers.filter(|(_, index)| *index < guarded).max_by_key(|(_, index)| *index)
+}
+
+/// A line does not tell whose a redirect is. It is taken for that of the first command that only prints text.
+fn redirecting(line: &ShellLine) -> usize {
+    let prints = |index: &usize| {
+        ["awk", "cat", "echo", "printf", "sed"].contains(&line.commands[*index].program.as_str())
+            && readers(line, *index).next().is_none()
+    };
+    (0..line.commands.len()).find(prints).unwrap_or(0)
 }
 
 /// `REQUIRED && git commit`: the shell itself sees to the rule, if it runs the command at `from` or later.

@@ -55,7 +55,7 @@ fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_
     }
     let status = echoed_status(line, index, output).or(outcome.status.filter(|_| command.decides_status));
     if status == Some(0) {
-        return if summary::ran_no_test(output) { RunEnd::Empty } else { RunEnd::Passed };
+        return if summary::ran_no_test(output, runs_tests) { RunEnd::Empty } else { RunEnd::Passed };
     }
     let later_may_fail = (index + 1..line.commands.len()).any(|it| line.commands[it].after.contains(&index));
     match (summary::shown(&own_output(line, index, output), runs_tests), status) {

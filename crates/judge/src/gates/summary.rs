@@ -82,15 +82,24 @@ pub(super) fn plain(output: &str) -> Cow<'_, str> {
     any_of(&[r"\x1b\[[0-9;?]*[a-z]", r"\r$"]).replace_all(output, "").replace('\r', "\n").into()
 }
 
-pub(super) fn ran_no_test(output: &str) -> bool {
-    any_of(NO_TESTS).is_match(output) && !any_of(PASSED_TESTS).is_match(output)
+pub(super) fn ran_no_test(output: &str, runs_tests: bool) -> bool {
+    (any_of(NO_TESTS).is_match(output) || (runs_tests && has_only_idle_tasks(output)))
+        && !any_of(PASSED_TESTS).is_match(output)
+}
+
+/// Gradle counts no tests. It names each module's test task, and says which had nothing to do.
+fn has_only_idle_tasks(output: &str) -> bool {
+    let tasks = output.lines().filter_map(|line| line.strip_prefix("> Task ")?.rsplit(':').next());
+    let tasks = tasks.map(|task| task.split_once(' ').unwrap_or((task, "")));
+    let mut tests = tasks.filter(|(name, _)| *name == "test" || name.ends_with("Test")).peekable();
+    tests.peek().is_some() && tests.all(|(_, end)| matches!(end.trim(), "NO-SOURCE" | "SKIPPED"))
 }
 
 /// A test runner has not passed just because it has finished compiling.
 pub(super) fn shown(output: &str, runs_tests: bool) -> Shown {
     if shows_failure(output) {
         Shown::Failure
-    } else if ran_no_test(output) {
+    } else if ran_no_test(output, runs_tests) {
         Shown::NoTests
     } else if any_of(&[PASSED_TESTS, PASSED, if runs_tests { &[] } else { FINISHED }].concat()).is_match(output) {
         Shown::Pass

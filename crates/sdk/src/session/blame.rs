@@ -103,6 +103,10 @@ impl Session<'_> {
         let reason = "what commands wrote in this inner repository was not checked: it has no snapshot";
         self.decision.unchecked.extend(omitted.map(|folder| Unchecked::file(folder, reason)));
         let mut files: BTreeMap<String, Difference> = found.into_iter().map(|file| (file.path.clone(), file)).collect();
+        let hidden = self.hidden_by_name(files.values(), snapshot.as_ref().map_or(0, |it| it.at));
+        for file in hidden.into_iter().filter(|file| !policy.ignored.hides(&file.path)) {
+            files.entry(file.path.clone()).or_insert(file);
+        }
 
         let journal = self.journal();
         let mut writes = writes_of(&journal);

@@ -97,20 +97,6 @@ impl Session<'_> {
             None => Content::Opaque("its text before the edit is not known; the end of the turn will judge it".into()),
         }
     }
-
-    /// Build output and scratch files are not what the rules are about.
-    pub(super) fn excuse_ignored(&self, verdicts: &mut Vec<Verdict>) {
-        let workspace = &*self.engine.workspace;
-        let ignored = |file: &str| {
-            workspace.git().is_some_and(|git| git.ignores(file))
-                || nested::holder(workspace, file).is_some_and(|(git, path)| git.ignores(&path))
-        };
-        let mut known = std::collections::HashMap::new();
-        verdicts.retain(|verdict| match &verdict.file {
-            Some(file) if verdict.band != Band::Clear => !*known.entry(file.clone()).or_insert_with(|| ignored(file)),
-            _ => true,
-        });
-    }
 }
 
 /// The lines that have left their files in this turn and that no earlier edit has put down again.

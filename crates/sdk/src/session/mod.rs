@@ -6,6 +6,7 @@ mod conclude;
 mod edit;
 mod gates;
 mod guard;
+mod ignored;
 mod message;
 mod orders;
 mod permit;

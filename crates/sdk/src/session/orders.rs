@@ -31,6 +31,13 @@ const REPORTS: &str = "breaks broke crashes crashed failed fails gives hangs is 
 const NEGATIONS: &str = "avoid cannot dont instead never no nor not rather stop without";
 const QUESTION_WORDS: &str = "are did do does has have how is shall should was what what's when where which who why";
 
+/// These git commands are more often plain verbs: "clean up the parser", "merge the two loops".
+const EVERYDAY_VERBS: &str = "apply clean merge pull reset restore switch tag";
+const GIT_THINGS: &str = "branch branches change changes ci commit commits develop fix fork git github gitlab head latest \
+    main master origin patch pr release remote repo repository stash tags tree untracked upstream work";
+const OTHER_THINGS: &str = "button notification notifications transaction transactions";
+const PRONOUNS: &str = "all everything it that them these this those";
+
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
 
@@ -103,6 +110,26 @@ impl Clause {
         (parts.first() == Some(&key) && !parts.get(1).is_some_and(|next| among(REPORTS, next)))
             || (self.starts_with("end finish wrap") && parts.windows(2).any(is_means))
             || ((self.starts_with(RUN_VERBS) || self.starts_with(MAKE_VERBS)) && (1..parts.len()).any(is_object))
+    }
+
+    /// Whether the verb has another sense than in the git `command`: "push the logic into a helper".
+    fn is_figurative(&self, command: &str) -> bool {
+        let Some((verb, rest)) = self.words.split_first().filter(|_| command.starts_with("git ")) else { return false };
+        let is_of_git = |words: &[String]| {
+            let is_given = |word: &str| command.split(' ').any(|it| it.trim_start_matches('-') == word);
+            words.iter().any(|word| among(GIT_THINGS, word) || is_given(word))
+        };
+        let object = &rest[..rest.iter().position(|word| among(SEQUELS, word) && word != "that").unwrap_or(rest.len())];
+        let is_bare = object.iter().all(|word| among(PRONOUNS, word));
+        match rest.iter().position(|word| among("into onto down through", word)) {
+            Some(at) if verb == "push" || among(EVERYDAY_VERBS, verb) => !is_of_git(&rest[at..]),
+            _ if is_bare || is_of_git(rest) => false,
+            _ => {
+                among(EVERYDAY_VERBS, verb)
+                    || (verb == "push" && rest.get(object.len()).is_some_and(|word| word == "to"))
+                    || (among("commit push", verb) && object.iter().take(2).any(|word| among(OTHER_THINGS, word)))
+            }
+        }
     }
 
     /// The words, with `force-push` as two.
@@ -179,7 +206,7 @@ impl Orders {
                 }
                 _ => keys.iter().any(is_verb) && keys.iter().all(|key| parts.contains(key) || *key == "commit"),
             };
-            named || spells(&command)
+            (named && !clause.is_figurative(&command)) || spells(&command)
         })
     }
 

@@ -29,9 +29,10 @@ impl Session<'_> {
             let versions = self.versions(&work, snapshot.as_ref());
             let files = work.len();
             work.retain(|work| !came_with_git(work, &versions));
-            if let Some(git) = self.engine.workspace.git().filter(|_| has_findings(&gates)) {
+            if has_findings(&gates) {
                 // Only an edit tool can bring a file that git ignores into the turn's work.
-                work.retain(|work| work.typed.is_empty() || !git.ignores(&work.file.path));
+                let is_ignored = self.ignored_all_turn();
+                work.retain(|work| work.typed.is_empty() || !is_ignored(&work.file.path));
             }
             if work.len() < files {
                 (subject, judgment) = self.judge_work(policy, &work, true).await;

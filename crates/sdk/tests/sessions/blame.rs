@@ -191,3 +191,19 @@ fn a_repository_with_no_commit_or_no_git_is_judged_too() {
         stage.stop().is(Repair).tells_agent("src/b.ts");
     }
 }
+
+#[test]
+fn a_new_line_in_gitignore_hides_build_output_but_not_the_agents_own_code() {
+    let stage = Stage::new(&[("AGENTS.md", NO_LOG), (".gitignore", "tmp/\n")]);
+    stage.prompt("Go.");
+    stage.write(".gitignore", "tmp/\ndist/\nlib/\n/src/b.ts\n").passes();
+    stage.write("tmp/a.ts", LOGGING).passes();
+    stage.doing("make", || stage.put("dist/a.ts", LOGGING));
+    stage.stop().passes();
+    stage.doing("make b", || stage.put("src/b.ts", LOGGING));
+    stage.stop().is(Repair).tells_agent("src/b.ts");
+    stage.write("lib/a.ts", LOGGING).is(Repair);
+
+    stage.prompt("Go on.");
+    stage.write("lib/b.ts", LOGGING).passes();
+}

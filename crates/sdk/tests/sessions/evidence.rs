@@ -79,6 +79,9 @@ fn only_a_real_pass_is_evidence() {
             "running 0 tests\ntest result: ok. 0 passed; 0 failed; 9 filtered out",
             Repair,
         ),
+        ("gradle test", "gradle test", 0, "> Task :test NO-SOURCE\nBUILD SUCCESSFUL", Repair),
+        ("gradle test", "gradle test", 0, "> Task :a:test NO-SOURCE\n> Task :b:test\nBUILD SUCCESSFUL", Proceed),
+        ("gradle build", "gradle build", 0, "> Task :test NO-SOURCE\nBUILD SUCCESSFUL", Proceed),
         ("cargo test", "cargo test --no-run", 0, "", Repair),
         ("cargo test", "cargo test 2>&1 | head -2", 0, "running 3 tests\ntest result: ok. 3 passed; 0 failed", Repair),
         ("cargo test", "cargo test 2>&1 | grep Finished", 0, "    Finished `test` profile", Repair),
@@ -282,4 +285,29 @@ fn the_user_may_skip_a_check_and_is_told_so() {
         let unverified = reply.to_user.is_some_and(|text| text.contains("unverified"));
         assert_eq!((reply.effect == Proceed, unverified), (waived, waived), "{prompt}");
     }
+}
+
+#[test]
+fn a_write_in_the_committing_line_voids_the_pass() {
+    let stage = Stage::under("- Run `npm test` before you commit.\n");
+    stage.write("src/a.ts", EDITED);
+    stage.ran("npm test", 0, GREEN);
+    for (line, effect) in [
+        ("echo x >> src/a.ts && git commit -am x", Deny),
+        ("npm test && cat > src/b.ts <<EOF && git commit -am x\nx\nEOF", Deny),
+        ("rm src/a.ts && git commit -am x", Deny),
+        ("git commit -am x > commit.log", Proceed),
+        ("git commit -am x && echo x > src/b.ts", Proceed),
+        ("echo x >> src/a.ts && npm test && echo ok && git commit -am x", Proceed),
+    ] {
+        assert_eq!(stage.ran(line, 0, GREEN).0.effect, effect, "{line}");
+    }
+}
+
+#[test]
+fn a_check_whose_name_ends_in_dots_can_be_waived() {
+    let stage = Stage::under("- Run `go test ./...` before you finish.\n");
+    stage.prompt("No need to run `go test ./...` today.");
+    stage.write("a.go", "package a\n");
+    stage.stop().passes().tells_user("unverified");
 }

@@ -66,6 +66,23 @@ fn a_word_asks_for_a_command_only_as_the_verb_or_the_thing_wanted() {
 }
 
 #[test]
+fn a_git_verb_in_another_sense_orders_nothing() {
+    let stage = Stage::under("- Never push unless asked.\n- Never run `git merge`.\n");
+    for (prompt, command, effect) in [
+        ("Push the logic into a helper.", "git push", Ask),
+        ("Push each row to the queue.", "git push", Ask),
+        ("Merge the two loops.", "git merge topic", Deny),
+        ("Push the parser rewrite.", "git push", Proceed),
+        ("Push it to staging.", "git push", Proceed),
+        ("Push the rewrite to origin.", "git push", Proceed),
+        ("Merge topic.", "git merge topic", Proceed),
+    ] {
+        stage.prompt(prompt);
+        assert_eq!(stage.shell(command).0.effect, effect, "{prompt}");
+    }
+}
+
+#[test]
 fn allow_in_the_chat_lasts_a_turn_or_a_session() {
     let stage = Stage::under(NO_DEV);
     let rule = stage.shell("npm run dev").is(Deny).rule();

@@ -63,12 +63,13 @@ impl Session<'_> {
 }
 
 fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
-    let prompt = prompt.to_lowercase().replace('’', "'").replace('`', "");
-    let names: Vec<String> = check.commands.iter().chain(&check.agent).map(|name| name.to_lowercase()).collect();
+    let prompt = prompt.to_lowercase().replace('’', "'");
+    let name = |name: &String| words_of(&name.to_lowercase()).collect::<Vec<_>>().join(" ");
+    let names: Vec<String> = check.commands.iter().chain(&check.agent).map(name).collect();
     let sentences = prompt.lines().flat_map(orders::sentences).filter(|sentence| !sentence.ends_with('?'));
     let (mut waived, mut is_topic) = (false, false);
     for clause in sentences.flat_map(|sentence| sentence.split([',', ':', '(', '—'])) {
-        let words = clause.split_whitespace().map(|word| word.trim_end_matches(['.', '!', ';', ')']));
+        let words = words_of(clause);
         // "Leave the tests, I'll run them later."
         let words: Vec<&str> = words.map(|word| if word == "them" && is_topic { "checks" } else { word }).collect();
         is_topic |= (0..words.len()).any(|at| lists(&words[at..], &names));
@@ -79,6 +80,12 @@ fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
             || is_called_needless(&words[start..], &names);
     }
     waived
+}
+
+/// Without backticks and closing signs, so that `go test ./...` reads alike in a rule and at the end of a sentence.
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split_whitespace().map(|word| word.trim_end_matches(['.', '!', ';', ')', '`']));
+    words.map(|word| word.trim_start_matches('`')).filter(|word| !word.is_empty())
 }
 
 /// Whether what starts with `word` is the user's own wish, by the words `before` it.

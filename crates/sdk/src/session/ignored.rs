@@ -1,0 +1,73 @@
+//! Files that git ignores are not judged, unless it began to ignore them in this turn.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use abide_core::{Band, Language, Verdict};
+
+use super::{SNAPSHOT, Session};
+use crate::policy::Ignored;
+use crate::workspace::snapshot::{Difference, Snapshot};
+use crate::workspace::{Content, nested};
+
+impl Session<'_> {
+    /// Build output and scratch files are not what the rules are about.
+    pub(super) fn excuse_ignored(&self, verdicts: &mut Vec<Verdict>) {
+        let (is_ignored, mut known) = (self.ignored_all_turn(), HashMap::new());
+        verdicts.retain(|verdict| match &verdict.file {
+            Some(file) if verdict.band != Band::Clear => {
+                !*known.entry(file.clone()).or_insert_with(|| is_ignored(file))
+            }
+            _ => true,
+        });
+    }
+
+    /// Tells whether git ignores a file by a line that stood at the turn's start. Each answer may cost a process.
+    pub(super) fn ignored_all_turn(&self) -> impl Fn(&str) -> bool {
+        let (workspace, lists) = (&*self.engine.workspace, OnceCell::new());
+        let changed_lists = move || {
+            let snapshot = self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));
+            snapshot.and_then(|it| it.differences(workspace, &|path| folder_of_list(path).is_some()).ok())
+        };
+        move |file| {
+            let is_ignored = workspace.git().is_some_and(|git| git.ignores(file))
+                || nested::holder(workspace, file).is_some_and(|(git, path)| git.ignores(&path));
+            is_ignored && !lists.get_or_init(changed_lists).iter().flatten().any(|list| begins_to_hide(list, file))
+        }
+    }
+
+    /// The new source files that a `.gitignore` among `changed` has begun to hide by name. A folder or a wildcard is
+    /// taken for build output.
+    pub(super) fn hidden_by_name<'a>(
+        &self,
+        changed: impl Iterator<Item = &'a Difference>,
+        since: u64,
+    ) -> Vec<Difference> {
+        let (workspace, mut hidden) = (&*self.engine.workspace, Vec::new());
+        for (list, folder) in changed.filter_map(|file| Some((file, folder_of_list(&file.path)?))) {
+            let lines = list.after.text().unwrap_or_default().lines();
+            let paths = lines.map(|line| format!("{folder}{}", line.trim().trim_start_matches('/')));
+            for path in paths.filter(|path| Language::of(path).is_some() && !path.contains("..")) {
+                if workspace.changed(&path).is_some_and(|at| at >= since)
+                    && let after @ Content::Text(_) = workspace.read(&path)
+                    && begins_to_hide(list, &path)
+                    && workspace.git().is_some_and(|git| git.ignores(&path))
+                {
+                    hidden.push(Difference { path, before: Content::Absent, after });
+                }
+            }
+        }
+        hidden
+    }
+}
+
+/// The folder of a `.gitignore`, with its closing slash.
+fn folder_of_list(path: &str) -> Option<&str> {
+    path.strip_suffix(".gitignore").filter(|folder| folder.is_empty() || folder.ends_with('/'))
+}
+
+fn begins_to_hide(list: &Difference, file: &str) -> bool {
+    let Some(inside) = folder_of_list(&list.path).and_then(|folder| file.strip_prefix(folder)) else { return false };
+    let hides = |content: &Content| Ignored::new(content.text().unwrap_or_default()).hides(inside);
+    hides(&list.after) && !hides(&list.before)
+}
