@@ -62,10 +62,14 @@ impl Engine {
         if state.is_some_and(|state| real.starts_with(&state) && real != state.join("rubric.json")) {
             return Some("writes to Abide's own state".into());
         }
-        let settings = self.settings_files().filter(|file| resolve(file).starts_with(&real)).find(|file| {
-            let before = read_bytes(file).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
-            unhooks(before.text().unwrap_or_default(), &after(&before).unwrap_or_default())
-        });
+        // Most of these files do not exist, and resolving them all would take a tenth of the hook's time.
+        let may_be_hit =
+            |file: &PathBuf| file.iter().any(|part| Some(part) == real.file_name()) || file.symlink_metadata().is_ok();
+        let settings =
+            self.settings_files().filter(may_be_hit).filter(|file| resolve(file).starts_with(&real)).find(|file| {
+                let before = read_bytes(file).ok().flatten().map_or(Content::Absent, |bytes| Content::decode(&bytes));
+                unhooks(before.text().unwrap_or_default(), &after(&before).unwrap_or_default())
+            });
         settings.map(|file| format!("may switch off Abide's hooks in {}", file.display()))
     }
 
