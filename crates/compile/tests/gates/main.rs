@@ -87,6 +87,8 @@ fn evidence_before_stopping() {
         No task is complete until the qa agent has returned PASS. => @qa
         At the end of each task, run `lein test`. => lein test
         Always verify your changes by running `vendor/bin/phpunit`. => vendor/bin/phpunit
+        Run `dune runtest` and `tflint` before you finish. => dune runtest; tflint
+        `acme verify-all` must pass. => acme verify-all
         Keep working until `npm test` passes. => npm test
         Do not consider your work finished until `make test` passes. => make test
         Run `npm test` before you finish, even for small changes. => npm test
@@ -202,6 +204,7 @@ fn what_only_looks_like_a_gate_is_none() {
         Frontend: run `npm test` before finishing. =>
         If `npm test` fails, read the log. =>
         Run the tests before committing. =>
+        Run `lint` before committing. =>
         Never skip `validate()` before saving. =>
         Before committing, write a clear message. =>
         Read the code before changing it. =>

@@ -140,13 +140,13 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
                 since_last.iter().rev().find(|it| !it.is("the")).is_some_and(|it| it.is("and then , run with"));
             // "The tests (`a`) and the linter (`b`)."
             let is_named = since_last.has("and ,") && since_last.iter().all(is_known) && duty[at - 1].is("(");
-            match (required(word.text), groups.last_mut()) {
+            match (patterns(word.text, word.is_run), groups.last_mut()) {
                 _ if is_aside && !is_choice && !is_next && !is_named => continue,
                 (commands, _) if commands.is_empty() => return None,
                 (commands, Some(group)) if is_choice => group.extend(commands.last().cloned()),
                 (commands, _) => groups.extend(commands.into_iter().map(|command| vec![command])),
             }
-            (is_aside, link) = (false, at + 1);
+            (is_aside, link) = (is_offered, at + 1);
         } else if word.is(CONDITIONS) && !is_harmless_condition(duty, at) {
             return None;
         } else if !groups.is_empty() && word.is(ASIDES) {
@@ -183,6 +183,11 @@ fn naming(duty: &[Word<'_>]) -> std::ops::Range<usize> {
 
 /// The patterns that a line of code asks for: each command of a chain, up to its first placeholder or pipe.
 pub(super) fn required(code: &str) -> Vec<String> {
+    patterns(code, false)
+}
+
+/// Where the sentence says that it `is_run`, its program need not be known.
+fn patterns(code: &str, is_run: bool) -> Vec<String> {
     let pattern = |command: &str| {
         let all: Vec<&str> = command.trim().trim_start_matches("$ ").split_whitespace().collect();
         let is_open = |word: &&str| {
@@ -195,6 +200,7 @@ pub(super) fn required(code: &str) -> Vec<String> {
         let text = words.join(" ");
         let is_runnable = is_command(&text)
             || is_script(&text)
+            || (is_run && words::can_be_command(&text))
             || text.ends_with(".sh")
             || abide_judge::knows_program(words.first()?);
         (is_runnable && !words.iter().any(|word| among(ENDLESS, word))).then_some(text)

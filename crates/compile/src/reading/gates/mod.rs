@@ -136,7 +136,9 @@ fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, 
             let timing = timing.filter(|it| it.files.is_none() || !it.place.paths.is_empty())?;
             evidence::read(Some(&timing), &duty, context)
         };
-        Some(clauses::split(words).into_iter().filter_map(of_clause).flatten().collect::<Vec<_>>())
+        // A command in a clause that is not understood may be an alternative.
+        let orders = clauses::split(words).into_iter().filter(|clause| clause.iter().any(Word::is_command));
+        orders.map(of_clause).collect::<Option<Vec<_>>>().map(|drafts| drafts.concat())
     };
     let mut drafts = whole().or_else(by_clause).filter(|drafts| !drafts.is_empty())?;
     let is_softened = |next: &Sentence<'_>| {

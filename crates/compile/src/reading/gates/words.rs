@@ -7,6 +7,9 @@ use crate::markdown::Passage;
 /// A longer sentence is no gate.
 const LONGEST: usize = 80;
 
+/// The usual names of a project's tasks.
+const TASKS: &str = "test tests check lint build verify validate fmt format typecheck analyze ci";
+
 pub(super) struct Sentence<'a> {
     pub text: &'a str,
     pub line: usize,
@@ -19,8 +22,8 @@ pub(super) struct Word<'a> {
     pub text: &'a str,
     /// The term that it is part of.
     pub term: Term<'a>,
-    /// It stands just after "run", or in a list that does.
-    is_run: bool,
+    /// It stands just after "run" or in a list that does, or before "must pass".
+    pub is_run: bool,
 }
 
 /// Whether `word` is in a list that is parted by spaces.
@@ -30,7 +33,6 @@ pub(super) fn among(list: &str, word: &str) -> bool {
 
 /// Whether `code` is a command by its own look, be its program known or not: `lein test`, `vendor/bin/phpunit`.
 pub(super) fn is_command(code: &str) -> bool {
-    const TASKS: &str = "test tests check lint build verify validate fmt format typecheck analyze ci";
     let mut words = code.split_whitespace();
     let (program, task) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let is_name = program.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_./".contains(c));
@@ -40,6 +42,15 @@ pub(super) fn is_command(code: &str) -> bool {
     crate::families::is_command(code)
         || (is_name && (is_tool || (among(TASKS, task) && !among("fn def func function mod class", program))))
         || after_setting.and_then(|(_, rest)| rest.split_once("\" ")).is_some_and(|(_, rest)| is_command(rest))
+}
+
+/// Whether `code` has the shape of a command: `dune runtest`, `tflint`. Any other lone word may name a task or an agent.
+pub(super) fn can_be_command(code: &str) -> bool {
+    let (program, rest) = code.split_once(' ').unwrap_or((code, ""));
+    let is_name = program.starts_with(|c: char| c.is_ascii_lowercase())
+        && program.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
+    let is_linter = program.ends_with("lint") && !program.contains('-');
+    is_name && !among(TASKS, program) && !rest.contains(['(', '{', '=']) && (is_linter || !rest.is_empty())
 }
 
 /// Whether `code` can be a script, where the sentence says that it is run.
@@ -67,7 +78,8 @@ impl Word<'_> {
     }
 
     pub fn is_command(&self) -> bool {
-        let is_script = self.text.ends_with(".sh") && !self.text.contains(' ') || self.is_run && is_script(self.text);
+        let is_script = self.text.ends_with(".sh") && !self.text.contains(' ')
+            || self.is_run && (is_script(self.text) || can_be_command(self.text));
         self.term.is(Span)
             && (is_script
                 || is_command(self.text)
@@ -150,6 +162,9 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
     for at in 1..words.len() {
         words[at].is_run = words[at - 1].is("run running execute re-run rerun")
             || (words[at - 1].is("and ,") && at > 1 && words[at - 2].is_run && words[at - 2].is_command());
+    }
+    for at in 2..words.len() {
+        words[at - 2].is_run |= words[at - 1].is("must") && words[at].is("pass succeed");
     }
     while let Some(remark) = remark(&words) {
         words.drain(remark);
