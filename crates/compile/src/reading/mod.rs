@@ -111,6 +111,6 @@ pub(crate) fn read(text: &str) -> Vec<Finding> {
             }
         }
     }
-    gates::add(&passages, &mut findings);
+    gates::add(&passages, &frames, &mut findings);
     findings
 }

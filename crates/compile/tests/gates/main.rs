@@ -176,6 +176,23 @@ fn a_heading_or_lead_in_gives_the_timing() {
 }
 
 #[test]
+fn a_heading_or_lead_in_confines_or_denies_a_gate() {
+    check(
+        r#"
+        ## Frontend (`web/`)\n- Run `npm test` before you finish. => npm test in web/**
+        When editing `api/`:\n- Run `make api` before committing. => make api > git commit in api/**
+        ## Testing\n- Run `npm test` before you finish. => npm test
+        When making changes, be careful:\n- Run `npm test` before you finish. => npm test
+        ## Never\n- Commit without running `npm test`. => npm test > git commit
+        Optionally:\n- Run `make e2e` before pushing. => make e2e > git push (note)
+        Do not:\n- run `make build` after every change =>
+        When releasing:\n- Run `make dist` before pushing. =>
+        If you change the wire format, you must also:\n- Run `make spec` after changes. =>
+        "#,
+    );
+}
+
+#[test]
 fn a_command_in_a_code_block_is_cited_by_its_own_line() {
     assert_eq!(gates("Before you finish, run:\n\n```sh\nnpm test\n```\n")[0].source.line, Some(4));
 }

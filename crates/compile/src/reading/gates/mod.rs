@@ -6,6 +6,7 @@ mod clauses;
 mod confidence;
 mod evidence;
 mod output;
+mod section;
 mod timing;
 mod triggers;
 mod words;
@@ -16,7 +17,7 @@ use abide_core::{Check, Enforcement};
 use timing::Timing;
 use words::{Sentence, Word, Words};
 
-use super::Finding;
+use super::{Finding, Frame};
 use crate::families::Draft;
 use crate::markdown::{Passage, Role};
 use crate::quote::GAP;
@@ -72,7 +73,7 @@ struct Context<'c, 'a> {
 type Lead<'a> = (Timing, &'a str);
 
 /// Adds the gates of `passages` to `findings`, in place of whatever less exact was made of the same sentences.
-pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
+pub(super) fn add(passages: &[Passage], frames: &[Frame<'_>], findings: &mut Vec<Finding>) {
     let (commands, mut leads, mut gates) = (OnceCell::new(), Vec::<Option<(Lead<'_>, usize)>>::new(), Vec::new());
     for (at, passage) in passages.iter().enumerate() {
         let inherited = passage.parent.and_then(|parent| leads[parent].clone()).filter(|(_, depth)| *depth < MAX_DEPTH);
@@ -84,7 +85,16 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
             leads.push(None);
             continue;
         }
-        let sentences = words::sentences(passage);
+        let (mut sentences, above) = (words::sentences(passage), passage.parent.map(|parent| &frames[parent]));
+        if let Some((first, above)) =
+            sentences.first_mut().zip(above).filter(|_| passage.role != Role::Paragraph && lead.is_none())
+        {
+            section::complete(first, above);
+        }
+        let confine = |gate| match passage.parent {
+            Some(parent) => section::confine(gate, &passages[parent], &frames[parent], lead),
+            None => Some(gate),
+        };
         let introduces = passages.get(at + 1).is_some_and(|next| next.parent == Some(at));
         for (index, sentence) in sentences.iter().enumerate().filter(|_| passage.role != Role::Heading) {
             let context = Context { passages, at, next: sentences.get(index + 1), commands: &commands };
@@ -93,7 +103,9 @@ pub(super) fn add(passages: &[Passage], findings: &mut Vec<Finding>) {
                 && evidence::is_announcement(&sentence.words)
                 && !evidence::offers_choice(&sentence.words);
             gates.extend(
-                read(sentence, lead, &context).filter(|gate| !is_lead_in || !gate.has(|it| it.kind() == "evidence")),
+                read(sentence, lead, &context)
+                    .filter(|gate| !is_lead_in || !gate.has(|it| it.kind() == "evidence"))
+                    .and_then(confine),
             );
         }
         leads.push(sentences.last().filter(|_| introduces).and_then(|last| hand_down(last, passage, inherited)));

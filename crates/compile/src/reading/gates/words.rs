@@ -63,7 +63,12 @@ pub(super) fn is_script(code: &str) -> bool {
     is_task && !program.starts_with('/') && program.contains('/') && !program.contains('*') && !program.ends_with(".md")
 }
 
-impl Word<'_> {
+impl<'a> Word<'a> {
+    /// A word that a heading lends to the sentence.
+    pub fn implied(text: &'a str) -> Self {
+        Self { text, term: Term::default(), is_run: false }
+    }
+
     pub fn is(&self, list: &str) -> bool {
         let contracted = self.text.contains('’').then(|| self.text.replace('’', "'"));
         !self.term.is(Span | Quote) && among(list, contracted.as_deref().unwrap_or(self.text))
