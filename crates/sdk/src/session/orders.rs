@@ -35,7 +35,7 @@ const QUESTION_WORDS: &str = "are did do does has have how is shall should was w
 const EVERYDAY_VERBS: &str = "apply clean merge pull reset restore switch tag";
 const GIT_THINGS: &str = "branch branches change changes ci commit commits develop fix fork git github gitlab head latest \
     main master origin patch pr release remote repo repository stash tags tree untracked upstream work";
-const OTHER_THINGS: &str = "button notification notifications transaction transactions";
+const OTHER_THINGS: &str = "back button notification notifications transaction transactions";
 const PRONOUNS: &str = "all everything it that them these this those";
 
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
@@ -123,11 +123,16 @@ impl Clause {
         let is_bare = object.iter().all(|word| among(PRONOUNS, word));
         match rest.iter().position(|word| among("into onto down through", word)) {
             Some(at) if verb == "push" || among(EVERYDAY_VERBS, verb) => !is_of_git(&rest[at..]),
-            _ if is_bare || is_of_git(rest) => false,
+            _ if is_of_git(rest) => false,
+            // "Commit to one approach."
+            _ if is_bare => {
+                verb == "commit" && matches!(rest, [to, one, _, ..] if to == "to" && among("a an one", one))
+            }
             _ => {
                 among(EVERYDAY_VERBS, verb)
                     || (verb == "push" && rest.get(object.len()).is_some_and(|word| word == "to"))
-                    || (among("commit push", verb) && object.iter().take(2).any(|word| among(OTHER_THINGS, word)))
+                    || (among("commit push", verb)
+                        && object.iter().find(|it| !among("a the", it)).is_some_and(|it| among(OTHER_THINGS, it)))
             }
         }
     }

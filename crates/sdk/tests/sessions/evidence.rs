@@ -305,9 +305,12 @@ fn a_write_in_the_committing_line_voids_the_pass() {
 }
 
 #[test]
-fn a_check_whose_name_ends_in_dots_can_be_waived() {
+fn a_check_is_waived_by_its_full_name_or_left_to_the_user() {
     let stage = Stage::under("- Run `go test ./...` before you finish.\n");
     stage.prompt("No need to run `go test ./...` today.");
     stage.write("a.go", "package a\n");
+    stage.stop().passes().tells_user("unverified");
+    stage.prompt("Leave the tests to me.");
+    stage.write("b.go", "package a\n");
     stage.stop().passes().tells_user("unverified");
 }

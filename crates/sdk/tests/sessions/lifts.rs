@@ -71,6 +71,7 @@ fn a_git_verb_in_another_sense_orders_nothing() {
     for (prompt, command, effect) in [
         ("Push the logic into a helper.", "git push", Ask),
         ("Push each row to the queue.", "git push", Ask),
+        ("Push back if you disagree.", "git push", Ask),
         ("Merge the two loops.", "git merge topic", Deny),
         ("Push the parser rewrite.", "git push", Proceed),
         ("Push it to staging.", "git push", Proceed),

@@ -22,7 +22,7 @@ const IDLE: &str = "always must should need needs have has to make sure ensure c
     wait you've reports responsibility job equivalently equivalent faster quicker shorter \
     verification validation testing quality automated gate gates through last final more time prove compiles project's \
     agents claude assistant essential crucial expected just right immediately existing leave followed follow this exact sequence \
-    style static builds finds nothing formatted linted beforehand";
+    style static builds finds nothing formatted linted beforehand certain habit";
 
 /// After a command, what follows one of these only explains.
 const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";

@@ -98,11 +98,12 @@ fn may_dismiss(before: &[&str], word: &str) -> bool {
     }
 }
 
-/// "Tests aren't needed", "no tests".
+/// "Tests aren't needed", "no tests", "leave the tests to me".
 fn is_called_needless(words: &[&str], names: &[String]) -> bool {
     let text = format!("{} ", words.join(" "));
     let is_bare = |rest: &[&str]| rest.iter().all(|it| among("please this time for now", it));
     match words {
+        ["leave", named @ .., "to" | "for", "me" | "ci" | "later"] => lists(named, names),
         ["no", name, rest @ ..] if is_bare(rest) => lists(&[name], names),
         _ => {
             let named = &words[usize::from(words.first() == Some(&"running"))..];
