@@ -42,14 +42,6 @@ pub struct Invocation {
     pub background: bool,
 }
 
-impl ShellLine {
-    /// The commands that start `command`, innermost first.
-    pub fn wrappers_of<'a>(&'a self, command: &Invocation) -> impl Iterator<Item = &'a Invocation> + use<'a> {
-        let wrapper = |command: &Invocation| self.commands.get(command.wrapper?);
-        std::iter::successors(wrapper(command), move |command| wrapper(command))
-    }
-}
-
 /// The command's words, quoted where they would otherwise run together.
 impl std::fmt::Display for Invocation {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -8,7 +8,7 @@ use abide_core::{
     build,
 };
 
-use super::orders::Orders;
+use super::prompt::Orders;
 use super::{Session, message};
 use crate::lifts::Mode;
 use crate::markers;

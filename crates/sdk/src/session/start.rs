@@ -4,7 +4,7 @@ use abide_core::journal::{Fact, Record};
 use abide_core::text::{fingerprint, shorten};
 use abide_core::{Attendance, Event, EventKind, Step, build};
 
-use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, orders};
+use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, prompt};
 use crate::discovery::folder_of;
 use crate::lifts::{self, Lift, Mode};
 use crate::policy::Policy;
@@ -61,7 +61,7 @@ impl Session<'_> {
     pub(super) async fn prompt(&mut self, text: &str) {
         let Some(policy) = self.begin_turn(text) else { return };
         self.follow_permissions(&policy);
-        for lift in orders::lifts(text) {
+        for lift in prompt::lifts(text) {
             let done = match &lift {
                 Lift::ForTurn(rule) | Lift::ForSession(rule) if policy.rule(rule).is_some() => {
                     self.record(Fact::Allowed { rule: rule.clone(), session: matches!(lift, Lift::ForSession(_)) });

@@ -4,7 +4,7 @@ use abide_core::check::EvidenceCheck;
 use abide_core::{Band, Check, Verdict};
 
 use crate::policy::Policy;
-use crate::session::orders::{self, among};
+use crate::session::prompt::{self, among};
 use crate::session::{Session, message};
 
 /// What comes after one of these is not wanted. They need a verb: "don't run the tests", not "don't break the tests".
@@ -46,7 +46,7 @@ impl Session<'_> {
         if verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
             return;
         }
-        let prompt = orders::own_words(self.journal().prompt());
+        let prompt = prompt::own_words(self.journal().prompt());
         let is_waived = |verdict: &mut Verdict| match policy.rule(&verdict.rule_id).map(|rule| &rule.check) {
             Some(Check::Evidence(check)) if verdict.band != Band::Clear => waives(&prompt, check),
             _ => false,
@@ -66,7 +66,7 @@ fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
     let prompt = prompt.to_lowercase().replace('’', "'");
     let name = |name: &String| words_of(&name.to_lowercase()).collect::<Vec<_>>().join(" ");
     let names: Vec<String> = check.commands.iter().chain(&check.agent).map(name).collect();
-    let sentences = prompt.lines().flat_map(orders::sentences).filter(|sentence| !sentence.ends_with('?'));
+    let sentences = prompt.lines().flat_map(prompt::sentences).filter(|sentence| !sentence.ends_with('?'));
     let (mut waived, mut is_topic) = (false, false);
     for clause in sentences.flat_map(|sentence| sentence.split([',', ':', '(', '—'])) {
         let words = words_of(clause);

@@ -7,7 +7,7 @@ use abide_core::text::shorten;
 use serde::{Deserialize, Serialize};
 
 use crate::Engine;
-use crate::session::{JOURNAL, SESSIONS, Session, orders};
+use crate::session::{JOURNAL, SESSIONS, Session, prompt};
 use crate::store::{SECOND, now};
 
 const LEDGER: &str = "approvals.jsonl";
@@ -87,13 +87,13 @@ impl Session<'_> {
     }
 
     pub(super) fn keep_words(&self, prompt: &str) {
-        let words = orders::own_words(prompt);
+        let words = prompt::own_words(prompt);
         self.stored(self.engine.store.append_line(&self.key(WORDS), shorten(&words, MAX_WORDS_CHARS).as_bytes()));
     }
 
     /// The present prompt is added, since approvals may have been turned on after it.
     pub(super) fn request(&self) -> Request {
-        Request::new(&(self.engine.words_in(&self.folder) + &orders::own_words(self.journal().prompt())))
+        Request::new(&(self.engine.words_in(&self.folder) + &prompt::own_words(self.journal().prompt())))
     }
 }
 

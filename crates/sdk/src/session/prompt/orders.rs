@@ -1,0 +1,112 @@
+//! What the user's prompt orders. Pasted text, questions and negated sentences order nothing.
+
+use abide_core::check::CommitPart;
+use abide_core::{Check, Enforcement, Rule, Verdict};
+
+use super::clause::{Clause, affirmed};
+use super::{Block, among, blocks, sentences};
+
+/// A fenced block that is longer than this is pasted output, whatever stands before it.
+const MAX_ORDERED_LINES: usize = 3;
+
+/// Each quoted command costs a parse.
+const MAX_COMMANDS: usize = 20;
+
+/// The parts of a prompt that say, in the user's own voice, what to do.
+pub(in crate::session) struct Orders {
+    clauses: Vec<Clause>,
+}
+
+impl Orders {
+    pub fn read(prompt: &str) -> Self {
+        let mut clauses: Vec<Clause> = Vec::new();
+        let mut announced = false;
+        for block in blocks(prompt) {
+            match block {
+                Block::Own(line) => {
+                    let count = clauses.len();
+                    sentences(line).for_each(|sentence| clauses.extend(affirmed(sentence)));
+                    announced = line.ends_with(':') && clauses.len() > count;
+                }
+                Block::Fenced(lines) if announced && lines.len() <= MAX_ORDERED_LINES => {
+                    let Some(clause) = clauses.last_mut() else { continue };
+                    let at = clause.words.len();
+                    clause.set_off.push(at);
+                    clause.spans.extend(lines.iter().map(|line| (at, line.trim_start_matches("$ ").to_owned())));
+                }
+                Block::Fenced(_) => {}
+            }
+        }
+        Self { clauses }
+    }
+
+    /// The commands that the user quotes and tells the agent to run.
+    pub fn commands(&self) -> impl Iterator<Item = &str> {
+        let spans = self.clauses.iter().flat_map(|clause| clause.spans.iter().filter(|(at, _)| clause.orders(*at)));
+        spans.map(|(_, command)| command.as_str()).take(MAX_COMMANDS)
+    }
+
+    /// Whether the user asks in plain words for the command of `verdict`: "run npm run dev", "force-push it".
+    pub fn say_to_run(&self, rule: &Rule, verdict: &Verdict) -> bool {
+        let command = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
+        let pattern = verdict.detail.as_deref().unwrap_or_default().to_lowercase();
+        let mut keys: Vec<&str> =
+            pattern.split([' ', '-']).filter(|word| word.starts_with(char::is_alphanumeric)).collect();
+        // Nobody names the program when they say "commit" or "install it".
+        keys.drain(..usize::from(keys.len() > 1));
+        keys.truncate(keys.len() - usize::from(keys.len() > 1 && keys.ends_with(&["create"])));
+        self.clauses.iter().any(|clause| {
+            let parts = clause.parts();
+            let spells = |text: &str| {
+                let starts = |at: &usize| clause.words[*at..].iter().take(text.split(' ').count()).eq(text.split(' '));
+                clause.spans.is_empty() && (0..clause.words.len()).filter(starts).any(|at| clause.orders(at))
+            };
+            let is_verb = |key: &&str| parts.first() == Some(key);
+            let named = match &rule.check {
+                Check::Commit(check) => {
+                    let verb = match check.part {
+                        CommitPart::CommitBranch => "commit",
+                        CommitPart::PushBranch => "push",
+                        CommitPart::ForcePushBranch => "force",
+                        _ => return false,
+                    };
+                    let on_branch = |pair: &[&str]| {
+                        ["to", "on", "onto"].contains(&pair[0]) && command_or_rule_names(pair[1], &command, rule)
+                    };
+                    is_verb(&verb) && parts.windows(2).any(on_branch)
+                }
+                _ if rule.enforce == Enforcement::Ask => {
+                    // "Add zod" asks for `npm install zod`.
+                    let is_operand = |word: &String| command.split(' ').skip(2).any(|it| it == word);
+                    let adds = keys.iter().any(|key| among("install add", key))
+                        && clause.starts_with("add use")
+                        && clause.words.iter().any(is_operand);
+                    adds || spells(&pattern) || keys.last().is_some_and(|key| clause.asks_for(key))
+                }
+                _ => keys.iter().any(is_verb) && keys.iter().all(|key| parts.contains(key) || *key == "commit"),
+            };
+            (named && !clause.is_figurative(&command)) || spells(&command)
+        })
+    }
+
+    /// Whether the user names the file of `verdict`, or a thing in its line such as a package.
+    pub fn mention(&self, verdict: &Verdict) -> bool {
+        let file = verdict.file.as_deref().unwrap_or_default().to_lowercase();
+        let line = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
+        let first_name = line.split(|c: char| !c.is_alphanumeric() && !"@/-_.".contains(c)).find(|it| it.len() > 2);
+        let names = |word: &String| {
+            Some(word.as_str()) == first_name
+                || (word.contains(['.', '/']) && format!("/{file}/").contains(&format!("/{}/", word.trim_matches('/'))))
+                || file.rsplit('/').next().and_then(|name| name.split('.').next()) == Some(word)
+        };
+        self.clauses.iter().any(|clause| clause.words.iter().any(names))
+    }
+}
+
+fn command_or_rule_names(branch: &str, command: &str, rule: &Rule) -> bool {
+    let has = |text: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(branch));
+    !["a", "the", "origin"].contains(&branch)
+        && (has(command)
+            || rule.text.contains(&format!("`{branch}`"))
+            || (["main", "master"].contains(&branch) && has(&rule.text)))
+}
