@@ -3,9 +3,10 @@
 use abide_core::Check;
 
 use super::merge::merge;
-use super::{Context, Draft, code, command, commit, import, path, text};
+use super::{Context, Draft, code, command, commit, gloss, import, path, text};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms, VERBS};
+use crate::knowledge::actions::ACTIONS;
 use crate::knowledge::constructs::{CONSTRUCTS, opens_code};
 use crate::knowledge::marks::MARKS;
 use crate::knowledge::packages::FUNCTIONS;
@@ -57,6 +58,7 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     if terms.find(Span).is_some_and(|code| terms[..code].says("both") && terms[..code].has(Pivot)) {
         return None;
     }
+    gloss::pass_over(&mut terms);
     let mut purpose = [&clause.purpose[..], &context.setting.condition].concat();
     purpose.extend(take_condition(&mut terms));
     let mut place = clause.place.clone();
@@ -76,8 +78,16 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     let ban = Ban { place, clause, context };
     let mut drafts = ban
         .list(&terms, &purpose)
-        .or_else(|| ban.by_example(&terms, &purpose).filter(|_| !clause.is_statement))
+        .or_else(|| {
+            ban.by_example(&terms, &purpose)
+                .filter(|_| !clause.is_statement || clause.terms.iter().any(|it| is_flagged_command(it.text)))
+        })
         .or_else(|| ban.for_its_only_use(&terms, &purpose))?;
+    // "Never deploy (`make ship`)" means the project's own command too.
+    if !clause.examples.is_empty() && drafts.iter().all(|draft| matches!(draft.check, Check::Command(_))) {
+        let shown = ban.by_example(&terms, &purpose).into_iter().flatten();
+        shown.filter(|draft| matches!(draft.check, Check::Command(_))).for_each(|draft| merge(&mut drafts, draft));
+    }
     for draft in drafts.iter_mut().filter(|_| home.names_files()) {
         if matches!(draft.check, Check::Command(_) | Check::Commit(_)) {
             return None;
@@ -143,14 +153,16 @@ fn take_subject(terms: &mut Vec<Term<'_>>) -> Option<Place> {
 
 fn take_places(terms: &mut Vec<Term<'_>>) -> Place {
     let mut prepositions = crate::grammar::Tags::from(In);
-    let is_sent_away = terms.find(To).is_some_and(|to| terms[to..].says("path") || terms.says("ship"));
+    let is_sent_away = terms.find(To).is_some_and(|to| terms[to..].says("path") || terms.says("ship deploy"));
     if !terms.has(Push | Commit | Assign) && !is_sent_away {
         prepositions |= To;
     }
     let imports_package =
         terms.find(From).is_some_and(|from| terms[..from].iter().any(|it| it.is(Span) && it.text.contains(['/', '@'])));
     // "Importing `testing` from production code".
-    let is_from_kind = terms.find(From).is_some_and(|from| terms[..from].has(Span) && !terms[from..].has(Span));
+    let is_from_kind = terms
+        .find(From)
+        .is_some_and(|from| (terms[..from].has(Span) || terms[0].is_participle()) && !terms[from..].has(Span));
     if terms.has(Call | Read) || (imports_package || is_from_kind) && terms.has(Import | Use) {
         prepositions |= From;
     }
@@ -197,6 +209,8 @@ impl<'a> Ban<'_, 'a> {
             && (terms.head().is_some_and(|verb| verb.says("use"))
                 || terms.first().is_some_and(|first| first.says("no")))
             && terms.iter().rfind(|term| !term.is_idle()).is_some_and(|last| last.is(Span));
+        // "`A` and B are banned".
+        let is_subject_list = terms.last().is_some_and(|last| last.is(Pivot)) && !terms.has(Together);
         let (mut drafts, mut verbs, mut is_partial) = (Vec::new(), &terms[..0], false);
         for (at, (joint, item)) in items.iter().enumerate() {
             let has_verb = item.head().is_some_and(|head| head.is(VERBS) && (at == 0 || verbs.has(VERBS)));
@@ -207,7 +221,9 @@ impl<'a> Ban<'_, 'a> {
             if is_verb {
                 return self.variants(items[1].1, purpose).filter(|_| items.len() == 2);
             }
-            let found = if item.are_all(VERBS) && at + 1 < items.len() {
+            let is_last = at + 1 == items.len();
+            let is_lone_verb = item.are_all(VERBS) && !is_last;
+            let found = if is_lone_verb {
                 self.shared_object(item, &items[at + 1..], purpose)
             } else {
                 let inherited =
@@ -221,7 +237,20 @@ impl<'a> Ban<'_, 'a> {
             let is_joint_act = *joint == "and" && has_verb && item.head().is_some_and(Term::is_order);
             match found {
                 Some(found) if !is_joint_act => found.into_iter().for_each(|draft| merge(&mut drafts, draft)),
-                None if (at > usize::from(*joint == "and") || at == 0 && is_plain_list)
+                // A deed of its own narrows no other, unless it ends the list with words that may hold for all.
+                None if *joint != "and"
+                    && (is_lone_verb
+                        || at == 0 && item.len() > 2 && item[0].says("never do_not don't")
+                        || item.head().is_some_and(Term::is_order) && item.iter().any(|it| !it.is(VERBS)))
+                    && match items.get(at + 1) {
+                        Some((joint, next)) => *joint != "and" && next.head().is_some_and(Term::is_order),
+                        None => !item.has(In | If | For | To | With | Without | Except | Before | From | Agent),
+                    }
+                    && !item.says("that") =>
+                {
+                    is_partial = true
+                }
+                None if (at > usize::from(*joint == "and" && !is_subject_list) || at == 0 && is_plain_list)
                     && !item.has(Span | In | If | For | To | With | Without | Except | Before | From)
                     && !item.says("that") =>
                 {
@@ -248,7 +277,9 @@ impl<'a> Ban<'_, 'a> {
         purpose: &[Term<'a>],
     ) -> Option<Vec<Draft>> {
         let (_, last) = later.iter().find(|(_, item)| !item.are_all(VERBS)).or(later.last())?;
-        let object = &last[last.iter().take_while(|term| term.is(VERBS) || term.is_idle()).count()..];
+        // In "push tags", the second word is a noun.
+        let is_verb = |term: &&Term<'_>| term.is(VERBS) && !(term.is(Act | Do) && term.text.ends_with('s'));
+        let object = &last[last.iter().take_while(|term| is_verb(term) || term.is_idle()).count()..];
         let are_commands = |drafts: Vec<Draft>| drafts.iter().all(|draft| matches!(draft.check, Check::Command(_)));
         self.variants(&[verb, object].concat(), purpose)
             .or_else(|| self.variants(last, purpose).is_some_and(are_commands).then(|| self.thing(verb, purpose))?)
@@ -275,8 +306,13 @@ impl<'a> Ban<'_, 'a> {
             .find(With)
             .filter(|at| terms[*at..].are_all(With | Span | And | Run | Call | Command | Comment | Syntax));
         let (words, examples) = means.map_or((terms, &self.clause.examples[..]), |at| terms.split_at(at));
+        // An operator of the shell is no program: "with `nohup` or `&`".
+        let examples: &[Term<'a>] = &examples.iter().filter(|it| it.text != "&").copied().collect::<Vec<_>>();
         // A command with its flags says all that the words do.
-        let is_spelled_out = means.is_none() && examples.iter().all(|it| is_flagged_command(it.text));
+        let is_spelled_out = examples.texts(Span).into_iter().all(|code| {
+            means.is_none() && (is_flagged_command(code) || is_task(code))
+                || has_one_job(code) && !words.says(tools::SELECTIVE_AIMS)
+        });
         if words.has(Span | If | Without | Except | Before)
             || words.has(In | For | From | To) && !is_spelled_out
             || words.says("that own untrusted unvalidated unsanitized")
@@ -288,10 +324,22 @@ impl<'a> Ban<'_, 'a> {
         let is_listed = means.is_none() && (verb.is_some() || is_noun_phrase(words));
         let verb = match verb {
             Some(verb) if verb.says("open") => words.says("editor pager").then(|| Term::implied("run", Run)),
-            None if is_listed && words.has(Module) => Some(Term::implied("import", Import)),
+            None if (is_listed || words.head().is_some_and(|it| it.is(Import))) && words.has(Module | Import) => {
+                Some(Term::implied("import", Import))
+            }
             verb => verb,
         };
         let mut drafts = Vec::new();
+        // "Never dump the environment with `env`": a known deed, as far as the code does it.
+        if let Some((commands, unless)) = ACTIONS.find(words, Default::default()).map(|deed| deed.meaning.patterns())
+            && examples.has(Span)
+            && examples.texts(Span).iter().all(|code| commands.iter().any(|known| known == code))
+        {
+            let commands = examples.texts(Span).into_iter().map(String::from).collect();
+            return self
+                .thing(words, purpose)
+                .map(|_| vec![command::draft(format!("no {}", examples.texts(Span)[0]), commands, unless)]);
+        }
         for example in examples.iter().filter(|term| term.is(Span)) {
             let is_directive =
                 MARKS.find(&[*example], Default::default()).is_some() || text::is_directive(example.text);
@@ -314,8 +362,10 @@ impl<'a> Ban<'_, 'a> {
                 && words.says("suppress silence skip disable ignore mark annotate decorate");
             let is_phrase = example.text.contains(' ')
                 && (CONSTRUCTS.find(&[*example], Default::default()).is_some()
-                    || is_listed && example.text.split(' ').next().is_some_and(opens_code));
+                    || (is_listed || means.is_some()) && example.text.split(' ').next().is_some_and(opens_code));
             let is_plain = is_silencer
+                || has_one_job(example.text) && !words.says(tools::SELECTIVE_AIMS)
+                || is_listed && is_distinctive(example.text) && !words.iter().any(is_about_manner)
                 || is_phrase
                 || is_listed && example.text.starts_with("--")
                 || is_listed && command::is_command(example.text) && !example.is(Path)
@@ -324,7 +374,9 @@ impl<'a> Ban<'_, 'a> {
                 || is_named
                 || words.says("full whole entire") && command::is_command(example.text);
             let purpose = if is_plain { purpose.to_vec() } else { said.chain(purpose).copied().collect() };
-            let whole = words.iter().filter(|term| term.says("full whole entire root"));
+            let runs = command::is_command(example.text);
+            let whole = words.iter().filter(|term| term.says("full whole entire") || term.says("root") && !runs);
+            let verb = verb.filter(|verb| !runs || !verb.is(Add | Write));
             let terms: Vec<Term<'a>> = verb.iter().chain(whole).chain([example]).copied().collect();
             self.thing(&terms, &purpose)?.into_iter().for_each(|draft| merge(&mut drafts, draft));
         }
@@ -336,10 +388,13 @@ impl<'a> Ban<'_, 'a> {
         let start = terms.find(Span)?;
         let (thing, aim) = terms.split_at(start + terms[start..].find(For | If | To)?);
         // "Never use `git add -f` to ...": the flag has no other use.
-        if aim[0].is(To) && !aim[0].says("on onto against into") && is_flagged_command(terms[start].text) {
+        let code = terms[start].text;
+        let is_sole_use = is_flagged_command(code) || has_one_job(code) && !aim.says(tools::SELECTIVE_AIMS);
+        let is_everything = aim.says("whole entire") && aim.has(Repository) && code.ends_with(" .");
+        if aim[0].is(To) && !aim[0].says("on onto against into") && is_sole_use || is_everything {
             return self.list(thing, purpose);
         }
-        if aim.says("these those them that") {
+        if aim.says("these those them that") || aim[1..].are_all(Pivot) {
             return None;
         }
         let aim = aim[1..].iter().filter(|term| !term.is_idle() && !term.is(File | Source | Repository | And));
@@ -360,6 +415,28 @@ fn is_noun_phrase(words: &[Term<'_>]) -> bool {
     let force = words.find(Pivot).unwrap_or(0);
     let is_whole = words[force..].are_all(Pivot) || words[force].says("no avoid");
     is_whole && !words.head().is_some_and(|head| head.is(VERBS))
+}
+
+/// Whether `code` is a program, or a flag of one, that is there for one thing.
+fn has_one_job(code: &str) -> bool {
+    tools::is_bare_program(code) && !tools::VERSATILE.has(code) || code.starts_with("--") && code != "--force"
+}
+
+/// Whether `code` is spelled as the name of one thing, and not as a word or a sample: `toMatchSnapshot`, `<br>`.
+fn is_distinctive(code: &str) -> bool {
+    let is_camel_case = code.starts_with(char::is_lowercase) && code.contains(char::is_uppercase);
+    !code.contains([' ', '"', '\'', '(']) && (is_camel_case || code.starts_with(['<', '@']) || code.contains("::"))
+}
+
+/// Whether `word` says how code is named or used, so that a piece of code beside it is only a sample.
+fn is_about_manner(word: &Term<'_>) -> bool {
+    word.says("name abbreviation prefix suffix unnecessary redundant needless excessive floating missing")
+        || word.text.starts_with("un") && word.is_participle()
+}
+
+/// A command of several words. One of git's does too many things to stand for a deed.
+fn is_task(code: &str) -> bool {
+    code.contains(' ') && !code.starts_with("git ") && command::is_command(code)
 }
 
 fn is_flagged_command(code: &str) -> bool {

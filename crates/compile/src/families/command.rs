@@ -4,12 +4,12 @@ use abide_core::check::CommandCheck;
 use abide_core::{Check, build};
 
 use super::ban::Thing;
-use super::{Context, Draft};
+use super::{Context, Draft, invocation};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms};
 use crate::knowledge::actions::{ACTIONS, HABITS};
 use crate::knowledge::constructs::opens_code;
-use crate::knowledge::tools::{self, BUILDERS, FLAGS, RIVALS, RUNNERS};
+use crate::knowledge::tools::{self, FLAGS, RIVALS, RUNNERS};
 
 /// Whether `code` reads as a shell command with nothing else to show it.
 pub(crate) fn is_command(code: &str) -> bool {
@@ -41,7 +41,7 @@ fn is_assignment(word: &str) -> bool {
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     // A command is judged wherever it is run, so a ban for some files or one folder cannot be exact.
-    let is_in_shell = thing.place.names.is_empty()
+    let is_in_shell = (thing.place.names.is_empty() || thing.clause.cure.has(Run))
         && thing.place.paths.is_empty()
         && (thing.place.tests.is_none() || !thing.clause.cure.is_empty());
     if !is_in_shell
@@ -51,14 +51,19 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     {
         return None;
     }
+    let terms = thing.terms;
+    if let Some(commands) = invocation::read(terms) {
+        return Some(vec![draft(format!("no {}", commands.first()?), commands, Vec::new())]);
+    }
+    // "We use `pnpm`. Do not use any other."
+    if terms.says("other another") && terms.are_all_or(Use | Command, "other another") {
+        return thing.cures().find_map(rivals).map(|draft| vec![draft]);
+    }
     if let Some(action) = ACTIONS.find(thing.terms, Use | Run | Command) {
-        let (commands, unless) = action.meaning;
-        let mut unless: Vec<String> = unless.iter().map(|it| it.to_string()).collect();
-        let commands: Vec<String> = commands.iter().map(|it| it.to_string()).collect();
+        let (commands, mut unless) = action.meaning.patterns();
         unless.extend(commands.iter().flat_map(|command| spared(command, thing)));
         return Some(vec![draft(format!("no {}", action.id), commands, unless)]);
     }
-    let terms = thing.terms;
     let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
     // "Never `kill -9` a process".
     let is_its_object = |term: &Term<'_>| {
@@ -67,10 +72,11 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     };
     let is_plain = terms.iter().all(|term| {
         let words = Use | Run | Command | Span | With | Without | To | And | Add | Commit | Push;
-        [*term].are_all_or(words, "full whole entire argument git") || is_its_object(term)
+        [*term].are_all_or(words, "full whole entire argument git")
+            || term.is(In) && terms.last().is_some_and(|it| it.is(Command))
+            || is_its_object(term)
     });
     let (commands, mut unless) = match spans[..] {
-        [span] if let Some(commands) = flagged_deed(span, terms) => (commands, Vec::new()),
         _ if !is_plain => return None,
         [span] if span.text.starts_with('-') => (flag(span.text, thing)?, Vec::new()),
         [span] if !terms.has(Add | Commit | Push | To) && (!terms.has(With) || terms.says("any")) => {
@@ -81,7 +87,12 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     };
     for command in &commands {
         let spared = spared(command, thing);
-        if terms.has(Directly) && spared.is_empty() && !command.starts_with("git") {
+        if terms.has(Directly)
+            && spared.is_empty()
+            && command != "git"
+            && !command.contains(' ')
+            && !thing.cures().any(is_command)
+        {
             unless.extend(RUNNERS.iter().map(|runner| format!("{runner} {command}")));
         }
         if terms.says("full whole entire") || terms.has(Without) && terms.says("argument") {
@@ -94,7 +105,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     Some(vec![draft(format!("no {}", commands.first()?), commands, unless)])
 }
 
-fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
+pub(super) fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
     Draft::new(name, Check::Command(build!(CommandCheck { commands, unless })), Place::default())
 }
 
@@ -111,9 +122,18 @@ fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
     let is_shell_setting =
         is_assignment(span.text) && (span.text.starts_with("HUSKY") || span.text.starts_with("SKIP"));
     if is_shell_setting && !span.text.contains(' ') {
-        return Some(vec![format!("{} git commit", span.text), format!("{} git push", span.text)]);
+        let setting = span.text.split(['.', '…', '<']).next()?;
+        let value = if setting.ends_with('=') { "*" } else { "" };
+        return Some(["commit", "push"].map(|deed| format!("{setting}{value} git {deed}")).into());
     }
-    if is_said && ["dev", "build", "start", "lint"].contains(&span.text) {
+    if let Some(program) = owner(span.text, thing) {
+        return Some(vec![format!("{program} {}", pattern(span.text)?)]);
+    }
+    let is_task = span.text.chars().all(|c| c.is_ascii_lowercase() || c == ':') && thing.terms.has(Run);
+    if is_task && thing.terms.says("target") {
+        return Some(vec![format!("make {}", span.text)]);
+    }
+    if is_said && ["dev", "build", "start", "lint"].contains(&span.text) || is_task && thing.terms.says("script") {
         let runners = ["npm run", "pnpm", "pnpm run", "yarn", "yarn run", "bun run"];
         return Some(runners.map(|runner| format!("{runner} {}", span.text)).into());
     }
@@ -143,8 +163,18 @@ fn lines(span: &Term<'_>, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
     lines.map(|line| pattern(line).filter(|_| is_meant(line) && !is_annotated)).collect()
 }
 
+/// The program of a subcommand that stands alone: "`terraform apply` or `destroy`".
+fn owner<'a>(code: &str, thing: &Thing<'_, 'a>) -> Option<&'a str> {
+    code.split(' ').next().filter(|word| tools::is_subcommand(word) || word.starts_with("db:"))?;
+    let earlier = thing.clause.terms.texts(Span).into_iter().take_while(|other| *other != code);
+    let sibling = earlier.filter(|other| other.contains(' ') && is_command(other)).last();
+    let command = sibling.or_else(|| thing.cures().find(|cure| tools::is_bare_program(cure) || *cure == "git"))?;
+    let mut words = command.split(' ');
+    words.next().filter(|_| words.next().is_none_or(|it| tools::is_subcommand(it) || it.contains(':')))
+}
+
 /// A command without what only stands for its arguments: `<branch>`, `...`, a comment.
-fn pattern(line: &str) -> Option<String> {
+pub(super) fn pattern(line: &str) -> Option<String> {
     let line = line.trim_start_matches("$ ").split(" #").next()?;
     let is_placeholder =
         |word: &&str| word.starts_with(['<', '[', '…']) && word.len() > 1 || word.trim_matches('"') == "...";
@@ -157,14 +187,6 @@ fn pattern(line: &str) -> Option<String> {
         && !words[0].starts_with(['-', '|'])
         && words.last() != Some(&"|"))
     .then(|| words.join(" "))
-}
-
-/// "Never build with `--release`", whichever program builds.
-fn flagged_deed(flag: &Term<'_>, terms: &[Term<'_>]) -> Option<Vec<String>> {
-    let [deed, with, _] = terms.iter().filter(|term| !term.is_idle()).collect::<Vec<_>>()[..] else { return None };
-    let deed = ["build", "install", "test", "publish"].into_iter().find(|it| deed.says(it))?;
-    (with.is(With) && flag.text.starts_with("--"))
-        .then(|| BUILDERS.map(|tool| format!("{tool} {deed} {}", flag.text)).into())
 }
 
 /// The commands for a flag that stands alone.
@@ -256,9 +278,9 @@ pub(super) fn read_requirement(clause: &Clause<'_>, context: &Context<'_, '_>) -
     if !matches!(clause.force, Force::Must | Force::Order) || clause.is_statement || !is_everywhere {
         return None;
     }
-    let strings = |list: &[&str]| list.iter().map(|it| it.to_string()).collect();
     if let Some(habit) = HABITS.find(terms, Use | Run | If | Command | With | Add | Contain) {
-        return Some(vec![draft(habit.id.into(), strings(habit.meaning.0), strings(habit.meaning.1))]);
+        let (commands, unless) = habit.meaning.patterns();
+        return Some(vec![draft(habit.id.into(), commands, unless)]);
     }
     let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
     let (first, rest) = spans.split_first().filter(|_| clause.force == Force::Must)?;
@@ -269,14 +291,27 @@ pub(super) fn read_requirement(clause: &Clause<'_>, context: &Context<'_, '_>) -
             || term.says("as")
     };
     if rest.is_empty() {
-        let rivals = RIVALS.iter().find(|rivals| rivals.iter().any(|(tool, _)| *tool == first.text))?;
-        let others = rivals.iter().filter(|(tool, _)| *tool != first.text).flat_map(|(_, commands)| strings(commands));
+        // "Always pull with `--rebase`".
+        if let Some(deed) = ["pull", "merge", "commit", "push"].into_iter().find(|deed| terms.says(deed))
+            && first.text.starts_with('-')
+            && terms.are_all_or(With | Span, deed)
+        {
+            let unless = format!("git {deed} {}", first.text);
+            return Some(vec![draft(unless.clone(), vec![format!("git {deed}")], vec![unless])]);
+        }
         let is_accounted = terms.iter().all(|term| is_plain(term) || is_for(first.text, term));
-        let unless = if first.text == "uv" { strings(&["uv pip"]) } else { Vec::new() };
-        return is_accounted.then(|| vec![draft(format!("use {}", first.text), others.collect(), unless)]);
+        return rivals(first.text).filter(|_| is_accounted).map(|draft| vec![draft]);
     }
     let joined = [terms, &[Term::implied("without", Without)]].concat();
-    let (commands, unless) =
-        with_flags(first, rest, &joined).filter(|_| terms.iter().all(is_plain) && terms.has(With | To))?;
+    let (commands, unless) = with_flags(first, rest, &joined)
+        .filter(|_| terms.iter().all(is_plain) && (terms.has(With | To) || terms.says("go_through")))?;
     Some(vec![draft(unless.first()?.clone(), commands, unless)])
+}
+
+/// A ban on the tools that do the job of `tool`.
+fn rivals(tool: &str) -> Option<Draft> {
+    let rivals = RIVALS.iter().find(|rivals| rivals.iter().any(|(known, _)| *known == tool))?;
+    let others = rivals.iter().filter(|(known, _)| *known != tool).flat_map(|(_, commands)| *commands);
+    let unless = Vec::from_iter((tool == "uv").then(|| "uv pip".into()));
+    Some(draft(format!("use {tool}"), others.map(|it| it.to_string()).collect(), unless))
 }

@@ -8,7 +8,7 @@ use super::text::literal;
 use super::{Context, Draft};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Tags, Term, Terms};
-use crate::knowledge::actions::{MESSAGE_BANS, MESSAGE_FORMS};
+use crate::knowledge::messages::{MESSAGE_BANS, MESSAGE_FORMS};
 use crate::reading::Domain;
 
 const COMMIT_TYPES: &str = "feat fix docs style refactor perf test build ci chore revert";
@@ -94,7 +94,7 @@ fn branch_pattern(name: &str) -> String {
 
 fn banned_in_message(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
-    let words = (git_words() - Branch) | Use | Add | Contain | Put | Write | Line | With | Syntax;
+    let words = (git_words() - Branch) | Use | Add | Contain | Put | Write | Line | With | Syntax | Create;
     let entry = MESSAGE_BANS.find(terms, words)?;
     let (pattern, needs_context) = entry.meaning;
     let mut parts = thing.place.commit_parts.clone();

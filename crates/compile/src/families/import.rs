@@ -1,14 +1,14 @@
 //! Bans on modules and dependencies.
 
 use abide_core::check::{ImportCheck, Mode};
-use abide_core::{Check, build};
+use abide_core::{Check, Language, build};
 
 use super::Draft;
 use super::ban::Thing;
 use crate::grammar::Tag::*;
 use crate::grammar::{Place, Term, Terms};
 use crate::knowledge::files;
-use crate::knowledge::packages::{self, CPP_HEADERS};
+use crate::knowledge::packages::{self, CPP_HEADERS, NODE_MODULES};
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
@@ -22,7 +22,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let words = Use | Import | Add | From | To | Module | Span | Call | Source | Contain;
     let spans: Vec<&Term<'_>> = terms.iter().filter(|term| term.is(Span)).collect();
     match spans[..] {
-        [] => any_dependency(thing, place),
+        [] => any_dependency(thing, place.clone()).or_else(|| node_modules(thing, place)),
         [span] if terms.are_all_or(words | Root, "barrel whole entire full standard deep") => {
             module(thing, span, place)
         }
@@ -44,10 +44,26 @@ fn any_dependency(thing: &Thing<'_, '_>, place: Place) -> Option<Vec<Draft>> {
     })
 }
 
+/// "Never import Node built-ins".
+fn node_modules(thing: &Thing<'_, '_>, place: Place) -> Option<Vec<Draft>> {
+    let is_named = thing.terms.says("built_in built_ins builtin") && thing.clause.terms.says("node node.js nodejs");
+    let check = || {
+        build!(ImportCheck {
+            modules: NODE_MODULES.iter().map(String::from).collect(),
+            languages: vec![Language::JavaScript, Language::TypeScript]
+        })
+    };
+    (is_named
+        && thing.terms.are_all(Use | Import | Module | From | Kind)
+        && thing.cures().all(|cure| !cure.starts_with("node:")))
+    .then(|| vec![Draft::new("no node built-ins", Check::Import(check()), place.clone())])
+}
+
 fn module(thing: &Thing<'_, '_>, span: &Term<'_>, place: Place) -> Option<Vec<Draft>> {
     let (terms, written) = (thing.terms, imported(span.text));
     let is_header = span.text.starts_with('<') && (written.contains(['.', '/']) || CPP_HEADERS.has(written));
-    let is_remote = written.split_once('/').is_some_and(|(host, _)| host.contains('.') && !host.starts_with('.'));
+    let is_remote = !files::is_ip_range(written)
+        && written.split_once('/').is_some_and(|(host, _)| host.contains('.') && !host.starts_with('.'));
     let is_said =
         terms.has(Import) && !terms.says("require load") || terms.has(Module) || terms.says("require install");
     let is_evident = is_header
@@ -67,7 +83,7 @@ fn module(thing: &Thing<'_, '_>, span: &Term<'_>, place: Place) -> Option<Vec<Dr
         .trim_end_matches('/')
         .trim_end_matches("::*")
         .trim_end_matches(".*");
-    let is_folder = span.is(Path) && !is_remote && !is_header && !name.ends_with(".h");
+    let is_folder = span.is(Path) && !is_remote && !is_header && !name.ends_with(".h") && !packages::is_package(name);
     if is_folder {
         check.folders.push(name.trim_start_matches("./").trim_end_matches("/*").into());
     }

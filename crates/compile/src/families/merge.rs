@@ -21,7 +21,8 @@ pub(super) fn merge(drafts: &mut Vec<Draft>, draft: Draft) {
                 one.any_dependency |= other.any_dependency;
             }
             (Check::Command(one), Check::Command(other)) => {
-                one.commands.extend(other.commands);
+                let more: Vec<_> = other.commands.into_iter().filter(|it| !one.commands.contains(it)).collect();
+                one.commands.extend(more);
                 one.unless.extend(other.unless);
             }
             (Check::Commit(one), Check::Commit(other)) if one.part == other.part => {

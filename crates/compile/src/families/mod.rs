@@ -8,7 +8,9 @@ mod code;
 mod command;
 mod commit;
 mod fallback;
+mod gloss;
 mod import;
+mod invocation;
 mod merge;
 mod path;
 mod placement;
@@ -67,7 +69,8 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
             | Tag::Subject
             | Tag::Branch
             | Tag::PullRequest;
-        clause.terms.has(nouns | Tag::Path | Tag::Kind | Tag::Act) || context.setting.domain != Domain::Files
+        clause.terms.has(nouns | Tag::Path | Tag::Kind | Tag::Act | Tag::Need)
+            || context.setting.domain != Domain::Files
     };
     if clause.force == Force::May || clause.force == Force::None && !may_be_rule() {
         return None;

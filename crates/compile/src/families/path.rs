@@ -9,6 +9,9 @@ use crate::grammar::Tag::*;
 use crate::grammar::{Place, Term, Terms};
 use crate::knowledge::files::{self, TEST_NAMES};
 
+/// Nouns for whole files, which say nothing more than the folder that holds them.
+const KINDS_OF_FILE: &str = "fixture asset artifact artefact bundle cassette recording copy stub binding translation template output golden baseline";
+
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
     let verbs = Edit | Create | Add | Delete | Read | Commit | Put | Live | Name | Use | Write;
@@ -17,17 +20,22 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let is_echo = |term: &Term<'_>| {
         !term.is(Span)
             && terms.has(Edit | Delete)
-            && thing.place.paths.iter().any(|path| files::mentions(path, term.stem))
+            && thing.place.paths.iter().any(|path| files::mentions(path, term.stem) || term.says(KINDS_OF_FILE))
     };
+    // "Never create a `utils` folder".
+    let is_new_folder = terms.says("folder directory") && terms.has(Create | Add | Name | New);
     let is_plain = terms.iter().all(|term| {
         is_echo(term)
             || [*term].are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've control git")
+            || (term.is(Span) || term.says("called")) && is_new_folder
+            || term.is(Contain) && terms.has(File)
+            || term.says("print display dump") && terms.has(Path)
             || term.says("version") && terms.says("control")
     });
     // "`a.yaml` can't" lacks its verb, and `../a` is no place in the repository.
     let is_cut_short = thing.clause.is_statement
         && (!terms.has(verbs) || terms.last().is_some_and(|it| it.says("can't cannot")))
-        || terms.iter().any(|it| it.text.starts_with("../"));
+        || terms.iter().any(|it| ["../", "/Users", "/home"].iter().any(|start| it.text.starts_with(start)));
     if !is_plain || is_cut_short || !thing.place.regions.is_empty() || !thing.place.commit_parts.is_empty() {
         return None;
     }
@@ -35,8 +43,17 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         return None;
     }
     let mut place = Place::gather(terms);
+    place.tests = place.tests.filter(|_| !terms.says(KINDS_OF_FILE));
     place.languages.extend(&thing.place.languages);
     place.source = false;
+    // "Use `wrangler.jsonc`, not `.toml`" is about one file.
+    if let ([cure], [ending]) = (&thing.clause.cure.texts(Path)[..], &terms.texts(Path)[..])
+        && let Some((name, _)) = cure.rsplit_once('.').filter(|_| files::as_name_glob(cure).is_none())
+        && ending.starts_with('.')
+        && place.paths.is_empty()
+    {
+        place.names = vec![format!("**/{name}{ending}")];
+    }
     let mut place = located(place, thing);
     if terms.has(Commit) && !terms.has(Edit) && !terms.says("committed")
         || terms.says("committed") && !terms.has(Edit | Delete)
@@ -103,17 +120,23 @@ fn accesses(thing: &Thing<'_, '_>, place: &Place) -> Option<Vec<Access>> {
         || terms.says("immutable")
         || !terms.has(Directly) && place.paths.iter().chain(&place.names).any(|path| path.contains("migrat"));
     let verbs: Vec<_> = terms.iter().filter(|term| !term.is(Existing | Span | Extension | Tests)).copied().collect();
+    // "The tool writes it, never by hand".
+    let is_by_hand = terms.says("by_hand manually") && terms.are_all(Path | File | Kind);
     Some(match () {
         // One file that may only grow is not a folder that may only grow.
         () if is_append && !place.paths.iter().all(|path| files::is_folder(path) || path.contains('*')) => return None,
         () if verbs.has(Edit) && (is_add_only || terms.has(Kind) && !terms.has(Path) && place.paths.is_empty()) => {
             vec![Access::Change, Access::Delete]
         }
-        () if verbs.has(Edit) => vec![Access::Create, Access::Change, Access::Delete],
+        () if verbs.has(Edit) || is_by_hand => vec![Access::Create, Access::Change, Access::Delete],
         () if verbs.has(Delete) && (names_files || is_kind && !terms.has(Tests) || terms.says("anything")) => {
             vec![Access::Delete]
         }
-        () if verbs.has(Read) && (names_files || terms.says("anything env_file")) => vec![Access::Read],
+        () if (verbs.has(Read) || verbs.says("print display dump"))
+            && (names_files || terms.says("anything env_file")) =>
+        {
+            vec![Access::Read]
+        }
         () if verbs.has(Put | Live)
             && !thing.clause.cure.is_empty()
             && (!place.names.is_empty() || place.tests.is_some()) =>
@@ -123,7 +146,7 @@ fn accesses(thing: &Thing<'_, '_>, place: &Place) -> Option<Vec<Access>> {
         () if verbs.has(Delete | Read) || terms.has(Source) && !terms.has(File | Kind) => return None,
         () if terms.has(Path)
             && !verbs.has(Create | Add | Put | Live | Name | Use | Write | New | Extension | File)
-            && terms.iter().any(|it| it.is(Path) && !it.text.starts_with(['*', '.'])) =>
+            && terms.iter().any(|it| it.is(Path) && (!it.text.starts_with(['*', '.']) || it.text.contains('/'))) =>
         {
             return terms.says("off_limits").then(|| vec![Access::Create, Access::Change, Access::Delete]);
         }

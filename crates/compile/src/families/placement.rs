@@ -39,7 +39,7 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
     let is_plain =
         subject.are_all(Path | Kind | File | Tests | Source | Put | Live | And | Create | Add | Only | Define);
     let is_home = !home.paths.is_empty() && home.paths.iter().all(|path| files::is_folder(path));
-    if !is_rule || !is_plain || !subject.has(Put | Live | Create | Add) || !is_home {
+    if !is_rule || !is_plain || !subject.has(Put | Live | Create | Add | Be) || !is_home {
         return None;
     }
     let mut files = Place::gather(subject);
@@ -82,6 +82,7 @@ fn case(terms: &[Term<'_>], context: &Context<'_, '_>) -> Option<Draft> {
     };
     let is_about_names = terms.has(File) && (terms.has(Name) || context.setting.heading.contains("Nam"))
         || terms.says("filename")
+        || terms.says("module") && terms.has(Name) && terms.says("python")
         || terms.has(File) && terms.has(Use | Pivot | Be);
     let is_about_names = is_about_names && (!terms.says("folder directory") || terms.says("file filename"))
         || terms.says("component_file");

@@ -22,11 +22,12 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
 /// "Use named exports", "imports must be absolute".
 fn one_form(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
     let mut terms = clause.terms.clone();
-    let is_rule = clause.force != Force::None || terms.says("indentation");
+    let is_rule =
+        clause.force != Force::None || terms.says("indentation") || terms.has(Need) && terms[0].says("every each all");
     let mut place = Place::take(&mut terms, In | For);
     place.add(Place::gather(&terms.iter().filter(|term| term.is(Kind)).copied().collect::<Vec<_>>()));
     let wanted = WANTED
-        .find(&terms, Use | Write | Only | With | Kind | File | Source | Syntax | For | Contain | And)
+        .find(&terms, Use | Write | Only | With | Kind | File | Source | Syntax | For | Contain | And | Need)
         .filter(|_| is_rule)?;
     if wanted.id == "node-prefix" {
         let check = build!(ImportCheck {
@@ -49,19 +50,22 @@ fn one_form(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>
 /// "Every new `.go` file must begin with `// SPDX-License-Identifier: MIT`".
 fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
     let terms = &clause.terms[..];
-    let is_universal = clause.force == Force::Must || terms.says("every each all new");
+    let is_universal = clause.force == Force::Must
+        || terms.texts(Span) == ["#pragma once"] && terms.says("header")
+        || terms.says("every each all new");
     let verb = terms.find(Start | Contain | Need | Add | Use | Put).filter(|_| is_universal)?;
     let (files, text): (Vec<Term<'_>>, Vec<Term<'_>>) = terms.iter().partition(|term| {
-        term.is(Path | Kind | File | Source | Tests | Production) || term.says("module script crate")
+        term.is(Path | Kind | File | Source | Tests | Production) || term.says("module script crate page document")
     });
     let words = Start | Contain | Need | Add | Use | Put | Line | Comment | In | To | With | Syntax | Word;
     let is_about_files = files.has(File | Path)
         || files.iter().any(|term| term.text.to_lowercase().contains("script") && term.text.contains(' '))
+        || text.texts(Span).iter().any(|line| home_of(line).is_some())
         || files.says("dockerfile module c_header public_header header_file");
     let has_other_subject = terms[..verb].iter().any(|term| term.is(Syntax) && !term.is(Kind));
     if !is_about_files
         || has_other_subject
-        || terms[verb].is(Use) && !terms.says("every each all") && clause.force != Force::Must
+        || terms[verb].is(Use) && !terms.says("every each all header") && clause.force != Force::Must
     {
         return None;
     }
@@ -79,7 +83,7 @@ fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
     );
     let line = wanted.lines().find(|line| line.contains(char::is_alphanumeric))?.trim();
     // "Files must use `logger`" asks it only of those that log.
-    let is_statement = line.contains([' ', '#']) || is_opening;
+    let is_statement = line.contains([' ', '#']) || is_opening || files.says("dockerfile") && terms.says("instruction");
     if place.names.is_empty() {
         place.names.extend(home_of(line).map(String::from));
     }

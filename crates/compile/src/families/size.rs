@@ -72,7 +72,9 @@ fn limit(terms: &[Term<'_>], clause: &Clause<'_>, context: &Context<'_, '_>) -> 
     };
     if !is_upper
         || !terms.iter().all(is_plain)
-        || clause.force == Force::None && terms.has(Contain) && !terms.says("limit maximum max cap")
+        || clause.force == Force::None
+            && terms.has(Contain)
+            && !terms.says("limit maximum max cap at_most no_more_than")
     {
         return None;
     }

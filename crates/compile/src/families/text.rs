@@ -1,5 +1,6 @@
 //! Bans on text: markers, words, literals, and code in files that Abide does not parse.
 
+use abide_core::Language;
 use abide_core::check::{CommitPart, Mode, Region};
 
 use super::ban::Thing;
@@ -32,11 +33,7 @@ pub(super) fn mark(entry: &Entry<Mark>, own: Place, outer: &Place, domain: Domai
         if is_about_commits { domain } else { Domain::Files },
     );
     for draft in &mut drafts {
-        let is_prose = !draft.place.names.is_empty()
-            && draft.place.languages.is_empty()
-            && !draft.place.names.iter().any(|it| crate::knowledge::files::is_source(it));
-        let is_prose =
-            is_prose || draft.place.paths.iter().any(|path| path.ends_with(".md") || path.starts_with("docs"));
+        let is_prose = is_prose(&draft.place);
         if let abide_core::Check::Text(check) = &mut draft.check {
             if !regions.is_empty() && !is_prose {
                 (check.regions, draft.place.source) = (regions.to_vec(), true);
@@ -48,6 +45,13 @@ pub(super) fn mark(entry: &Entry<Mark>, own: Place, outer: &Place, domain: Domai
         }
     }
     drafts
+}
+
+/// Whether the files have no comments or strings that could be told from the rest.
+fn is_prose(place: &Place) -> bool {
+    let is_source = place.names.iter().any(|it| crate::knowledge::files::is_source(it));
+    !place.names.is_empty() && place.languages.is_empty() && !is_source
+        || place.paths.iter().any(|path| path.ends_with(".md") || path.starts_with("docs"))
 }
 
 /// A ban in each of the files, commit messages and pull requests that the place names.
@@ -88,6 +92,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             || term.is(words)
             || std::ptr::eq(term, object)
             || terms.says("spell") && term.says("it as")
+            || term.is(Start) && terms.has(Literal)
+            || term.is(To) && terms.has(Word)
             || term.says("link url host address domain port trailer footer")
     };
     if !terms.iter().all(is_accounted) || object.text.contains('\n') || object.text.is_empty() {
@@ -102,17 +108,20 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let is_bare = terms.has(Directly) || terms.says("blanket");
     let is_narrowed = thing.cures().any(|cure| narrows(cure, object.text));
     let is_data = |path: &String| {
-        path.contains(".github/workflows") || [".json", ".toml", ".yaml", ".yml"].iter().any(|end| path.ends_with(end))
+        path.contains("/workflows") || [".json", ".toml", ".yaml", ".yml"].iter().any(|end| path.ends_with(end))
     };
-    let is_foreign = !scope.names.is_empty() && scope.languages.is_empty() && !scope.names[0].ends_with("/**")
+    let is_foreign = is_prose(&own) && !own.paths.is_empty()
+        || !scope.names.is_empty() && scope.languages.is_empty() && !scope.names[0].ends_with("/**")
         || !own.paths.is_empty() && own.paths.iter().all(is_data);
-    let looks_like_call = object.text.contains(['(', '.', '!'])
+    let looks_like_call = (object.text.contains(['(', '.', '!']) || object.text.contains('_') && own.paths.is_empty())
         && own.names.is_empty()
         && !crate::knowledge::files::is_source(&scope.names.concat());
     let is_about_commits = !own.commit_parts.is_empty()
         || thing.context.setting.domain != Domain::Files && (object.is(Quote) || terms.says("trailer footer line"));
 
-    let pattern = if is_directive(object.text) {
+    let pattern = if object.text.starts_with("#!/") {
+        format!(r"\A{}", literal(object.text))
+    } else if is_directive(object.text) {
         own.regions = vec![Region::Comments];
         own.source = true;
         directive(object.text) + if is_bare || is_narrowed { r"[ \t]*$" } else { "" }
@@ -126,7 +135,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         if own.regions.is_empty() && !is_foreign && !is_number {
             own.regions = vec![Region::Strings];
         }
-        own.source = true;
+        own.source = !is_foreign;
         (!is_name).then(|| literal(object.text))?
     } else if terms.has(Comment | Literal) && own.regions.is_empty() {
         own.regions = vec![if terms.has(Comment) { Region::Comments } else { Region::Strings }];
@@ -136,6 +145,9 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         let is_said_to_a_person =
             terms.says("say") && !own.names_files() && own.regions.is_empty() && !is_about_commits && !is_foreign;
         (!is_said_to_a_person).then(|| wording(object.text, differs_in_case))?
+    } else if own.languages == [Language::Shell] && super::is_command(object.text) {
+        own.regions = vec![Region::Code];
+        literal(object.text)
     } else if is_foreign && !looks_like_call || !own.regions.is_empty() {
         let is_sql = scope.names.iter().any(|name| name.ends_with("sql"));
         format!("{}{}", if is_sql { "(?i)" } else { "" }, literal(object.text))
@@ -147,10 +159,10 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
 }
 
 /// A URL, a host name or an IP address.
-fn is_address(text: &str) -> bool {
+pub(super) fn is_address(text: &str) -> bool {
     let is_host =
         [".com", ".org", ".io", ".net", ".internal"].iter().any(|end| text.ends_with(end)) && !text.starts_with("java");
-    text.contains("://") || is_host || text == "localhost" || text.parse::<std::net::Ipv4Addr>().is_ok()
+    text.contains("://") || is_host || text == "localhost" || crate::knowledge::files::is_ip_range(text)
 }
 
 /// The one unknown word of "Don't write whitelist" or "never use the term whitelist".
@@ -165,7 +177,9 @@ fn is_wording(thing: &Thing<'_, '_>, object: &Term<'_>, scope: &Place) -> bool {
     let is_loaded = crate::knowledge::marks::LOADED_WORDS.has(&object.text.to_lowercase());
     let has_case_twin = thing.cures().any(|cure| cure.eq_ignore_ascii_case(object.text));
     let is_placed = scope.names_files() || !scope.regions.is_empty() || thing.place.source;
-    let is_quoted = object.is(Quote) && !thing.terms.has(Function | Syntax | Call) && (is_placed || has_case_twin);
+    let is_quoted = object.is(Quote)
+        && !thing.terms.has(Function | Syntax | Call)
+        && (is_placed || has_case_twin || thing.terms.says("appear"));
     is_loaded
         || is_quoted
         || thing.terms.has(Word)

@@ -6,9 +6,13 @@ use abide_core::{Check, build};
 use super::{Context, Draft};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Place, Term, Terms};
+use crate::knowledge::files;
 
 pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
     let terms = &clause.terms[..];
+    if let Some(draft) = pair_named_before(clause, context) {
+        return Some(vec![draft]);
+    }
     if !terms.has(Path | Kind) || !context.setting.condition.is_empty() || !clause.cure.is_empty() {
         return None;
     }
@@ -22,7 +26,7 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     let is_change = trigger.has(Edit)
         && trigger.are_all_or(
             Edit | If | In | To | Path | Kind | File | Source | And | Commit | PullRequest | Contain,
-            "that",
+            "that incomplete",
         );
     let place = Place::gather(trigger);
     let is_anything = !trigger.has(Path | Kind) && trigger.says("every each all any");
@@ -44,10 +48,25 @@ fn pair(terms: &[Term<'_>]) -> Option<Draft> {
     Some(draft(terms[..at].texts(Path).into_iter().map(String::from).collect(), Place::gather(&terms[at..])))
 }
 
+/// "`A` mirrors `B`. If you edit one, edit the other."
+fn pair_named_before(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
+    let terms = &clause.terms[..];
+    let is_mutual =
+        terms.has(Together) || terms.has(Edit) && (terms.says("both") || terms.says("one") && terms.says("other"));
+    if !is_mutual || !matches!(clause.force, Force::Must | Force::Order) || terms.texts(Path).len() > 1 {
+        return None;
+    }
+    let paths: Vec<String> =
+        context.cures.iter().filter(|it| files::looks_like_path(it)).map(|it| it.to_string()).collect();
+    let is_plain = terms.are_all_or(Path | Together | Edit | Keep | If | File | Pronoun, "other two");
+    (is_plain && paths.len() == 2 && context.setting.condition.is_empty())
+        .then(|| draft(paths.clone(), Place { paths, ..Place::default() }))
+}
+
 /// The words about the change, and those about what it needs.
 fn halves<'t, 'a>(terms: &'t [Term<'a>], force: Force) -> Option<(&'t [Term<'a>], &'t [Term<'a>])> {
     let around = |at: usize| (&terms[..at], &terms[at + 1..]);
-    if force == Force::Ban {
+    if force == Force::Ban || terms.says("incomplete") {
         return terms.find(Without).map(around);
     }
     match terms.find(If) {
@@ -88,10 +107,9 @@ fn needs(duty: &[Term<'_>]) -> Option<Vec<String>> {
     let mut paths: Vec<String> = duty.texts(Path).into_iter().map(String::from).collect();
     if paths.is_empty() {
         let named = duty.iter().filter(|term| term.says("changelog migration readme"));
-        paths.extend(named.filter_map(crate::knowledge::files::kind).map(|kind| kind.globs.to_owned()));
+        paths.extend(named.filter_map(files::kind).map(|kind| kind.globs.to_owned()));
     }
-    let is_literal =
-        paths.iter().all(|path| !path.contains('<') && crate::knowledge::files::as_name_glob(path).is_none());
+    let is_literal = paths.iter().all(|path| !path.contains('<') && files::as_name_glob(path).is_none());
     (!paths.is_empty() && is_literal && !(duty.says("or") && paths.len() > 1)).then_some(paths)
 }
 

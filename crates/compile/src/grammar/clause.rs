@@ -7,6 +7,7 @@ use super::place::Place;
 use super::tag::Tag::*;
 use super::tag::{Tags, VERBS};
 use super::term::{Term, Terms};
+use crate::knowledge::tools::VERSATILE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Force {
@@ -136,7 +137,9 @@ impl<'a> Clause<'a> {
         let verb = self
             .read_cure(cure)
             .filter(|_| !banned.head().is_some_and(|head| head.is(VERBS) && !head.is(With | Syntax)));
-        if banned.has(Edit) && self.cure.says("regenerate rerun") {
+        let is_name = |term: &Term<'_>| term.is(Path) && term.text.starts_with('*');
+        let renames = self.cure.has(Name) && self.cure.last().is_some_and(is_name) && banned.iter().all(is_name);
+        if renames || banned.has(Edit) && self.cure.says("regenerate rerun") || swaps_tools(&self.cure, &banned) {
             self.purpose.clear();
         }
         let banned = banned.iter().skip_while(|term| term.is(With) && !term.is(Use));
@@ -159,8 +162,11 @@ impl<'a> Clause<'a> {
             .filter(|at| !words[..*at].has(Span) || words[..*at].has(Path))
             .filter(|at| !words[..*at].has(Use));
         let is_verb =
-            |term: &Term<'_>| term.is(shared) && !(term.is(Name | Import | Commit) && term.text.ends_with('s'));
-        let head = means.or_else(|| words.iter().position(is_verb)).or_else(|| words.find(Span)).unwrap_or(words.len());
+            |term: &Term<'_>| term.is(shared) && !(term.is(Name | Import | Commit | Put) && term.text.ends_with('s'));
+        let head = means
+            .or_else(|| words.iter().position(is_verb))
+            .or_else(|| words.find(Span | Quote))
+            .unwrap_or(words.len());
         let verb = words.get(head).copied().filter(|term| term.is(shared) && means.is_none());
         let mut tail = words.split_off(head);
         // "The helpers in `src/util`" says where the cure is; "`logger` in `src/`" says where it is wanted.
@@ -200,7 +206,14 @@ impl<'a> Clause<'a> {
         }
         let terms = &mut self.terms;
         advance_only(terms);
-        // "`kubectl apply` is for the platform team only".
+        // "`kubectl apply` is for the platform team only", or "is reserved for" them.
+        if let [.., only, _, people] = terms[..]
+            && only.says("reserved")
+            && people.is(Human)
+        {
+            let at = terms.len() - 3;
+            terms[at..].rotate_left(1);
+        }
         if let [.., people, only] = terms[..]
             && let Some(at) = terms.find(For).filter(|at| people.is(Human) && only.is(Only) && terms[..*at].has(Be))
             && terms.iter().any(|term| term.is(Span) && crate::families::is_command(term.text))
@@ -235,11 +248,12 @@ impl<'a> Clause<'a> {
     fn read_force(&mut self) {
         let terms = &mut self.terms;
         // "May have at most 3" gives no leave.
-        if terms.windows(2).any(|pair| pair[0].says("at_most no_more_than no_longer_than") && pair[1].is(Number)) {
+        if terms.has(Number) && terms.says("at_most no_more_than no_longer_than") {
             terms.iter_mut().filter(|term| term.is(May)).for_each(|term| term.tags = Must.into());
         }
         let is_lead = |at: usize| {
             terms[..at].are_all(Must | Cross | Contain | Path | Kind | File) && !terms[..at].has(Be)
+                || at == 1 && terms[0].is_order() && terms[0].is(Use | Add | Create | Write | Import | Put)
                 || terms[..at].has(Must)
         };
         let denial =
@@ -265,7 +279,9 @@ impl<'a> Clause<'a> {
         // "It carries no settings".
         self.is_statement |=
             has_subject && terms[pivot].is(No) && terms[pivot - 1].is(Contain) && terms[pivot - 1].is_inflected();
-        let is_plain = terms[pivot].says("never always do_not don't cannot can't nothing read_only immutable frozen");
+        let is_plain = terms[pivot]
+            .says("never always do_not don't cannot can't nothing read_only immutable frozen is_rejected are_rejected");
+        self.is_statement |= pivot == 0 && terms[0].says("cannot can't");
         self.is_statement |= is_plain && (has_subject || terms.get(pivot + 1).is_some_and(Term::is_inflected));
         let is_open = terms[pivot].is(No | Cross) || terms[pivot].says("nothing nobody no_one under_no_circumstances");
         for at in 0..terms.len() {
@@ -281,13 +297,20 @@ impl<'a> Clause<'a> {
         }
     }
 
-    fn read_exceptions(&mut self) {
-        if !matches!(self.force, Force::Ban | Force::Must | Force::Order) && !self.terms.says("belong") {
+    pub fn read_exceptions(&mut self) {
+        if !matches!(self.force, Force::Ban | Force::Must | Force::Order)
+            && !self.terms.says("belong maximum max limit")
+        {
             return;
         }
         while let Some(at) = self.terms.find(Except) {
             let rest = &self.terms[at + 1..];
-            let lead = rest.iter().take_while(|term| term.is(For | From | To | Be | Pronoun | Agent)).count();
+            // Where only some code is exempt in a place, the whole place is.
+            let is_code = |term: &Term<'_>| {
+                term.is(Span) && !term.is(Path) && !rest.says("crate package") && rest.has(In) && !rest.has(And)
+            };
+            let lead =
+                rest.iter().take_while(|it| it.is(For | From | To | Be | Pronoun | Agent) || is_code(it)).count();
             let Some((length, _)) = Place::longest(&rest[lead..]).filter(|(_, place)| !place.is_empty()) else {
                 return;
             };
@@ -298,9 +321,26 @@ impl<'a> Clause<'a> {
 
     /// Whether the clause is a ban that does not say of what: "Never:", "must not be edited".
     pub fn lacks_object(&self) -> bool {
+        // In "no naked returns", the verb is a noun.
+        let is_noun = |term: &Term<'_>| term.is(Do | Act) && term.text.ends_with('s') && term.is_inflected();
         self.examples.is_empty()
+            && !self.terms.iter().any(is_noun)
             && self.terms.are_all(VERBS | And | Pronoun | File | To | From | Module | Command | Function)
     }
+}
+
+/// "Delete files with `trash`, never `rm`": the opening words only say what both tools are for.
+fn swaps_tools(cure: &[Term<'_>], banned: &[Term<'_>]) -> bool {
+    let is_tool = |code: &&str| {
+        crate::families::is_command(code) && !VERSATILE.has(code) || crate::knowledge::packages::is_bare_name(code)
+    };
+    let code = banned.texts(Span);
+    let is_said_of_all = cure.has(Be | Must) || cure.head().is_some_and(Term::is_order);
+    is_said_of_all
+        && cure.has(With)
+        && !cure.has(For | If | In | Before | To)
+        && !code.is_empty()
+        && code.iter().all(is_tool)
 }
 
 /// "`exit()` belongs in `cmd/` only", or "and nowhere else", is "belongs only in `cmd/`".
@@ -316,7 +356,7 @@ fn advance_only(terms: &mut Vec<Term<'_>>) {
 
 /// The place that "only" at `only` confines a clause to, with the terms that name it.
 fn only_place(terms: &[Term<'_>], only: usize) -> Option<(std::ops::Range<usize>, Place)> {
-    let is_subject = only == 0 || terms[..only].has(Edit);
+    let is_subject = only == 0 || terms[only - 1].is(Comma) && terms[0].is(In) || terms[..only].has(Edit);
     let prepositions: Tags = if terms[only].text.ends_with("ed") { In | To | For } else { In | From | With };
     (only + 1..terms.len()).find_map(|at| {
         let skip = usize::from(terms[at].is(prepositions));

@@ -14,6 +14,7 @@ const WORDS: &[(Tag, &str)] = &[
         not|never allowed|permitted|supposed to, forbidden|prohibited|banned to|from, refrain from, are|is not|never to, \
         under no circumstances, on no account, at no point|time, in no case, stop using, avoid, must|always|strictly avoid, \
         try not to, prefer not to, stay|keep away from, stay out of, steer clear of, hands off, have|has no write access to, nobody, no one, nothing, \
+        no other file|module|package|place|code|crate|class|layer, nothing else, leave it|them as it|they is|are, \
         it is forbidden|prohibited|illegal|unacceptable|wrong to, it is an error to, \
         it is not|never allowed|permitted|acceptable|ok|okay to, it's forbidden|prohibited to, not to do, reviewer|ci|we|linter reject, do nots, let's not, \
         never|don't want to see, do not want to see, never|don't want you to, do not want you to, we|i don't want, \
@@ -25,7 +26,9 @@ const WORDS: &[(Tag, &str)] = &[
         do|does not belong, don't|doesn't belong, off the table, taboo, blacklisted, \
         aren't|isn't allowed|permitted|acceptable|accepted|ok|okay|tolerated|welcome, won't be accepted|tolerated, \
         will|would be|get rejected, is|are|get rejected, get your|a|the pr|change|patch rejected, not an option, \
-        is|are always? a? no no, out of the question"),
+        is|are always? a? no no, out of the question, write protected, untouchable, protected file|path|folder|directory, \
+        not yours|ours to change|edit|touch|modify, not for editing, barred, ruled out, \
+        review blocker, fail review, won't pass review, will not pass review"),
     (No, "no, zero, neither, none of"),
     (Not, "not"),
     (Must, "must, always, shall, should, have|has|need to, required, required to, mandatory, and nowhere else, never|not elsewhere, \
@@ -71,7 +74,9 @@ const WORDS: &[(Tag, &str)] = &[
         or it|you|the|ci will, in favor|favour of"),
     (Even, "even, not even, whether, including, regardless, no matter, especially, however small"),
     (Like, "e.g, eg, i.e, such as, like, for example|instance, namely"),
-    (So, "so, therefore, hence, thus, but, however, then, that|this means, in other words, in particular"),
+    (So, "so, therefore, hence, thus, but, however, then, that|this means, in other words"),
+    (Likewise, "so|as is|are, neither|nor is|are, same goes|holds for, same applies to, same for, likewise, ditto, \
+        this|that also? includes|covers"),
     (Apply, "apply, apply to|for|in, hold for|in"),
     (Filler, "a, an, the, any, all, every, each, of, our, your, my, its, their, this, that, these, those, some, own, please, ever, \
         also, strictly, absolutely, really, completely, entirely, at all, at all costs|times, anywhere, \
@@ -83,17 +88,21 @@ const WORDS: &[(Tag, &str)] = &[
         bare, plain, raw, straight, here, there, explicitly, explicit, anymore, from now on, going forward, instead, \
         rule, it's, you're, alike, too, as well, behind, around, stray, leftover, native, built in|ins, builtin, hard, strict, \
         whatever you do, itself, themselves, one, single, automatically, on your own, blanket, naked, back, \
-        from libc, from the standard library"),
+        from libc, from the standard library, for any purpose, in any shape or form, in your|the change|diff|patch, \
+        in the final change|diff|patch, at any point|time, of any sort, simply, flatly, totally, outright, still, in particular, specifically, \
+        on|from your machine|laptop, lying around"),
     (Be, "is, are, be, been, being, it's, they're, that's, stay, remain"),
     (Pronoun, "it, them, they, it's, they're, that's, this, these, those, that, one, ones, its"),
     (Here, "here, there, in here|there|it|them"),
-    (Elsewhere, "elsewhere, anywhere|everywhere else, in|from any? other file|module|package|place|code"),
+    (Elsewhere, "elsewhere, anywhere|everywhere else, in|from any? other file|module|package|place|code, \
+        no other file|module|package|place|code|crate|class|layer, nothing else"),
     (Agent, "you, we, i, agent, assistant, ai agent|assistant, coding agent, claude, claude code, codex, copilot, llm, \
         contributor, you're, nobody, no one"),
     (Human, "human, maintainer, user, me, i, owner, person, people, developer, operator, team, someone, reviewer, ci, us, \
         release manager"),
     (New, "new, additional, more, further, extra, newly added|created?"),
-    (Existing, "existing, old, already, applied, merged, committed, past, previous, shipped, released, deployed, historical, earlier"),
+    (Existing, "existing, old, already, applied, merged, committed, past, previous, shipped, released, deployed, historical, earlier, \
+        accepted, published, recorded"),
     (Directly, "directly, by hand, manually, yourself, hand, manual, direct, bare, plain, raw, straight, on its own"),
     (Together, "together, in sync, in step, in lockstep, in the same commit|change|pr|turn|patch|edit, at the same time, \
         in the same pull request, as a pair"),
@@ -102,12 +111,14 @@ const WORDS: &[(Tag, &str)] = &[
     (Exceed, "exceed, more|longer|wider|larger|bigger|greater than, over, above, beyond, past, surpass"),
     (Use, "use, usage, make use of, fall back on|to, typed with|as, rely on, reach for, resort to, employ, prefer, favor, favour, stick to|with, stop using, \
         go through, leave, introduce, reintroduce, bring, bring back, pass, set, access, reference, enable, ship, specify, appear, apply, mark, annotate, \
-        decorate, opt for, choose"),
+        decorate, opt for, choose, sprinkle, scatter, turn to, switch to, occur, show|end up, creep|slip|sneak in?"),
     (Call, "call, invoke, invocation, instantiate"),
     (Run, "run, execute, invoke, launch, start, issue, call, perform, trigger, shell out to"),
     (Import, "import, depend on|upon, require, include, pull|bring in, reach into, load"),
     (Edit, "edit, editable, modify, modification, change, touch, alter, update, overwrite, rewrite, patch, write to|into, make changes|edits to?, \
-        tamper|mess with, stay out of, hands off, have|has no write access to, read only, readonly, immutable, frozen, append|add only, bump, reformat"),
+        tamper|mess with, stay out of, hands off, have|has no write access to, read only, readonly, immutable, frozen, append|add only, bump, reformat, \
+        write protected, untouchable, protected file|path|folder|directory, not yours|ours to change|edit|touch|modify, \
+        not for editing, tweak, adjust, hand edit, leave it|them as it|they is|are"),
     (Create, "create, generate, make"),
     (Add, "add, introduce, insert, append, install"),
     (Delete, "delete, remove, rename, move, drop, strip, deletion, erase"),
@@ -115,7 +126,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Write, "write, spell, say"),
     (Commit, "commit, check in|into, stage"),
     (Push, "push"),
-    (Contain, "contain, have, has, include, carry, mention, take, accept, hold"),
+    (Contain, "contain, have, has, include, carry, mention, take, accept, hold, receive, gain"),
     (Put, "put, place, store, save, keep"),
     (Live, "live, go, belong, reside, exist, sit, located, stay"),
     (Define, "define, declare, definition, declaration, implement"),
@@ -130,12 +141,14 @@ const WORDS: &[(Tag, &str)] = &[
     (Keep, "keep, preserve, retain"),
     (Need, "need, require, means, come with, accompanied by, paired with"),
     (Act, "force, amend, rebase, merge, squash, reset, revert, stash, publish, deploy, release, tag, skip, bypass, disable, \
-        switch, kill, discard, sign, upgrade, work, cherry pick, circumvent, suppress, silence, nest, cast, indent"),
+        switch, kill, discard, sign, upgrade, work, cherry pick, circumvent, suppress, silence, nest, cast, indent, \
+        prune, wipe, destroy, approve"),
     (Do, "check, verify, test, document, handle, return, log, validate, wrap, split, extract, reuse, maintain, treat, fix, \
         explain, describe, provide, ask, think, plan, review, respect, propagate, mock, sort, group, organize, separate, \
         limit, let, give, list, pin, replace, refactor, be, focus, look, search, understand, report, tell, cover, assert, \
         throw, prefix, fetch, build, design, stop, wait, respond, reply, answer, sanitize, escape, mirror, register, \
-        regenerate, lint, export, expose, structure, order, capitalize, translate, clean, close, summarize, state, link"),
+        regenerate, lint, export, expose, structure, order, capitalize, translate, clean, close, summarize, state, link, \
+        print, dump, display, share, copy, upload, send, truncate, pipe"),
     (File, "file, folder, directory, dir, path, tree, content, subdirectory, subfolder"),
     (Source, "code, committed code, source, layer, application, app, implementation, logic"),
     (Repository, "repo, repository, codebase, code base, project, monorepo, workspace, this|our service|firmware|engine"),
@@ -148,8 +161,9 @@ const WORDS: &[(Tag, &str)] = &[
     (Syntax, "type, keyword, statement, operator, expression, class, api, hook, syntax, construct, block, clause, annotation, \
         decorator, attribute, directive, declaration, object, global, variable, identifier, property, field, element, tag, \
         trait, interface, struct, literal, pragma, marker, value, option, argument, loop, component, constant, feature, \
-        symbol, name, family, c|c++ style, setting, instruction"),
-    (Prop, "prop, jsx attribute"),
+        symbol, name, family, c|c++ style, setting, instruction, chain, modifier, qualifier, specifier, shorthand, alias, \
+        suppression, notation, primitive, idiom, variant"),
+    (Prop, "prop, jsx attribute, on a|any? jsx element"),
     (Module, "module, package, library, lib, crate, dependency, dep, gem, header, framework, namespace, sdk"),
     (Command, "command, cli, tool, flag, option, switch, script, target, subcommand, binary, shell, terminal, program, \
         task, utility, locally, package manager"),
@@ -160,7 +174,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Line, "line, loc, line of code"),
     (Character, "character, char, column, col"),
     (Parameter, "parameter, param, argument, arg"),
-    (Word, "word, term, phrase, spelling, terminology, text, wording"),
+    (Word, "word, term, phrase, spelling, terminology, text, wording, yaml front matter, yaml frontmatter"),
     (Extension, "extension, suffix"),
     (Chat, "reply, response, answer, chat, conversation, communication, communicate, talk, respond, apologize, apologise"),
 ];

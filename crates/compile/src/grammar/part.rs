@@ -85,6 +85,24 @@ fn is_listing(term: &Term<'_>) -> bool {
     term.is(Span | Quote | And | Comma | Stop | Like) || term.says("etc a an the and_friends or_similar and_so_on")
 }
 
+/// A ban that needs a subject: "must not", but not "never".
+fn is_modal(term: &Term<'_>) -> bool {
+    term.is(Never) && ["must", "may", "should", "shall"].iter().any(|modal| term.text.starts_with(modal))
+}
+
+/// "..., tests included".
+fn is_inclusion(rest: &[Term<'_>]) -> bool {
+    rest.iter().take(4).take_while(|term| !term.is(Comma | Be | Never)).skip(1).any(|term| term.text == "included")
+}
+
+/// The subject of "Edits to `dist/` are lost", if it ends in code.
+fn coded_subject<'t, 'a>(terms: &'t [Term<'a>]) -> Option<&'t [Term<'a>]> {
+    let start = terms.find(Span).filter(|at| !terms[..*at].has(Be | If | Before | May | Must))?;
+    let end = start + terms[start..].iter().take_while(|term| term.is(Span | And | Comma | File)).count();
+    let is_whole = !terms.get(end)?.is(In | To | For | From | With | Without | If | Except | Before | Pronoun);
+    is_whole.then(|| &terms[..end])
+}
+
 /// "`os.system` is not", after "`subprocess.run` is fine".
 fn ends_in_denial(terms: &[Term<'_>]) -> bool {
     let denial = &terms[terms.iter().take_while(|term| term.is(Span | And)).count()..];
@@ -117,7 +135,11 @@ impl<'a> Cutter<'a> {
         } else if self.skipping {
             let resumes =
                 term.is(Comma) && (self.part.terms.is_empty() || rest.first().is_some_and(|it| it.is(Never | Must)));
-            if resumes || term.is(Except) || (term.is(So) && rest.has(Never | May)) {
+            // "It is deprecated since 1.16 and must not be used".
+            if term.is(And) && rest.first().is_some_and(is_modal) && coded_subject(&self.part.terms).is_some() {
+                self.skipping = false;
+                self.take(term, rest);
+            } else if resumes || term.is(Except) || (term.is(So) && rest.has(Never | May)) {
                 self.skipping = false;
                 if term.is(Except) { self.part.terms.push(*term) } else { self.cut(Link::Break) }
             }
@@ -130,7 +152,7 @@ impl<'a> Cutter<'a> {
             self.part.terms.push(Term { tags: If.into(), ..*term });
         } else if term.is(So) && self.part.terms.last().is_some_and(|last| last.is(Be)) {
             // "It is therefore banned".
-        } else if term.is(Because | Even) {
+        } else if term.is(Because | Even) || term.is(Comma) && is_inclusion(rest) {
             self.skipping = true;
             self.widen(term, rest);
         } else if term.is(So) && !self.part.terms.first().is_some_and(|first| first.is(If))
@@ -171,12 +193,19 @@ impl<'a> Cutter<'a> {
     /// The words before "are" in "The other files are synced and must not be touched". Code is left to the topic.
     fn shared_subject(&self, rest: &[Term<'a>]) -> Vec<Term<'a>> {
         let terms = &self.part.terms;
-        if rest[0].is(Be) && !rest[0].is(Pronoun) {
+        if rest[0].is(Span) {
+            return terms[..terms.find(Span).unwrap_or(0)].to_vec();
+        }
+        let is_predicate = rest[0].is(Be | Forbidden) && !rest[0].is(Pronoun) || rest[0].is(Never) && rest.has(Be);
+        if let Some(subject) = coded_subject(terms).filter(|it| is_predicate && !it[0].is_order() && it.len() > 1) {
+            return subject.to_vec();
+        }
+        if rest[0].is(Be | Forbidden) && !rest[0].is(Pronoun) {
             return vec![Term::implied("it", Pronoun)];
         }
-        let is_modal = rest[0].is(Never) && !rest[0].says("never do_not don't avoid") && !terms.has(Span);
+        let lacks_subject = rest[0].is(Never) && !rest[0].says("never do_not don't avoid") && !terms.has(Span);
         let verb = terms.iter().position(|term| term.is(Be) || term.is(Must) && !term.says("always"));
-        let subject = &terms[..verb.filter(|_| is_modal).unwrap_or(0)];
+        let subject = &terms[..verb.filter(|_| lacks_subject).unwrap_or(0)];
         if subject.are_all(Pronoun) || subject[0].is(If | Before) { Vec::new() } else { subject.to_vec() }
     }
 
@@ -191,9 +220,16 @@ impl<'a> Cutter<'a> {
         let terms = &self.part.terms;
         let (Some(last), [next, after @ ..]) = (terms.last(), rest) else { return false };
         let force: Tags = Never | No | Forbidden | Must;
+        // "`A` instead of `B`, `C` instead of `D`".
+        let is_next_pair = next.is(Span) && after.first().is_some_and(|it| it.is(Instead | Not));
+        if next.is(Likewise) || is_next_pair && terms.has(Instead | Not) {
+            return true;
+        }
         if terms.are_all(Hedge)
             || (terms[0].is(If | Before | Instead | Except | Without) || terms[0].says("on with")) && !terms.has(force)
             || last.is(force) && !last.is(Forbidden)
+            || terms[0].is(Never) && terms[1..].are_all(Comma)
+            || is_modal(next) && joint.is(Comma) && last.is(Span | Quote) && !terms.has(force | Be | May)
         {
             return false;
         }
@@ -201,6 +237,8 @@ impl<'a> Cutter<'a> {
         let is_described = terms.has(Span) && !terms.has(force) && !terms[0].is_order() && joint.is(And);
         if is_described
             && (next.is(Be) && after.iter().take(3).any(|it| it.is(Forbidden))
+                || next.is(Forbidden) && terms.has(Be) && after.head().is_none_or(|it| it.is(Stop | In | Except))
+                || is_modal(next) && coded_subject(terms).is_some() && !terms.has(May)
                 || next.is(Never) && terms.has(Be) && !terms.has(May))
         {
             return true;
@@ -263,10 +301,6 @@ impl<'a> Cutter<'a> {
         self.skipping = false;
         let mut part = std::mem::take(&mut self.part);
         while part.terms.pop_if(|last| last.is(Comma | And)).is_some() {}
-        if ends_in_denial(&part.terms) && self.parts.last().is_some_and(|before| before.terms.has(May)) {
-            part.terms.retain(|term| term.is(Span | And));
-            part.terms.push(Term::implied("", Forbidden));
-        }
         if !part.terms.is_empty() {
             self.parts.push(Part { link, ..part });
         }
@@ -275,6 +309,16 @@ impl<'a> Cutter<'a> {
 }
 
 impl<'a> Part<'a> {
+    /// After "`A` is fine", makes a ban of "`B` is not".
+    pub fn deny_leave(&mut self) {
+        let length = match self.terms[..] {
+            [_, .., be, not] if be.is(Be) && not.is(Not) => 2,
+            [_, .., not] if not.says("isn't aren't") => 1,
+            _ => return,
+        };
+        self.terms.splice(self.terms.len() - length.., [Term::implied("", Forbidden)]);
+    }
+
     /// Takes `instances` as what the last words name. Paths say it better than the words, and replace them.
     pub fn illustrate(&mut self, instances: &[Term<'a>]) {
         let code: Vec<Term<'a>> = instances.iter().filter(|term| term.is(Span | Quote)).copied().collect();

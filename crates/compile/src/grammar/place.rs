@@ -33,9 +33,18 @@ fn place_words() -> Tags {
 impl Place {
     /// The place that `terms` name, if they name nothing else.
     pub fn read(terms: &[Term<'_>]) -> Option<Self> {
+        // "In models": a role that a folder is named for.
+        if let [start @ .., role] = terms
+            && files::ROLES.has(&role.text.to_lowercase())
+            && !role.is(Span)
+            && start.iter().all(|term| term.is(Filler | Kind) && !term.is(Be))
+        {
+            return Some(Self { paths: vec![format!("**/{}/", role.text.to_lowercase())], ..Self::gather(start) });
+        }
         let named = terms.has(place_words() | Here | Module);
         let is_own_package = terms.windows(2).any(|it| it[0].says("this our") && it[1].says("crate package library"));
-        let fits = |at: usize| terms[at].is_idle() || Self::fits(terms, at);
+        let is_role = |term: &Term<'_>| files::ROLES.has(term.text) && !terms.has(Path) && !term.is(Span);
+        let fits = |at: usize| terms[at].is_idle() || Self::fits(terms, at) && !is_role(&terms[at]);
         (named && (0..terms.len()).all(fits))
             .then(|| Self::gather(terms))
             .filter(|it| !it.is_empty() || !terms.has(Module) || is_own_package)
@@ -62,6 +71,7 @@ impl Place {
         };
         term.is(place_words() | And | In | Here | Module)
             || term.says("identifier")
+            || term.text.ends_with('s') && files::ROLES.has(term.text) && !terms.has(Path | File)
             || term.says("function method") && at > 0 && terms[at - 1].is(Kind) && terms.get(at + 1).is_none()
             || is_about_commits()
             || !term.is(Use | Import | Edit | Create | Put | Delete | If | To | From | For | With | Except)
@@ -71,7 +81,9 @@ impl Place {
     /// "the `core` crate".
     fn is_folder_name(terms: &[Term<'_>], at: usize) -> bool {
         let is_name = terms[at].text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        is_name && terms.get(at + 1).is_some_and(|next| next.says("crate package folder directory module layer app"))
+        let is_folder = |noun: &Term<'_>| noun.says("crate package folder directory module layer app");
+        let is_called = |pair: &[Term<'_>]| pair[0].says("folder directory") && pair[1].says("named called");
+        is_name && (terms.get(at + 1).is_some_and(is_folder) || terms[..at].windows(2).any(is_called))
     }
 
     /// All that `terms` say of a place. Other words are passed over.

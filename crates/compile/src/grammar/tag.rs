@@ -11,7 +11,7 @@ pub(crate) enum Tag {
     // Force. The `Pivot` is what a clause leaves where its force stood.
     Never, Forbidden, No, Not, Must, May, Hedge, Waive, Only, Concede, Consent, Idiom, Pivot,
     // Links.
-    And, Instead, Except, In, To, From, For, With, Without, If, Before, Because, Even, Like, So, Apply,
+    And, Instead, Except, In, To, From, For, With, Without, If, Before, Because, Even, Like, So, Likewise, Apply,
     // Small words.
     Filler, Be, Pronoun, Here, Elsewhere, Agent, Human, New, Existing, Directly, Together, AtMost, Exceed,
     // Verbs. `Act` is any other thing done in a shell, `Do` any other verb that can start an order.

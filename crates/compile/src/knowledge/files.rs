@@ -113,6 +113,12 @@ static FOLDERS: Names = Names::new(
      include examples services modules server client backend frontend api core components migrations generated . .. ~",
 );
 
+/// Kinds of code that lie in a folder of their name.
+pub(crate) static ROLES: Names = Names::new(
+    "models views components services handlers routes serializers jobs workflows templates reducers resolvers repositories \
+     middlewares pages entities",
+);
+
 /// Names that mean the same thing in any folder.
 static AT_ANY_DEPTH: Names = Names::new(
     "node_modules __pycache__ __snapshots__ __tests__ __generated__ __mocks__ generated migrations testdata Dockerfile .env \
@@ -131,7 +137,12 @@ pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
 
 pub(crate) fn looks_like_path(text: &str) -> bool {
     let is_spelled_so = text.chars().all(|c| c.is_alphanumeric() || "/._-*{},[]<>~@+?".contains(c));
-    if !is_spelled_so || text.starts_with(['@', '<', '-', '[']) || text.starts_with("/*") || text.contains("//") {
+    if !is_spelled_so
+        || text.starts_with(['@', '<', '-', '['])
+        || text.starts_with("/*")
+        || text.contains("//")
+        || is_ip_range(text)
+    {
         return false;
     }
     let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.has(end) || end.starts_with('{'));
@@ -141,6 +152,11 @@ pub(crate) fn looks_like_path(text: &str) -> bool {
         || text.starts_with("*.")
         || DOTFILES.has(dotfile)
         || PLAIN_FILES.has(text)
+}
+
+/// An IPv4 address, with or without the length of its prefix.
+pub(crate) fn is_ip_range(text: &str) -> bool {
+    text.split('/').next().is_some_and(|address| address.parse::<std::net::Ipv4Addr>().is_ok())
 }
 
 /// Whether text with a slash is a path of the repository, and not "and/or" or `next/router`.

@@ -53,6 +53,17 @@ pub(crate) static MARKS: Catalog<Mark> = Catalog::new(&[&[
     entry("latest-tag", "latest tag + image docker base", &[":latest"], in_files(DOCKER, r":latest\b")),
     entry("hex-colors", "hex color|colour + hardcode hard_code code value", &[], in_files("*.{css,scss,less,jsx,tsx,vue}", r"#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b[;'\x22\]]")),
     entry("px", "px|pixel unit|value + unit", &["px"], in_files("*.{css,scss,less}", r"\dpx\b")),
+    entry("home-paths", "absolute|home path|directory + hardcode hard_code local machine specific", &["/Users/", "/home/", "/Users/...", "/home/..."],
+        Mark { pattern: r"(?:^|[^\w./])/(?:Users|home)/\w|\b[A-Z]:\\+Users\b", regions: &[Strings], files: "" }),
+    entry("missing-newline", "missing final newline", &[], in_files(SPACED, r"[^\n]\z")),
+    entry("blank-lines", "consecutive|multiple blank|empty line", &[], in_files(SPACED, r"\n{4}")),
+    entry("byte-order-mark", "bom; byte order mark + utf 8", &[], anywhere(r"\A\x{FEFF}")),
+    entry("non-breaking-space", "non breaking space; nbsp", &[], anywhere(r"\x{A0}")),
+    entry("exclamation-marks", "exclamation mark|point", &[], in_files("*.{md,mdx,rst}", r"\w!(?:\s|$)")),
+    entry("banner-comments", "banner|divider|separator comment + section decorative", &[], comment(r"[=*~_-]{8}")),
+    entry("private-keys", "private key + hardcode hard_code", &[], anywhere(r"-----BEGIN [A-Z ]*PRIVATE KEY")),
+    entry("ip-addresses", "hardcode|hard_code ip address", &[], Mark { pattern: r"\b(?:\d{1,3}\.){3}\d{1,3}\b", regions: &[Strings], files: "" }),
+    entry("hack", "", &["HACK"], comment(r"\bHACK\b")),
     entry("author-tags", "author tag", &["@author"], comment(r"@author\b")),
 ]]);
 
@@ -62,7 +73,7 @@ pub(crate) static HEADERS: Catalog<(&str, &str)> = Catalog::new(&[&[
     entry("spdx-header", "spdx + header license licence identifier", &[], ("SPDX-License-Identifier", "")),
     entry("license-header", "license|licence|copyright header|notice|banner + standard apache mit project", &[], (r"(?i)copyright|licen[sc]e|spdx", "")),
     entry("shebang", "shebang", &[], (r"\A#!", "*.{sh,bash}")),
-    entry("front-matter", "front matter; frontmatter + yaml", &[], (r"\A---", "*.{md,mdx}")),
+    entry("front-matter", "front matter; frontmatter|yaml_front_matter|yaml_frontmatter + block", &[], (r"\A---", "*.{md,mdx}")),
     entry("include-guard", "guard + header include", &[], (r"#\s*(?:ifndef|pragma\s+once)", "*.{h,hpp}")),
 ]]);
 

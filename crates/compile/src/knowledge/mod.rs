@@ -4,6 +4,7 @@ pub(crate) mod actions;
 pub(crate) mod constructs;
 pub(crate) mod files;
 pub(crate) mod marks;
+pub(crate) mod messages;
 pub(crate) mod packages;
 pub(crate) mod tools;
 

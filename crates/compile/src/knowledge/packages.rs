@@ -8,13 +8,16 @@ use super::Names;
 static UNMISTAKABLE: Names = Names::new(
     "lodash Lodash underscore.js ramda axios Axios jquery jQuery moment.js Moment.js dayjs date-fns redux Redux mobx enzyme \
      styled-components node-fetch bluebird superagent sinon rxjs asyncio unittest numpy httpx pytz simplejson sqlalchemy pydantic thiserror eyre \
-     lazy_static once_cell reqwest tokio async-std chrono openssl logrus testify gorm lombok Lombok",
+     lazy_static once_cell reqwest tokio async-std chrono openssl logrus testify gorm lombok Lombok Guava guava \
+     Mockito mockito PowerMock log4j Log4j joda-time Joda-Time Newtonsoft.Json AutoMapper Boost nose luxon Luxon yup zod Zod \
+     immutable.js prop-types moment-timezone core-js aiohttp psycopg2 attrs loguru structopt Django Flask SQLAlchemy NumPy",
 );
 
 static PACKAGES: Names = Names::new(
     "moment underscore request got chalk express react vue jest mocha chai uuid classnames dotenv fs child_process requests urllib \
      urllib2 urllib3 pandas pickle unittest unittest.mock mock logging os.path subprocess threading asyncio django flask celery \
-     optparse argparse random anyhow failure serde log rayon regex reflect ioutil boost typing_extensions distutils imp ws pg",
+     optparse argparse random anyhow failure serde log rayon regex reflect ioutil boost typing_extensions distutils imp ws pg \
+     postgres.js ioredis better-sqlite3",
 );
 
 /// Packages that are imported by another name than people call them.
@@ -24,6 +27,15 @@ const IMPORTED_AS: &[(&str, &str)] = &[
     ("logrus", "github.com/sirupsen/logrus"),
     ("testify", "github.com/stretchr/testify"),
     ("gorm", "gorm.io/gorm"),
+    ("guava", "com.google.common"),
+    ("mockito", "org.mockito"),
+    ("powermock", "org.powermock"),
+    ("log4j", "org.apache.log4j"),
+    ("joda-time", "org.joda.time"),
+    ("newtonsoft.json", "Newtonsoft.Json"),
+    ("automapper", "AutoMapper"),
+    ("immutable.js", "immutable"),
+    ("postgres.js", "postgres"),
     ("ioutil", "io/ioutil"),
     ("pkg/errors", "github.com/pkg/errors"),
 ];
@@ -56,7 +68,7 @@ const METHODS: &[(&str, &[Language])] = &[
     ("innerHTML outerHTML insertAdjacentHTML forEach substr waitForTimeout toMatchSnapshot", &[JavaScript, TypeScript]),
     ("then", &[JavaScript, TypeScript, Rust]),
     ("printStackTrace", &[Java]),
-    ("html_safe update_column update_columns update_attribute", &[Ruby]),
+    ("html_safe update_column update_columns update_attribute update_all delete_all unscoped", &[Ruby]),
     ("iterrows utcnow", &[Python]),
 ];
 

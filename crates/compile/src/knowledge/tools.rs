@@ -10,14 +10,17 @@ static UNMISTAKABLE: Names = Names::new(
      systemctl crontab tsc ts-node tsx eslint prettier biome ruff mypy pyright flake8 isort pylint pytest tox nox rustc rustup \
      rustfmt gofmt golangci-lint dotnet msbuild xcodebuild rspec rubocop vim vi nano emacs tmux dd mkfs vercel netlify wrangler \
      heroku flyctl twine python3 python2 nohup cp mv ls nvm virtualenv ansible-playbook clang-format gcc pre-commit husky \
-     printenv dropdb ag ack nc telnet shred launchctl nvim kustomize",
+     printenv dropdb ag ack nc telnet shred launchctl nvim kustomize \
+     createdb pg_dump pg_restore mongo terragrunt doctl eksctl kubectx minikube skaffold sftp doas corepack easy_install \
+     micromamba xdg-open htop autopep8 yapf nodemon rimraf goimports staticcheck clang-tidy iptables setsid",
 );
 
 /// Programs whose names also stand in prose or in code.
 static MISTAKABLE: Names = Names::new(
     "git docker cargo python node ruby java perl php bash sh zsh poetry bundle gem rails rake composer jest vitest mocha playwright \
      cypress prisma alembic vite webpack turbo nx lerna supabase firebase flutter mix clang ninja black hatch pdm cd drizzle-kit \
-     cdk serverless changeset expo next ansible",
+     cdk serverless changeset expo next ansible fly sls sam knex sequelize typeorm flyway diesel sqlx dbt vault railway \
+     eas pod swift sbt meson vagrant packer",
 );
 
 static ENGLISH: Names = Names::new(
@@ -27,7 +30,8 @@ static ENGLISH: Names = Names::new(
 static SUBCOMMANDS: Names = Names::new(
     "push pull commit add reset rebase merge checkout switch restore stash clean tag config revert cherry-pick install uninstall \
      update upgrade publish run test build dev start ci exec apply destroy delete deploy prune compose down up fmt clippy get \
-     migrate system remove init sync pr create audit fix lint freeze vet generate",
+     migrate system remove init sync pr create audit fix lint freeze vet generate edit patch scale import taint rollback \
+     unpublish drain",
 );
 
 /// Commands that run another in the project's environment.
@@ -56,6 +60,39 @@ pub(crate) const RUNNERS: &[&str] = &[
 /// Programs whose subcommands are verbs such as `build` and `install`.
 pub(crate) const BUILDERS: [&str; 8] = ["cargo", "npm", "pnpm", "yarn", "pip", "go", "docker", "dotnet"];
 
+/// Commands that run a project's tests.
+pub(crate) const TEST_RUNS: [&str; 10] = [
+    "pytest",
+    "cargo test",
+    "cargo nextest",
+    "go test",
+    "npm test",
+    "pnpm test",
+    "yarn test",
+    "make test",
+    "jest",
+    "vitest",
+];
+
+/// The words that open a query, and the patterns of the clients that would run it.
+pub(crate) const QUERY_CLIENTS: &[(&str, &[&str])] = &[
+    (
+        "DROP TRUNCATE DELETE ALTER UPDATE INSERT GRANT",
+        &["psql -c '*QUERY *'", "mysql -e '*QUERY *'", "sqlite3 '*QUERY *'"],
+    ),
+    ("FLUSHALL FLUSHDB KEYS", &["redis-cli QUERY"]),
+];
+
+/// Words that pick out some runs of a program.
+pub(crate) const SELECTIVE_AIMS: &str = "production prod staging live remote shared other large secret credential user main master \
+    system global outside untrusted unknown external real own test";
+
+/// Programs with so many uses that to ban one for a purpose is not to ban it.
+pub(crate) static VERSATILE: Names = Names::new(
+    "git sed awk cat echo find curl python python3 node bash sh docker cargo go make cp mv \
+    grep rm chmod kill ls head tail gh aws gcloud az kubectl terraform helm xargs sleep tee touch",
+);
+
 /// Tools of which a project uses one, with the commands by which each of them changes or runs it.
 pub(crate) const RIVALS: &[&[(&str, &[&str])]] = &[
     &[
@@ -74,6 +111,8 @@ pub(crate) const FLAGS: &[(&str, &[&str])] = &[
     ("--hard", &["git reset --hard"]),
     ("--force-with-lease", &["git push --force-with-lease"]),
     ("--no-gpg-sign", &["git commit --no-gpg-sign"]),
+    ("-auto-approve", &["terraform -auto-approve", "tofu -auto-approve", "terragrunt -auto-approve"]),
+    ("-DskipTests", &["* -DskipTests"]),
 ];
 
 /// Things, and the words for what they are for. To ban such a thing for that purpose is to ban it.
@@ -104,9 +143,32 @@ const PURPOSES: &[(&str, &str)] = &[
     ("-i", "edit change modify place"),
     ("--no-verify --no-gpg-sign --amend --force", "commit push git"),
     ("--no-verify HUSKY SKIP", "bypass skip circumvent disable get around pre hook check verification"),
-    ("cat head tail less more", "read view show content"),
+    ("cat head tail less more", "read view show content log"),
     ("nohup", "background process job"),
     ("printenv", "print dump environment variable"),
+    ("rm rmdir", "delete remove file"),
+    ("sudo su doas", "run command install package privilege root escalate elevate permission"),
+    ("curl wget", "download fetch network internet make request http call"),
+    ("ssh scp", "connect log server host machine remote"),
+    ("vi vim nvim nano emacs", "edit open editor interactive"),
+    ("gh", "pr pull_request target open against base"),
+    ("type-assertion", "convert conversion narrow"),
+    ("chmod chown chgrp", "change permission ownership owner mode"),
+    ("cd", "change directory"),
+    ("bash sh", "shebang"),
+    ("FC FunctionComponent defaultProps PropTypes", "type component prop declare default"),
+    ("system popen spawn execSync", "run shell spawn start external process subprocess command program out"),
+    ("sleep waitForTimeout", "wait pause"),
+    ("strcpy strcat sprintf gets strncpy", "copy format build string read"),
+    ("alert confirm prompt", "show dialog notification message ask"),
+    ("img", "image render"),
+    ("button", "button render"),
+    ("var", "variable declare"),
+    ("Optional Union List Dict Tuple", "type hint annotation annotate optional union generic"),
+    ("format old-string-format", "format interpolate interpolation"),
+    ("ioutil readFileSync writeFileSync", "read write"),
+    ("yaml load pickle", "yaml load parse serialize serialise deserialize data"),
+    ("thread Thread threading", "thread spawn start concurrency"),
     ("http", "link url"),
     ("Result Wait GetResult", "task async"),
     ("NULL", "null pointer"),

@@ -50,7 +50,9 @@ impl Amendment {
         }
         let confines = first.is(Only | In | If | For) && !said.iter().any(Term::is_order) && !said.has(Span | Be)
             || said.has(Only) && said.are_all(Only | Production | Tests | Path | In | Source | Kind | File);
-        if (said.has(Apply) && first.is(Pronoun | Apply | Filler) || confines) && clause.force != Force::May {
+        if (said.has(Apply) && first.is(Pronoun | Apply | Filler) && !first.is(Agent) || confines)
+            && clause.force != Force::May
+        {
             return Self::confinement(said);
         }
         let is_permit = clause.force == Force::May && permits(said);

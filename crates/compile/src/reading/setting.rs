@@ -95,12 +95,18 @@ fn scope(label: &[Term<'_>]) -> Place {
     place
 }
 
+/// "Where things go".
+fn is_about_layout(label: &[Term<'_>]) -> bool {
+    label[0].says("where") && label.has(Live | Put)
+}
+
 fn condition<'a>(label: &[Term<'a>]) -> Vec<Term<'a>> {
     let is_retired = label.has(Waive) && label.len() < 10
         || label.len() < 6
             && label.says("proposal proposed undecided future someday wishlist superseded retired former myth")
         || label.len() < 6 && label.says("rule convention") && label.says("old deprecated removed previous bad");
-    let is_condition = label.first().is_some_and(|first| first.is(If | In | For | Only)) || label.has(Apply);
+    let is_condition = label.first().is_some_and(|first| first.is(If | In | For | Only) && !is_about_layout(label))
+        || label.has(Apply);
     let is_plain = |term: &Term<'_>| {
         term.is_idle()
             || term.is(If

@@ -28,8 +28,21 @@ impl<'a> Topic<'a> {
         if let Some(named) = named_in_words(terms) {
             return Some(Self { terms: named.to_vec(), text, is_object: false, is_scope: false });
         }
+        let new =
+            |terms: &[Term<'a>], is_object| Some(Self { terms: terms.to_vec(), text, is_object, is_scope: false });
+        if let Some(deed) = named_by_gerund(terms) {
+            return new(deed, false);
+        }
+        if let Some(root) = terms.find(Root).filter(|_| terms.has(Repository) && !terms.has(Span)) {
+            return new(&terms[root..=root], true);
+        }
+        // "Interactive commands such as `git add -p` hang".
+        if !part.examples.is_empty() && !terms.has(Span | Never | No | Forbidden | For | If) && !terms[0].is_order() {
+            let listed: Vec<_> = part.examples.iter().flat_map(|code| [Term::implied("or", And), *code]).collect();
+            return new(&listed[1..], true);
+        }
         let is_subject = |term: &Term<'_>| {
-            term.is(Span | And | Comma | In | File | Kind | Tests | Module | Source | Existing)
+            term.is(Span | And | Comma | In | File | Kind | Tests | Module | Source | Existing | Except)
                 || term.is(Filler) && !term.is(Be)
         };
         let subject = &terms[..terms.iter().take_while(|term| is_subject(term)).count()];
@@ -48,7 +61,9 @@ impl<'a> Topic<'a> {
                 && !terms[..*at].says("see")
         };
         let mut paths = (0..terms.len()).filter(is_target);
-        let first = paths.next().filter(|_| !terms[0].is_order() && !terms.has(Never | Forbidden | No))?;
+        let first = paths
+            .next()
+            .filter(|_| (!terms[0].is_order() || terms[0].is(Keep)) && !terms.has(Never | Forbidden | No))?;
         let run = &terms[first..][..terms[first..].iter().take_while(|term| term.is(Span | And | Comma)).count()];
         paths.all(|at| at < first + run.len()).then(|| Self {
             terms: run.to_vec(),
@@ -65,11 +80,11 @@ impl<'a> Topic<'a> {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
-        self.terms.iter().filter(|term| term.is(Path)).map(|term| term.text)
+        self.terms.iter().take_while(|term| !term.is(Except)).filter(|term| term.is(Path)).map(|term| term.text)
     }
 
     pub fn is_folder(&self) -> bool {
-        self.paths().any(files::is_folder)
+        self.paths().any(files::is_folder) || self.terms.has(Root)
     }
 
     /// Puts the topic wherever `clause` points back to it. Returns whether it did.
@@ -98,13 +113,24 @@ impl<'a> Topic<'a> {
         });
         let (range, preposition) = match (pronoun, here) {
             _ if self.terms.is_empty() => return false,
-            (_, Some(at)) if !terms.has(Path) => (at..at + 1, Some(Term::implied("in", In))),
-            (Some(at), _) if at == 0 || !terms.has(Span) || terms[..at].has(VERBS) && !terms[..at].has(Span) => (
-                at..at
-                    + 1
-                    + usize::from(terms.get(at + 1).is_some_and(|next| next.is(File | Module | Function | Command))),
-                None,
-            ),
+            (_, Some(at)) if !terms.has(Path) || terms[at].text == "there" && !terms.has(In | To) => {
+                (at..at + 1, Some(Term::implied("in", In)))
+            }
+            (Some(at), _)
+                if at == 0
+                    || !terms.has(Span)
+                    || terms[..at].has(VERBS) && !terms[..at].has(Span)
+                    || terms[at - 1].is(Except) =>
+            {
+                (
+                    at..at
+                        + 1
+                        + usize::from(
+                            terms.get(at + 1).is_some_and(|next| next.is(File | Module | Function | Command)),
+                        ),
+                    None,
+                )
+            }
             _ if !self.is_object
                 && clause.force == Force::Ban
                 && clause.lacks_object()
@@ -118,8 +144,17 @@ impl<'a> Topic<'a> {
             _ => return false,
         };
         clause.terms.splice(range, preposition.into_iter().chain(self.terms.iter().copied()));
+        clause.read_exceptions();
         true
     }
+}
+
+/// The code of "Running `make clean` wipes the cache", or of "Waiting with `sleep` is flaky".
+fn named_by_gerund<'t, 'a>(terms: &'t [Term<'a>]) -> Option<&'t [Term<'a>]> {
+    let (verb, rest) = terms.split_first().filter(|(verb, _)| verb.text.ends_with("ing") && !verb.is(Filler))?;
+    let rest = if rest.first()?.is(With) { &rest[1..] } else { Some(rest).filter(|_| verb.is(Run | Use | Call))? };
+    let (code, after) = rest.split_at(rest.iter().take_while(|term| term.is(Span | And | Comma)).count());
+    (code.has(Span) && !after.first()?.is(In | To | For | From | If | With | Without | Before)).then_some(code)
 }
 
 /// The construct that opens a description: "Default exports hinder renaming".

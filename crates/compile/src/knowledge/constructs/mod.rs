@@ -3,13 +3,14 @@
 mod keywords;
 mod shared;
 mod single;
+mod web;
 
 use abide_core::Language;
 pub(crate) use keywords::{keyword_languages, opens_code};
 
 use crate::grammar::{Catalog, entry};
 
-pub(crate) static CONSTRUCTS: Catalog<&[Form]> = Catalog::new(&[shared::SHARED, single::WEB, single::OTHERS]);
+pub(crate) static CONSTRUCTS: Catalog<&[Form]> = Catalog::new(&[shared::SHARED, web::WEB, single::OTHERS]);
 
 /// Whether `code` looks like a construct, but is let pass by the construct's own rule.
 pub(crate) fn is_spared(code: &str) -> bool {
@@ -66,8 +67,15 @@ pub(crate) static WANTED: Catalog<&str> = Catalog::new(&[&[
     entry("function-components", "functional|function component|react_component + hook", &[], "class-component"),
     entry("f-strings", "f string + format interpolation", &[], "old-string-format"),
     entry("braces", "brace|curly + bracket control flow if body even", &[], "braceless-body"),
-    entry("return-types", "return type + function method explicit declare annotate specify need hint", &[], "missing-return-type"),
+    entry("return-types", "return type + function method explicit declare annotate specify need hint annotation", &[], "missing-return-type"),
     entry("type-hints", "type hint|annotation function|signature + need add to on parameter argument return method", &[], "missing-type-hint"),
+    entry("ticketed-todos", "todo ticket|issue|link|reference|owner + comment number id tracking to name", &[], "bare-todo"),
+    entry("import-extensions", "import js extension|end_in|end_with + relative local path in specifier", &[], "extensionless-import"),
+    entry("scoped-enums", "scoped enum", &["enum class"], "unscoped-enum"),
+    entry("arrow-functions", "arrow function", &[], "function-keyword"),
+    entry("single-quotes", "single quote + string", &[], "double-quotes"),
+    entry("straight-quotes", "straight quote", &[], "curly-quotes"),
+    entry("final-newline", "end|end_with|end_in|trailing|final newline", &[], "missing-newline"),
     entry("spaces", "space indent|indentation + 2 4 two four", &[], "tabs"),
     entry("lf", "lf|unix line ending + style", &[], "crlf"),
     entry("ascii", "ascii + character keep comment", &[], "non-ascii"),

@@ -19,7 +19,7 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
         tree(&[Python], "from", "{kind:'relative_import'}"),
         tree(JS, "./", "{kind:'string',regex:'^.[.][.]?/',inside:{kind:'import_statement'}}").if_named(),
     ]),
-    entry("parent-import", "parent import + relative directory from folder", &["../", "../../", ".."], &[
+    entry("parent-import", "parent import + relative directory from folder climb up out_of reach path with start_with", &["../", "../../", ".."], &[
         tree(JS, "../", "{kind:'string',regex:'^.[.][.]/',inside:{kind:'import_statement'}}"),
         tree(&[Python], "..", "{kind:'relative_import',regex:'^[.][.]'}"),
     ]),
@@ -51,7 +51,7 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
         tree(&[C, Cpp, CSharp, Python], "? if", "{kind:'conditional_expression'}"),
         tree(&[Ruby], "?", "{kind:'conditional'}"),
     ]),
-    entry("empty-catch", "empty catch|except|rescue + handler body exception", &["catch {}", "catch (e) {}", "except: pass"], &[
+    entry("empty-catch", "empty catch|except|rescue + handler body exception block", &["catch {}", "catch (e) {}", "except: pass"], &[
         tree(&[JavaScript, TypeScript, Java, CSharp, Cpp], "", r"{kind:'catch_clause',has:{field:'body',regex:'^\\{\\s*\\}$'}}"),
         tree(&[Python], "", "{kind:'except_clause',has:{kind:'block',regex:'^pass$'}}"),
     ]),
@@ -79,7 +79,7 @@ pub(super) const SHARED: &[Entry<&[Form]>] = &[
     ]),
     entry("else", "else statement|block|branch|clause", &["else"], &[text(&[JavaScript, TypeScript, Java, CSharp, Cpp, C, Go, Rust, Python, Ruby], r"\belse\b")]),
     entry("switch", "switch statement", &["switch"], &[tree(&[JavaScript, TypeScript, C, Cpp, CSharp], "switch", "{kind:'switch_statement'}")]),
-    entry("label", "labeled|labelled statement|loop", &[], &[tree(&[JavaScript, TypeScript, Java, Go], ":", "{kind:'labeled_statement'}")]),
+    entry("label", "labeled|labelled statement|loop|break|continue", &[], &[tree(&[JavaScript, TypeScript, Java, Go], ":", "{kind:'labeled_statement'}")]),
     entry("do-while", "do while loop", &["do...while", "do-while", "do/while", "do while"], &[tree(&[JavaScript, TypeScript, Java, CSharp, C, Cpp], "do", "{kind:'do_statement'}")]),
     entry("increment", "increment|decrement operator + unary", &["++", "--", "i++"], &[tree(JS, "++ --", "{kind:'update_expression'}")]),
     entry("braceless-body", "if without brace|curly; omit brace|curly + statement bracket", &[], &[

@@ -1,72 +1,10 @@
-//! Constructs of one language, or of JavaScript and TypeScript.
+//! Constructs of one language, other than JavaScript and TypeScript.
 
 use abide_core::Language::*;
 
 use super::shared::JS;
 use super::{Form, calls, text, tree};
 use crate::grammar::{Entry, entry};
-
-#[rustfmt::skip]
-pub(super) const WEB: &[Entry<&[Form]>] = &[
-    entry("default-export", "default export", &["export default"], &[tree(JS, "default", r"{kind:'export_statement',regex:'^export\\s+default\\b'}")]),
-    entry("export-star", "wildcard|star export + re", &["export *", "export * from", "export * from '...'"], &[tree(JS, "*", r"{kind:'export_statement',regex:'^export\\s+\\*'}")]),
-    entry("namespace-import", "namespace import", &["import * as", "import * as x"], &[tree(JS, "*", "{kind:'namespace_import'}")]),
-    entry("dynamic-import", "dynamic import + await", &["import()", "await import()", "import(...)", "await import(...)"], &[
-        tree(JS, "import", "{kind:'call_expression',has:{field:'function',kind:'import'}}"),
-    ]),
-    entry("commonjs", "commonjs|cjs + module require import", &["require", "require()", "require(...)"], &[calls(JS, "require")]),
-    entry("non-null-assertion", "non null assertion|operator|assert; bang operator; null forgiving + postfix type", &["!", "!.", "x!", "foo!", "value!"], &[
-        tree(&[TypeScript], "!", "{kind:'non_null_expression'}"),
-        tree(&[CSharp], "!", "{kind:'postfix_unary_expression',regex:'!$'}"),
-    ]),
-    entry("as-any", "cast any + to as", &["as any"], &[tree(&[TypeScript], "any", r"{kind:'as_expression',regex:'\\bas\\s+any$'}")]),
-    entry("type-assertion", "type assertion|cast + as with", &["as"], &[
-        tree(&[TypeScript], "as", r"{kind:'as_expression',not:{regex:'\\bas\\s+const$'}}"),
-        tree(&[Rust], "as", "{kind:'type_cast_expression'}").if_named(),
-    ]),
-    entry("loose-equality", "loose|double|abstract equality|equal + compare comparison check", &["==", "!="], &[
-        tree(JS, "== !=", "{kind:'binary_expression',has:{field:'operator',regex:'^[=!]=$'}}"),
-    ]),
-    entry("namespace", "namespace", &["namespace"], &[tree(&[TypeScript], "namespace", "{kind:'internal_module'}")]),
-    entry("interface", "interface + object shape type declaration", &["interface"], &[tree(&[TypeScript], "interface", "{kind:'interface_declaration'}")]),
-    entry("interface-prefix", "interface prefix|start_with i + with name", &[], &[
-        tree(&[TypeScript], "interface", "{kind:'interface_declaration',has:{field:'name',regex:'^I[A-Z][a-z]'}}"),
-    ]),
-    entry("function-keyword", "function keyword|declaration", &["function"], &[tree(JS, "function", "{kind:'function_declaration'}")]),
-    entry("thrown-literal", "throw string|string_literal|literal", &[], &[
-        tree(JS, "throw", "{kind:'throw_statement',has:{any:[{kind:'string'},{kind:'template_string'}]}}"),
-    ]),
-    entry("class", "class", &["class"], &[tree(JS, "class", "{kind:'class_declaration'}").if_named()]),
-    entry("class-component", "class component|react_component + based function", &[], &[
-        tree(JS, "Component", r"{kind:'class_heritage',regex:'^extends\\s+(React\\.)?(Pure)?Component\\b'}"),
-    ]),
-    entry("parameter-property", "parameter property + constructor", &[], &[tree(&[TypeScript], "", "{kind:'accessibility_modifier',inside:{kind:'required_parameter'}}")]),
-    entry("decorator", "decorator", &[], &[tree(JS, "@", "{kind:'decorator'}").if_named()]),
-    entry("accessor", "getter setter + and accessor", &[], &[tree(JS, "get set", r"{kind:'method_definition',regex:'^(static\\s+)?[gs]et\\s+\\w'}").if_named()]),
-    entry("generator", "generator function", &["function*"], &[text(JS, r"\bfunction\s*\*")]),
-    entry("let", "", &["let"], &[tree(JS, "let", r"{kind:'lexical_declaration',regex:'^let\\b'}")]),
-    entry("for-in", "for in loop", &["for...in", "for..in", "for in", "for-in", "for ... in", "for…in"], &[
-        tree(JS, "for", "{kind:'for_in_statement',has:{field:'operator',regex:'^in$'}}"),
-    ]),
-    entry("with-statement", "with statement", &["with"], &[tree(JS, "with", "{kind:'with_statement'}")]),
-    entry("delete-operator", "delete operator", &["delete"], &[
-        tree(JS, "delete", r"{kind:'unary_expression',regex:'^delete\\b'}").if_named(),
-        tree(&[Cpp], "delete", "{kind:'delete_expression'}"),
-    ]),
-    entry("promise-chain", "promise|then chain + callback", &[], &[calls(JS, ".then")]),
-    entry("inline-style", "inline style|css|styling + prop attribute", &["style={{}}", "style={{...}}", "style={{ ... }}", "style={...}", "style="], &[
-        tree(JS, "style", "{kind:'jsx_attribute',regex:'^style='}"),
-    ]),
-    entry("dangerously-set-inner-html", "", &["dangerouslySetInnerHTML"], &[text(JS, r"\bdangerouslySetInnerHTML\b")]),
-    entry("semicolons", "semicolon", &[], &[text(JS, ";$")]),
-    entry("double-quotes", "double quote + string", &[], &[
-        tree(JS, "", "{kind:'string',regex:'^\"[^\\']*$',not:{inside:{regex:'^[a-zA-Z:-]+=\"'}}}").if_named(),
-    ]),
-    entry("console", "console statement|call|method|output + log", &["console", "console.*"], &[calls(JS, "console.*")]),
-    entry("top-level-await", "top_level await", &[], &[
-        tree(JS, "await", "{kind:'await_expression',not:{inside:{stopBy:'end',any:[{kind:'function_declaration'},{kind:'function_expression'},{kind:'arrow_function'},{kind:'method_definition'},{kind:'generator_function_declaration'}]}}}"),
-    ]),
-];
 
 #[rustfmt::skip]
 pub(super) const OTHERS: &[Entry<&[Form]>] = &[
@@ -125,6 +63,40 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     entry("dynamic", "", &["dynamic"], &[text(&[CSharp], r"\bdynamic[\s>]+\w")]),
     entry("class-variable", "class variable", &["@@"], &[tree(&[Ruby], "@@", "{kind:'class_variable'}")]),
     entry("for-loop", "for loop + iterate", &["for"], &[tree(&[Ruby], "for", "{kind:'for'}").if_named(), tree(JS, "for", "{kind:'for_statement'}").if_named()]),
-    entry("backticks", "backtick + for command substitution", &[], &[tree(&[Shell], "`", "{kind:'command_substitution',regex:'^`'}").if_named()]),
+    entry("backticks", "backtick + for command substitution", &[], &[tree(&[Shell], "`", "{kind:'command_substitution',regex:'^`'}")]),
     entry("single-brackets", "single bracket + test conditional", &["[ ]", "[", "[ ... ]"], &[tree(&[Shell], "[", r"{kind:'test_command',regex:'^\\[\\s'}")]),
+    entry("none-equality", "", &["== None", "!= None"], &[text(&[Python], r"[=!]=\s*None\b")]),
+    entry("broad-catch", "broad|generic|blanket except|catch|rescue + exception handler", &[], &[
+        text(&[Python, Java, CSharp, Ruby], r"\bexcept\s*:|\b(?:except\s+|catch\s*\(\s*|rescue\s+)(?:BaseException|Exception|Throwable)\b"),
+    ]),
+    entry("multiple-inheritance", "multiple inheritance", &[], &[
+        tree(&[Python], "class", "{kind:'argument_list',inside:{kind:'class_definition'},has:{nthChild:2,not:{kind:'keyword_argument'}}}"),
+        tree(&[Cpp], ",", "{kind:'base_class_clause',regex:'^[^<]*,'}"),
+    ]),
+    entry("metaclass", "metaclass", &[], &[text(&[Python], r"\bmetaclass\s*=")]),
+    entry("match-statement", "match statement; structural pattern matching", &["match"], &[tree(&[Python], "match", "{kind:'match_statement'}")]),
+    entry("loop-else", "loop else + on for while", &["for...else", "for/else", "for ... else"], &[
+        tree(&[Python], "else", "{kind:'else_clause',inside:{any:[{kind:'for_statement'},{kind:'while_statement'}]}}"),
+    ]),
+    entry("nested-comprehension", "nest comprehension + list", &[], &[
+        tree(&[Python], "for", "{kind:'for_in_clause',any:[{follows:{kind:'for_in_clause',stopBy:'end'}},{inside:{inside:{kind:'list_comprehension'}}}]}"),
+    ]),
+    entry("f-string", "f string", &[], &[tree(&[Python], "{", "{kind:'string',has:{kind:'interpolation'}}")]),
+    entry("line-continuation", "backslash continuation + line for", &[], &[text(&[Python], r"\\$")]),
+    entry("blank-import", "blank import", &["import _"], &[tree(&[Go], "_", "{kind:'import_spec',has:{kind:'blank_identifier'}}")]),
+    entry("package-variable", "package level variable|var + mutable", &[], &[
+        tree(&[Go], "var", r"{kind:'var_declaration',inside:{kind:'source_file'},not:{regex:'^var\\s+(\\(\\s*)?(_\\s|[eE]rr)'}}"),
+    ]),
+    entry("macro-rules", "declarative macro", &["macro_rules!", "macro_rules"], &[tree(&[Rust], "macro_rules", "{kind:'macro_definition'}")]),
+    entry("wildcard-arm", "wildcard|catch arm + match in", &["_ =>"], &[tree(&[Rust], "_", r"{kind:'match_arm',regex:'^_\\s*=>'}")]),
+    entry("unscoped-enum", "unscoped|c_style enum", &[], &[tree(&[Cpp], "enum", r"{kind:'enum_specifier',has:{kind:'enumerator_list'},not:{regex:'^enum\\s+(class|struct)\\b'}}")]),
+    entry("variable-length-array", "variable length array; vla", &[], &[
+        tree(&[C, Cpp], "[", "{kind:'array_declarator',has:{field:'size',kind:'identifier',regex:'^[a-z]+$'}}"),
+    ]),
+    entry("operator-overloading", "overload operator", &[], &[tree(&[Cpp], "operator", "{kind:'operator_name',not:{regex:'^operator ?=$'}}")]),
+    entry("anonymous-class", "anonymous class + inner", &[], &[tree(&[Java], "new", "{kind:'object_creation_expression',has:{kind:'class_body'}}")]),
+    entry("finalizer", "finalizer + override", &["finalize()"], &[text(&[Java], r"\bvoid\s+finalize\s*\(")]),
+    entry("null-return", "return null", &["return null"], &[text(&[JavaScript, TypeScript, Java, CSharp], r"\breturn\s+null\b")]),
+    entry("hash-rocket", "hash rocket", &[], &[text(&[Ruby], r"(?:^|[\s{(,]):\w+\s*=>")]),
+    entry("unless-else", "", &["unless/else", "unless...else", "unless ... else"], &[tree(&[Ruby], "else", "{kind:'else',inside:{kind:'unless'}}")]),
 ];

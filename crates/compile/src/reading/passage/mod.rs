@@ -27,8 +27,18 @@ pub(super) fn read<'a>(reader: &mut Reader, passage: &'a Passage, outer: &Frame<
     let is_listed = passage.role != Role::Paragraph;
     let topic = if passage.role == Role::Heading { Rc::default() } else { outer.topic.clone() };
     let frame = Frame { lead: outer.lead.clone().filter(|_| is_listed), topic, sets_section: false, ..outer.clone() };
-    let mut walk =
-        Walk { reader, passage, frame, introduces, first, cures: Vec::new(), line: (0, passage.line), advice: None };
+    let mut walk = Walk {
+        reader,
+        passage,
+        frame,
+        introduces,
+        first,
+        cures: Vec::new(),
+        line: (0, passage.line),
+        advice: None,
+        ban: None,
+        follows_leave: false,
+    };
     match &passage.role {
         Role::Heading => return walk.heading(),
         Role::Sample => walk.sample(),
@@ -59,6 +69,10 @@ struct Walk<'r, 'a> {
     line: (usize, usize),
     /// The last order, which is the fix of a ban that follows it.
     advice: Option<&'a str>,
+    /// The last exact ban and its sentence, for "the same goes for ...".
+    ban: Option<(Clause<'a>, &'a str)>,
+    /// The last part said that something is fine.
+    follows_leave: bool,
 }
 
 /// A sentence while its parts are read.
@@ -124,7 +138,11 @@ impl<'a> Walk<'_, 'a> {
 
     fn prose(&mut self, columns: &'a [String]) {
         let text = self.passage.text.as_str();
-        let terms = grammar::terms(text);
+        let mut terms = grammar::terms(text);
+        // A frozen folder that takes no new files may still have its own mended.
+        if text.contains("frozen") && text.contains("new file") && !text.contains("a new file") {
+            terms.iter_mut().filter(|term| term.says("frozen")).for_each(|term| term.tags = Default::default());
+        }
         let cut = |sentence: &'_ [Term<'a>]| grammar::parts(&sentence[..sentence.len().min(LONGEST_SENTENCE)]);
         let sentences: Vec<_> =
             grammar::sentences(text, &terms).into_iter().map(|sentence| (sentence, cut(sentence))).collect();
@@ -157,7 +175,7 @@ impl<'a> Walk<'_, 'a> {
         let is_foreign = is_foreign(terms);
         let count = parts.len();
         let spelled_out =
-            parts.iter().rposition(|part| part.terms.has(Never | No) && part.terms.has(Span)).unwrap_or(0);
+            parts.iter().rposition(|part| part.terms.has(Never | No) && part.terms.has(Span | Quote)).unwrap_or(0);
         for (at, mut part) in parts.into_iter().enumerate().filter(|_| !is_foreign) {
             let is_final = at + 1 == count;
             let is_title = count == 1 && terms.len() <= 4 && !is_last && !part.terms.has((VERBS - Do) | Span);
@@ -172,6 +190,10 @@ impl<'a> Walk<'_, 'a> {
             if is_summary && part.terms.has(No) && Clause::read(&part).is_statement {
                 // "It carries no settings: no `[env]`" describes.
                 break;
+            }
+            if is_summary {
+                let place = Place::take(&mut part.terms.clone(), In).within(&self.frame.setting.place);
+                Rc::make_mut(&mut self.frame.setting).place = place;
             }
             if !is_summary || part.terms.has(Span) || part.terms.are_all(Never | No) {
                 self.part(part, &mut sentence, is_final && is_last);
@@ -189,7 +211,10 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn part(&mut self, own: Part<'a>, sentence: &mut Sentence<'a>, is_last: bool) {
+    fn part(&mut self, mut own: Part<'a>, sentence: &mut Sentence<'a>, is_last: bool) {
+        if std::mem::replace(&mut self.follows_leave, own.terms.iter().any(|it| it.is(May) && !it.says("may can"))) {
+            own.deny_leave();
+        }
         let lead = self.frame.lead.take();
         let bound = lead.as_deref().filter(|lead| lead.takes(&own));
         // "Star imports: never."
@@ -215,7 +240,10 @@ impl<'a> Walk<'_, 'a> {
         let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
         let mut clause = Clause::read(&part);
         let mut borrowed: Vec<&str> = bound.iter().map(|lead| lead.text).collect();
-        if self.amend(&clause, &part, sentence) {
+        if let Some((echo, text)) = self.echo(&own) {
+            clause = echo;
+            borrowed.push(text);
+        } else if self.amend(&clause, &part, sentence) {
             return;
         }
         let introduces = own.link == Link::Introduces && (!is_last || self.introduces);
@@ -233,9 +261,13 @@ impl<'a> Walk<'_, 'a> {
 
         let compiled = compiled.filter(|_| !sentence.is_glossed_by(&own, &clause));
         let is_exact = compiled.is_some();
+        if clause.force == Force::Ban {
+            self.ban = is_exact.then(|| (clause.clone(), sentence.text));
+        }
         if !own.is_aside {
             let force = if clause.force == Force::May && sentence.is_long { Force::None } else { clause.force };
-            let is_label = own.terms.len() < 3 || Place::read(&own.terms).is_some();
+            let is_label =
+                own.terms.len() < 3 || own.terms.says("syntax spelling") || Place::read(&own.terms).is_some();
             let is_host = !is_exact && !is_label && (force == Force::None || own.link == Link::Introduces);
             sentence.host = is_host.then_some(force);
         }
@@ -281,13 +313,22 @@ impl<'a> Walk<'_, 'a> {
             .filter(|path| !clause.terms.iter().any(|term| term.text == *path))
             .for_each(|path| place.add_path(path));
         let outer = place.within(&self.frame.setting.place);
+        // "No new files there" needs a place to point to.
+        if clause.terms.last().is_some_and(|last| last.text == "there") && !outer.names_files() {
+            return None;
+        }
         families::compile(clause, &Context { setting: &self.frame.setting, outer, cures: &self.cures })
     }
 
     /// Makes `part` the lead of what follows.
     fn lead_on(&mut self, part: Part<'a>, clause: &Clause<'a>, text: &'a str, is_bound: bool) {
         let is_label = !is_bound && !part.terms.has(Never | No | Forbidden);
-        if is_label && (clause.force == Force::None || part.terms.has(Apply) || part.terms[0].is(In | For | If)) {
+        if is_label
+            && (clause.force == Force::None
+                || part.terms.has(Apply)
+                || part.terms.says("spelling")
+                || part.terms[0].is(In | For | If))
+        {
             Rc::make_mut(&mut self.frame.setting).enter(&part.terms, text);
         }
         let mut lead = Lead::of_title(part, text);

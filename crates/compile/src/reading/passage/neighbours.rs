@@ -35,6 +35,23 @@ impl<'a> Walk<'_, 'a> {
         !own.terms.has(Must | Before)
     }
 
+    /// The last ban and its sentence, with the code of "and so is `X`" in place of its own.
+    pub(super) fn echo(&self, part: &Part<'a>) -> Option<(Clause<'a>, &'a str)> {
+        let (mut clause, text) = self.ban.clone().filter(|_| part.terms.head().is_some_and(|it| it.is(Likewise)))?;
+        let code = &part.terms[part.terms.find(Span).filter(|_| part.terms.are_all(Likewise | Span | And))?..];
+        let is_same_kind = |term: &Term<'_>| term.is(Span) && term.is(Path) == code[0].is(Path);
+        match clause.terms.iter().position(is_same_kind) {
+            Some(start) => {
+                let run = clause.terms[start..].iter().take_while(|term| term.is(Span | And | Comma)).count();
+                clause.terms.splice(start..start + run, code.iter().copied());
+            }
+            None if clause.terms.has(In | To | For | From) => return None,
+            None => clause.terms = [code, &[Term::implied("", Pivot)]].concat(),
+        }
+        clause.examples.clear();
+        Some((clause, text))
+    }
+
     /// Applies a clause that takes back part of an earlier one. Returns whether it was such a clause.
     pub(super) fn amend(&mut self, clause: &Clause<'a>, part: &Part<'a>, sentence: &mut Sentence<'a>) -> bool {
         let said = &part.terms[..];
