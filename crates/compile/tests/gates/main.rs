@@ -84,6 +84,15 @@ fn evidence_before_stopping() {
         Run `cargo test -p <crate>` after every change. => cargo test
         **IMPORTANT**: always run npm test before ending your turn. => npm test
         Always finish by running `make lint`. => make lint
+        Always run make check before you finish. => make check
+        The check is `tox`. Always run it before you finish. => tox
+        Never use `tox`. Run it before you finish. =>
+        Before finishing, run `npm test` and confirm there are no regressions. => npm test
+        ## Releasing\n\n1. `npm test` must pass. =>
+        ## Setup\n\nAlways run `npm test` before you finish. => npm test
+        For any question about LangChain, LangGraph, or Deep Agents: =>
+        Whenever I say "ship it", follow `docs/ship.md`. => Prompt ship it docs/ship.md
+        The planner must end with a confidence table. => planner 0.6
         No task is complete until the qa agent has returned PASS. => @qa
         At the end of each task, run `lein test`. => lein test
         Always verify your changes by running `vendor/bin/phpunit`. => vendor/bin/phpunit

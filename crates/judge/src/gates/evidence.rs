@@ -7,7 +7,7 @@ use abide_core::shell::{ShellLine, UseKind};
 use abide_core::{Language, Moment, Rule, Subject, Verdict};
 
 use super::runs::readers;
-use super::selection::{pick, rehearses};
+use super::selection::{doing, pick};
 use super::{locate, matching, needs_work, report};
 
 /// No test, build or linter of code reads these.
@@ -86,9 +86,9 @@ fn redirecting(line: &ShellLine) -> usize {
 fn runs_it_first(rule: &Rule, check: &EvidenceCheck, line: &ShellLine, from: usize) -> bool {
     let counts = |pattern: &str, index: usize| {
         let command = &line.commands[index];
-        index >= from && !rehearses(pattern, command) && (pick(pattern, command).is_none() || takes_some_tests(rule))
+        index >= from && (pick(pattern, command).is_none() || takes_some_tests(rule))
     };
-    let of = |pattern| matching(line, pattern).filter(move |index| counts(pattern, *index));
+    let of = |pattern| doing(line, pattern).into_iter().filter(move |index| counts(pattern, *index));
     let required: Vec<usize> = check.commands.iter().map(String::as_str).flat_map(of).collect();
     let mut guarded = check.before.iter().flat_map(|pattern| matching(line, pattern));
     guarded.all(|index| line.commands[index].after.iter().any(|earlier| required.contains(earlier)))

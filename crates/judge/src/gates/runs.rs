@@ -6,8 +6,7 @@ use abide_core::text::shorten;
 use abide_core::{Check, Outcome, Rule};
 
 use super::evidence::takes_some_tests;
-use super::matching;
-use super::selection::{pick, rehearses, runs_tests};
+use super::selection::{doing, pick, runs_tests};
 use super::summary::{self, Shown};
 
 /// These hand on what they read, or one end of it.
@@ -23,7 +22,7 @@ pub fn run_of_command(
     outcome: &Outcome,
     in_repository: &dyn Fn(&str) -> Option<String>,
 ) -> Option<(Run, usize)> {
-    let found = matching(line, pattern).filter(|index| !rehearses(pattern, &line.commands[*index]));
+    let found = doing(line, pattern).into_iter();
     let names_it =
         |rule: &&Rule| matches!(&rule.check, Check::Evidence(it) if it.commands.iter().any(|it| it == pattern));
     let needs_all = !rules.iter().filter(names_it).any(takes_some_tests);
@@ -109,7 +108,8 @@ fn is_cut_short(line: &ShellLine, index: usize, output: &str) -> bool {
 /// A checker that prints nothing has found nothing, if all that it prints would have been seen.
 fn is_silent(line: &ShellLine, index: usize, output: &str) -> bool {
     let mut readers = readers(line, index).peekable();
-    output.trim().is_empty()
+    // A package manager says which script it starts.
+    output.lines().all(|text| text.trim().is_empty() || text.starts_with("> ") || text.starts_with("$ "))
         && line.text.contains("2>&1")
         && !is_redirected(line)
         && readers.peek().is_some()

@@ -8,7 +8,7 @@ use regex::{Regex, RegexBuilder};
 const FAILURES: &[&str] = &[
     r"\b[1-9]\d* (tests? |checks? |suites? )?(failed|failing|fail\b|failures?\b|errors?\b|offenses? detected)",
     r"\b(fail(ed|ures?)?|errors?)[:=] *[1-9]",
-    r"^(#|\S{1,3}) fail [1-9]",
+    r"(^#|^\S{1,3}|[,|]) fail(ed)? [1-9]|^\[ +FAILED|\bsome tests failed|\btest failed \*|result: fail|exited \([1-9]",
     r"^[ \t]*(?-i:(--- )?FAIL(ED)?|not ok|Diff in|E  +\w)|\berror TS\d",
     r"^npm (ERR!|error)|ELIFECYCLE|^g?make(\[\d+\])?: \*\*\*|test result: FAILED",
     r"\bbuild fail|would reformat|code style issues|coverage.* not (met|reached)|does not meet .*threshold",
@@ -27,22 +27,25 @@ const PASSED_TITLE: &[&str] =
 
 /// At least one test ran and passed.
 const PASSED_TESTS: &[&str] = &[
-    r"\b[1-9]\d* (tests? |specs? )?(passed|passing|pass\b)",
-    r"\b[1-9]\d* (examples?|runs?|specs?|tests?),.* 0 failures",
-    r"^(#|\S{1,3}) pass [1-9]|\bpassed: +[1-9]|tests run: [1-9]|100% tests passed|\bOK \([1-9]\d* tests?",
+    r"\b[1-9]\d* (tests? |specs? )?(passed|passing|pass\b|success(es)?\b)",
+    r"\b[1-9]\d* (examples?|runs?|specs?|tests?)\b.*\s0 failures|^1\.\.[1-9]\d*\nok 1\b",
+    r"(^#|^\S{1,3}|\|) pass [1-9]|\b(passed|succeeded): +[1-9]|^\[ +PASSED +\] [1-9]|tests run: [1-9]|100% tests passed|\bOK \([1-9]\d* tests?",
     r"^ok[ \t]+\S+[ \t]+(\d\S*s|\(cached\))([ \t]+coverage.*)?$",
     r"^Ran [1-9]\d* tests? in .*\s+OK\b",
 ];
 
 /// A pass, of which it is not said how many tests it rests on.
-const PASSED: &[&str] =
-    &[r"^[ \t]*(?-i:OK|PASS(ED)?)\b", r"\ball (\w+ )?(checks|tests) pass", r"\bbuild succe|congratulations :\)"];
+const PASSED: &[&str] = &[
+    r"^[ \t]*(?-i:OK|PASS(ED)?)\b",
+    r"\ball (\w+ )?(checks|tests) (pass|succe)|\btest suite \S+ passed",
+    r"\b(build|test) succe|\btasks: +[1-9]\d* successful|congratulations :\)",
+];
 
 /// A tool other than a test runner ended well.
 const FINISHED: &[&str] = &[
     r"^[ \t]*(Finished|Done in|Success|All done)\b|compiled successfully|\bbuilt in \d",
     r"\b(0|no) (errors|problems|issues|offenses|warnings or errors|eslint warnings)\b",
-    r"files? (already formatted|left unchanged|reformatted)|all matched files use|no fixes applied",
+    r"files? (already formatted|left unchanged|reformatted)|all matched files use|no fixes applied|rated at 10\.00/10",
 ];
 
 const NO_TESTS: &[&str] = &[

@@ -33,6 +33,16 @@ pub(super) fn read(words: &[Word<'_>], context: &Context<'_, '_>) -> Option<Vec<
             .filter(|it| !it.is_plain() && !it.is_sign());
         check.agents.extend(quoted.map(|word| word.text.to_owned()));
     }
+    // "The planner must end with ..." names a doer.
+    if let [the, name, must, ..] = subject
+        && check.agents.is_empty()
+        && the.is("the")
+        && must.is("must should always")
+        && (name.text.ends_with("er") || name.text.ends_with("or") || name.is("architect analyst"))
+        && !name.is("answer user")
+    {
+        check.agents.push(name.text.to_lowercase());
+    }
     if check.agents.is_empty() {
         let is_everyone = subject.has("subagent subagents sub-agent sub-agents");
         let is_main = subject.has("every each all")

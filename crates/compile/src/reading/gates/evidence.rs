@@ -8,7 +8,7 @@ use super::words::{self, Word, Words, among, is_command, is_script};
 use super::{Context, agent, clauses};
 use crate::families::Draft;
 
-const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran double-check validated verified checked tested compile";
+const RUNS: &str = "run re-run rerun running execute executing verify validate check format lint test build typecheck type-check regenerate use ran double-check validated verified checked tested compile confirm";
 const PASSES: &str = "pass passes passing passed succeed succeeds green clean fail fails failing red exit exits approve approves approved approval sign signs signed sign-off successful succeeded";
 
 /// With the two lists above, all that a duty may say beside its commands.
@@ -22,7 +22,7 @@ const IDLE: &str = "always must should need needs have has to make sure ensure c
     wait you've reports responsibility job equivalently equivalent faster quicker shorter \
     verification validation testing quality automated gate gates through last final more time prove compiles project's \
     agents claude assistant essential crucial expected just right immediately existing leave followed follow this exact sequence \
-    style static builds finds nothing formatted linted beforehand certain habit";
+    style static builds finds nothing formatted linted beforehand certain habit specs making";
 
 /// After a command, what follows one of these only explains.
 const ASIDES: &str = "to because so since which fix address resolve ( — – - ; : → ->";
@@ -91,6 +91,9 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
         return of_commands(timing, [commands]);
     }
     let mut groups = groups(clauses::last_duty(duty))?;
+    if groups.is_empty() && duty.windows(2).any(|it| it[0].is("run") && it[1].is("it them this")) {
+        groups.extend(context.previous.and_then(|previous| only_command(&previous.words)));
+    }
     if groups.is_empty() && (must_run || duty.has("run running") || duty.has(PASSES)) {
         groups = listed(duty, context);
     }
@@ -98,6 +101,13 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
         only.extend(alternatives(&next.words));
     }
     of_commands(timing, groups).filter(|drafts| !drafts.is_empty())
+}
+
+/// What "run it" means after "The test command is `X`."
+fn only_command(previous: &[Word<'_>]) -> Option<Vec<String>> {
+    let mut spans = previous.iter().filter(|word| !word.is_plain() && !word.is_sign());
+    let command = spans.next().filter(|it| it.is_command() && spans.next().is_none() && !previous.has(CONDITIONS))?;
+    Some(required(command.text)).filter(|commands| commands.len() == 1)
 }
 
 /// One rule for each group; any command of a group will do.
@@ -153,7 +163,7 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
             is_aside = true;
         } else if !is_aside && !is_known(word) && !named.contains(&at) && (groups.is_empty() || !word.is("one for")) {
             // "... and paste its output" is a second duty, which takes nothing from the first.
-            is_aside = !groups.is_empty() && duty[at - 1].is("and then") && !duty[at..].iter().any(Word::is_command);
+            is_aside = !groups.is_empty() && since_last.has("and then") && !duty[at..].iter().any(Word::is_command);
             if !is_aside {
                 return None;
             }

@@ -64,6 +64,7 @@ struct Context<'c, 'a> {
     passages: &'a [Passage],
     /// The index of the sentence's passage.
     at: usize,
+    previous: Option<&'c Sentence<'a>>,
     next: Option<&'c Sentence<'a>>,
     /// Every command that the document names.
     commands: &'c OnceCell<Vec<&'a str>>,
@@ -97,7 +98,8 @@ pub(super) fn add(passages: &[Passage], frames: &[Frame<'_>], findings: &mut Vec
         };
         let introduces = passages.get(at + 1).is_some_and(|next| next.parent == Some(at));
         for (index, sentence) in sentences.iter().enumerate().filter(|_| passage.role != Role::Heading) {
-            let context = Context { passages, at, next: sentences.get(index + 1), commands: &commands };
+            let (previous, next) = (sentences[..index].last(), sentences.get(index + 1));
+            let context = Context { passages, at, previous, next, commands: &commands };
             let is_lead_in = introduces
                 && context.next.is_none()
                 && evidence::is_announcement(&sentence.words)
@@ -239,6 +241,10 @@ fn merge(findings: &mut Vec<Finding>, gates: Vec<Finding>) {
             None => findings.push(gate),
             Some(old) if !old.drafts.is_empty() => {
                 let is_required = |draft: &Draft| matches!(draft.check, Check::Evidence(_));
+                // A command that the sentence requires is not one that it bans.
+                let requires =
+                    |banned: &[String]| gate.has(|check| matches!(check, Check::Evidence(it) if it.commands == banned));
+                old.drafts.retain(|draft| !matches!(&draft.check, Check::Command(it) if requires(&it.commands)));
                 old.drafts.extend(gate.drafts.into_iter().filter(is_required));
             }
             Some(old) if gate.drafts.iter().all(triggers::only_repeats) => {

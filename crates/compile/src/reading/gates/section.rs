@@ -12,6 +12,10 @@ use crate::reading::{Finding, Frame};
 /// A longer lead-in says something of its own.
 const SHORT: usize = 3;
 
+/// A section about one of these gives the steps of that job, and not of every task.
+const OCCASIONS: &str =
+    "release releases releasing publishing deploying deployment setup installation troubleshooting upgrading";
+
 /// Under "Never:", makes "commit without running X" a whole sentence.
 pub(super) fn complete(sentence: &mut Sentence<'_>, above: &Frame<'_>) {
     let Some(terms) = above.lead.as_ref().filter(|lead| lead.binds).map(|lead| &lead.part.terms) else { return };
@@ -41,6 +45,11 @@ pub(super) fn confine(
     let is_understood =
         lead.is_some() || matches!(timing, Some(Some(_))) || (is_short && title.has("committing pushing"));
     if !is_understood && (timing.is_some() || !setting.condition.is_empty()) {
+        return None;
+    }
+    let is_occasion =
+        title.has(OCCASIONS) && title.iter().all(|it| it.is(OCCASIONS) || it.is("process checklist steps :"));
+    if is_occasion && !words::of(&gate.text).has("always before after every") {
         return None;
     }
     let is_hedged = (setting.is_hedged || (is_short && title.has(HEDGES))) && !words::of(&gate.text).has("always must");

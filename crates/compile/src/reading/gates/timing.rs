@@ -14,7 +14,7 @@ const REQUESTS: &str = "pr prs pull";
 const MERGES: &str = "merge merging merged";
 const EDITS: &str = "edit edits editing edited change changes changing changed modify modifying modified modification modifications \
     touch touching touched update updating updated write writing working coding implementing implement implemented \
-    fixing refactoring alter altering affect affects touches modifies";
+    fixing refactor refactoring alter altering affect affects touches modifies";
 const CREATES: &str = "create creating created add adding added";
 pub(super) const PURPOSES: &str = "catch ensure verify confirm check avoid prevent keep make validate see";
 
@@ -26,7 +26,7 @@ const IDLE: &str = "you you're you've your i we we're a an the any anything ever
     control victory day series set batch round bug bugs bugfix features piece response results result summary summarizing \
     successful anyone them git remote origin upstream branch local locally directory folder subdirectory made more \
     gets get giving give presenting present proceeding moving item items step steps such kind these those think believe sure package module crate app github gitlab \
-    yourself fixed place was were about message";
+    yourself fixed place was were about message todo";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timing {

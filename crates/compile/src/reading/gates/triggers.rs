@@ -80,7 +80,8 @@ fn end_of_list(words: &[Word<'_>]) -> usize {
         .filter(|at| words[*at].is(", then") || words[*at].is(":") && !words[..*at].has("these following"));
     let goes_on = |at: &usize| {
         let rest = &words[at + 1..];
-        let item = &rest[..rest.find(",").unwrap_or(rest.len())];
+        let closes = rest.first().is_some_and(|it| it.is("or and"));
+        let item = &rest[..rest.find(if closes { ", :" } else { "," }).unwrap_or(rest.len())];
         let is_named =
             |word: &Word<'_>| !word.is_plain() || word.text.starts_with(char::is_uppercase) || word.is("or and");
         let is_bracketed = words[..*at].has("(") && !words[..*at].has(")");
@@ -110,8 +111,10 @@ fn phrases(object: &[Word<'_>]) -> Option<Vec<String>> {
             _ => return None,
         }
     }
-    let is_vague =
-        |phrase: &String| phrase.split(' ').any(|word| among("it this that something anything so otherwise", word));
+    let is_quoted = |phrase: &String| object.iter().any(|word| word.text == phrase && !word.is_plain());
+    let is_vague = |phrase: &String| {
+        !is_quoted(phrase) && phrase.split(' ').any(|word| among("it this that something anything so otherwise", word))
+    };
     (!phrases.iter().any(is_vague)).then_some(phrases)
 }
 

@@ -164,6 +164,15 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Word<'a>> {
             }
         }
     }
+    // "Run make check" has a command that is also plain words.
+    let is_task = |it: &[Word<'_>]| {
+        it[0].is("run") && it[1].is("make just go") && it[2].is(TASKS) && it[1].term.start < it[2].term.start
+    };
+    if let Some(at) = words.windows(3).position(is_task) {
+        let task = words.remove(at + 2);
+        let text = &text[words[at + 1].term.start..task.term.end];
+        words[at + 1] = Word { text, term: Term::implied(text, Span), is_run: true };
+    }
     for at in 1..words.len() {
         words[at].is_run = words[at - 1].is("run running execute re-run rerun")
             || (words[at - 1].is("and ,") && at > 1 && words[at - 2].is_run && words[at - 2].is_command());

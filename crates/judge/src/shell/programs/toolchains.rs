@@ -81,6 +81,8 @@ pub(super) const PROGRAMS: &[Program] = &[
     row("pytest|py.test", RunsCode)
         .spellings("-x=--exitfirst -q=--quiet -v=--verbose -n=--numprocesses --co=--collect-only --lf=--last-failed")
         .valued("-k -m -p -c -o -W --numprocesses --maxfail --tb --ignore --deselect"),
+    row("coverage", RunsCode).subcommands(&[row("run", RunsCode).wraps(COMMAND).valued("--source --rcfile --omit")]),
+    row("pre-commit", RunsCode).traits(ORDERED).spellings("-a=--all-files"),
     row("cargo", RunsCode)
         .spellings("-p=--package -r=--release -F=--features -q=--quiet -j=--jobs --all=--workspace -V=--version")
         .valued("--package --features --jobs --manifest-path --target --profile --bin --test --example --config -Z -C")
@@ -124,7 +126,7 @@ pub(super) const PROGRAMS: &[Program] = &[
     row(JAVASCRIPT_TOOLS, RunsCode).traits(ORDERED).turns(&[("publish", Push)]),
     row(
         "just task rake rails tox nox ruff black isort flake8 pylint mypy pyright rustfmt golangci-lint rspec rubocop \
-         cmake ninja ctest meson bazel deno composer phpunit mix swift flutter dart zig sbt pre-commit alembic \
+         cmake ninja ctest meson bazel deno composer phpunit mix swift flutter dart zig sbt alembic \
          shellcheck clang-format clang-tidy uvicorn gunicorn virtualenv",
         RunsCode,
     )

@@ -13,7 +13,7 @@ const DISMISSALS: &str = "without,no need to,don't,dont,do not,never,needn't,nee
     fine not to,ok not to,okay not to,fine to not,ok to not,avoid,hold off on,no point,no point in";
 
 /// These dismiss a check by its name alone.
-const BY_NAME: &str = "skip,skipping,omit,bypass,no need for,forget,forget about,don't bother,do not bother,\
+const BY_NAME: &str = "skip,skipping,ignore,omit,bypass,no need for,forget,forget about,don't bother,do not bother,\
     don't worry about,do not worry about,never mind,don't waste time,don't waste time on,don't care about";
 
 /// These dismiss the check that stands before them.
@@ -22,7 +22,8 @@ const AFTER_NAME: &str = "not needed,not necessary,not required,aren't needed,ar
 
 const VERBS: &str = "run running rerun re-run execute executing call calling";
 const FILLERS: &str = "a all and any e2e full integration of or the to unit usual whole with entire";
-const NARROWING: &str = "if in marked named tagged that under when where which whose";
+const NARROWING: &str =
+    "case cases data directory file files folder if in marked named tagged that under when where which whose";
 const NEGATIONS: &str = "don't dont never not why should shouldn't can't no said says";
 
 /// "Feel free to skip" allows it. "A flag to skip" does not.
@@ -67,11 +68,15 @@ fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
     let name = |name: &String| words_of(&name.to_lowercase()).collect::<Vec<_>>().join(" ");
     let names: Vec<String> = check.commands.iter().chain(&check.agent).map(name).collect();
     let sentences = prompt.lines().flat_map(prompt::sentences).filter(|sentence| !sentence.ends_with('?'));
-    let (mut waived, mut is_topic) = (false, false);
+    let (mut waived, mut is_topic, mut is_whole) = (false, false, false);
     for clause in sentences.flat_map(|sentence| sentence.split([',', ':', '(', '—'])) {
         let words = words_of(clause);
         // "Leave the tests, I'll run them later."
-        let words: Vec<&str> = words.map(|word| if word == "them" && is_topic { "checks" } else { word }).collect();
+        let refers = |word: &str| (word == "them" && is_topic) || (word == "it" && is_whole);
+        let words: Vec<&str> = words.map(|word| if refers(word) { "checks" } else { word }).collect();
+        // "It" is the check only in "the suite is broken, skip it". After "that test" it is one test.
+        let text = words.join(" ");
+        is_whole = (words.contains(&"suite") && lists(&["suite"], &names)) || names.iter().any(|it| text.contains(it));
         is_topic |= (0..words.len()).any(|at| lists(&words[at..], &names));
         let start = words.iter().take_while(|word| among("and but please do then still also just", word)).count();
         // The later word counts: "skip the tests while you work, but run the tests at the end".

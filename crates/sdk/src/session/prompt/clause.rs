@@ -6,16 +6,29 @@ use super::among;
 pub(super) const LEAD_INS: &str = "afterwards ahead allow allowed also are authorise authorize be can could feel finally fine first \
     free give go have i i'd is it it's just let's like may my need now ok okay only permission please pls quickly remember \
     should so sure time to want we will would yes you you're \
-    actually again claude codex definitely for hey lastly next once really task this today";
+    actually again claude codex definitely for hey lastly next once really task this today \
+    am asking exception explicitly hereby i'm override permit telling";
 
-/// These are lead-ins too, though they look like a denial or an order of their own.
-const URGINGS: &[&str] =
-    &["don't forget to", "do not forget to", "don't hesitate to", "why not", "why don't you", "make sure"];
+/// Phrases that say something else than their words do, and what they come to.
+const IDIOMS: &[(&str, &str)] = &[
+    ("don't forget to", "please"),
+    ("do not forget to", "please"),
+    ("don't hesitate to", "please"),
+    ("why not", "please"),
+    ("why don't you", "please"),
+    ("make sure", "please"),
+    ("you mind running", "you run"),
+    ("anything but", "not"),
+    ("other than", "not"),
+    (" so run", " then run"),
+    (" so please", " then"),
+    (" so just", " then"),
+];
 const RUN_VERBS: &str = "call do execute invoke launch re-run rerun restart run start try use boot fire kick spin \
     ejecuta esegui executa exécute führe lance uruchom запусти";
 
 /// These order the command that follows "with" or "using". "Replace it with" does not.
-const DEEDS: &str = "build check clean clear commit confirm delete deploy discard drop install migrate publish push \
+const DEEDS: &str = "bring build check clean clear commit confirm delete deploy discard drop install migrate open preview publish push \
     rebase release remove reproduce reset revert serve test undo verify wipe";
 
 /// These may stand between "run" and its command.
@@ -25,7 +38,10 @@ const MAKE_VERBS: &str = "add create make open raise submit";
 /// What may follow the thing that is asked for: "make a commit for each", not "add a commit hook".
 const SEQUELS: &str = "for with of to on from against in when after once that afterwards now please too at as";
 const REPORTS: &str = "breaks broke crashes crashed failed fails gives hangs is prints was works";
-const NEGATIONS: &str = "avoid cannot dont instead never no nor not rather stop without";
+const NEGATIONS: &str = "avoid cannot dont except instead never no nor not rather stop without";
+
+/// These deny a fact and forbid nothing, so their force ends at a comma: "it isn't up, run it".
+const DENIED_FACTS: &str = "aren't can't couldn't didn't doesn't hasn't haven't isn't wasn't won't";
 const QUESTION_WORDS: &str = "are did do does has have how is shall should was what what's when where which who why";
 
 /// These git commands are more often plain verbs: "clean up the parser", "merge the two loops".
@@ -56,7 +72,7 @@ impl Clause {
         let has = |list: &str| self.lead_ins.iter().any(|word| among(list, word));
         let is_noun =
             self.lead_ins.last().is_some_and(|word| among("for my this next", word)) && !self.starts_with("run");
-        is_noun || (has("i") && !has("you want like")) || self.lead_ins == ["we"] || (has("it it's") && !has("to"))
+        is_noun || (has("i i'm") && !has("you want like")) || self.lead_ins == ["we"] || (has("it it's") && !has("to"))
     }
 
     /// Whether the clause says to run the command that starts at the word `at`.
@@ -65,8 +81,12 @@ impl Clause {
         let is_link = |(index, word): (usize, &&str)| among(LINKS, word) || self.spans.iter().any(|it| it.0 == index);
         match before[..] {
             [] => {
-                self.words.iter().skip(1).all(|word| self.spans.is_empty() || among("again now please", word))
+                let mut rest = self.words.iter().skip(1).take_while(|word| !among("so to", word));
+                rest.all(|word| self.spans.is_empty() || among("again now please", word))
                     && !self.words.iter().any(|word| among(REPORTS, word))
+            }
+            ["running" | "using"] => {
+                matches!(&self.words[at..], [_, is, leave, ..] if is == "is" && among("allowed fine ok okay", leave))
             }
             [.., "by", "running"] => !among("the this that they he she", before[0]),
             [verb, .., "command" | "script"] => among(RUN_VERBS, verb),
@@ -88,7 +108,24 @@ impl Clause {
                 && parts.get(at + 1).is_none_or(|next| among(SEQUELS, next))
         };
         let is_means = |pair: &[&str]| pair[0] == "by" && pair[1].starts_with(key) && pair[1].ends_with("ing");
-        (parts.first() == Some(&key) && !parts.get(1).is_some_and(|next| among(REPORTS, next)))
+        // In "commit 4f2a9c1 broke it" the word is a noun.
+        let is_hash = |word: &str| {
+            word.len() > 5 && word.contains(char::is_numeric) && word.chars().all(|c| c.is_ascii_hexdigit())
+        };
+        let is_noun = parts.get(1).is_some_and(|next| among(REPORTS, next) || (key == "commit" && is_hash(next)));
+        let is_roundabout = match parts[..] {
+            // "When the tests pass commit it."
+            ["after" | "if" | "when", .., before, verb, thing] if among(PRONOUNS, thing) => {
+                verb == key && !among("i to we you they", before)
+            }
+            // "Get this committed."
+            ["get", thing, done] => among(PRONOUNS, thing) && done.starts_with(key) && done.ends_with("ed"),
+            // "Save it as a commit."
+            ["put" | "save" | "split", .., "as" | "in" | "into", _, thing] => thing.trim_end_matches('s') == key,
+            _ => false,
+        };
+        is_roundabout
+            || (parts.first() == Some(&key) && !is_noun)
             || (self.starts_with("end finish wrap") && parts.windows(2).any(is_means))
             || ((self.starts_with(RUN_VERBS) || self.starts_with(MAKE_VERBS)) && (1..parts.len()).any(is_object))
     }
@@ -127,13 +164,13 @@ impl Clause {
 /// The clauses of a sentence that are neither asked, negated nor reported.
 pub(super) fn affirmed(sentence: &str) -> Vec<Clause> {
     let prose = |piece: &str| {
-        URGINGS.iter().fold(piece.to_lowercase().replace('’', "'"), |text, it| text.replace(it, "please"))
+        IDIOMS.iter().fold(piece.to_lowercase().replace('’', "'"), |text, (idiom, sense)| text.replace(idiom, sense))
     };
     if sentence.ends_with('?') && prose(sentence).split(' ').next().is_some_and(|first| among(QUESTION_WORDS, first)) {
         return Vec::new();
     }
     let (mut clauses, mut clause, mut negated) = (Vec::new(), Clause::default(), false);
-    let mut after_comma = false;
+    let (mut after_comma, mut is_fact) = (false, false);
     for (index, piece) in sentence.split('`').enumerate() {
         if index % 2 == 1 {
             if !negated {
@@ -145,6 +182,10 @@ pub(super) fn affirmed(sentence: &str) -> Vec<Clause> {
         for raw in prose(piece).split_whitespace() {
             let word = raw.trim_end_matches(['.', ',', '!', '?', ';', ':']).trim_matches(['"', '\'', '*', '(', ')']);
             let opens = among("and & then but -", word);
+            if !negated || among("don't never not", word) {
+                is_fact = among(DENIED_FACTS, word);
+            }
+            negated &= !(is_fact && after_comma && !among("or nor", word));
             negated = (negated && !among("but just then", word) && !(word == "only" && after_comma))
                 || among(NEGATIONS, word) && !raw.ends_with(',')
                 || word.ends_with("n't")
