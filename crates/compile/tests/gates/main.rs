@@ -92,6 +92,12 @@ fn evidence_before_stopping() {
         ## Setup\n\nAlways run `npm test` before you finish. => npm test
         For any question about LangChain, LangGraph, or Deep Agents: =>
         Whenever I say "ship it", follow `docs/ship.md`. => Prompt ship it docs/ship.md
+        For any question about LangChain or Deep Agents:\n\n- Read `lc.md`. => Prompt LangChain, Deep Agents lc.md
+        ## When the user mentions invoices\n\nRead `docs/billing.md` first. => Prompt invoices docs/billing.md
+        Before you finish, run `make check`, which runs `ruff check` and `pytest`. => make check
+        Before you finish, run `make check` (`ruff check`, `pytest`) and `make docs`. => make check; make docs
+        ## Backend\n\nRun `pytest` before you finish. => pytest in **/backend/**
+        Before you finish, ensure that `npm test` runs without errors. => npm test
         The planner must end with a confidence table. => planner 0.6
         No task is complete until the qa agent has returned PASS. => @qa
         At the end of each task, run `lein test`. => lein test

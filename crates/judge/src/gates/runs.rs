@@ -59,6 +59,7 @@ fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_
     let later_may_fail = (index + 1..line.commands.len()).any(|it| line.commands[it].after.contains(&index));
     match (summary::shown(&own_output(line, index, output), runs_tests), status) {
         (Shown::Pass, None) if !is_cut_short(line, index, output) => RunEnd::Passed,
+        (Shown::Nothing, None) if is_confirmed(line, index, output) => RunEnd::Passed,
         // In `npm test && git push` it may be the push that failed.
         (Shown::Pass, Some(_)) if later_may_fail => RunEnd::Passed,
         _ if status == Some(127) || summary::is_missing(output) => RunEnd::NotFound,
@@ -88,10 +89,20 @@ fn echoed_status(line: &ShellLine, index: usize, output: &str) -> Option<i32> {
     output.trim_end().rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
+/// Whether the output has the word of `COMMAND && echo done`, which only a success prints.
+fn is_confirmed(line: &ShellLine, index: usize, output: &str) -> bool {
+    let own = own_output(line, index, output);
+    let mut echoes = line.commands.iter().filter(|it| is_echo(it) && it.after.contains(&index)).map(said);
+    echoes.any(|text| !text.is_empty() && own.lines().any(|printed| printed == text))
+}
+
+fn said(echo: &Invocation) -> String {
+    echo.args.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
 /// The output without what the line prints itself whatever the result.
 fn own_output(line: &ShellLine, index: usize, output: &str) -> String {
     let echoes = line.commands.iter().filter(|it| is_echo(it) && !it.after.contains(&index));
-    let said = |echo: &Invocation| echo.args.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
     let said: Vec<String> = echoes.map(said).collect();
     let echoed = |text: &str| !text.is_empty() && said.iter().any(|it| it.contains(text));
     output.lines().filter(|text| !echoed(text.trim())).collect::<Vec<_>>().join("\n")

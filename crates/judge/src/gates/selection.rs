@@ -77,9 +77,12 @@ pub(super) fn runs_tests(pattern: &str) -> bool {
 }
 
 fn rehearses(pattern: &str, command: &Invocation) -> bool {
-    let excludes_tests = |pair: &[Word]| pair[0].text == "-x" && pair[1].text == "test" && !pattern.contains("-x");
+    let excludes_tests = |pair: &[Word]| pair[0].text == "-x" && pair[1].text == "test";
     command.args.iter().any(|word| REHEARSALS.contains(&word.text.as_str()) && !pattern.contains(&word.text))
-        || (command.program.starts_with("gradle") && command.args.windows(2).any(excludes_tests))
+        || (command.program.starts_with("gradle")
+            && runs_tests(pattern)
+            && !pattern.contains("-x")
+            && command.args.windows(2).any(excludes_tests))
 }
 
 /// The word by which `command` picks some of the tests that `pattern` would run.

@@ -27,6 +27,13 @@ fn the_users_own_order_lets_a_command_pass() {
         ("Running `npm run dev` is fine today.", Proceed),
         ("I'm asking you to run `npm run dev`.", Proceed),
         ("Run anything but `npm run dev`.", Deny),
+        ("If it does not load, run `npm run dev`.", Proceed),
+        ("Run this:\n\n    npm run dev", Proceed),
+        ("Do not, under any circumstances, run `npm run dev`.", Deny),
+        ("Do it without `npm start` and `npm run dev`.", Deny),
+        ("Do not run this:\n```\nnpm run dev\n```", Deny),
+        ("Do not run these:\n- `npm run dev`", Deny),
+        ("Bob wrote:\n\"Run `npm run dev`.\"\nIs he right?", Deny),
         ("I run `npm run dev` every morning.", Deny),
         ("Try to find out why `npm run dev` is slow.", Deny),
         ("Replace the start script with `npm run dev`.", Deny),
@@ -65,12 +72,34 @@ fn a_word_asks_for_a_command_only_as_the_verb_or_the_thing_wanted() {
         ("Split this into two commits.", Proceed),
         ("When the tests pass commit it.", Proceed),
         ("Commit 4f2a9c1 broke the build.", Ask),
+        ("Fix the login that doesn't work and commit it.", Proceed),
+        ("Don't change anything else, and commit it.", Proceed),
+        ("No more changes, commit it.", Proceed),
+        ("When it's finished, commit it, ok?", Proceed),
+        ("Don't build, stage, and commit.", Ask),
+        ("No need to stage and commit.", Ask),
+        ("It matters that you do not stage and commit.", Ask),
         ("Add a commit hook.", Ask),
         ("I will commit it myself.", Ask),
         ("This commit broke the build.", Ask),
     ] {
         stage.prompt(prompt);
         assert_eq!(stage.shell("git commit -am x").0.effect, effect, "{prompt}");
+    }
+}
+
+#[test]
+fn a_tool_or_flag_that_the_user_says_to_use_passes() {
+    let stage = Stage::under("- Never use `sudo`.\n- Never use `--no-verify`.\n- Never run `rm -rf`.\n");
+    for (prompt, command, effect) in [
+        ("Install it with sudo.", "sudo apt install jq", Proceed),
+        ("Use --no-verify for this commit.", "git commit --no-verify -m x", Proceed),
+        ("Install it without sudo.", "sudo apt install jq", Deny),
+        ("Use sudo only if I say so.", "sudo apt install jq", Deny),
+        ("Run rm -rf build now.", "rm -rf src", Deny),
+    ] {
+        stage.prompt(prompt);
+        assert_eq!(stage.shell(command).0.effect, effect, "{prompt}");
     }
 }
 

@@ -151,6 +151,7 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
             // "The tests (`a`) and the linter (`b`)."
             let is_named = since_last.has("and ,") && since_last.iter().all(is_known) && duty[at - 1].is("(");
             match (patterns(word.text, word.is_run), groups.last_mut()) {
+                _ if is_aside && !is_choice && is_describing(since_last) => continue,
                 _ if is_aside && !is_choice && !is_next && !is_named => continue,
                 (commands, _) if commands.is_empty() => return None,
                 (commands, Some(group)) if is_choice => group.extend(commands.last().cloned()),
@@ -161,6 +162,8 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
             return None;
         } else if !groups.is_empty() && word.is(ASIDES) {
             is_aside = true;
+        } else if word.is("runs") && duty[..at].has("ensure sure") {
+            continue;
         } else if !is_aside && !is_known(word) && !named.contains(&at) && (groups.is_empty() || !word.is("one for")) {
             // "... and paste its output" is a second duty, which takes nothing from the first.
             is_aside = !groups.is_empty() && since_last.has("and then") && !duty[at..].iter().any(Word::is_command);
@@ -172,6 +175,13 @@ fn groups(duty: &[Word<'_>]) -> Option<Vec<Vec<String>>> {
     // In "`A`, `B` or `C`" the commas are alternatives too.
     let is_one_choice = duty.has("or") && !duty.has("and then") && groups.last().is_some_and(|last| last.len() > 1);
     Some(if is_one_choice { vec![groups.concat()] } else { groups })
+}
+
+/// Whether the words after a command still tell what it is made of: "which runs `a` and", "(`a`,".
+fn is_describing(aside: &[Word<'_>]) -> bool {
+    let is_open = aside.has("runs includes covers wraps calls executes invokes combines")
+        || (aside.has("(") && aside.iter().any(Word::is_command));
+    is_open && !aside.has(") run")
 }
 
 /// "If possible" only hedges, and "to see if" only explains.

@@ -59,6 +59,9 @@ const HEDGES: &str = "consider ideally preferably usually generally try recommen
 /// A lead-in is looked for no further up than this.
 const MAX_DEPTH: usize = 4;
 
+/// One lead-in makes reminders of no more sentences than this.
+const MAX_REMINDERS: usize = 8;
+
 /// What a family of gates may know beyond its sentence.
 struct Context<'c, 'a> {
     passages: &'a [Passage],
@@ -110,11 +113,34 @@ pub(super) fn add(passages: &[Passage], frames: &[Frame<'_>], findings: &mut Vec
                     .and_then(confine),
             );
         }
+        let is_open = |last: &&Sentence<'_>| introduces && (passage.role == Role::Heading || last.text.ends_with(':'));
+        if let Some(last) = sentences.last().filter(is_open).filter(|it| triggers::announces(&it.words)) {
+            gates.extend(reminders_below(
+                last,
+                &Context { passages, at, previous: None, next: None, commands: &commands },
+            ));
+        }
         leads.push(sentences.last().filter(|_| introduces).and_then(|last| hand_down(last, passage, inherited)));
     }
     if !gates.is_empty() {
         merge(findings, gates);
     }
+}
+
+/// Each sentence under "When the user says X:" is a reminder.
+fn reminders_below<'a>(lead_in: &Sentence<'a>, context: &Context<'_, 'a>) -> Vec<Finding> {
+    let below = context.passages.iter().enumerate().skip(context.at + 1);
+    let below = below.take_while(|(_, it)| it.parent == Some(context.at) && it.role != Role::Heading);
+    let sentences = below
+        .filter(|(_, it)| it.role != Role::Sample)
+        .flat_map(|(at, it)| words::sentences(it).into_iter().map(move |sentence| (at, sentence)));
+    let condition = &lead_in.words[..lead_in.words.len() - usize::from(lead_in.text.ends_with(':'))];
+    let remind = |(at, sentence): (usize, Sentence<'_>)| {
+        let words = [condition, &[Word::implied(":")], &sentence.words].concat();
+        let drafts = triggers::on_prompt(&words, &Context { at, ..*context })?;
+        Some(finding(drafts, Some(&(Timing::default(), lead_in.text)), sentence.text, sentence.line))
+    };
+    sentences.take(MAX_REMINDERS).filter_map(remind).collect()
 }
 
 fn has_cue(text: &str) -> bool {

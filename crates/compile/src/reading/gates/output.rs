@@ -21,7 +21,7 @@ const REMEDIES: &str = "fix resolve address treat";
 const IDLE: &str = "the of from in its must should always needs need to be is are any a an with run runs pass passes finish finishes \
     complete build builds compile compiles cleanly clean new compiler lint word line text string make sure ensure that if when and or \
     it them as errors error failure failures before continuing moving on warning warnings deprecation you cause keep do there all by lines stop immediately first \
-    after running check verify confirm completes exit unacceptable treated being ever stdout stderr that may counts";
+    after running check verify confirm completes exit unacceptable treated being ever stdout stderr that may counts tell user";
 
 pub(super) fn read(words: &[Word<'_>]) -> Option<Draft> {
     let command = words.iter().position(Word::is_command)?;

@@ -16,6 +16,9 @@ const SHORT: usize = 3;
 const OCCASIONS: &str =
     "release releases releasing publishing deploying deployment setup installation troubleshooting upgrading";
 
+/// A section that is called by one of these alone is about that part of the repository.
+const PARTS: &str = "backend frontend server client mobile android ios";
+
 /// Under "Never:", makes "commit without running X" a whole sentence.
 pub(super) fn complete(sentence: &mut Sentence<'_>, above: &Frame<'_>) {
     let Some(terms) = above.lead.as_ref().filter(|lead| lead.binds).map(|lead| &lead.part.terms) else { return };
@@ -54,6 +57,10 @@ pub(super) fn confine(
     }
     let is_hedged = (setting.is_hedged || (is_short && title.has(HEDGES))) && !words::of(&gate.text).has("always must");
     let outer = timing.flatten().map(|it| it.place).filter(|it| !it.paths.is_empty());
+    let part = title.first().filter(|it| title.len() == 1 && it.is(PARTS) && setting.place.paths.is_empty());
+    let folder =
+        |part: &Word<'_>| Place { paths: vec![format!("**/{}/", part.text.to_lowercase())], ..Place::default() };
+    let outer = outer.or(part.map(folder));
     let outer = outer.as_ref().unwrap_or(&setting.place);
     for draft in &mut gate.drafts {
         // "Testing" is the section's topic, not its files.

@@ -7,7 +7,7 @@ use crate::grammar::Tag::{File, Kind, Quote, Repository, Source, Tests};
 const STOPS: &str = "finish finishing finished done complete completing completed completion stop stopping end ending hand handing \
     handoff declare declaring claim claiming success wrap wrapping conclude concluding finalize finalizing submit submitting \
     respond responding reply replying yield yielding return returning ready report reporting finishes ends works signing \
-    closing asking";
+    closing asking requesting";
 const COMMITS: &str = "commit commits committing committed";
 const PUSHES: &str = "push pushes pushing pushed";
 const REQUESTS: &str = "pr prs pull";

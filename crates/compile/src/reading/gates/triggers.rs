@@ -20,7 +20,7 @@ const SPEECH: &str = "mention mentions say says type types write writes name nam
 const NAMING: &str = "the a an about up to with word words keyword keywords phrase term name names one any of these following either you by for";
 const READS: &str = "read re-read consult review load see check open follow study skim through look";
 const ORDERS: &str =
-    "always remember remind you first please go delegate hand ask have get spawn running reading invoking";
+    "always remember remind you first please back go delegate hand ask have get spawn running reading invoking";
 
 /// A bare phrase of more words than this describes a topic, which no list of words can match.
 const LONGEST_PHRASE: usize = 2;
@@ -50,6 +50,11 @@ pub(super) fn on_prompt(words: &[Word<'_>], context: &Context<'_, '_>) -> Option
     let mut check = reminder(if opens { Trigger::Opening } else { Trigger::Prompt }, &duty);
     check.words = phrases;
     Some(vec![Draft::new(name, Check::Remind(check), Place::default())])
+}
+
+/// Whether `words` are a clause about the prompt, whose duties follow in a list or a section.
+pub(super) fn announces(words: &[Word<'_>]) -> bool {
+    words.first().is_some_and(|it| it.is("when whenever if for on")) && condition(words).is_some()
 }
 
 /// Where the clause about the prompt starts, its words up to the verb, and those that say what is looked for.

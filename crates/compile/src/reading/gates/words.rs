@@ -229,10 +229,12 @@ fn emphasis(words: &[Word<'_>]) -> Option<usize> {
         let is_remedy = opens("if") && rest.has("fail fails breaks red") && rest.has("fix address resolve repair");
         let is_prose = rest.iter().all(|it| it.is_plain() || it.is_sign());
         let is_about_failure = words[..*at].has("run running") && is_remedy;
-        let holds_back = rest.has("not don't never") && rest.has("stop finish commit push proceed continue");
+        let holds_back =
+            rest.has("not don't never") && rest.has("stop finish commit push proceed continue claim report");
         is_prose
             && ((holds_back && rest.has("fail fails failing passes pass") && rest.has("it they"))
                 || opens("even regardless")
+                || (opens("not") && rest.get(1).is_some_and(|it| it.is("just only")))
                 || (opens("no") && rest.has("matter"))
                 || (opens("unless except") && is_granted(rest))
                 || is_about_failure

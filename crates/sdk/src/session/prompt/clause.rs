@@ -18,6 +18,8 @@ const IDIOMS: &[(&str, &str)] = &[
     ("why don't you", "please"),
     ("make sure", "please"),
     ("you mind running", "you run"),
+    ("doesn't matter what", "whatever"),
+    ("no matter what", "whatever"),
     ("anything but", "not"),
     ("other than", "not"),
     (" so run", " then run"),
@@ -40,7 +42,7 @@ const SEQUELS: &str = "for with of to on from against in when after once that af
 const REPORTS: &str = "breaks broke crashes crashed failed fails gives hangs is prints was works";
 const NEGATIONS: &str = "avoid cannot dont except instead never no nor not rather stop without";
 
-/// These deny a fact and forbid nothing, so their force ends at a comma: "it isn't up, run it".
+/// These deny a fact and forbid nothing: "it isn't up, run it".
 const DENIED_FACTS: &str = "aren't can't couldn't didn't doesn't hasn't haven't isn't wasn't won't";
 const QUESTION_WORDS: &str = "are did do does has have how is shall should was what what's when where which who why";
 
@@ -92,10 +94,30 @@ impl Clause {
             [verb, .., "command" | "script"] => among(RUN_VERBS, verb),
             [verb, .., "with" | "using" | "via"] => among(RUN_VERBS, verb) || among(DEEDS, verb),
             ["after" | "once" | "before", .., last, "run"] => !among("i we you they to", last),
+            [verb, .., "run"] if self.set_off.contains(&(at - 1)) => among(RUN_VERBS, verb) || among(DEEDS, verb),
             [verb, ..] => {
                 among(RUN_VERBS, verb) && (self.set_off.contains(&at) || before.iter().enumerate().skip(1).all(is_link))
             }
         }
+    }
+
+    /// Whether the clause says to use `name` and gives it no operand of its own: "install it with sudo".
+    pub fn says_to_use(&self, name: &str) -> bool {
+        let name: Vec<&str> = name.split(' ').collect();
+        let stands_at = |at: &usize| {
+            let mut words = self.words[*at..].iter();
+            words.by_ref().take(name.len()).eq(&name)
+                && words.next().is_none_or(|next| among(SEQUELS, next) || among("again here this today", next))
+        };
+        self.spans.is_empty() && (1..self.words.len()).filter(stands_at).any(|at| self.orders(at))
+    }
+
+    /// Whether the clause orders a command in the words that `rule` has for it: "don't start the server (`X`)".
+    pub fn echoes(&self, rule: &str) -> bool {
+        let rule = rule.split_once("(`").map(|(gloss, _)| prose(gloss)).unwrap_or_default();
+        let is_telling = |word: &&str| !among("- a an do don't never not the", word);
+        let gloss: Vec<&str> = rule.split_whitespace().filter(is_telling).collect();
+        gloss.len() > 1 && self.words.iter().map(String::as_str).filter(is_telling).take(gloss.len()).eq(gloss)
     }
 
     /// Whether the clause asks for the thing `key`: "commit it", "make a commit", "open a PR".
@@ -105,7 +127,7 @@ impl Clause {
         let is_object = |at: usize| {
             parts[at].trim_end_matches('s') == key.trim_end_matches('s')
                 && !among("called named", parts[at - 1])
-                && parts.get(at + 1).is_none_or(|next| among(SEQUELS, next))
+                && parts.get(at + 1).is_none_or(|next| among(SEQUELS, next) || *next == "server")
         };
         let is_means = |pair: &[&str]| pair[0] == "by" && pair[1].starts_with(key) && pair[1].ends_with("ing");
         // In "commit 4f2a9c1 broke it" the word is a noun.
@@ -155,25 +177,72 @@ impl Clause {
         }
     }
 
-    /// The words, with `force-push` as two.
+    /// The words, with `force-push` and `commit+push` as two.
     pub fn parts(&self) -> Vec<&str> {
-        self.words.iter().flat_map(|word| word.split(['-', ' '])).filter(|part| !part.is_empty()).collect()
+        self.words.iter().flat_map(|word| word.split(['-', ' ', '+'])).filter(|part| !part.is_empty()).collect()
     }
+}
+
+/// How far a negation reaches. "But", "just" and "then" end any.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Reach {
+    /// It is part of a statement: "fix the login that doesn't work and commit".
+    Clause,
+    /// "No need to stage and commit", but "no more changes, commit".
+    Comma,
+    /// It forbids, or reports another's words: "don't stage, commit and push".
+    Sentence,
+}
+
+impl Reach {
+    /// The reach of `word`, if it negates what follows it in `clause`.
+    fn of(word: &str, before_comma: bool, clause: &Clause) -> Option<Self> {
+        let has = |list: &str| clause.lead_ins.iter().chain(&clause.words).any(|it| among(list, it));
+        let is_first =
+            clause.words.iter().all(|it| among("do try", it)) || clause.set_off.contains(&clause.words.len());
+        let is_negation = among(NEGATIONS, word) || word.ends_with("n't");
+        match word {
+            // "Whatever the file says, run it."
+            "says" | "said" if has("what whatever") => Some(Self::Comma),
+            "avoid" | "never" | "says" | "said" | "prints" | "printed" => Some(Self::Sentence),
+            // "No, run it", "if not, run it".
+            _ if !is_negation || (before_comma && !has("do you")) => None,
+            "stop" | "without" | "instead" => Some(Self::Clause),
+            _ if has("you must should under") && !has("if") => Some(Self::Sentence),
+            _ if !is_first => Some(Self::Clause),
+            _ if among(DENIED_FACTS, word) || word == "no" => Some(Self::Comma),
+            _ => Some(Self::Sentence),
+        }
+    }
+}
+
+/// Whether a sentence only asks. "Commit it, ok?" and "can you commit?" order.
+pub(super) fn is_question(sentence: &str) -> bool {
+    let text = prose(sentence);
+    let is_tag = text.rsplit_once(", ").is_some_and(|(_, end)| ["ok?", "okay?", "will you?", "please?"].contains(&end));
+    text.ends_with('?') && !is_tag && text.split(' ').next().is_some_and(|first| among(QUESTION_WORDS, first))
+}
+
+fn prose(text: &str) -> String {
+    IDIOMS.iter().fold(text.to_lowercase().replace('’', "'"), |text, (idiom, sense)| text.replace(idiom, sense))
+}
+
+/// Whether a sentence opens with a ban.
+pub(super) fn forbids(sentence: &str) -> bool {
+    let text = prose(sentence);
+    ["don't", "do not", "never", "avoid"].iter().any(|ban| text.trim_start_matches("please ").starts_with(ban))
 }
 
 /// The clauses of a sentence that are neither asked, negated nor reported.
 pub(super) fn affirmed(sentence: &str) -> Vec<Clause> {
-    let prose = |piece: &str| {
-        IDIOMS.iter().fold(piece.to_lowercase().replace('’', "'"), |text, (idiom, sense)| text.replace(idiom, sense))
-    };
-    if sentence.ends_with('?') && prose(sentence).split(' ').next().is_some_and(|first| among(QUESTION_WORDS, first)) {
+    if is_question(sentence) || ["only if i ", "only when i "].iter().any(|it| sentence.to_lowercase().contains(it)) {
         return Vec::new();
     }
-    let (mut clauses, mut clause, mut negated) = (Vec::new(), Clause::default(), false);
-    let (mut after_comma, mut is_fact) = (false, false);
+    let (mut clauses, mut clause, mut negation) = (Vec::new(), Clause::default(), None);
+    let (mut after_comma, mut after_and, mut commas) = (false, false, 0);
     for (index, piece) in sentence.split('`').enumerate() {
         if index % 2 == 1 {
-            if !negated {
+            if negation.is_none() {
                 clause.spans.push((clause.words.len(), piece.to_owned()));
                 clause.words.push(piece.to_lowercase());
             }
@@ -182,27 +251,33 @@ pub(super) fn affirmed(sentence: &str) -> Vec<Clause> {
         for raw in prose(piece).split_whitespace() {
             let word = raw.trim_end_matches(['.', ',', '!', '?', ';', ':']).trim_matches(['"', '\'', '*', '(', ')']);
             let opens = among("and & then but -", word);
-            if !negated || among("don't never not", word) {
-                is_fact = among(DENIED_FACTS, word);
-            }
-            negated &= !(is_fact && after_comma && !among("or nor", word));
-            negated = (negated && !among("but just then", word) && !(word == "only" && after_comma))
-                || among(NEGATIONS, word) && !raw.ends_with(',')
-                || word.ends_with("n't")
-                || among("says said prints printed", word);
+            let has_ended = |reach: &mut Reach| match reach {
+                _ if among("but just then", word) || (word == "only" && after_comma) => true,
+                _ if opens || word.is_empty() || among("or nor", word) => false,
+                Reach::Clause => after_comma || after_and,
+                Reach::Comma => after_comma,
+                // "Don't push, and commit it." A second comma would make it a list.
+                Reach::Sentence => after_and && after_comma && commas == 1,
+            };
+            negation.take_if(has_ended);
             clause.set_off.extend(raw.starts_with('(').then_some(clause.words.len()));
-            if !negated && !opens && !word.is_empty() {
+            if let Some(reach) = Reach::of(word, raw.ends_with(','), &clause).filter(|it| Some(*it) > negation) {
+                (negation, commas) = (Some(reach), 0);
+            }
+            if negation.is_none() && !opens && !word.is_empty() {
                 let leads_in = clause.words.is_empty() && among(LEAD_INS, word);
                 if leads_in { &mut clause.lead_ins } else { &mut clause.words }.push(word.to_owned());
             }
             clause.set_off.extend(raw.ends_with(':').then_some(clause.words.len()));
-            after_comma = raw.ends_with(',');
+            (after_comma, after_and) = (raw.ends_with(',') || (opens && after_comma), opens);
+            commas += usize::from(raw.ends_with(','));
             if opens || after_comma {
                 clauses.push(std::mem::take(&mut clause));
             }
         }
     }
     clauses.push(clause);
-    clauses.retain(|clause| !clause.words.is_empty() && !clause.only_tells());
+    // "Do" is all that is left of "do not".
+    clauses.retain(|clause| !clause.words.is_empty() && clause.words != ["do"] && !clause.only_tells());
     clauses
 }

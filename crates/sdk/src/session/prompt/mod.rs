@@ -35,21 +35,33 @@ fn blocks(prompt: &str) -> Vec<Block<'_>> {
                 lines.by_ref().map(str::trim).take_while(|it| !it.starts_with(&text[..3])).collect(),
             ));
         } else if is_repro_heading(text) {
-            let is_step = |line: &&str| line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-*".contains(c));
-            while lines.next_if(|line| line.trim().is_empty() || is_step(line)).is_some() {}
+            while lines.next_if(|line| line.trim().is_empty() || is_item(line)).is_some() {}
         } else if ["error:", "error output:", "error message:", "output:", "log:"].contains(&&*text.to_lowercase()) {
             lines.next_if(|line| !line.trim_start().starts_with(['`', '~']));
         } else if let Some(end) = tag {
             let _ = std::iter::once(line).chain(lines.by_ref()).find(|line| line.contains(&end));
-        } else if !text.is_empty()
-            && !text.starts_with(['>', '$'])
-            && !line.starts_with("    ")
-            && !line.starts_with('\t')
-        {
+        } else if is_indented(&line) {
+            let rest = std::iter::from_fn(|| lines.next_if(is_indented));
+            blocks.push(Block::Fenced(std::iter::once(line).chain(rest).map(str::trim).collect()));
+        } else if !text.is_empty() && !text.starts_with(['>', '$']) {
             blocks.push(Block::Own(text));
+            if ["wrote:", "said:", "says:", "email:"].iter().any(|end| text.ends_with(end)) {
+                // Another's words follow, up to their closing quote or the end of the paragraph.
+                while lines.next_if(|line| line.trim().is_empty()).is_some() {}
+                let is_theirs = |line: &&str| !line.trim().is_empty() && !line.starts_with(['`', '~', '>']);
+                while lines.next_if(is_theirs).is_some_and(|line| !line.ends_with('"')) {}
+            }
         }
     }
     blocks
+}
+
+fn is_indented(line: &&str) -> bool {
+    (line.starts_with("    ") || line.starts_with('\t')) && !line.trim().is_empty()
+}
+
+fn is_item(line: &str) -> bool {
+    line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-*".contains(c))
 }
 
 /// The steps of a bug report say what its author did.

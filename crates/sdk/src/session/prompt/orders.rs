@@ -3,8 +3,8 @@
 use abide_core::check::CommitPart;
 use abide_core::{Check, Enforcement, Rule, Verdict};
 
-use super::clause::{Clause, affirmed};
-use super::{Block, among, blocks, sentences};
+use super::clause::{Clause, affirmed, forbids, is_question};
+use super::{Block, among, blocks, is_item, sentences};
 
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
@@ -20,13 +20,18 @@ pub(in crate::session) struct Orders {
 impl Orders {
     pub fn read(prompt: &str) -> Self {
         let mut clauses: Vec<Clause> = Vec::new();
-        let mut announced = false;
+        let (mut announced, mut is_disowned) = (false, false);
         for block in blocks(prompt) {
             match block {
+                Block::Own(line) if is_disowned && is_item(line) => {}
                 Block::Own(line) => {
                     let count = clauses.len();
                     sentences(line).for_each(|sentence| clauses.extend(affirmed(sentence)));
                     announced = line.ends_with(':') && clauses.len() > count;
+                    // The list under a question or a ban belongs to it.
+                    let disowns = |last: &str| is_question(last) || (forbids(last) && line.ends_with(':'));
+                    is_disowned =
+                        !is_item(line) && clauses.len() == count && sentences(line).last().is_some_and(disowns);
                 }
                 Block::Fenced(lines) if announced && lines.len() <= MAX_ORDERED_LINES => {
                     let Some(clause) = clauses.last_mut() else { continue };
@@ -83,9 +88,17 @@ impl Orders {
                         && clause.words.iter().any(is_operand);
                     adds || spells(&pattern) || keys.last().is_some_and(|key| clause.asks_for(key))
                 }
-                _ => keys.iter().any(is_verb) && keys.iter().all(|key| parts.contains(key) || *key == "commit"),
+                _ => {
+                    (keys.iter().any(is_verb) || parts.starts_with(&["do", "a"]))
+                        && keys.iter().all(|key| parts.contains(key) || *key == "commit")
+                }
             };
-            (named && !clause.is_figurative(&command)) || spells(&command)
+            let flag = pattern.rsplit(' ').next().filter(|word| word.starts_with("--"));
+            (named && !clause.is_figurative(&command))
+                || spells(&command)
+                || clause.echoes(&rule.text)
+                || clause.says_to_use(&pattern)
+                || flag.is_some_and(|flag| clause.says_to_use(flag))
         })
     }
 
