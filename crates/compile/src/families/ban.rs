@@ -62,6 +62,10 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     let mut purpose = [&clause.purpose[..], &context.setting.condition].concat();
     purpose.extend(take_condition(&mut terms));
     let mut place = clause.place.clone();
+    // "It must not call ...", in a section on some files.
+    if context.outer.names_files() && matches!(terms[..], [it, force, ..] if it.says("it") && force.is(Pivot)) {
+        terms.remove(0);
+    }
     let doer = take_subject(&mut terms)?;
     // "The app cannot write to `config/`" is about what the program does when it runs.
     if !doer.is_empty()
@@ -163,7 +167,7 @@ fn take_places(terms: &mut Vec<Term<'_>>) -> Place {
     let is_from_kind = terms
         .find(From)
         .is_some_and(|from| (terms[..from].has(Span) || terms[0].is_participle()) && !terms[from..].has(Span));
-    if terms.has(Call | Read) || (imports_package || is_from_kind) && terms.has(Import | Use) {
+    if terms.has(Call | Read) || terms.says("link") || (imports_package || is_from_kind) && terms.has(Import | Use) {
         prepositions |= From;
     }
     let mut place = Place::take(terms, prepositions);
@@ -339,6 +343,12 @@ impl<'a> Ban<'_, 'a> {
             return self
                 .thing(words, purpose)
                 .map(|_| vec![command::draft(format!("no {}", examples.texts(Span)[0]), commands, unless)]);
+        }
+        // "No filler words such as "simply" in the docs". With no place, that may be about replies.
+        let is_written = self.place.names_files() || !self.place.regions.is_empty() || words.has(Commit);
+        for quote in examples.iter().filter(|term| term.is(Quote) && words.has(Word) && is_written) {
+            let found = self.thing(&[Term::implied("word", Word), *quote], purpose)?;
+            found.into_iter().for_each(|draft| merge(&mut drafts, draft));
         }
         for example in examples.iter().filter(|term| term.is(Span)) {
             let is_directive =

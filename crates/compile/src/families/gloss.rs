@@ -3,7 +3,7 @@
 use super::text::{is_address, is_directive};
 use crate::grammar::Tag::*;
 use crate::grammar::{Tags, Term, Terms};
-use crate::knowledge::packages::FUNCTIONS;
+use crate::knowledge::packages::{FUNCTIONS, GLOBALS};
 
 /// After "the", these pick out some uses of the code.
 const SELECTIVE: &str =
@@ -12,12 +12,12 @@ const LONGEST: usize = 3;
 
 /// Makes them idle.
 pub(super) fn pass_over(terms: &mut [Term<'_>]) {
-    // "It is off limits to agents".
-    if let [.., link, agent] = terms
-        && link.is(To | For | With)
-        && agent.is(Agent)
+    // "It is off limits to agents", "it must not be changed by you".
+    if let Some(at) = terms.iter().rposition(|term| !term.is(Filler))
+        && terms[at].is(To | For | With)
+        && terms[at..].has(Agent)
     {
-        link.tags = Filler.into();
+        terms[at].tags = Filler.into();
     }
     // "Never run `dropdb`, on any machine".
     if let [start @ .., link, any, noun] = terms
@@ -54,9 +54,13 @@ pub(super) fn pass_over(terms: &mut [Term<'_>]) {
         if is_role || is_directive(code.text) && terms[at - 1].says("inline") {
             terms[at - 1].tags = Filler.into();
         }
-        if code.text.starts_with('<') {
-            terms[..at].iter_mut().filter(|word| word.says("render")).for_each(|word| word.tags = Use.into());
-        }
+        // To touch a function is to change it, but to touch `localStorage` is to use it.
+        let verb = match code.text {
+            name if GLOBALS.has(name) => "touch",
+            tag if tag.starts_with('<') => "render",
+            _ => "",
+        };
+        terms[..at].iter_mut().filter(|word| word.says(verb)).for_each(|word| word.tags = Use.into());
         // "`use super::*` and other glob imports".
         if let [_, and, other, ..] = &mut terms[at..]
             && and.is(And)

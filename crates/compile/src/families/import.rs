@@ -71,7 +71,7 @@ fn module(thing: &Thing<'_, '_>, span: &Term<'_>, place: Place) -> Option<Vec<Dr
         || written != span.text && !span.text.starts_with('<')
         || packages::is_package(written) && !terms.has(Call)
         || written.contains('/') && !files::starts_like_folder(written) && !written.contains('.') && terms.has(Use);
-    let is_spelled = !written.is_empty() && written.chars().all(|c| c.is_alphanumeric() || "@/._-:*~".contains(c));
+    let is_spelled = !written.is_empty() && written.chars().all(|c| c.is_alphanumeric() || "@/._-:*~+".contains(c));
     if !is_spelled || !(is_evident || is_said) || terms.has(Add) && span.is(Path) && !is_evident {
         return None;
     }

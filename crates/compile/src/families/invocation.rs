@@ -73,9 +73,12 @@ fn targeted(terms: &[Term<'_>]) -> Option<Vec<String>> {
         .then(|| Some(vec![format!("{} --{flag} {}", pattern(command)?, target.text)]))?
 }
 
-/// "Never push to the `upstream` remote", "never open a pull request against `main`".
+/// "Never push to the `upstream` remote", "never open a pull request against `main`", "never check out `main`".
 fn sent_to(terms: &[Term<'_>]) -> Option<Vec<String>> {
     let [name] = terms.texts(Span)[..] else { return None };
+    if terms.says("check_out checkout") && terms.are_all_or(Span | Branch, "check_out checkout") && !terms.has(Path) {
+        return Some(["checkout", "switch"].map(|deed| format!("git {deed} {name}")).into());
+    }
     let is_remote = terms.has(Push) && (terms.says("remote") || ["upstream", "origin"].contains(&name));
     let command = match () {
         () if name.contains(' ') => return None,

@@ -9,9 +9,6 @@ use crate::grammar::Tag::*;
 use crate::grammar::{Place, Term, Terms};
 use crate::knowledge::files::{self, TEST_NAMES};
 
-/// Nouns for whole files, which say nothing more than the folder that holds them.
-const KINDS_OF_FILE: &str = "fixture asset artifact artefact bundle cassette recording copy stub binding translation template output golden baseline";
-
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
     let verbs = Edit | Create | Add | Delete | Read | Commit | Put | Live | Name | Use | Write;
@@ -20,15 +17,17 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let is_echo = |term: &Term<'_>| {
         !term.is(Span)
             && terms.has(Edit | Delete)
-            && thing.place.paths.iter().any(|path| files::mentions(path, term.stem) || term.says(KINDS_OF_FILE))
+            && thing.place.paths.iter().any(|path| files::mentions(path, term.stem) || term.says(files::WHOLE_FILES))
     };
     // "Never create a `utils` folder".
     let is_new_folder = terms.says("folder directory") && terms.has(Create | Add | Name | New);
     let is_plain = terms.iter().all(|term| {
         is_echo(term)
             || [*term].are_all_or(verbs | nouns | Pronoun, "generated auto vendored other once they've control git")
+            || term.says(files::WHOLE_FILES) && terms.iter().any(|it| it.is(Path) && it.text.starts_with(['.', '*']))
             || (term.is(Span) || term.says("called")) && is_new_folder
             || term.is(Contain) && terms.has(File)
+            || term.is(With) && terms.has(Extension)
             || term.says("print display dump") && terms.has(Path)
             || term.says("version") && terms.says("control")
     });
@@ -43,7 +42,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         return None;
     }
     let mut place = Place::gather(terms);
-    place.tests = place.tests.filter(|_| !terms.says(KINDS_OF_FILE));
+    place.tests = place.tests.filter(|_| !terms.says(files::WHOLE_FILES));
     place.languages.extend(&thing.place.languages);
     place.source = false;
     // "Use `wrangler.jsonc`, not `.toml`" is about one file.
@@ -72,8 +71,15 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         _ => "no edits",
     };
     let name = format!("{deed} {}", label(thing, &place));
+    let is_about_new_files = forbid == [Access::Create];
     let is_bounded = place.names_files() || !thing.clause.except.is_empty();
     let mut draft = Draft::new(name, Check::Path(build!(PathCheck { forbid })), place);
+    // "Directly in `src/`" leaves its folders open.
+    let is_shallow = |pair: &[Term<'_>]| pair[0].says("directly straight") && pair[1].is(In);
+    if is_about_new_files && thing.clause.terms.windows(2).any(is_shallow) {
+        let paths = thing.place.paths.iter().map(|path| format!("{}/*/**/*.*", path.trim_end_matches('/'))).collect();
+        draft.except.push(Place { paths, ..Place::default() });
+    }
     if terms.says("other") && thing.clause.except.is_empty() {
         let spared = thing.cures().filter(|code| files::looks_like_path(code) && !files::is_folder(code));
         let paths = Some(spared.map(String::from).collect::<Vec<_>>()).filter(|paths| !paths.is_empty())?;

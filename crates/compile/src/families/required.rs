@@ -16,7 +16,7 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     if clause.force == Force::Ban || !context.setting.condition.is_empty() || context.setting.domain == Domain::Chat {
         return None;
     }
-    one_form(clause, context).or_else(|| header(clause, context).map(|draft| vec![draft]))
+    one_form(clause, context).or_else(|| header(clause, context))
 }
 
 /// "Use named exports", "imports must be absolute".
@@ -48,7 +48,7 @@ fn one_form(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>
 }
 
 /// "Every new `.go` file must begin with `// SPDX-License-Identifier: MIT`".
-fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
+fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
     let terms = &clause.terms[..];
     let is_universal = clause.force == Force::Must
         || terms.texts(Span) == ["#pragma once"] && terms.says("header")
@@ -57,7 +57,7 @@ fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
     let (files, text): (Vec<Term<'_>>, Vec<Term<'_>>) = terms.iter().partition(|term| {
         term.is(Path | Kind | File | Source | Tests | Production) || term.says("module script crate page document")
     });
-    let words = Start | Contain | Need | Add | Use | Put | Line | Comment | In | To | With | Syntax | Word;
+    let words = Start | Contain | Need | Add | Use | Put | Line | Comment | In | To | With | Syntax | Word | And;
     let is_about_files = files.has(File | Path)
         || files.iter().any(|term| term.text.to_lowercase().contains("script") && term.text.contains(' '))
         || text.texts(Span).iter().any(|line| home_of(line).is_some())
@@ -74,25 +74,31 @@ fn header(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Draft> {
     if let Some(entry) = HEADERS.find(&text, words - Syntax).filter(|_| !text.has(Span) || clause.examples.is_empty()) {
         let (pattern, names) = entry.meaning;
         place.names.extend((place.names.is_empty() && !names.is_empty()).then(|| names.to_owned()));
-        return Some(Draft::text(entry.id, pattern, Mode::Require, place));
+        return Some(vec![Draft::text(entry.id, pattern, Mode::Require, place)]);
     }
-    let [wanted] = [text.texts(Span | Quote), clause.examples.texts(Span | Quote)].concat()[..] else { return None };
+    let wanted = [text.texts(Span | Quote), clause.examples.texts(Span | Quote)].concat();
     let is_plain = text.are_all_or(
         words | Span | Quote,
         "header license licence copyright spdx magic shebang guard notice banner exact exactly",
     );
-    let line = wanted.lines().find(|line| line.contains(char::is_alphanumeric))?.trim();
-    // "Files must use `logger`" asks it only of those that log.
-    let is_statement = line.contains([' ', '#']) || is_opening || files.says("dockerfile") && terms.says("instruction");
-    if place.names.is_empty() {
-        place.names.extend(home_of(line).map(String::from));
+    if !is_plain || wanted.is_empty() || wanted.len() > 1 && (text.says("or") || !clause.examples.is_empty()) {
+        return None;
     }
-    let is_first = terms.has(Start)
-        && (line.starts_with("//") || line.starts_with("# ") || line.starts_with("#!"))
-        && !wanted.contains('\n');
-    let start = if is_first { r"\A(?:#!.*\n)?\s*" } else { "" };
-    (is_plain && is_statement)
-        .then(|| Draft::text(format!("require {line}"), format!("{start}{}", lenient(line)), Mode::Require, place))
+    // "Files must use `logger`" asks it only of those that log.
+    let is_line = is_opening || files.says("dockerfile") && terms.says("instruction");
+    let draft = |(at, wanted): (usize, &&str)| {
+        let line = wanted.lines().find(|line| line.contains(char::is_alphanumeric))?.trim();
+        let mut place = place.clone();
+        if place.names.is_empty() {
+            place.names.extend(home_of(line).map(String::from));
+        }
+        let is_comment = ["//", "# ", "#!"].iter().any(|start| line.starts_with(start));
+        let is_first = at == 0 && terms.has(Start) && is_comment && !wanted.contains('\n');
+        let pattern = format!("{}{}", if is_first { r"\A(?:#!.*\n)?\s*" } else { "" }, lenient(line));
+        (is_line || line.contains([' ', '#']))
+            .then(|| Draft::text(format!("require {line}"), pattern, Mode::Require, place))
+    };
+    wanted.iter().enumerate().map(draft).collect()
 }
 
 /// The files in which a line of code can stand, where its spelling shows that.

@@ -92,8 +92,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             || term.is(words)
             || std::ptr::eq(term, object)
             || terms.says("spell") && term.says("it as")
-            || term.is(Start) && terms.has(Literal)
-            || term.is(To) && terms.has(Word)
+            || term.is(Start) && (terms.has(Literal) || thing.place.commit_parts == [CommitPart::Message])
+            || term.is(To) && (terms.has(Word) || terms.says("link"))
             || term.says("link url host address domain port trailer footer")
     };
     if !terms.iter().all(is_accounted) || object.text.contains('\n') || object.text.is_empty() {
@@ -105,12 +105,16 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             .filter(|_| terms.says("remove delete drop strip") && thing.clause.cure.is_empty() && !object.is(Path))?;
         return Some(vec![Draft::text(format!("keep {}", object.text), pattern, Mode::Keep, scope)]);
     }
+    if terms.has(Start) && own.commit_parts == [CommitPart::Message] {
+        let pattern = format!("(?i)^{}", literal(object.text));
+        return Some(vec![commit::draft(&name, CommitPart::Subject, &pattern, Mode::Ban)]);
+    }
     let is_bare = terms.has(Directly) || terms.says("blanket");
     let is_narrowed = thing.cures().any(|cure| narrows(cure, object.text));
     let is_data = |path: &String| {
         path.contains("/workflows") || [".json", ".toml", ".yaml", ".yml"].iter().any(|end| path.ends_with(end))
     };
-    let is_foreign = is_prose(&own) && !own.paths.is_empty()
+    let is_foreign = (is_prose(&own) || thing.clause.terms.says("manifest chart playbook")) && !own.paths.is_empty()
         || !scope.names.is_empty() && scope.languages.is_empty() && !scope.names[0].ends_with("/**")
         || !own.paths.is_empty() && own.paths.iter().all(is_data);
     let looks_like_call = (object.text.contains(['(', '.', '!']) || object.text.contains('_') && own.paths.is_empty())
@@ -160,8 +164,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
 
 /// A URL, a host name or an IP address.
 pub(super) fn is_address(text: &str) -> bool {
-    let is_host =
-        [".com", ".org", ".io", ".net", ".internal"].iter().any(|end| text.ends_with(end)) && !text.starts_with("java");
+    let is_host = [".com", ".org", ".io", ".net", ".internal", ".dev"].iter().any(|end| text.ends_with(end))
+        && !text.starts_with("java");
     text.contains("://") || is_host || text == "localhost" || crate::knowledge::files::is_ip_range(text)
 }
 

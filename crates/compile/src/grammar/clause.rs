@@ -221,6 +221,13 @@ impl<'a> Clause<'a> {
             terms.splice(at.., [Term::implied("", Forbidden)]);
             return;
         }
+        // "`pulumi up` may only be run by CI" is "may be run only by CI".
+        if let Some((only, by)) = terms.find(Only).zip(terms.find(With)).filter(|(only, by)| only < by)
+            && terms[only + 1..by].are_all(Run | Use)
+            && terms[by..].has(Human)
+        {
+            terms[only..by].rotate_left(1);
+        }
         let Some(only) = terms.find(Only) else { return };
         let is_rule = terms.has(Must | May)
             || terms[only].text.ends_with("ed")

@@ -44,8 +44,8 @@ const WORDS: &[(Tag, &str)] = &[
     (Waive, "no need, need not, needn't, do|does not have|need to?, don't|doesn't have|need to?, not required|necessary|needed, \
         not|never mandatory|enforced, no longer, optional, don't hesitate|worry, do not hesitate|worry, don't be afraid, \
         do not be afraid, not forbidden|banned|prohibited, not a limit|rule|requirement, not a hard limit|rule, \
-        no rule|limit|ban|restriction|requirement, lifted, obsolete, no reason to avoid, never mind, does|do not apply, \
-        doesn't|don't apply, we used to, used to be, was|were banned|forbidden|prohibited, formerly, \
+        no rule|limit|ban|restriction|requirement, lifted, obsolete, no reason to avoid, never mind, does not apply, \
+        doesn't apply, do not apply to|in|here|there, don't apply to|in|here|there, we used to, used to be, was|were banned|forbidden|prohibited, formerly, \
         should not need to, shouldn't need to, don't|never avoid, do not avoid, \
         don't|never stop using, do not stop using, don't|not always, do not always, nothing forbids|bans|prohibits"),
     (Only, "only, exclusively, solely, restricted|confined|reserved"),
@@ -74,7 +74,7 @@ const WORDS: &[(Tag, &str)] = &[
         or it|you|the|ci will, in favor|favour of"),
     (Even, "even, not even, whether, including, regardless, no matter, especially, however small"),
     (Like, "e.g, eg, i.e, such as, like, for example|instance, namely"),
-    (So, "so, therefore, hence, thus, but, however, then, that|this means, in other words"),
+    (So, "so, therefore, hence, thus, but, however, then, that|this means, which|that|this is why, in other words"),
     (Likewise, "so|as is|are, neither|nor is|are, same goes|holds for, same applies to, same for, likewise, ditto, \
         this|that also? includes|covers"),
     (Apply, "apply, apply to|for|in, hold for|in"),
@@ -90,7 +90,7 @@ const WORDS: &[(Tag, &str)] = &[
         whatever you do, itself, themselves, one, single, automatically, on your own, blanket, naked, back, \
         from libc, from the standard library, for any purpose, in any shape or form, in your|the change|diff|patch, \
         in the final change|diff|patch, at any point|time, of any sort, simply, flatly, totally, outright, still, in particular, specifically, \
-        on|from your machine|laptop, lying around"),
+        on|from your machine|laptop, in place, during development, while developing, lying around"),
     (Be, "is, are, be, been, being, it's, they're, that's, stay, remain"),
     (Pronoun, "it, them, they, it's, they're, that's, this, these, those, that, one, ones, its"),
     (Here, "here, there, in here|there|it|them"),
@@ -142,7 +142,7 @@ const WORDS: &[(Tag, &str)] = &[
     (Need, "need, require, means, come with, accompanied by, paired with"),
     (Act, "force, amend, rebase, merge, squash, reset, revert, stash, publish, deploy, release, tag, skip, bypass, disable, \
         switch, kill, discard, sign, upgrade, work, cherry pick, circumvent, suppress, silence, nest, cast, indent, \
-        prune, wipe, destroy, approve"),
+        prune, wipe, destroy, approve, check out"),
     (Do, "check, verify, test, document, handle, return, log, validate, wrap, split, extract, reuse, maintain, treat, fix, \
         explain, describe, provide, ask, think, plan, review, respect, propagate, mock, sort, group, organize, separate, \
         limit, let, give, list, pin, replace, refactor, be, focus, look, search, understand, report, tell, cover, assert, \
@@ -162,7 +162,7 @@ const WORDS: &[(Tag, &str)] = &[
         decorator, attribute, directive, declaration, object, global, variable, identifier, property, field, element, tag, \
         trait, interface, struct, literal, pragma, marker, value, option, argument, loop, component, constant, feature, \
         symbol, name, family, c|c++ style, setting, instruction, chain, modifier, qualifier, specifier, shorthand, alias, \
-        suppression, notation, primitive, idiom, variant"),
+        suppression, notation, primitive, idiom, variant, optional chaining"),
     (Prop, "prop, jsx attribute, on a|any? jsx element"),
     (Module, "module, package, library, lib, crate, dependency, dep, gem, header, framework, namespace, sdk"),
     (Command, "command, cli, tool, flag, option, switch, script, target, subcommand, binary, shell, terminal, program, \

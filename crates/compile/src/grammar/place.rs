@@ -67,7 +67,10 @@ impl Place {
         let is_echo = |term: &Term<'_>| terms.iter().any(|path| path.is(Path) && files::mentions(path.text, term.stem));
         let is_gloss = || {
             terms.has(Path)
-                && (is_echo(term) || term.says("class handler script") || terms.get(at + 1).is_some_and(is_echo))
+                && (is_echo(term)
+                    || term.says("class handler script kubernetes helm ansible")
+                    || term.says(files::WHOLE_FILES) && term.text.ends_with('s')
+                    || terms.get(at + 1).is_some_and(is_echo))
         };
         term.is(place_words() | And | In | Here | Module)
             || term.says("identifier")

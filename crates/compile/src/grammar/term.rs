@@ -160,7 +160,8 @@ fn scan<'a>(text: &'a str, start: usize, first: char, tokens: &mut Vec<Term<'a>>
         tokens.extend(sign(text).map(|tags| Term { text, tags, start, end, ..Term::default() }));
         return end;
     }
-    if is_code(word) {
+    // In "boolean/`Option`", the slash is "or".
+    if is_code(word) && !(word.ends_with('/') && rest[word.len()..].starts_with('`')) {
         tokens.push(span(word, start, start + word.len()));
         return start + word.len();
     }

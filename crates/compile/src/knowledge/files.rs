@@ -113,6 +113,10 @@ static FOLDERS: Names = Names::new(
      include examples services modules server client backend frontend api core components migrations generated . .. ~",
 );
 
+/// Nouns for whole files, which say nothing more than a path beside them.
+pub(crate) const WHOLE_FILES: &str = "fixture asset artifact artefact bundle cassette recording copy stub binding translation \
+    template output golden baseline manifest chart playbook image";
+
 /// Kinds of code that lie in a folder of their name.
 pub(crate) static ROLES: Names = Names::new(
     "models views components services handlers routes serializers jobs workflows templates reducers resolvers repositories \
@@ -142,6 +146,7 @@ pub(crate) fn looks_like_path(text: &str) -> bool {
         || text.starts_with("/*")
         || text.contains("//")
         || is_ip_range(text)
+        || super::packages::is_package(text)
     {
         return false;
     }

@@ -6,7 +6,7 @@ use super::Names;
 
 /// Packages whose names mean nothing else, with or without backticks.
 static UNMISTAKABLE: Names = Names::new(
-    "lodash Lodash underscore.js ramda axios Axios jquery jQuery moment.js Moment.js dayjs date-fns redux Redux mobx enzyme \
+    "lodash Lodash underscore.js ramda axios Axios jquery jQuery moment.js Moment.js Day.js dayjs date-fns redux Redux mobx enzyme \
      styled-components node-fetch bluebird superagent sinon rxjs asyncio unittest numpy httpx pytz simplejson sqlalchemy pydantic thiserror eyre \
      lazy_static once_cell reqwest tokio async-std chrono openssl logrus testify gorm lombok Lombok Guava guava \
      Mockito mockito PowerMock log4j Log4j joda-time Joda-Time Newtonsoft.Json AutoMapper Boost nose luxon Luxon yup zod Zod \
@@ -27,6 +27,7 @@ const IMPORTED_AS: &[(&str, &str)] = &[
     ("logrus", "github.com/sirupsen/logrus"),
     ("testify", "github.com/stretchr/testify"),
     ("gorm", "gorm.io/gorm"),
+    ("day.js", "dayjs"),
     ("guava", "com.google.common"),
     ("mockito", "org.mockito"),
     ("powermock", "org.powermock"),
@@ -62,6 +63,12 @@ pub(crate) static FUNCTIONS: Names = Names::new(
      fit fdescribe xit xdescribe",
 );
 
+/// State that a runtime offers to all code.
+pub(crate) static GLOBALS: Names = Names::new(
+    "window document navigator globalThis localStorage sessionStorage indexedDB document.cookie window.location process.env \
+     import.meta.env os.environ sys.path sys.modules sys.argv ENV",
+);
+
 /// Methods, which people often write without their dot.
 const METHODS: &[(&str, &[Language])] = &[
     ("unwrap expect unwrap_unchecked unwrap_err", &[Rust]),
@@ -80,7 +87,7 @@ pub(crate) fn is_bare_name(word: &str) -> bool {
 }
 
 pub(crate) fn is_package(name: &str) -> bool {
-    UNMISTAKABLE.has(name) || PACKAGES.has(name)
+    UNMISTAKABLE.has(name) || PACKAGES.has(name) || CHILDLESS.has(name)
 }
 
 /// How the package that people call `name` is imported.

@@ -87,7 +87,9 @@ impl<'a> Lead<'a> {
         let has_force =
             part.terms.has(Never | Forbidden | Must | May | Instead) || part.terms[0].is(No | Cross | Only | Except);
         let is_contrast = || !Clause::read(part).cure.is_empty();
-        let is_confining = self.part.terms.has(In | Except | Consent) && part.terms[0].is(Never | No | Cross);
+        let is_confining = self.part.terms.has(In | Except | Consent)
+            && !self.part.terms.has(Must)
+            && part.terms[0].is(Never | No | Cross);
         self.binds && (is_answer || is_confining || !has_force && !is_contrast())
     }
 

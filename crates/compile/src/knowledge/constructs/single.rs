@@ -52,7 +52,7 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     entry("typedef", "typedef", &["typedef"], &[tree(&[Cpp, C], "typedef", "{kind:'type_definition'}")]),
     entry("auto", "", &["auto"], &[tree(&[Cpp], "auto", "{kind:'placeholder_type_specifier'}")]),
     entry("rtti", "rtti", &[], &[text(&[Cpp], r"\b(?:dynamic_cast|typeid)\b")]),
-    entry("function-macro", "function like macro", &[], &[tree(&[C, Cpp], "define", "{kind:'preproc_function_def'}")]),
+    entry("function-macro", "function like macro; macro argument|parameter + with preprocessor", &[], &[tree(&[C, Cpp], "define", "{kind:'preproc_function_def'}")]),
     entry("dynamic-allocation", "dynamic|heap allocation + memory", &[], &[calls(&[C], "malloc calloc realloc").if_named()]),
     entry("static-import", "static import", &["import static"], &[text(&[Java], r"\bimport\s+static\b")]),
     entry("field-injection", "field injection; autowired|inject field + constructor dependency with on", &[], &[
@@ -64,6 +64,7 @@ pub(super) const OTHERS: &[Entry<&[Form]>] = &[
     entry("class-variable", "class variable", &["@@"], &[tree(&[Ruby], "@@", "{kind:'class_variable'}")]),
     entry("for-loop", "for loop + iterate", &["for"], &[tree(&[Ruby], "for", "{kind:'for'}").if_named(), tree(JS, "for", "{kind:'for_statement'}").if_named()]),
     entry("backticks", "backtick + for command substitution", &[], &[tree(&[Shell], "`", "{kind:'command_substitution',regex:'^`'}")]),
+    entry("double-brackets", "double bracket + test conditional", &["[[ ]]", "[[", "[[ ... ]]"], &[tree(&[Shell], "[[", r"{kind:'test_command',regex:'^\\[\\['}")]),
     entry("single-brackets", "single bracket + test conditional", &["[ ]", "[", "[ ... ]"], &[tree(&[Shell], "[", r"{kind:'test_command',regex:'^\\[\\s'}")]),
     entry("none-equality", "", &["== None", "!= None"], &[text(&[Python], r"[=!]=\s*None\b")]),
     entry("broad-catch", "broad|generic|blanket except|catch|rescue + exception handler", &[], &[

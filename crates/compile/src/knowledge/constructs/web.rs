@@ -76,7 +76,7 @@ pub(super) const WEB: &[Entry<&[Form]>] = &[
     entry("triple-slash", "triple slash + reference", &["/// <reference>", "/// <reference />"], &[tree(&[TypeScript], "///", r"{kind:'comment',regex:'^///\\s*<reference'}")]),
     entry("prop-spreading", "spread prop + jsx", &["{...props}"], &[tree(JS, "...", "{kind:'spread_element',inside:{kind:'jsx_expression'}}")]),
     entry("index-key", "index key + array as for prop list", &["key={index}", "key={i}"], &[text(JS, r"\bkey=\{(?:i|idx|index)\}")]),
-    entry("optional-chaining", "optional chain", &["?."], &[text(JS, r"\?\.\D")]),
+    entry("optional-chaining", "optional_chaining", &["?."], &[text(JS, r"\?\.\D")]),
     entry("arrow-function", "arrow function", &[], &[tree(JS, "=>", "{kind:'arrow_function'}")]),
     entry("comma-operator", "comma operator", &[], &[tree(JS, ",", "{kind:'sequence_expression'}")]),
     entry("prototype-change", "extend|modify|patch|mutate prototype + monkey", &[], &[text(JS, r"\b[A-Z]\w*\.prototype\.\w+\s*=[^=]")]),

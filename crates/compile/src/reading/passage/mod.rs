@@ -199,7 +199,10 @@ impl<'a> Walk<'_, 'a> {
                 self.part(part, &mut sentence, is_final && is_last);
             }
         }
-        if terms.len() > LONGEST_SENTENCE && !sentence.finding.drafts.is_empty() {
+        // "`sandbox` (default: `true`): not recommended" describes a setting.
+        let is_setting =
+            matches!(terms, [name, open, word, ..] if name.is(Span) && open.is(Open) && word.says("default"));
+        if (terms.len() > LONGEST_SENTENCE || is_setting) && !sentence.finding.drafts.is_empty() {
             sentence.finding.drafts.clear();
         } else if !is_foreign && sentence.inexact.is_none() && sentence.finding.drafts.is_empty() {
             return;
@@ -273,7 +276,10 @@ impl<'a> Walk<'_, 'a> {
         }
         let topic =
             Topic::of(&own, sentence.text).or_else(|| Topic::of_ban(&clause, sentence.text).filter(|_| is_exact));
-        if let Some(topic) = topic {
+        // What is shown as good is not what a later "it" bans.
+        let is_praised =
+            lead.as_ref().is_some_and(|lead| lead.part.terms.len() == 1 && lead.part.terms.says("good right correct"));
+        if let Some(topic) = topic.filter(|_| !is_praised) {
             self.frame.topic = Rc::new(topic);
         }
         if introduces && (!is_exact || !clause.terms.has(Span)) {
