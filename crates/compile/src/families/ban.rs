@@ -312,6 +312,9 @@ impl<'a> Ban<'_, 'a> {
         let (words, examples) = means.map_or((terms, &self.clause.examples[..]), |at| terms.split_at(at));
         // An operator of the shell is no program: "with `nohup` or `&`".
         let examples: &[Term<'a>] = &examples.iter().filter(|it| it.text != "&").copied().collect::<Vec<_>>();
+        if examples.is_empty() {
+            return None;
+        }
         // A command with its flags says all that the words do.
         let is_spelled_out = examples.texts(Span).into_iter().all(|code| {
             means.is_none() && (is_flagged_command(code) || is_task(code))

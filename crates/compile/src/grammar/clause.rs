@@ -208,8 +208,8 @@ impl<'a> Clause<'a> {
         advance_only(terms);
         // "`kubectl apply` is for the platform team only", or "is reserved for" them.
         if let [.., only, _, people] = terms[..]
-            && only.says("reserved")
             && people.is(Human)
+            && only.says("reserved")
         {
             let at = terms.len() - 3;
             terms[at..].rotate_left(1);

@@ -65,7 +65,7 @@ fn fronted(terms: &mut Vec<Term<'_>>) {
             terms.rotate_left(length);
             terms.pop_if(|last| last.is(Comma));
         }
-        Some(first) if first.says("nowhere") => {
+        Some(first) if first.text.eq_ignore_ascii_case("nowhere") => {
             let Some(modal) = terms.find(May | Must) else { return };
             let verb = terms.find(Be).filter(|be| *be > modal).unwrap_or(modal + 1);
             terms.insert(verb, Term { tags: Never.into(), ..terms[modal] });

@@ -35,15 +35,18 @@ impl Place {
     pub fn read(terms: &[Term<'_>]) -> Option<Self> {
         // "In models": a role that a folder is named for.
         if let [start @ .., role] = terms
-            && files::ROLES.has(&role.text.to_lowercase())
+            && role.text.ends_with('s')
             && !role.is(Span)
             && start.iter().all(|term| term.is(Filler | Kind) && !term.is(Be))
+            && files::ROLES.has(&role.text.to_lowercase())
         {
             return Some(Self { paths: vec![format!("**/{}/", role.text.to_lowercase())], ..Self::gather(start) });
         }
         let named = terms.has(place_words() | Here | Module);
         let is_own_package = terms.windows(2).any(|it| it[0].says("this our") && it[1].says("crate package library"));
-        let is_role = |term: &Term<'_>| files::ROLES.has(term.text) && !terms.has(Path) && !term.is(Span);
+        let is_role = |term: &Term<'_>| {
+            term.text.ends_with('s') && !term.is(Span) && !terms.has(Path) && files::ROLES.has(term.text)
+        };
         let fits = |at: usize| terms[at].is_idle() || Self::fits(terms, at) && !is_role(&terms[at]);
         (named && (0..terms.len()).all(fits))
             .then(|| Self::gather(terms))

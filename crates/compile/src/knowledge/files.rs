@@ -141,19 +141,13 @@ pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
 
 pub(crate) fn looks_like_path(text: &str) -> bool {
     let is_spelled_so = text.chars().all(|c| c.is_alphanumeric() || "/._-*{},[]<>~@+?".contains(c));
-    if !is_spelled_so
-        || text.starts_with(['@', '<', '-', '['])
-        || text.starts_with("/*")
-        || text.contains("//")
-        || is_ip_range(text)
-        || super::packages::is_package(text)
-    {
+    if !is_spelled_so || text.starts_with(['@', '<', '-', '[']) || text.starts_with("/*") || text.contains("//") {
         return false;
     }
     let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.has(end) || end.starts_with('{'));
     let dotfile = text.get(1..).and_then(|rest| rest.find(['.', '*'])).map_or(text, |end| &text[..=end]);
-    (text.contains('/') && text.len() > 1)
-        || has_extension
+    // `10.0.0.0/8`, `math/rand` and `moment.js` only look like paths.
+    (text.contains('/') && text.len() > 1 || has_extension) && !is_ip_range(text) && !super::packages::is_package(text)
         || text.starts_with("*.")
         || DOTFILES.has(dotfile)
         || PLAIN_FILES.has(text)
