@@ -104,6 +104,15 @@ fn a_tool_or_flag_that_the_user_says_to_use_passes() {
 }
 
 #[test]
+fn the_rules_own_words_for_a_deed_ask_for_it() {
+    let stage = Stage::under("- Never create branches unless asked.\n");
+    stage.prompt("Create a branch predictor.");
+    stage.shell("git switch -c fix").is(Ask);
+    stage.prompt("Create a new branch called fix.");
+    stage.shell("git switch -c fix").passes();
+}
+
+#[test]
 fn a_git_verb_in_another_sense_orders_nothing() {
     let stage = Stage::under("- Never push unless asked.\n- Never run `git merge`.\n");
     for (prompt, command, effect) in [

@@ -20,6 +20,8 @@ const IDIOMS: &[(&str, &str)] = &[
     ("you mind running", "you run"),
     ("doesn't matter what", "whatever"),
     ("no matter what", "whatever"),
+    ("go ahead with", "run"),
+    ("proceed with", "run"),
     ("anything but", "not"),
     ("other than", "not"),
     (" so run", " then run"),
@@ -112,12 +114,21 @@ impl Clause {
         self.spans.is_empty() && (1..self.words.len()).filter(stands_at).any(|at| self.orders(at))
     }
 
-    /// Whether the clause orders a command in the words that `rule` has for it: "don't start the server (`X`)".
+    /// Whether the clause orders the deed in the words that `rule` has for it: "don't start the server (`X`)",
+    /// "never create branches unless asked".
     pub fn echoes(&self, rule: &str) -> bool {
-        let rule = rule.split_once("(`").map(|(gloss, _)| prose(gloss)).unwrap_or_default();
-        let is_telling = |word: &&str| !among("- a an do don't never not the", word);
-        let gloss: Vec<&str> = rule.split_whitespace().filter(is_telling).collect();
-        gloss.len() > 1 && self.words.iter().map(String::as_str).filter(is_telling).take(gloss.len()).eq(gloss)
+        fn stem(word: &str) -> Option<&str> {
+            (!among("- a an do don't never new not the", word)).then(|| word.trim_end_matches(['e', 's']))
+        }
+        let end = ["(`", " unless ", " without "].iter().filter_map(|mark| rule.find(mark)).min();
+        let rule = prose(&rule[..end.unwrap_or(0)]);
+        let deed: Vec<&str> = rule.split_whitespace().filter_map(stem).collect();
+        let mut words = self.words.iter().filter_map(|word| stem(word));
+        deed.len() > 1
+            && words.by_ref().take(deed.len()).eq(deed)
+            && words
+                .next()
+                .is_none_or(|next| SEQUELS.split(' ').chain(["called", "named"]).any(|it| stem(it) == Some(next)))
     }
 
     /// Whether the clause asks for the thing `key`: "commit it", "make a commit", "open a PR".
