@@ -443,7 +443,7 @@ fn is_distinctive(code: &str) -> bool {
 
 /// Whether `word` says how code is named or used, so that a piece of code beside it is only a sample.
 fn is_about_manner(word: &Term<'_>) -> bool {
-    word.says("name abbreviation prefix suffix unnecessary redundant needless excessive floating missing")
+    word.says("name abbreviation prefix suffix unnecessary redundant needless excessive floating missing duplicate")
         || word.text.starts_with("un") && word.is_participle()
 }
 

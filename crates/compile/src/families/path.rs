@@ -14,11 +14,14 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let verbs = Edit | Create | Add | Delete | Read | Commit | Put | Live | Name | Use | Write;
     let nouns = Path | Kind | File | Source | Tests | Extension | Existing | Root;
     // "Existing ADRs in `docs/adr/`": the word only repeats the path.
-    let is_echo = |term: &Term<'_>| {
-        !term.is(Span)
-            && terms.has(Edit | Delete)
-            && thing.place.paths.iter().any(|path| files::mentions(path, term.stem) || term.says(files::WHOLE_FILES))
-    };
+    let is_echo =
+        |term: &Term<'_>| {
+            !term.is(Span)
+                && terms.has(Edit | Delete)
+                && thing.place.paths.iter().any(|path| {
+                    files::mentions(path, term.stem) || term.says(files::WHOLE_FILES) && !files::is_mixed(path)
+                })
+        };
     // "Never create a `utils` folder".
     let is_new_folder = terms.says("folder directory") && terms.has(Create | Add | Name | New);
     let is_plain = terms.iter().all(|term| {
@@ -60,7 +63,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         return staging(&place).filter(|_| terms.has(Path) || terms.says("env_file"));
     }
     let forbid = accesses(thing, &place)?;
-    if place.tests == Some(TestCode::Only) && forbid == [Access::Create] && place.names.is_empty() {
+    if place.tests == Some(TestCode::Only) && forbid == [Access::Create] && place.names.is_empty() && !terms.has(Path) {
         // "No tests in `src/`" is about where files with a test's name lie.
         (place.names, place.tests) = (TEST_NAMES.iter().map(|name| name.to_string()).collect(), None);
     }

@@ -72,7 +72,9 @@ impl Place {
             terms.has(Path)
                 && (is_echo(term)
                     || term.says("class handler script kubernetes helm ansible")
-                    || term.says(files::WHOLE_FILES) && term.text.ends_with('s')
+                    || term.text.ends_with('s')
+                        && term.says(files::WHOLE_FILES)
+                        && !terms.texts(Path).into_iter().any(files::is_mixed)
                     || terms.get(at + 1).is_some_and(is_echo))
         };
         term.is(place_words() | And | In | Here | Module)

@@ -163,6 +163,11 @@ pub(crate) fn starts_like_folder(text: &str) -> bool {
     text.ends_with('/') || text.ends_with("/**") || text.split('/').next().is_some_and(|first| FOLDERS.has(first))
 }
 
+/// Whether `path` is a folder that holds files of many kinds, such as `src/`.
+pub(crate) fn is_mixed(path: &str) -> bool {
+    FOLDERS.has(path.trim_matches(['.', '/', '*']))
+}
+
 pub(crate) fn is_folder(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_dot_folder =
