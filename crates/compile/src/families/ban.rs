@@ -312,7 +312,9 @@ impl<'a> Ban<'_, 'a> {
         let (words, examples) = means.map_or((terms, &self.clause.examples[..]), |at| terms.split_at(at));
         // An operator of the shell is no program: "with `nohup` or `&`".
         let examples: &[Term<'a>] = &examples.iter().filter(|it| it.text != "&").copied().collect::<Vec<_>>();
-        if examples.is_empty() {
+        // In "never skip the tests (`npm test`)", the command is what is wanted.
+        let is_upheld = words.says(tools::LAPSES) && examples.texts(Span).into_iter().any(tools::is_check);
+        if examples.is_empty() || is_upheld {
             return None;
         }
         // A command with its flags says all that the words do.

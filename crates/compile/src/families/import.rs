@@ -1,6 +1,6 @@
 //! Bans on modules and dependencies.
 
-use abide_core::check::{ImportCheck, Mode};
+use abide_core::check::{CodeCheck, ImportCheck, Mode};
 use abide_core::{Check, Language, build};
 
 use super::Draft;
@@ -102,7 +102,13 @@ fn module(thing: &Thing<'_, '_>, span: &Term<'_>, place: Place) -> Option<Vec<Dr
     // "Use `import x.y`, not `from x import y`" is about the form of an import, not its module.
     let is_about_form = thing.cures().any(|cure| imported(cure) == written)
         || span.text.starts_with("from ") && !span.text.ends_with(['.', '…']);
-    (!is_about_form).then(|| vec![Draft::new(format!("no {name}"), Check::Import(check), place)])
+    // `import os` is enough to reach `os.path`.
+    let reached = (name == "os.path" && !terms.has(Import)).then(|| {
+        let check = build!(CodeCheck { names: vec![format!("{name}.*")], languages: vec![Language::Python] });
+        Draft::new(format!("no {name} use"), Check::Code(check), place.clone())
+    });
+    let imported = Draft::new(format!("no {name}"), Check::Import(check), place);
+    (!is_about_form).then(|| std::iter::once(imported).chain(reached).collect())
 }
 
 /// The module that `code` names: itself, or that of an import statement.

@@ -87,10 +87,31 @@ pub(crate) const QUERY_CLIENTS: &[(&str, &[&str])] = &[
 pub(crate) const SELECTIVE_AIMS: &str = "production prod staging live remote shared other large secret credential user main master \
     system global outside untrusted unknown external real own test";
 
+/// Words for falling short of a check.
+pub(crate) const LAPSES: &str = "bypass skip break ignore disable forget omit neglect fail failing failure broken red \
+    untested unformatted unchecked unverified error warning output weaken silence suppress";
+
+/// Whether `code` tests, lints, builds or generates, with no flag that makes it do less.
+pub(crate) fn is_check(code: &str) -> bool {
+    static CHECKS: Names = Names::new(
+        "test tests pytest jest vitest rspec tox nox check lint clippy build fmt format tsc typecheck mypy pyright ruff \
+        eslint prettier rubocop verify vet validate ci all gen generate codegen",
+    );
+    let evades = |word: &str| {
+        let word = word.to_lowercase();
+        let marks =
+            ["skip", "no-verify", "ignore", "allow", "exclude", "force", "update", "disable", "zero", "passwith"];
+        ["-x", "-u", "-k", "||"].contains(&word.as_str()) || marks.iter().any(|mark| word.contains(mark))
+    };
+    !code.starts_with(['-', '@', '#', '/'])
+        && !code.split(' ').any(evades)
+        && code.split([' ', ':']).any(|word| CHECKS.has(word))
+}
+
 /// Programs with so many uses that to ban one for a purpose is not to ban it.
 pub(crate) static VERSATILE: Names = Names::new(
     "git sed awk cat echo find curl python python3 node bash sh docker cargo go make cp mv \
-    grep rm chmod kill ls head tail gh aws gcloud az kubectl terraform helm xargs sleep tee touch",
+    grep rm chmod kill ls head tail gh aws gcloud az kubectl terraform helm xargs sleep tee touch ssh",
 );
 
 /// Tools of which a project uses one, with the commands by which each of them changes or runs it.
