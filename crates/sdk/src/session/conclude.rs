@@ -49,7 +49,7 @@ impl Session<'_> {
             quoted.extend(self.engine.judge(policy, &call.subject, |_| true).await.verdicts);
         }
         let ordered = |verdict: &Verdict| {
-            let Some(rule) = policy.rule(&verdict.rule_id).filter(|_| verdict.band != Band::Clear) else {
+            let Some(rule) = (verdict.band != Band::Clear).then(|| policy.rule(&verdict.rule_id)).flatten() else {
                 return false;
             };
             let starts_alike = |order: &Verdict| match (&order.excerpt, &verdict.excerpt) {
@@ -156,8 +156,9 @@ impl Session<'_> {
             self.tell_user_once(&format!("{place:?}"), message::note(rule, &verdicts));
         }
         if !verdicts.is_empty() || usage != Usage::default() {
-            let is_model = |rule: &abide_core::Rule| matches!(rule.check, Check::Model(_));
-            let tells = |it: &&Verdict| it.probability > 0.0 || policy.rule(&it.rule_id).is_some_and(is_model);
+            let for_model = policy.rules.iter().filter(|rule| matches!(rule.check, Check::Model(_)));
+            let for_model: BTreeSet<&String> = for_model.map(|rule| &rule.id).collect();
+            let tells = |it: &&Verdict| it.probability > 0.0 || for_model.contains(&it.rule_id);
             let telling = verdicts.iter().filter(tells).take(MAX_LOGGED);
             // A source line or a command may hold a secret.
             let logged = telling.cloned().map(|mut verdict| {
