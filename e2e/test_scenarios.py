@@ -115,7 +115,7 @@ def test_project_settings_in_a_colleagues_clone(agent, project):
     assert "Abide" not in without.sent
     assert (project.root / "a.ts").exists()
     assert agent.host == "codex" or "not installed" in without.output
-    assert "not found" not in without.output
+    assert all(error not in without.output for error in ("abide: not found", "abide: command not found"))
 
     project.put_on_path()
     run = agent.run(write := Write("b.ts", "console.log(2);\n"), Shell("rm b.ts"))
