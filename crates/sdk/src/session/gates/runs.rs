@@ -128,10 +128,12 @@ impl Session<'_> {
         candidates.extend(due.iter().cloned());
         let changed_since = |run: &Run| {
             let mut changed = self.changed_since(run, &candidates);
-            // Another agent's edit while the command ran may have come too late for it.
-            let during = self.started(&run.call).map_or(0..0, |started| started..run.since);
-            changed.extend(journal.turn().iter().filter_map(|record| match &record.fact {
-                Fact::Wrote { path, .. } if during.contains(&record.at) => Some(path.clone()),
+            // Another agent's edit while the command ran may have come too late for it. The journal's order tells which
+            // came after the start: a call's time is from the file system's clock, which lags behind an edit's.
+            let turn = journal.turn();
+            let start = turn.iter().rposition(|it| matches!(&it.fact, Fact::Opened { call } if *call == run.call));
+            changed.extend(turn[start.unwrap_or(turn.len())..].iter().filter_map(|record| match &record.fact {
+                Fact::Wrote { path, .. } if record.at < run.since => Some(path.clone()),
                 _ => None,
             }));
             changed
