@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use abide_core::gate::{Facts, Run, RunEnd};
-use abide_core::journal::Fact;
+use abide_core::journal::{Fact, Record};
 use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::text::fingerprint;
 use abide_core::{Check, Outcome};
@@ -70,12 +70,9 @@ impl Session<'_> {
 
     /// After a `cd` to another project, a command says nothing of this one. A folder above may well include it.
     fn is_elsewhere(&self, command: &Invocation) -> bool {
-        let (Some(root), Ok(folder)) = (self.engine.root(), self.cwd().join(&command.folder).canonicalize()) else {
-            return false;
-        };
-        !command.folder.is_empty()
-            && self.engine.workspace.locate(&folder).is_none()
-            && !resolve(root).starts_with(&folder)
+        let Some(root) = self.engine.root().filter(|_| !command.folder.is_empty()) else { return false };
+        let Ok(folder) = self.cwd().join(&command.folder).canonicalize() else { return false };
+        self.engine.workspace.locate(&folder).is_none() && !resolve(root).starts_with(&folder)
     }
 
     /// A subagent's report is a run, if a rule names that subagent.
@@ -130,9 +127,7 @@ impl Session<'_> {
             let mut changed = self.changed_since(run, &candidates);
             // Another agent's edit while the command ran may have come too late for it. The journal's order tells which
             // came after the start: a call's time is from the file system's clock, which lags behind an edit's.
-            let turn = journal.turn();
-            let start = turn.iter().rposition(|it| matches!(&it.fact, Fact::Opened { call } if *call == run.call));
-            changed.extend(turn[start.unwrap_or(turn.len())..].iter().filter_map(|record| match &record.fact {
+            changed.extend(from_start_of(&run.call, journal.turn()).iter().filter_map(|record| match &record.fact {
                 Fact::Wrote { path, .. } if record.at < run.since => Some(path.clone()),
                 _ => None,
             }));
@@ -171,8 +166,7 @@ impl Session<'_> {
     }
 
     fn started(&self, id: &str) -> Option<u64> {
-        let is_start = |fact: &Fact| matches!(fact, Fact::Opened { call } if call == id);
-        self.journal().turn().iter().rfind(|record| is_start(&record.fact)).map(|record| record.at)
+        from_start_of(id, self.journal().turn()).first().map(|record| record.at)
     }
 
     /// Notes a call of a QA subagent: a command with its result, or with `None` only a look at something.
@@ -196,6 +190,12 @@ impl Session<'_> {
         let cites = || runs.iter().any(stands) || (!checks.is_empty() && report.to_lowercase().contains("evidence"));
         checks.iter().flatten().next_back().copied().unwrap_or_else(cites)
     }
+}
+
+/// The records from the one that opened the call `id`; none if no record did.
+fn from_start_of<'a>(id: &str, turn: &'a [Record]) -> &'a [Record] {
+    let start = turn.iter().rposition(|record| matches!(&record.fact, Fact::Opened { call } if call == id));
+    start.map_or(&[], |start| &turn[start..])
 }
 
 /// Whether something after the command at `index` may have changed files, which the run then has not seen.
