@@ -25,13 +25,10 @@ impl<'a> Topic<'a> {
         if part.is_aside {
             return None;
         }
-        if let Some(named) = named_in_words(terms) {
-            return Some(Self { terms: named.to_vec(), text, is_object: false, is_scope: false });
-        }
         let new =
             |terms: &[Term<'a>], is_object| Some(Self { terms: terms.to_vec(), text, is_object, is_scope: false });
-        if let Some(deed) = named_by_gerund(terms) {
-            return new(deed, false);
+        if let Some(named) = named_in_words(terms).or_else(|| named_by_gerund(terms)) {
+            return new(named, false);
         }
         if let Some(root) = terms.find(Root).filter(|_| terms.has(Repository) && !terms.has(Span)) {
             return new(&terms[root..=root], true);

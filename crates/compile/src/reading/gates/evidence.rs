@@ -68,7 +68,7 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
     let forgets = duty.find("forget skip").filter(|at| duty[..*at].has("don't never not") && *at <= 3);
     let (duty, must_run) = forgets.map_or((duty, false), |at| (&duty[at + 1..], true));
     let must_pass = duty.has(PASSES) && duty.has("must should sure ensure need needs has have");
-    let at_stop = Timing { stops: true, ..Timing::default() };
+    let at_stop = Timing::at_stop();
     let timing = timing.or(must_pass.then_some(&at_stop))?;
     if let Some((at, name)) = agent(duty) {
         let is_qa = duty.has(PASSES) || name.split(['-', '_']).any(|part| among("qa tester verifier validator", part));
@@ -86,7 +86,7 @@ pub(super) fn read(timing: Option<&Timing>, duty: &[Word<'_>], context: &Context
         return None;
     }
     if offers_choice(duty) && duty.iter().all(|it| is_known(it) || it.is("one")) {
-        let items = context.passages[context.at + 1..].iter().take_while(|it| it.parent == Some(context.at));
+        let items = context.items();
         let commands = items.map(|item| required(item.text.split('`').nth(1)?).pop()).collect::<Option<Vec<_>>>()?;
         return of_commands(timing, [commands]);
     }

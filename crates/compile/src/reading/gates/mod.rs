@@ -73,6 +73,13 @@ struct Context<'c, 'a> {
     commands: &'c OnceCell<Vec<&'a str>>,
 }
 
+impl Context<'_, '_> {
+    /// The passages that stand directly under this one.
+    fn items(&self) -> impl Iterator<Item = &Passage> {
+        self.passages[self.at + 1..].iter().take_while(|it| it.parent == Some(self.at))
+    }
+}
+
 /// The timing that a passage hands down, and its words.
 type Lead<'a> = (Timing, &'a str);
 

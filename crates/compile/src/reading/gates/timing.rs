@@ -53,17 +53,22 @@ pub(super) enum Files {
 }
 
 impl Timing {
+    pub fn at_stop() -> Self {
+        Self { stops: true, ..Self::default() }
+    }
+
+    /// Before the git command that "pre-commit" or "pre-push" is named for.
+    fn of_hook(name: &Word<'_>) -> Self {
+        Self { commands: vec![format!("git {}", name.text["pre-".len()..].to_lowercase())], ..Self::default() }
+    }
+
     /// "Definition of done", "Pre-commit checklist".
     pub fn of_title(words: &[Word<'_>]) -> Option<Self> {
         let padding = "definition of checklist checks check steps verification requirements a task required :";
         match &words.iter().filter(|word| !word.is(padding)).collect::<Vec<_>>()[..] {
-            [word] if word.is("done") && words.has("definition") => Some(Self { stops: true, ..Self::default() }),
-            [word] if word.is("completion completing finishing") && words.has("task") => {
-                Some(Self { stops: true, ..Self::default() })
-            }
-            [word] if word.is("pre-commit pre-push") && words.has("checklist steps") => {
-                Some(Self { commands: vec![format!("git {}", word.text[4..].to_lowercase())], ..Self::default() })
-            }
+            [word] if word.is("done") && words.has("definition") => Some(Self::at_stop()),
+            [word] if word.is("completion completing finishing") && words.has("task") => Some(Self::at_stop()),
+            [word] if word.is("pre-commit pre-push") && words.has("checklist steps") => Some(Self::of_hook(word)),
             _ => None,
         }
     }
@@ -139,7 +144,7 @@ pub(super) fn split<'a>(words: &[Word<'a>]) -> (Option<Timing>, Vec<Word<'a>>) {
     let verifies =
         |it: &[Word<'_>]| it[0].is("verify validate test check") && it[1].is("your") && it[2].is("changes work");
     if timing.is_none() && duty.has("always must") && duty.windows(3).any(verifies) {
-        timing = Some(Timing { stops: true, ..Timing::default() });
+        timing = Some(Timing::at_stop());
     }
     // "Run X first, then commit."
     if let [rest @ .., then, act] = &duty[..]
@@ -208,13 +213,11 @@ fn marked(words: &[Word<'_>]) -> Option<(Timing, usize)> {
 /// "Pre-commit: ...", "done means ...".
 fn label(words: &[Word<'_>]) -> Option<(Timing, usize)> {
     match words {
-        [done, means, ..] if is_stop(done) && means.is("means") => {
-            Some((Timing { stops: true, ..Timing::default() }, 2))
-        }
+        [done, means, ..] if is_stop(done) && means.is("means") => Some((Timing::at_stop(), 2)),
         [name, colon, run, ..] if name.is("pre-commit pre-push") && colon.is(":") && run.is("run always") => {
-            Some((Timing { commands: vec![format!("git {}", name.text[4..].to_lowercase())], ..Timing::default() }, 2))
+            Some((Timing::of_hook(name), 2))
         }
-        _ => Timing::of_title(&words[..words.find(":")?]).zip(words.find(":")),
+        _ => words.find(":").and_then(|colon| Some((Timing::of_title(&words[..colon])?, colon))),
     }
 }
 
@@ -233,7 +236,7 @@ fn closing(words: &[Word<'_>]) -> Option<(Timing, usize)> {
         || (moment.has("always must every each all")
             && moment.has("verify validate test check format lint")
             && moment.has("work change changes"));
-    let timing = Timing { stops: true, ..Timing::default() };
+    let timing = Timing::at_stop();
     (closes && moment.iter().all(is_idle) && !moment.has("can start starting before"))
         .then_some((timing, length + usize::from(words[length].is("until"))))
 }

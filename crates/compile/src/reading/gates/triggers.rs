@@ -37,8 +37,7 @@ pub(super) fn on_prompt(words: &[Word<'_>], context: &Context<'_, '_>) -> Option
     let is_greeting = cue.has("greet greets greeted greeting") || object.has("greeting");
     let mut phrases = if is_greeting { Vec::new() } else { phrases(object)? };
     if phrases.is_empty() && !is_greeting {
-        let items = context.passages[context.at + 1..].iter().take_while(|it| it.parent == Some(context.at));
-        phrases.extend(items.map(|item| item.text.trim_matches(['`', '"', ' ', '.']).to_owned()));
+        phrases.extend(context.items().map(|item| item.text.trim_matches(['`', '"', ' ', '.']).to_owned()));
         phrases.retain(|phrase| !phrase.contains(": "));
     }
     let only_greets = !phrases.is_empty() && phrases.iter().all(|it| GREETINGS.contains(&it.to_lowercase().as_str()));
