@@ -57,9 +57,10 @@ fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_
         return if summary::ran_no_test(output, runs_tests) { RunEnd::Empty } else { RunEnd::Passed };
     }
     let later_may_fail = (index + 1..line.commands.len()).any(|it| line.commands[it].after.contains(&index));
-    match (summary::shown(&own_output(line, index, output), runs_tests), status) {
+    let own = own_output(line, index, output);
+    match (summary::shown(&own, runs_tests), status) {
         (Shown::Pass, None) if !is_cut_short(line, index, output) => RunEnd::Passed,
-        (Shown::Nothing, None) if is_confirmed(line, index, output) => RunEnd::Passed,
+        (Shown::Nothing, None) if is_confirmed(line, index, &own) => RunEnd::Passed,
         // In `npm test && git push` it may be the push that failed.
         (Shown::Pass, Some(_)) if later_may_fail => RunEnd::Passed,
         _ if status == Some(127) || summary::is_missing(output) => RunEnd::NotFound,
@@ -90,8 +91,7 @@ fn echoed_status(line: &ShellLine, index: usize, output: &str) -> Option<i32> {
 }
 
 /// Whether the output has the word of `COMMAND && echo done`, which only a success prints.
-fn is_confirmed(line: &ShellLine, index: usize, output: &str) -> bool {
-    let own = own_output(line, index, output);
+fn is_confirmed(line: &ShellLine, index: usize, own: &str) -> bool {
     let mut echoes = line.commands.iter().filter(|it| is_echo(it) && it.after.contains(&index)).map(said);
     echoes.any(|text| !text.is_empty() && own.lines().any(|printed| printed == text))
 }

@@ -3,6 +3,7 @@
 use abide_core::shell::{Invocation, ShellLine, Word};
 
 use super::matching;
+use crate::shell::listed;
 
 /// With one of these a command does not do its job.
 const REHEARSALS: &[&str] = &[
@@ -87,17 +88,17 @@ fn rehearses(pattern: &str, command: &Invocation) -> bool {
 
 /// The word by which `command` picks some of the tests that `pattern` would run.
 pub(super) fn pick<'a>(pattern: &str, command: &'a Invocation) -> Option<&'a str> {
-    let has = |list: &str, word: &str| list.split(' ').any(|it| it == word);
-    let flags = SELECTORS.iter().find(|(programs, _)| has(programs, &command.program)).map_or("", |(_, flags)| flags);
+    let flags =
+        SELECTORS.iter().find(|(programs, _)| listed(programs, &command.program)).map_or("", |(_, flags)| flags);
     let words: Vec<&str> = command.args.iter().map(|word| word.text.as_str()).collect();
     let picks = |at: &usize| {
         let (word, before) = (words[*at], at.checked_sub(1).map_or("", |at| words[at]));
-        let may_be_value = before.starts_with('-') && !has("-- -q -v -vv -x -s -xvs -sv --run", before);
+        let may_be_value = before.starts_with('-') && !listed("-- -q -v -vv -x -s -xvs -sv --run", before);
         match word.split('=').next().unwrap_or(word) {
-            name if has(pattern, name) || has(pattern, word) => false,
-            name if name.starts_with('-') => has(flags, name),
+            name if listed(pattern, name) || listed(pattern, word) => false,
+            name if name.starts_with('-') => listed(flags, name),
             _ if may_be_value => false,
-            _ => is_test_file(word) || (command.program == "cargo" && has("test t --", before)),
+            _ => is_test_file(word) || (command.program == "cargo" && listed("test t --", before)),
         }
     };
     // A rule that names a test file leaves it to the agent to add others.

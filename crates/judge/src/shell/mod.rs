@@ -60,7 +60,7 @@ pub fn knows_program(name: &str) -> bool {
 }
 
 /// Whether `word` is in a list that is separated by spaces.
-fn listed(list: &str, word: &str) -> bool {
+pub(crate) fn listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
 

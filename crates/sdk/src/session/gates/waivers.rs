@@ -119,8 +119,8 @@ fn is_called_needless(words: &[&str], names: &[String]) -> bool {
 
 /// Whether `words` start by dismissing one of the checks in `names`.
 fn dismisses(words: &[&str], names: &[String]) -> bool {
-    let all = DISMISSALS.split(',').map(|it| (it, false)).chain(BY_NAME.split(',').map(|it| (it, true)));
-    all.into_iter().any(|(dismissal, by_name)| {
+    let mut all = DISMISSALS.split(',').map(|it| (it, false)).chain(BY_NAME.split(',').map(|it| (it, true)));
+    all.any(|(dismissal, by_name)| {
         let Some(rest) = words.strip_prefix(&dismissal.split(' ').collect::<Vec<_>>()[..]) else { return false };
         let has_verb = rest.first().is_some_and(|word| among(VERBS, word));
         // "Don't test it" and "without testing" are verb and name at once.
