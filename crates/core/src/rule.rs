@@ -170,13 +170,22 @@ pub enum Status {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Enforcement {
-    /// Only the user is told. For hedged rules: "prefer", "avoid".
-    Note,
+    /// Only the user is told.
+    Note = 0,
     /// The user must agree. For "ask first" and "unless the user asks".
-    Ask,
+    Ask = 1,
     /// A call is refused; an edit must be repaired.
     #[default]
-    Block,
+    Block = 2,
+    /// The agent is shown the rule and decides for itself. For hedged rules, and for checks that are not proved.
+    Advise = -1,
+}
+
+impl Enforcement {
+    /// Whether a breach holds the agent up.
+    pub fn interrupts(self) -> bool {
+        self >= Self::Ask
+    }
 }
 
 /// How much a rule matters.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use abide_core::{Access, Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Touch, Unchecked};
+use abide_core::{Access, Band, Check, Judgment, Moment, Rule, Subject, Touch, Unchecked};
 use futures_util::future::{BoxFuture, join_all};
 
 use crate::Engine;
@@ -39,7 +39,7 @@ impl Engine {
             let only_notes = verdict.band == Band::Flag;
             verdict.band = policy.thresholds.band(verdict.probability);
             if verdict.band == Band::Act
-                && (only_notes || policy.rule(&verdict.rule_id).is_none_or(|it| it.enforce == Enforcement::Note))
+                && (only_notes || policy.rule(&verdict.rule_id).is_none_or(|it| !it.enforce.interrupts()))
             {
                 verdict.band = Band::Flag;
             }

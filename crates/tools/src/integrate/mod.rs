@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use abide::{Change, Enforcement, Engine, Event, EventKind, Question, Report, Review};
+use abide::{Change, Engine, Event, EventKind, Question, Report, Review};
 use abide_core::build;
 use abide_core::text::{decode, fingerprint, normalize};
 use anyhow::{Context, anyhow, bail};
@@ -89,7 +89,7 @@ impl<'a> Integration<'a> {
     pub fn question(&self, report: &Report, coder: Option<&str>, attended: bool) -> anyhow::Result<Option<Question>> {
         let certain = report.verdicts().filter(|it| it.probability >= 1.0 && it.band != abide::Band::Clear);
         let touched = certain.filter_map(|verdict| {
-            let rule = report.rule(verdict).filter(|rule| rule.enforce != Enforcement::Note)?;
+            let rule = report.rule(verdict).filter(|rule| rule.enforce.interrupts())?;
             let file = verdict.file.as_deref().unwrap_or("the change");
             Some(format!("{file} falls under rule \"{}\" from {} (\"{}\")", rule.id, rule.source, rule.text))
         });
