@@ -39,6 +39,11 @@ pub fn turn_timeout() -> Duration {
     timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 15)
 }
 
+/// How long a model may take over one request to read instruction files.
+pub fn read_timeout() -> Duration {
+    timeout("ABIDE_READ_TIMEOUT_MS", 900)
+}
+
 /// How long a call waits for `abide approvals`. A hook may wait twice, and must end before its host gives up on it.
 pub fn approval_timeout() -> Duration {
     const LONGEST: u64 = 240;

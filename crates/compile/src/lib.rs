@@ -1,7 +1,8 @@
 //! Turns the prose of instruction files into Abide rules.
 //!
-//! [`compile`] reads [`Document`]s as Markdown and gives each normative sentence a check. The check is exact only if
-//! the grammar accounts for every word of the sentence. Any other sentence about code becomes a question to a model.
+//! There are two readers. The offline patterns run in [`compile`], which gives each normative English sentence of some
+//! [`Document`]s a check, and keeps what an earlier rubric made of the rest. A model is sent [`requests`]; its
+//! [`Answer`] is proved, and [`settle`] puts it into the rubric.
 //!
 //! ```
 //! use abide_compile::{Document, compile};
@@ -18,6 +19,11 @@ mod front_matter;
 mod grammar;
 mod knowledge;
 mod markdown;
+mod model;
+mod outline;
+mod plain;
+mod project;
+mod proof;
 mod quote;
 mod reading;
 mod routing;
@@ -25,9 +31,14 @@ mod rubric;
 mod rules;
 
 pub use markdown::imports;
+pub use model::{Answer, Proposal, Repair, requests, settle, unread};
+pub use outline::Outline;
+pub use plain::plain_words;
+pub use project::Project;
+pub use proof::{Fault, HeldUp, against_form, against_tree, idle_globs, lacks_examples};
 pub use quote::find_quote;
 pub use routing::route;
-pub use rubric::compile;
+pub use rubric::{compile, locate, stale, true_line};
 
 /// An instruction file, already read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

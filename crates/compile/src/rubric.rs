@@ -2,45 +2,111 @@
 
 use std::collections::{HashMap, HashSet};
 
-use abide_core::{Rubric, Rule, Source, build};
+use abide_core::{Check, ReadBy, Rubric, Rule, Source, Status, build};
 
+use crate::model::follow;
 use crate::quote::{find_quote, letters};
 use crate::reading::{self, Finding};
-use crate::{Document, rules};
+use crate::{Document, Outline, rules};
 
-/// Compiles `documents`, keeping from `previous` the rules of every sentence that did not change.
+/// How the offline patterns of version 2 began each question.
+const OFFLINE_QUESTION: &str = "The project's instructions say";
+
+/// Compiles `documents`, keeping from `previous` the rules of every passage that did not change.
 ///
-/// A document whose hash `previous` records gets no new rule, whichever compiler wrote that rubric.
+/// A document whose passages `previous` records gets no new rule, whichever reader wrote that rubric. A new rule has
+/// no seal yet, since it is still to be proved.
 pub fn compile(documents: &[Document], previous: Option<&Rubric>) -> Rubric {
+    let outlines: Vec<Outline> = documents.iter().map(Outline::of).collect();
     let mut rubric = previous.cloned().unwrap_or_default();
-    let is_unchanged = |document: &Document| {
-        let same = |old: &Source| old.path == document.path && old.scope == document.scope;
-        !document.sha.is_empty()
-            && rubric.sources.iter().any(|old| same(old) && old.sha.as_ref() == Some(&document.sha))
-    };
-    let unchanged: Vec<bool> = documents.iter().map(is_unchanged).collect();
-    if previous.is_some() && rubric.sources.len() == documents.len() && !unchanged.contains(&false) {
-        return rubric;
-    }
+    follow::renames(&mut rubric, &outlines);
+    let is_models = |rule: &mut Rule| rule.source.reader == Some(ReadBy::Model) && !rule.source.passages.is_empty();
+    let mut by_model: Vec<Rule> = rubric.rules.extract_if(.., is_models).collect();
 
-    let mut merger = Merger::new(std::mem::take(&mut rubric.rules), &rubric.sources);
-    for (document, is_unchanged) in documents.iter().zip(unchanged) {
-        merger.add(document, is_unchanged);
+    let source_of = |outline: &Outline| rubric.sources.iter().find(|old| old.path == outline.path());
+    let unchanged: Vec<bool> =
+        outlines.iter().map(|it| source_of(it).is_some_and(|old| is_unchanged(old, it))).collect();
+    let has_changed = unchanged.contains(&false) || rubric.sources.len() != documents.len();
+    let mut merger = Merger::new(std::mem::take(&mut rubric.rules), &rubric.sources, has_changed);
+    let mut sources = Vec::new();
+    for (outline, is_unchanged) in outlines.iter().zip(unchanged) {
+        let old = source_of(outline);
+        let mut read: HashSet<String> = old.iter().flat_map(|old| old.read_by_model.iter().cloned()).collect();
+        let mut own: Vec<Rule> = by_model.extract_if(.., |rule| rule.source.path == outline.path()).collect();
+        let settled = read.clone();
+        follow::rules(&mut own, outline, &mut read);
+        merger.add(outline, own, is_unchanged, &settled);
+
+        let (path, scope) = (outline.path().into(), outline.document.scope.clone());
+        let mut source = build!(Source { path, scope, imported: old.is_some_and(|old| old.imported) });
+        list_passages(&mut source, outline, &read);
+        sources.push(source);
     }
     rubric.rules = merger.finish(&rubric.sources, documents);
-    rubric.sources = documents.iter().map(|document| source(document, &rubric.sources)).collect();
-    rubric.version = Rubric::default().version;
+    sort(&mut rubric.rules, &outlines);
+    (rubric.sources, rubric.version, rubric.compiled_at) = (sources, Rubric::default().version, None);
     rubric
 }
 
-fn source(document: &Document, old: &[Source]) -> Source {
-    let imported = old.iter().any(|old| old.path == document.path && old.imported);
-    build!(Source {
-        path: document.path.clone(),
-        sha: Some(document.sha.clone()),
-        scope: document.scope.clone(),
-        imported
-    })
+/// The instruction files that are new, changed or gone since `rubric` was stored.
+pub fn stale(documents: &[Document], rubric: &Rubric) -> Vec<String> {
+    let is_known =
+        |it: &&Document| rubric.sources.iter().any(|old| old.path == it.path && is_unchanged(old, &Outline::of(it)));
+    let changed = documents.iter().filter(|it| !is_known(it)).map(|it| it.path.clone());
+    let gone = rubric.sources.iter().filter(|old| documents.iter().all(|it| it.path != old.path));
+    changed.chain(gone.map(|old| old.path.clone())).collect()
+}
+
+/// Finds the lines of a rubric that is not recompiled.
+pub fn locate(documents: &[Document], rubric: &mut Rubric) {
+    for outline in documents.iter().map(Outline::of) {
+        for rule in rubric.rules.iter_mut().filter(|it| it.source.path == outline.path() && it.source.line.is_none()) {
+            if !follow::locate(rule, &outline) {
+                rule.source.line = find_quote(&outline.document.text, &rule.text);
+            }
+        }
+    }
+}
+
+/// The line on which a rule's words stand, if the rule names another.
+pub fn true_line(rule: &Rule, documents: &[Document]) -> Option<usize> {
+    let text = &documents.iter().find(|document| document.path == rule.source.path)?.text;
+    let from_there: String = text.split_inclusive('\n').skip(rule.source.line?.saturating_sub(1)).take(100).collect();
+    let starts_there = rule.text.split(crate::quote::GAP).any(|piece| find_quote(&from_there, piece) == Some(1));
+    find_quote(text, &rule.text).filter(|line| !starts_there && Some(*line) != rule.source.line)
+}
+
+fn is_unchanged(source: &Source, outline: &Outline) -> bool {
+    let listed = || source.read_by_model.iter().chain(&source.read_offline);
+    match &source.sha {
+        Some(sha) if listed().next().is_none() => !sha.is_empty() && *sha == outline.document.sha,
+        _ => {
+            let listed: HashSet<&String> = listed().collect();
+            source.scope == outline.document.scope
+                && listed.len() == outline.passages.len()
+                && listed.iter().all(|digest| outline.find(digest).is_some())
+        }
+    }
+}
+
+/// Records the document's passages in their order, in which two branches seldom touch the same line.
+pub(crate) fn list_passages(source: &mut Source, outline: &Outline, read: &HashSet<String>) {
+    let digests = outline.passages.iter().map(|passage| passage.digest.clone());
+    (source.read_by_model, source.read_offline) = digests.partition(|digest| read.contains(digest));
+}
+
+pub(crate) fn sort(rules: &mut [Rule], outlines: &[Outline]) {
+    let order: HashMap<&str, usize> = outlines.iter().map(Outline::path).zip(0..).collect();
+    rules.sort_by_key(|it| order.get(it.source.path.as_str()).map_or((usize::MAX, None), |at| (*at, it.source.line)));
+}
+
+/// `name`, with a number if it is taken.
+pub(crate) fn free_id(name: &str, taken: &mut HashSet<String>) -> String {
+    // Past the first few numbers, counting on from the size of the set finds a free one at once.
+    let numbers = (2..20).chain(taken.len()..).map(|number| format!("{name}-{number}"));
+    let id = std::iter::once(name.to_owned()).chain(numbers).find(|id| !taken.contains(id)).unwrap_or_default();
+    taken.insert(id.clone());
+    id
 }
 
 /// A sentence's digest, with the scope of its document. Twins share it.
@@ -51,12 +117,13 @@ struct Merger {
     old: Vec<Option<Rule>>,
     by_sentence: HashMap<Key, Vec<usize>>,
     seen: HashSet<Key>,
+    may_have_twins: bool,
     /// Each with whether it is new, and so still needs a unique id.
     rules: Vec<(Rule, bool)>,
 }
 
 impl Merger {
-    fn new(old: Vec<Rule>, sources: &[Source]) -> Self {
+    fn new(old: Vec<Rule>, sources: &[Source], may_have_twins: bool) -> Self {
         let mut by_sentence: HashMap<Key, Vec<usize>> = HashMap::new();
         for (at, rule) in old.iter().enumerate() {
             let scope = sources.iter().find(|source| source.path == rule.source.path).and_then(|it| it.scope.clone());
@@ -65,33 +132,57 @@ impl Merger {
                 .iter()
                 .for_each(|digest| by_sentence.entry((digest.clone(), scope.clone())).or_default().push(at));
         }
-        Self { old: old.into_iter().map(Some).collect(), by_sentence, seen: HashSet::new(), rules: Vec::new() }
+        Self {
+            old: old.into_iter().map(Some).collect(),
+            by_sentence,
+            seen: HashSet::new(),
+            may_have_twins,
+            rules: Vec::new(),
+        }
     }
 
-    fn add(&mut self, document: &Document, is_unchanged: bool) {
-        let start = self.rules.len();
+    /// The patterns add no rule to the `settled` passages, which a model has read.
+    fn add(&mut self, outline: &Outline, by_model: Vec<Rule>, is_unchanged: bool, settled: &HashSet<String>) {
+        let (document, start) = (outline.document, self.rules.len());
         let quoted = self.keep_quoted(document, is_unchanged);
-        let globs = crate::front_matter::globs(&document.text);
-        for finding in reading::read(&document.text) {
-            let key = (finding.digest(&globs), document.scope.clone());
+        // A twin of one of its sentences may stand in a later file that did change.
+        let findings = if is_unchanged && !self.may_have_twins { Vec::new() } else { reading::read(&document.text) };
+        for finding in findings {
+            let key = (finding.digest(&outline.globs), document.scope.clone());
             if !self.seen.insert(key.clone()) {
                 continue;
             }
             let kept = self.by_sentence.remove(&key).unwrap_or_default();
-            let is_new = kept.is_empty() && !is_unchanged && !is_quoted(&finding, &quoted);
+            let is_settled = outline.at(finding.line).is_some_and(|at| settled.contains(&outline.passages[at].digest));
+            let is_new = kept.is_empty() && !is_unchanged && !is_settled && !is_quoted(&finding, &quoted);
             for mut rule in kept.into_iter().filter_map(|at| self.old[at].take()) {
                 (rule.source.path, rule.source.line) = (document.path.clone(), Some(finding.line));
                 self.rules.push((rule, false));
             }
             if is_new {
-                self.rules.extend(rules::of(finding, document, &globs, &key.0).into_iter().map(|rule| (rule, true)));
+                // While a model's rule waits to be read again, the patterns add only what it does not check.
+                let is_held = |rule: &Rule| {
+                    let beside = || {
+                        by_model.iter().filter(|it| {
+                            it.source.line.and_then(|it| outline.at(it)) == outline.at(rule.source.line.unwrap_or(0))
+                        })
+                    };
+                    beside().any(|it| !rule.check.is_exact() || (it.check == rule.check && it.enforce == rule.enforce))
+                };
+                let rules = rules::of(finding, document, &outline.globs, &key.0).into_iter();
+                self.rules.extend(rules.filter(|rule| !is_held(rule)).map(|rule| (rule, true)));
             }
         }
         if is_unchanged {
-            let own = self.old.iter_mut().filter_map(|slot| slot.take_if(|rule| rule.source.path == document.path));
-            self.rules.extend(own.map(|rule| (rule, false)));
+            for mut rule in
+                self.old.iter_mut().filter_map(|slot| slot.take_if(|rule| rule.source.path == document.path))
+            {
+                follow::locate(&mut rule, outline);
+                self.rules.push((rule, false));
+            }
         }
-        self.rules[start..].sort_by_key(|(rule, _)| rule.source.line);
+        self.rules[start..].iter_mut().for_each(|(rule, _)| anchor(rule, outline));
+        self.rules.extend(by_model.into_iter().map(|rule| (rule, false)));
     }
 
     /// Keeps the rules that a person or an agent wrote, which have no digest, while their words stand in the document.
@@ -100,7 +191,8 @@ impl Merger {
         let is_own = |rule: &mut Rule| rule.source.digest.is_none() && rule.source.path == document.path;
         let mut quoted = Vec::new();
         for mut rule in self.old.iter_mut().filter_map(|slot| slot.take_if(is_own)) {
-            let line = if is_unchanged { None } else { find_quote(&document.text, &rule.text) };
+            let is_placed = is_unchanged && rule.source.line.is_some();
+            let line = if is_placed { None } else { find_quote(&document.text, &rule.text) };
             if is_unchanged || line.is_some() {
                 rule.source.line = line.or(rule.source.line);
                 quoted.push(letters(&rule.text));
@@ -120,16 +212,29 @@ impl Merger {
 
         let mut taken: HashSet<String> =
             self.rules.iter().filter(|(_, is_new)| !is_new).map(|(rule, _)| rule.id.clone()).collect();
-        let mut counts: HashMap<String, usize> = HashMap::new();
         for (rule, _) in self.rules.iter_mut().filter(|(_, is_new)| *is_new) {
-            let name = rule.id.clone();
-            while !taken.insert(rule.id.clone()) {
-                let count = counts.entry(name.clone()).or_insert(1);
-                *count += 1;
-                rule.id = format!("{name}-{count}");
-            }
+            rule.id = free_id(&rule.id, &mut taken);
         }
         self.rules.into_iter().map(|(rule, _)| rule).collect()
+    }
+}
+
+/// Ties a rule of the offline patterns to the passage in which its line now lies.
+fn anchor(rule: &mut Rule, outline: &Outline) {
+    if rule.source.digest.is_none() {
+        return;
+    }
+    let passage = rule.source.line.and_then(|line| outline.at(line));
+    rule.source.passages = passage.map(|at| outline.passages[at].digest.clone()).into_iter().collect();
+    // A check of version 2 keeps its force like a person's. What the patterns could not check gives way to a reading.
+    let is_leftover = match &rule.check {
+        Check::Model(check) => {
+            check.question.instructions().starts_with(OFFLINE_QUESTION) && rule.calibration.is_none()
+        }
+        check => matches!(check, Check::Deferred(_) | Check::Unenforceable(_)),
+    };
+    if rule.source.reader.is_none() && is_leftover && rule.status == Status::Active {
+        (rule.source.reader, rule.source.seal) = (Some(ReadBy::Offline), Some(rule.seal()));
     }
 }
 

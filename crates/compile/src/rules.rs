@@ -1,7 +1,7 @@
 //! Makes rules of what was found in a sentence.
 
 use abide_core::text::shorten;
-use abide_core::{Check, Globs, Origin, Rule, TestCode, build};
+use abide_core::{Check, Globs, Origin, ReadBy, Rule, TestCode, build};
 
 use abide_judge::CommandPattern;
 
@@ -18,7 +18,8 @@ const LONGEST_ID: usize = 40;
 pub(crate) fn of(finding: Finding, document: &Document, globs: &[String], digest: &str) -> Vec<Rule> {
     let folder = document.scope.as_deref().and_then(|scope| scope.strip_suffix("/**")).unwrap_or_default();
     let globs: Vec<String> = globs.iter().map(|glob| under(folder, glob)).collect();
-    let source = build!(Origin { path: document.path.clone(), line: Some(finding.line), digest: Some(digest.into()) });
+    let (path, line, digest) = (document.path.clone(), Some(finding.line), Some(digest.into()));
+    let source = build!(Origin { path, line, digest, reader: Some(ReadBy::Offline) });
     let text = shorten(&finding.text, LONGEST_TEXT).into_owned();
     let fix = finding.fix.as_deref().map(|fix| shorten(fix, LONGEST_FIX).into_owned());
 
@@ -36,11 +37,12 @@ pub(crate) fn of(finding: Finding, document: &Document, globs: &[String], digest
     }
     for rule in &mut rules {
         (rule.text, rule.source, rule.fix) = (text.clone(), source.clone(), fix.clone());
+        abide_core::wording::spell_out(rule);
     }
     rules
 }
 
-fn under(folder: &str, glob: &str) -> String {
+pub(crate) fn under(folder: &str, glob: &str) -> String {
     if folder.is_empty() || !glob.contains('/') { glob.into() } else { format!("{folder}/{glob}") }
 }
 
@@ -97,7 +99,7 @@ fn distinct(globs: Vec<String>) -> Globs {
 }
 
 /// Kebab-case, cut at a word.
-fn slug(name: &str) -> String {
+pub(crate) fn slug(name: &str) -> String {
     let (mut slug, mut last) = (String::new(), '-');
     for c in name.chars().take(4 * LONGEST_ID) {
         let starts_word = !last.is_ascii_alphanumeric() || (last.is_ascii_lowercase() && c.is_ascii_uppercase());

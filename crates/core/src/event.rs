@@ -83,6 +83,8 @@ pub enum EventKind {
     Allowed,
     /// A call that needs approval was refused.
     Refused,
+    /// The agent was shown a rule as advice.
+    Advice,
 }
 
 /// What a model was paid.

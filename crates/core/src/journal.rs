@@ -55,7 +55,7 @@ pub enum Fact {
     Stopped { failed: Vec<String>, sent_back: bool },
     /// The user lifted a rule in the chat.
     Allowed { rule: String, session: bool },
-    /// The user was given the note with this key.
+    /// The user was given the note, or the agent the advice, with this key.
     Told { key: String },
     /// A command or subagent that a rule names has run.
     Ran { run: Run },
@@ -155,7 +155,7 @@ impl Journal {
         })
     }
 
-    /// Whether the user has had the note with this key in the present turn.
+    /// Whether the note or advice with this key was given in the present turn.
     pub fn has_told(&self, key: &str) -> bool {
         self.turn().iter().any(|record| matches!(&record.fact, Fact::Told { key: told } if told == key))
     }

@@ -8,16 +8,16 @@ use crate::text::parse_jsonc;
 use crate::{Band, Check, Rule, Status, is_default};
 
 /// The newest format of the rubric.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// What the instruction files ask: the content of `.abide/rubric.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Rubric {
-    /// The format: 1 or 2.
+    /// The format: 1, 2 or 3. An earlier one is brought up to 3 when it is read.
     pub version: u32,
-    /// When the rules last changed, in RFC 3339.
+    /// When the rules last changed, in RFC 3339. Version 3 leaves it out, since two branches would both change it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiled_at: Option<String>,
     /// The program or agent that wrote the rules.
@@ -41,11 +41,12 @@ pub struct Rubric {
 
 /// An instruction file that a rubric was compiled from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Source {
     /// Relative to the repository, or starting with `~/`.
     pub path: String,
-    /// The file's SHA-256 in hex, when it was compiled.
+    /// The file's SHA-256 in hex, when it was compiled. Version 3 lists its passages instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha: Option<String>,
     /// One glob: the part of the repository that the file speaks for.
@@ -54,6 +55,12 @@ pub struct Source {
     /// It is read only while another instruction file imports it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub imported: bool,
+    /// The digests of the passages that a model has read. One that no rule rests on is description.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read_by_model: Vec<String>,
+    /// The digests of the other passages, which only the offline patterns have been through.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read_offline: Vec<String>,
 }
 
 /// The probabilities at which the bands begin.
@@ -151,12 +158,18 @@ impl Rubric {
                 }
             }
         }
+        if rubric.version < VERSION {
+            rubric.rules.iter_mut().for_each(crate::wording::spell_out);
+            rubric.version = VERSION;
+        }
         Ok((rubric, problems))
     }
 
-    /// The text of the rubric's file.
+    /// The text of the rubric's file: a line for each field of a rule, and for each passage.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a rubric has only string keys") + "\n"
+        let mut text = String::new();
+        lay_out(&serde_json::to_value(self).expect("a rubric has only string keys"), "", 0, &mut text);
+        text + "\n"
     }
 
     /// The rules that run, each confined to the part of the repository that its file speaks for.
@@ -185,6 +198,23 @@ impl Default for Rubric {
             rules: Vec::new(),
         }
     }
+}
+
+/// Writes JSON so that git can merge it and a person review it.
+fn lay_out(value: &Value, key: &str, depth: usize, text: &mut String) {
+    let is_spread = depth < 3 || matches!(key, "readByModel" | "readOffline");
+    let (brackets, entries): (_, Vec<(Option<&String>, &Value)>) = match value {
+        Value::Array(items) if is_spread && !items.is_empty() => ("[]", items.iter().map(|it| (None, it)).collect()),
+        Value::Object(map) if is_spread => ("{}", map.iter().map(|(key, it)| (Some(key), it)).collect()),
+        _ => return text.push_str(&value.to_string()),
+    };
+    *text += &brackets[..1];
+    for (index, (key, value)) in entries.into_iter().enumerate() {
+        *text += &format!("{}\n{}", if index == 0 { "" } else { "," }, "  ".repeat(depth + 1));
+        text.extend(key.map(|key| format!("{}: ", Value::from(key.as_str()))));
+        lay_out(value, key.map_or("", String::as_str), depth + 1, text);
+    }
+    *text += &format!("\n{}{}", "  ".repeat(depth), &brackets[1..]);
 }
 
 fn usable(rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {

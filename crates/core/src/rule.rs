@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::check::Trigger;
-use crate::{Check, Globs, is_default, is_test_path};
+use crate::check::{ModelCheck, Trigger};
+use crate::{Check, Globs, Language, Proof, is_default, is_test_path};
 
 /// One sentence of an instruction file, and how to tell that it was broken.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -13,7 +13,10 @@ pub struct Rule {
     pub id: String,
     /// The user's own words, at most 600 characters.
     pub text: String,
-    /// Where those words stand.
+    /// The rule in its reader's words, with the context that the quote lacks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gist: Option<String>,
+    /// Where the user's words stand.
     pub source: Origin,
     /// The files that the rule is about; all of them if empty.
     #[serde(default, skip_serializing_if = "Globs::is_empty")]
@@ -39,6 +42,9 @@ pub struct Rule {
     /// What to do instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
+    /// Phrases by which the user's prompt orders the deed, and so lifts the rule.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<String>,
     /// How the rule is decided.
     pub check: Check,
     /// Cases that `abide rubric validate` runs.
@@ -47,6 +53,9 @@ pub struct Rule {
     /// How the rule fared on the repository's history.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
+    /// What the proof had to say; absent if it found nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
 }
 
 impl Rule {
@@ -63,16 +72,63 @@ impl Rule {
             && !self.exclude.matches(path)
     }
 
+    /// Narrower than the rule's scope: a rule for Python is not kept by a change to the README.
+    #[doc(hidden)]
+    pub fn concerns(&self, path: &str) -> bool {
+        let among = |languages: &[Language]| languages.iter().any(|language| language.owns(path));
+        let fits = |languages: &[Language]| among(if languages.is_empty() { Language::ALL } else { languages });
+        self.covers(path)
+            && match &self.check {
+                Check::Code(check) => {
+                    let by_name = !(check.calls.is_empty() && check.names.is_empty()) && fits(&check.languages);
+                    by_name || check.structures.iter().any(|structure| among(&structure.languages))
+                }
+                // What is neither source code nor prose may be a manifest.
+                Check::Import(check) => fits(&check.languages) || !(among(Language::ALL) || path.ends_with(".md")),
+                Check::Lint(check) if check.command.is_empty() => check.linter.is_some_and(|linter| linter.reads(path)),
+                _ => true,
+            }
+    }
+
     /// The fix, unless the sentence says it already.
     #[doc(hidden)]
     pub fn further_fix(&self) -> Option<&str> {
         self.fix.as_deref().filter(|fix| !self.text.to_lowercase().contains(fix.to_lowercase().trim_end_matches('.')))
     }
 
+    /// The exact part of the rule as a rule of its own: itself, or a question's trigger.
+    #[doc(hidden)]
+    pub fn exact_part(&self) -> Option<Self> {
+        match &self.check {
+            Check::Model(check) => Some(Self { check: *check.trigger.clone()?, ..self.clone() }),
+            check => check.is_exact().then(|| self.clone()),
+        }
+    }
+
+    /// A hash of all that a person might change. See [`Origin::seal`].
+    #[doc(hidden)]
+    pub fn seal(&self) -> String {
+        let reach = (&self.scope, &self.exclude, self.tests, self.when, &self.asked);
+        let force = (self.status, self.enforce, self.severity);
+        let written = serde_json::to_vec(&(&self.check, reach, force, &self.fix, &self.examples));
+        crate::text::fingerprint(written.unwrap_or_default())[..6].to_owned()
+    }
+
+    /// Whether the rule is still as its reader left it, so that a later reading may take its place.
+    #[doc(hidden)]
+    pub fn is_untouched(&self) -> bool {
+        self.source.reader.is_some() && self.source.seal.as_ref().is_none_or(|seal| *seal == self.seal())
+    }
+
     /// Whether the rule is judged at `moment`. The end of a turn judges the edit rules again, on the whole turn.
     pub fn runs_at(&self, moment: Moment) -> bool {
         let own = match &self.check {
             Check::Deferred(_) | Check::Unenforceable(_) => return false,
+            Check::Model(ModelCheck { trigger: Some(trigger), .. }) => match **trigger {
+                Check::Command(_) | Check::Commit(_) => Moment::Call,
+                Check::Together(_) => Moment::Turn,
+                _ => Moment::Edit,
+            },
             Check::Path(_) if moment == Moment::Call => return true,
             Check::Command(_) | Check::Commit(_) => Moment::Call,
             Check::Together(_) | Check::Confidence(_) => Moment::Turn,
@@ -100,15 +156,43 @@ impl Rule {
 pub struct Origin {
     /// Relative to the repository, or starting with `~/`.
     pub path: String,
-    /// The line on which the sentence starts, from 1.
+    /// The line on which the sentence starts, from 1. With `passages` it is not stored, but found when rules are loaded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    /// A hash of the sentence with the text that gives it meaning. While it holds, recompiling keeps the rule.
+    /// The digests of the passages that the rule rests on, the quoted one first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passages: Vec<String>,
+    /// Who made the rule; absent for a person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reader: Option<ReadBy>,
+    /// A hash of the rule as its reader left it. Once it no longer fits, the rule counts as a person's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seal: Option<String>,
+    /// For the offline patterns: a hash of the sentence with the text that gives it meaning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
     /// The part of the repository that the file speaks for. Filled in from the rubric's `sources` when rules are loaded.
     #[serde(default, skip_serializing_if = "Globs::is_empty")]
     pub scope: Globs,
+}
+
+/// Who turned a passage into a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ReadBy {
+    /// Abide's own patterns for English sentences.
+    Offline,
+    /// A language model.
+    Model,
+}
+
+impl Origin {
+    /// Whether the file is the user's own, and no part of the repository.
+    #[doc(hidden)]
+    pub fn is_personal(&self) -> bool {
+        self.path.starts_with(['~', '/']) || self.path.starts_with("../")
+    }
 }
 
 impl std::fmt::Display for Origin {
@@ -220,9 +304,12 @@ pub struct Examples {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Example {
-    /// The shell line.
+    /// The shell line. For an `evidence` check, it is run after the change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// What it prints.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     /// The branch that is checked out while it runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,

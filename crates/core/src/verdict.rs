@@ -14,6 +14,9 @@ pub struct Verdict {
     pub probability: f64,
     /// Who is told. The engine sets it from the probability, but a judge's own `Flag` is never raised.
     pub band: Band,
+    /// In a session, the agent is shown the rule beside the line and decides for itself. The band is then `flag`.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub advice: bool,
     /// A model's own answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<serde_json::Value>,

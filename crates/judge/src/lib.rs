@@ -61,7 +61,12 @@ impl Judge for Heuristic {
 /// What is wrong with a rule's check and examples.
 pub fn validate(rule: &Rule) -> Vec<String> {
     if let Check::Model(check) = &rule.check {
-        return check.question.problem().into_iter().map(String::from).collect();
+        let of_trigger = match rule.exact_part() {
+            Some(trigger) if trigger.check.is_exact() && !trigger.check.is_gate() => validate(&trigger),
+            Some(_) => vec!["a `trigger` is an exact check on a change or a command".into()],
+            None => Vec::new(),
+        };
+        return check.question.problem().into_iter().map(String::from).chain(of_trigger).collect();
     }
     [heuristic::validate(rule), shell::validate(rule), gates::validate(rule)].concat()
 }

@@ -1,5 +1,7 @@
 use abide_core::permissions::{Answer, Question};
-use abide_core::{Action, Change, Decision, Event, Report, Rubric, Rule, Verdict};
+use abide_core::{
+    Action, AnswerEntry, Change, Decision, Event, ReadingRequest, Report, Revision, Rubric, Rule, Verdict,
+};
 use schemars::{JsonSchema, schema_for};
 
 use crate::embed::{Docket, Judgment, Lift, Options, Review};
@@ -18,8 +20,11 @@ pub fn published() -> Vec<(&'static str, String)> {
         ("options.json", schema::<Options>()),
         ("permissions.json", schema::<abide_core::permissions::Permissions>()),
         ("question.json", schema::<Question>()),
+        ("reading.json", schema::<AnswerEntry>()),
         ("report.json", schema::<Report>()),
+        ("request.json", schema::<ReadingRequest>()),
         ("review.json", schema::<Review>()),
+        ("revision.json", schema::<Revision>()),
         ("rubric.json", schema::<Rubric>()),
         ("rule.json", schema::<Rule>()),
         ("verdict.json", schema::<Verdict>()),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pollster::block_on;
 
-use crate::{Action, Change, Decision, Engine, Report, Review};
+use crate::{Action, Change, Decision, Engine, Error, Layer, Reader, Report, Review, Revision};
 
 /// The async methods of an [`Engine`], run to their end on the calling thread.
 ///
@@ -43,6 +43,11 @@ impl Blocking<'_> {
     /// See [`Engine::check_command`].
     pub fn check_command(self, line: &str, folder: &Path) -> Report {
         block_on(self.0.check_command(line, folder))
+    }
+
+    /// See [`Engine::read`].
+    pub fn read(self, layer: Layer, reader: &dyn Reader) -> Result<Revision, Error> {
+        block_on(self.0.read(layer, reader))
     }
 
     /// See [`Engine::handle`].

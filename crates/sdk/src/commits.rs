@@ -88,6 +88,7 @@ impl Engine {
         let root = resolve(scratch.path());
         let mut reader = Engine::builder().build()?;
         (reader.workspace, reader.config) = (Box::new(DiskWorkspace::plain(root.clone())), self.config.clone());
+        reader.config.is_copy = true;
         let in_tree = |file: &Path| tree.get_key_value(reader.workspace.locate(file)?.as_str()).map(|(path, _)| *path);
 
         let mut wanted: Vec<&str> = tree.keys().copied().filter(|path| folder_of(path).is_some()).collect();

@@ -26,10 +26,6 @@ pub(crate) const PLACES: &[(&str, &str)] = &[
     (".github/instructions/", ".instructions.md"),
 ];
 
-/// Relative to the user's home.
-pub(crate) const GLOBAL: &[&str] =
-    &[".claude/CLAUDE.md", ".codex/AGENTS.md", ".config/opencode/AGENTS.md", ".gemini/GEMINI.md"];
-
 /// As in Claude Code.
 const MAX_IMPORT_DEPTH: usize = 5;
 
@@ -82,7 +78,7 @@ pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
             _ => paths.extend(walk(&root.join(place)).0.into_iter().map(|path| format!("{place}{path}"))),
         }
     }
-    paths.retain(|path| folder_of(path).is_some() && root.join(path).is_file());
+    paths.retain(|path| folder_of(path).is_some() && root.join(path).is_file() && !is_vendored(root, path));
     let overridden = |path: &str| {
         path.strip_suffix("AGENTS.md").is_some_and(|at| paths.contains(&format!("{at}AGENTS.override.md")))
     };
@@ -92,6 +88,14 @@ pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
         (folder_of(path).map(String::from), rank.unwrap_or(NAMES.len()))
     });
     files
+}
+
+/// Whether the file came with a skill. It speaks to whoever uses or writes that skill, and not for the repository.
+fn is_vendored(root: &Path, path: &str) -> bool {
+    let folder = folder_of(path).unwrap_or_default();
+    let parts: Vec<&str> = folder.split('/').collect();
+    parts.windows(2).any(|pair| pair[0].starts_with('.') && pair[1] == "skills")
+        || (!folder.is_empty() && root.join(folder).join("SKILL.md").is_file())
 }
 
 /// Instruction files that were read.
@@ -104,6 +108,18 @@ pub(crate) struct Reading {
     pub skipped: Vec<Problem>,
     /// The documents that are here only because another imports them.
     pub imported: Vec<String>,
+}
+
+impl Reading {
+    pub fn extend(&mut self, other: Self) {
+        // Two hosts' files may import the same one.
+        let is_new = |new: &Document| self.documents.iter().all(|known| known.path != new.path);
+        let documents: Vec<Document> = other.documents.into_iter().filter(is_new).collect();
+        self.documents.extend(documents);
+        self.files.extend(other.files);
+        self.skipped.extend(other.skipped);
+        self.imported.extend(other.imported);
+    }
 }
 
 /// Reads `sources` and what they import. Paths are relative to `base`, and no import may leave it; they are cited

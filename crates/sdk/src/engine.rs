@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -20,6 +21,9 @@ pub struct Engine {
     pub(crate) judges: Vec<Arc<dyn Judge>>,
     pub(crate) config: Config,
     pub(crate) policy: Mutex<Option<Arc<Policy>>>,
+    /// What has been read of the texts that the builder was given, and how often that has changed.
+    pub(crate) given: Mutex<Option<Rubric>>,
+    pub(crate) revisions: AtomicU64,
     #[cfg(feature = "model")]
     pub(crate) model: Mutex<Option<Arc<abide_judge::model::Model>>>,
 }
@@ -38,6 +42,8 @@ pub(crate) struct Config {
     pub covered: bool,
     /// Another engine's permissions hold for the session.
     pub governed: bool,
+    /// The tree is a scratch copy, so the folders above it mean nothing.
+    pub is_copy: bool,
     pub permissions: Option<Permissions>,
     pub approver: Option<Arc<dyn Approver>>,
     pub approval_timeout: Duration,
@@ -58,6 +64,7 @@ impl Engine {
             rubric: None,
             covered: false,
             governed: false,
+            is_copy: false,
             permissions: None,
             approver: None,
             approval_timeout: Duration::from_secs(240),
@@ -73,6 +80,11 @@ impl Engine {
     pub fn root(&self) -> Option<&Path> {
         self.workspace.root()
     }
+}
+
+/// Where all that belongs to one working tree is kept.
+pub(crate) fn tree_folder(state: &Path, root: Option<&Path>) -> PathBuf {
+    state.join(crate::retention::TREES).join(fingerprint(root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes()))
 }
 
 /// Sets up an [`Engine`]. The engine reads nothing that it is not given here, the environment included.
@@ -97,7 +109,7 @@ impl EngineBuilder {
         self
     }
 
-    /// Also applies the global instruction files in this home directory.
+    /// Also applies the global instruction files in this home directory, and those in the folders above the repository.
     pub fn home(mut self, home: impl Into<PathBuf>) -> Self {
         self.config.home = Some(home.into());
         self
@@ -126,7 +138,7 @@ impl EngineBuilder {
         self
     }
 
-    /// Adds the rules of a rubric.
+    /// Adds the rules of a rubric. One that a model made of the given [`instructions`](Self::instructions) stands for them.
     pub fn rubric(mut self, rubric: Rubric) -> Self {
         self.config.rubric = Some(rubric);
         self
@@ -187,10 +199,7 @@ impl EngineBuilder {
             None => Box::new(MemoryWorkspace::default()),
         };
         let store: Arc<dyn Store> = match &self.config.state {
-            Some(state) => {
-                let tree = fingerprint(workspace.root().unwrap_or(Path::new("")).as_os_str().as_encoded_bytes());
-                Arc::new(DiskStore::new(state.join(crate::retention::TREES).join(tree)))
-            }
+            Some(state) => Arc::new(DiskStore::new(tree_folder(state, workspace.root()))),
             None => Arc::new(MemoryStore::default()),
         };
         self.judges.push(Arc::new(abide_judge::gates::Gates::default()));
@@ -201,6 +210,8 @@ impl EngineBuilder {
             judges: self.judges,
             config: self.config,
             policy: Mutex::default(),
+            given: Mutex::default(),
+            revisions: AtomicU64::default(),
             #[cfg(feature = "model")]
             model: Mutex::default(),
         })

@@ -4,6 +4,9 @@
 //! [`Engine::handle`] follows an agent's session: each [`Action`] comes back as a [`Decision`] that says whether
 //! to go on, refuse or repair, and what to tell the agent and the person.
 //!
+//! [`Engine::read`] has a model read the instruction files once, and proves each check that it writes. Until then the
+//! offline patterns cover plain English sentences.
+//!
 //! Built from a directory, the engine finds the instruction files and uses git to tell the agent's work from
 //! everyone else's. Built from text, it needs no disk, git or key:
 //!
@@ -32,6 +35,8 @@ mod discovery;
 mod engine;
 mod error;
 mod events;
+#[doc(hidden)]
+pub mod history;
 mod lifts;
 #[cfg(feature = "linter")]
 mod linters;
@@ -40,28 +45,35 @@ mod mistakes;
 #[cfg(feature = "model")]
 mod models;
 mod moves;
+#[doc(hidden)]
+pub mod parallel;
+mod personal;
 mod pipeline;
 mod policy;
+mod reading;
 mod retention;
 mod routing;
 mod rubrics;
 mod session;
+mod standing;
 mod store;
 mod trees;
 mod trust;
 mod workspace;
 
+pub use abide_compile::plain_words;
 pub use abide_core::permissions::{Answer, Contract, Mode as ApprovalMode, Permissions, Question};
 pub use abide_core::{
     Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect, Enforcement, Event,
-    EventKind, Example, Examples, Failure, FileEdit, Globs, Hunk, Judgment, Language, Moment, Operation, Origin,
-    Outcome, Problem, Report, Rubric, RubricError, Rule, Section, Severity, Source, Status, Step, Subject, TestCode,
-    Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
+    EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk, Judgment, Language, Moment, Operation,
+    Origin, Outcome, Problem, Proof, ProofStep, ReadBy, ReadingRequest, Report, Revision, Rubric, RubricError, Rule,
+    Section, Severity, Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict,
+    check as checks,
 };
 pub use abide_judge::Judge;
 #[doc(inline)]
 pub use approvals::Approver;
-/// The attribute that an `impl` of [`Judge`] or [`Approver`] needs.
+/// The attribute that an `impl` of [`Judge`], [`Reader`] or [`Approver`] needs.
 #[doc(no_inline)]
 pub use async_trait::async_trait;
 pub use blocking::Blocking;
@@ -71,7 +83,12 @@ pub use check::Review;
 pub use engine::{Engine, EngineBuilder};
 pub use error::Error;
 pub use lifts::Lift;
+#[cfg(feature = "model")]
+pub use reading::ModelReader;
+pub use reading::{Offline, Reader};
 pub use rubrics::{Compiled, Layer};
+#[doc(hidden)]
+pub use standing::Standing;
 #[doc(hidden)]
 pub use store::write_atomically;
 pub use trust::Grant;

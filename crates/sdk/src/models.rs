@@ -104,7 +104,7 @@ impl Engine {
         Ok(known.clone())
     }
 
-    fn model_settings(&self) -> Result<Option<Settings>, String> {
+    pub(crate) fn model_settings(&self) -> Result<Option<Settings>, String> {
         let Some(environment) = &self.config.environment else { return Ok(None) };
         let (mut files, mut untrusted) = (Vec::new(), None);
         for (name, file) in self.repository_files() {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use abide_core::{Access, Band, Check, Judgment, Moment, Rule, Subject, Touch, Unchecked};
+use abide_core::{Access, Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Touch, Unchecked};
 use futures_util::future::{BoxFuture, join_all};
 
 use crate::Engine;
@@ -21,7 +21,11 @@ impl Engine {
         let mut judgment = Judgment::default();
         let mut dockets: Vec<Vec<&Rule>> = vec![Vec::new(); self.judges.len()];
         let mut others = Vec::new();
-        for rule in policy.rules.iter().filter(|rule| rule.runs_at(subject.moment) && wanted(rule)) {
+        let mut rules: Vec<&Rule> = policy.rules.iter().filter(|it| it.runs_at(subject.moment) && wanted(it)).collect();
+        if let Some(questions) = take(&mut rules, |check| matches!(check, Check::Model(it) if it.trigger.is_some())) {
+            rules.extend(Box::pin(self.trigger(subject, questions, deadline, &mut judgment)).await);
+        }
+        for rule in rules {
             match self.judges.iter().position(|judge| judge.accepts(&rule.check)) {
                 Some(index) => dockets[index].push(rule),
                 None if subject.changes.iter().any(|change| rule.covers(change.path())) => others.push(rule),
@@ -38,13 +42,50 @@ impl Engine {
         for verdict in &mut judgment.verdicts {
             let only_notes = verdict.band == Band::Flag;
             verdict.band = policy.thresholds.band(verdict.probability);
-            if verdict.band == Band::Act
-                && (only_notes || policy.rule(&verdict.rule_id).is_none_or(|it| !it.enforce.interrupts()))
-            {
-                verdict.band = Band::Flag;
+            if verdict.band == Band::Act {
+                let force = policy.rule(&verdict.rule_id).map_or(Enforcement::Note, |rule| rule.enforce);
+                verdict.advice |= force == Enforcement::Advise && !only_notes;
+                verdict.band = if only_notes || !force.interrupts() { Band::Flag } else { Band::Act };
             }
         }
         judgment
+    }
+
+    /// The `questions` that are at stake. Where no judge can be asked, an agent at work is shown them as advice.
+    async fn trigger<'a>(
+        &self,
+        subject: &Subject,
+        mut questions: Vec<&'a Rule>,
+        deadline: Instant,
+        judgment: &mut Judgment,
+    ) -> Vec<&'a Rule> {
+        let is_call = subject.moment == Moment::Call;
+        let is_at_work = is_call || subject.provisional;
+        if !is_at_work && !self.has_judge() {
+            return questions;
+        }
+        questions.retain(|rule| is_call || subject.changes.iter().any(|change| rule.covers(change.path())));
+        let triggers: Vec<Rule> = questions.iter().filter_map(|rule| rule.exact_part()).collect();
+        let Some(exact) = self.judges.last() else { return questions };
+        let Judgment { mut verdicts, unchecked, .. } = exact.judge(subject, &Vec::from_iter(&triggers), deadline).await;
+        verdicts.retain(|verdict| verdict.band != Band::Clear);
+        judgment.unchecked.extend(unchecked);
+        questions.retain(|rule| verdicts.iter().any(|verdict| verdict.rule_id == rule.id));
+        // A judge sees only changes, so a question about a command is always advice.
+        if is_at_work && !questions.is_empty() && (is_call || !self.has_judge()) {
+            verdicts.iter_mut().for_each(|it| (it.band, it.advice, it.detail) = (Band::Flag, true, None));
+            judgment.verdicts.extend(verdicts);
+        }
+        if is_call { Vec::new() } else { questions }
+    }
+
+    /// Whether anything here answers a question.
+    pub(crate) fn has_judge(&self) -> bool {
+        #[cfg(feature = "model")]
+        if matches!(self.model_settings(), Ok(Some(_))) {
+            return true;
+        }
+        self.judges.iter().any(|judge| judge.accepts(&Check::Model(Default::default())))
     }
 
     /// Asks the model and runs the linters side by side, so that neither can use up the other's time.
@@ -66,7 +107,6 @@ impl Engine {
     }
 }
 
-#[cfg(any(feature = "linter", feature = "model"))]
 fn take<'a>(rules: &mut Vec<&'a Rule>, wanted: impl Fn(&Check) -> bool) -> Option<Vec<&'a Rule>> {
     Some(rules.extract_if(.., |rule| wanted(&rule.check)).collect::<Vec<_>>()).filter(|taken| !taken.is_empty())
 }

@@ -4,17 +4,21 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError};
 
+use abide_core::text::fingerprint;
 use abide_core::{Examples, Problem, Rubric, Rule, Thresholds};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::Engine;
 use crate::approvals::Permits;
-use crate::discovery::{self, NAMES, PERSONAL, PLACES};
-use crate::rubrics::{RUBRIC, source};
+use crate::discovery::{self, NAMES, PLACES};
+use crate::rubrics::RUBRIC;
 use crate::store::change_time;
+use crate::{Compiled, Engine, Layer};
 
 const IGNORE_FILE: &str = ".abideignore";
+
+/// The version of the rubric whose rules a pinned policy holds.
+const FORMAT: u32 = 3;
 
 /// A session pins this at the start of each turn, so that a hook neither searches nor compiles.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +33,9 @@ pub(crate) struct Policy {
     pub sources: Vec<String>,
     /// The repository's instruction files that differ from its stored rubric.
     pub stale: Vec<String>,
+    /// Those with passages that have changed since a model read the rest, and a hash of what they now say.
+    #[serde(default)]
+    pub reworded: Option<(Vec<String>, String)>,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Problem>,
     /// The commit at which the repository was last searched for instruction files.
@@ -37,12 +44,26 @@ pub(crate) struct Policy {
     pub amended: bool,
     /// The files that the policy depends on, with their change times.
     watched: Vec<(PathBuf, Option<u64>)>,
+    /// The state of the rules that the engine holds in memory.
+    #[serde(default)]
+    pub revision: u64,
+    #[serde(default)]
+    format: u32,
 }
 
 impl Policy {
     /// With nothing in force, Abide says nothing and writes nothing.
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty() && self.problems.is_empty() && !self.permits.is_on()
+    }
+
+    /// Brings one that an earlier release pinned up to date.
+    pub fn migrated(mut self) -> Self {
+        if self.format < FORMAT {
+            self.rules.iter_mut().for_each(abide_core::wording::spell_out);
+            self.format = FORMAT;
+        }
+        self
     }
 
     /// Whether none of the files that it was read from has changed. A new nested file goes unnoticed.
@@ -70,7 +91,8 @@ impl Policy {
         let mut lean = self.clone();
         lean.rules.retain(|rule| !matches!(rule.check.kind(), "deferred" | "unenforceable"));
         for rule in &mut lean.rules {
-            (rule.examples, rule.calibration, rule.source.digest) = (Examples::default(), None, None);
+            (rule.examples, rule.calibration, rule.proof) = (Examples::default(), None, None);
+            (rule.source.digest, rule.source.passages, rule.source.reader, rule.source.seal) = Default::default();
         }
         lean
     }
@@ -86,6 +108,7 @@ impl Policy {
         let loosened = self.rules.iter().filter(|old| !still(old)).map(|rule| rule.id.clone()).collect();
         self.add(newer.rules);
         (self.sources, self.watched, self.amended) = (newer.sources, newer.watched, true);
+        self.revision = newer.revision;
         loosened
     }
 
@@ -98,6 +121,7 @@ impl Policy {
             let twin = |old: &Rule| {
                 (&old.text, &old.check, &old.scope, &old.source.scope)
                     == (&rule.text, &rule.check, &rule.scope, &rule.source.scope)
+                    && old.enforce >= rule.enforce
             };
             if texts.contains(&rule.text) && self.rules[..known].iter().any(twin) {
                 continue;
@@ -127,6 +151,14 @@ impl Policy {
             }
         }
     }
+}
+
+fn reworded(compiled: &Compiled) -> Option<(Vec<String>, String)> {
+    let sources = &compiled.rubric.sources;
+    let was_read = sources.iter().any(|source| !source.read_by_model.is_empty());
+    let unread = if was_read && !compiled.stale.is_empty() { compiled.unread() } else { Vec::new() };
+    let digests: String = sources.iter().flat_map(|source| &source.read_offline).map(String::as_str).collect();
+    (!unread.is_empty()).then(|| (unread.into_iter().map(|(path, _)| path).collect(), fingerprint(digests)))
 }
 
 fn stamp(path: &Path) -> Option<u64> {
@@ -177,7 +209,7 @@ impl Engine {
     }
 
     pub(crate) fn load_policy(&self) -> Arc<Policy> {
-        let mut policy = Policy::default();
+        let mut policy = Policy { format: FORMAT, revision: self.revision(), ..Policy::default() };
         if let Some(root) = self.root() {
             let places = PLACES.iter().map(|(place, _)| place);
             policy.watch(NAMES.iter().chain(places).chain(&[RUBRIC, IGNORE_FILE]).map(|path| root.join(path)));
@@ -187,37 +219,31 @@ impl Engine {
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
         let files = discovery::instruction_files(&*self.workspace);
-        let (repository, global) =
-            (self.compile_repository(&files), self.compile_global().filter(|_| !self.config.covered));
-        policy.stale = repository.as_ref().map(|compiled| compiled.stale.clone()).unwrap_or_default();
-        let mut unstored = Vec::new();
-        if let Some(root) = self.root() {
-            let personal = files.iter().filter(|path| path.ends_with(PERSONAL));
-            unstored.push(discovery::read(root, "", personal.map(|path| source(path)).collect()));
-        }
-        if global.is_none() && !self.config.covered {
-            unstored.push(self.read_global());
-        }
-        for compiled in repository.into_iter().chain(global) {
+        for layer in [Layer::Repository, Layer::Global, Layer::Personal, Layer::Given] {
+            if layer == Layer::Given && !self.rubric_is_of_given_texts() {
+                self.config.rubric.iter().for_each(|rubric| policy.add_rubric(rubric));
+            } else if layer == Layer::Global && self.config.covered {
+                continue;
+            }
+            let mut compiled = self.unproved(layer, &files);
+            self.prove_offline(&mut compiled, true);
+            if layer == Layer::Repository {
+                policy.stale.clone_from(&compiled.stale);
+                policy.reworded = reworded(&compiled);
+            }
             policy.add_rubric(&compiled.rubric);
             policy.problems.extend(compiled.problems);
             policy.skipped.extend(compiled.skipped);
             policy.watch(compiled.files);
         }
-        let mut documents = self.config.documents.clone();
-        for reading in unstored {
-            documents.extend(reading.documents);
-            policy.skipped.extend(reading.skipped);
-            policy.watch(reading.files);
-        }
-        self.config.rubric.iter().for_each(|rubric| policy.add_rubric(rubric));
-        if !documents.is_empty() {
-            policy.add_rubric(&abide_compile::compile(&documents, None));
-        }
 
         let policy = Arc::new(policy);
         *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = Some(policy.clone());
         policy
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revisions.load(std::sync::atomic::Ordering::Relaxed)
     }
 
     pub(crate) fn ignore_patterns(&self) -> String {

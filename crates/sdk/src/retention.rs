@@ -55,7 +55,7 @@ fn sweep_tree(store: &dyn Store) {
         store.remove("");
     } else if silence > SILENT_TREE_LIFE {
         keys.iter()
-            .filter(|key| ![ROOT, TRUST, CHOICES, PAUSE].contains(&key.as_str()))
+            .filter(|key| ![ROOT, TRUST, CHOICES, PAUSE, crate::rubrics::OWN_RUBRIC].contains(&key.as_str()))
             .for_each(|key| store.remove(key));
     }
 }

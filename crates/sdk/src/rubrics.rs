@@ -1,12 +1,13 @@
 //! Keeps a stored rubric in step with its instruction files.
 
 use std::path::PathBuf;
+use std::sync::PoisonError;
 
-use abide_compile::{Document, find_quote};
+use abide_compile::{Document, Outline, find_quote};
 use abide_core::text::decode;
-use abide_core::{Problem, Rubric, Source, build};
+use abide_core::{Problem, Rubric, Rule, Source, build};
 
-use crate::discovery::{self, GLOBAL, PERSONAL, Reading};
+use crate::discovery::{self, PERSONAL, Reading};
 use crate::store::write_atomically;
 use crate::workspace::read_bytes;
 use crate::{Engine, Error};
@@ -14,14 +15,22 @@ use crate::{Engine, Error};
 /// The repository's rubric, relative to its root.
 pub(crate) const RUBRIC: &str = ".abide/rubric.json";
 
+/// The user's own: in the state folder for every repository, and in a working tree's folder there for that one.
+pub(crate) const OWN_RUBRIC: &str = "rubric.json";
+
 /// Whose rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
     /// The repository's, in `.abide/rubric.json`.
+    #[default]
     Repository,
     /// The user's, for every repository, in `~/.abide/rubric.json`.
     Global,
+    /// The user's, for this repository: `CLAUDE.local.md` and the files in the folders above. Kept with their state.
+    Personal,
+    /// Those of the texts that the builder was given. The engine keeps their rubric in memory.
+    Given,
 }
 
 /// A rubric as the instruction files stand now.
@@ -38,7 +47,12 @@ pub struct Compiled {
     pub problems: Vec<Problem>,
     /// Instruction files that were left out.
     pub skipped: Vec<Problem>,
+    pub(crate) layer: Layer,
     pub(crate) stored: Option<Rubric>,
+    /// The rubric as it was loaded, if the file says just that.
+    saved: Option<Rubric>,
+    /// The ids of the rules that the offline patterns have just made.
+    pub(crate) fresh: Vec<String>,
     pub(crate) documents: Vec<Document>,
     pub(crate) files: Vec<PathBuf>,
 }
@@ -46,18 +60,40 @@ pub struct Compiled {
 impl Compiled {
     /// Stores the rubric, unless the file holds just that already. Returns whether it wrote.
     pub fn save(&self) -> Result<bool, Error> {
-        if let Some(problem) = self.problems.first() {
-            let cause = format!("{}; mend or delete the file, which is left as it is", problem.cause);
-            return Err(Error::invalid(&problem.place, cause));
-        }
-        if self.stored.as_ref() == Some(&self.rubric) {
+        self.ensure_sound()?;
+        if self.saved.as_ref() == Some(&self.rubric) {
             return Ok(false);
         }
+        if self.path.as_os_str().is_empty() {
+            return Err(Error::invalid("the engine", "it has no folder for this rubric"));
+        }
         let mut rubric = self.rubric.clone();
-        rubric.compiled_at = Some(crate::events::timestamp());
         rubric.compiled_by.get_or_insert_with(|| "abide".into());
+        // A line moves with every edit above it, which would make two branches conflict.
+        rubric.rules.iter_mut().filter(|it| !it.source.passages.is_empty()).for_each(|it| it.source.line = None);
         write_atomically(&self.path, rubric.to_json().as_bytes()).map_err(Error::io(&self.path))?;
         Ok(true)
+    }
+
+    /// The instruction files that a model has not read in full, each with the number of passages that wait.
+    pub fn unread(&self) -> Vec<(String, usize)> {
+        abide_compile::unread(&self.outlines(), &self.rubric)
+    }
+
+    pub(crate) fn ensure_sound(&self) -> Result<(), Error> {
+        let Some(problem) = self.problems.first() else { return Ok(()) };
+        Err(Error::invalid(
+            &problem.place,
+            format!("{}; mend or delete the file, which is left as it is", problem.cause),
+        ))
+    }
+
+    pub(crate) fn outlines(&self) -> Vec<Outline<'_>> {
+        self.documents.iter().map(Outline::of).collect()
+    }
+
+    pub(crate) fn place_of(&self, rule: &Rule) -> String {
+        format!("{}: rule \"{}\"", self.path.display(), rule.id)
     }
 
     /// Every rule's faults: a check that cannot run, an example that comes out wrong, a quote that is not in its file.
@@ -65,9 +101,11 @@ impl Compiled {
         let mut problems = self.problems.clone();
         let rubric = self.stored.as_ref().unwrap_or(&self.rubric);
         for rule in &rubric.rules {
-            let place = format!("{}: rule \"{}\"", self.path.display(), rule.id);
+            let place = self.place_of(rule);
             let source = &rule.source.path;
             let misquote = match self.documents.iter().find(|document| document.path == *source) {
+                // Its reader follows the change, which is reported as such.
+                _ if rule.is_untouched() && self.stale.contains(source) => None,
                 None => {
                     Some(format!("`source.path` is {source}, which is no instruction file here; add it to `sources`"))
                 }
@@ -76,66 +114,114 @@ impl Compiled {
                 }
                 Some(_) => None,
             };
-            let causes = misquote.into_iter().chain(abide_judge::validate(rule));
+            // What a rule failed when it was proved is a warning, since it only advises.
+            let faults =
+                if rule.failure().is_some() && rule.is_untouched() { Vec::new() } else { abide_judge::validate(rule) };
+            let causes = misquote.into_iter().chain(faults);
             problems.extend(causes.map(|cause| Problem::new(&place, cause)));
         }
         problems
     }
 
-    /// Gives each stored source that has no hash its file's present one. Returns whether it wrote.
+    /// Gives each stored source that has neither a hash nor passages its file's present hash. Returns whether it wrote.
     pub fn fill_hashes(&self) -> Result<bool, Error> {
         let Some(mut rubric) = self.stored.clone() else { return Ok(false) };
-        for source in rubric.sources.iter_mut().filter(|source| source.sha.is_none()) {
-            source.sha = self.documents.iter().find(|it| it.path == source.path).map(|it| it.sha.clone());
+        let is_bare = |it: &&mut Source| it.sha.is_none() && it.read_by_model.is_empty() && it.read_offline.is_empty();
+        for source in rubric.sources.iter_mut().filter(is_bare) {
+            let document = self.documents.iter().find(|it| it.path == source.path && !it.text.trim().is_empty());
+            source.sha = document.map(|it| it.sha.clone());
         }
-        Self { rubric, ..self.clone() }.save()
+        Self { rubric, saved: self.stored.clone(), ..self.clone() }.save()
     }
 }
 
 impl Engine {
     /// Reads a layer's stored rubric and instruction files, and brings the two in step in memory.
     pub fn compile(&self, layer: Layer) -> Result<Compiled, Error> {
-        match layer {
-            Layer::Repository => self.compile_repository(&discovery::instruction_files(&*self.workspace)),
-            Layer::Global => self.compile_global(),
+        let has_folder = match layer {
+            Layer::Repository => self.root().is_some(),
+            Layer::Global => self.config.state.is_some(),
+            Layer::Personal => self.root().is_some() && self.config.state.is_some(),
+            Layer::Given => true,
+        };
+        if !has_folder {
+            return Err(Error::invalid("the engine", "it has no folder for this rubric"));
         }
-        .ok_or_else(|| Error::invalid("the engine", "it has no folder for this rubric"))
+        let is_here = matches!(layer, Layer::Repository | Layer::Personal);
+        let files = if is_here { discovery::instruction_files(&*self.workspace) } else { Vec::new() };
+        let mut compiled = self.unproved(layer, &files);
+        compiled.fresh = self.prove_offline(&mut compiled, false);
+        Ok(compiled)
     }
 
-    pub(crate) fn compile_repository(&self, files: &[String]) -> Option<Compiled> {
-        let root = self.root()?;
-        let ignored = self.ignore_patterns();
-        let ignored = crate::policy::Ignored::new(&ignored);
+    /// `files` are the repository's instruction files. A layer with no folder has no stored rubric.
+    pub(crate) fn unproved(&self, layer: Layer, files: &[String]) -> Compiled {
+        let (root, state) = (self.root(), self.config.state.as_deref());
+        let path = match layer {
+            Layer::Repository => root.map(|root| root.join(RUBRIC)),
+            Layer::Global => state.map(|state| state.join(OWN_RUBRIC)),
+            Layer::Personal => root.and(state).map(|state| crate::engine::tree_folder(state, root).join(OWN_RUBRIC)),
+            Layer::Given => None,
+        };
+        let (stored, problems) = match &path {
+            Some(path) if layer == Layer::Repository => open(path, RUBRIC),
+            Some(path) => open(path, &path.display().to_string()),
+            None => ((layer == Layer::Given).then(|| self.given_rubric()).flatten(), Vec::new()),
+        };
+        let Reading { documents, mut files, skipped, imported } = match layer {
+            Layer::Repository => self.read_repository(files, stored.as_ref()),
+            Layer::Global => self.read_global(),
+            Layer::Personal => self.read_personal(files),
+            Layer::Given => Reading { documents: self.config.documents.clone(), ..Reading::default() },
+        };
+        files.extend(path.clone());
+
+        let (mut rubric, stale) = match stored.clone().filter(|stored| stored.manual) {
+            Some(mut manual) => {
+                abide_compile::locate(&documents, &mut manual);
+                (manual, Vec::new())
+            }
+            None => {
+                let stale = abide_compile::stale(&documents, stored.as_ref().unwrap_or(&Rubric::default()));
+                let mut rubric = abide_compile::compile(&documents, stored.as_ref());
+                rubric.sources.iter_mut().for_each(|source| source.imported = imported.contains(&source.path));
+                (rubric, stale)
+            }
+        };
+        root.filter(|_| layer == Layer::Repository).inspect(|root| crate::routing::route(root, &mut rubric));
+        let saved = (stored.is_some() && stale.is_empty()).then(|| rubric.clone());
+        let (path, fresh) = (path.unwrap_or_default(), Vec::new());
+        Compiled { rubric, path, stale, problems, skipped, layer, stored, saved, fresh, documents, files }
+    }
+
+    /// What has been read of the given texts: by this engine, or by one whose rubric the builder was given.
+    fn given_rubric(&self) -> Option<Rubric> {
+        let own = self.given.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        own.or_else(|| self.config.rubric.clone().filter(|_| self.rubric_is_of_given_texts()))
+    }
+
+    pub(crate) fn rubric_is_of_given_texts(&self) -> bool {
+        self.config.rubric.as_ref().is_some_and(|rubric| {
+            rubric.sources.iter().any(|source| !source.read_by_model.is_empty())
+                && rubric.sources.iter().all(|source| self.config.documents.iter().any(|it| it.path == source.path))
+        })
+    }
+
+    fn read_repository(&self, files: &[String], stored: Option<&Rubric>) -> Reading {
+        let Some(root) = self.root() else { return Reading::default() };
+        let ignored = crate::policy::Ignored::new(&self.ignore_patterns());
         let shared = files.iter().filter(|path| !path.ends_with(PERSONAL) && !ignored.hides_nested(path));
         let mut sources: Vec<Source> = shared.map(|path| source(path)).collect();
-        let mut compiled = refresh(root.join(RUBRIC), RUBRIC, |stored| {
-            // Listing a file in the rubric, such as CONTRIBUTING.md, makes it an instruction file.
-            let listed = stored.iter().flat_map(|rubric| &rubric.sources);
-            let chosen = |it: &&Source| discovery::folder_of(&it.path).is_none() && !it.path.starts_with('~');
-            let mut reading = discovery::read(root, "", sources.clone());
-            let by_hand: Vec<Source> = (listed.filter(chosen))
-                .filter(|it| !it.imported && !reading.documents.iter().any(|read| read.path == it.path))
-                .cloned()
-                .collect();
-            if !by_hand.is_empty() {
-                sources.extend(by_hand);
-                reading = discovery::read(root, "", sources);
-            }
-            reading
-        });
-        crate::routing::route(root, &mut compiled.rubric, compiled.stored.as_ref());
-        Some(compiled)
-    }
-
-    pub(crate) fn compile_global(&self) -> Option<Compiled> {
-        let path = self.config.state.as_ref()?.join("rubric.json");
-        let name = path.display().to_string();
-        Some(refresh(path, &name, |_| self.read_global()))
-    }
-
-    pub(crate) fn read_global(&self) -> Reading {
-        let Some(home) = &self.config.home else { return Reading::default() };
-        discovery::read(home, "~/", GLOBAL.iter().map(|path| build!(Source { path: path.to_string() })).collect())
+        let reading = discovery::read(root, "", sources.clone());
+        // Listing a file in the rubric, such as CONTRIBUTING.md, makes it an instruction file.
+        let is_by_hand = |it: &&Source| {
+            discovery::folder_of(&it.path).is_none()
+                && !(it.path.starts_with('~') || it.imported)
+                && reading.documents.iter().all(|read| read.path != it.path)
+        };
+        let found = sources.len();
+        sources.extend(stored.iter().flat_map(|rubric| &rubric.sources).filter(is_by_hand).cloned());
+        if sources.len() == found { reading } else { discovery::read(root, "", sources) }
     }
 }
 
@@ -143,35 +229,14 @@ pub(crate) fn source(path: &str) -> Source {
     build!(Source { path: path.to_owned(), scope: discovery::scope_of(path) })
 }
 
-fn refresh(path: PathBuf, name: &str, read: impl FnOnce(Option<&Rubric>) -> Reading) -> Compiled {
-    let (stored, problems) = match load(&path) {
-        Ok(Some((rubric, problems))) => (
-            Some(rubric),
-            problems.into_iter().map(|it| Problem::new(format!("{name}: {}", it.place), it.cause)).collect(),
-        ),
+/// The stored rubric, and what is wrong with it. Problems call its file `name`.
+fn open(path: &std::path::Path, name: &str) -> (Option<Rubric>, Vec<Problem>) {
+    let placed = |it: Problem| Problem::new(format!("{name}: {}", it.place), it.cause);
+    match load(path) {
+        Ok(Some((rubric, problems))) => (Some(rubric), problems.into_iter().map(placed).collect()),
         Ok(None) => (None, Vec::new()),
         Err(cause) => (None, vec![Problem::new(name, cause)]),
-    };
-    let Reading { documents, mut files, skipped, imported } = read(stored.as_ref());
-    files.push(path.clone());
-
-    let old = stored.as_ref().map_or(&[][..], |rubric| &rubric.sources);
-    let changed =
-        documents.iter().filter(|it| !old.iter().any(|old| old.path == it.path && old.sha.as_ref() == Some(&it.sha)));
-    let gone = old.iter().filter(|old| !documents.iter().any(|it| it.path == old.path));
-    let mut stale: Vec<String> = changed.map(|it| it.path.clone()).chain(gone.map(|it| it.path.clone())).collect();
-    let rubric = match &stored {
-        Some(stored) if stored.manual || stale.is_empty() => {
-            stale.clear();
-            stored.clone()
-        }
-        _ => {
-            let mut rubric = abide_compile::compile(&documents, stored.as_ref());
-            rubric.sources.iter_mut().for_each(|source| source.imported = imported.contains(&source.path));
-            rubric
-        }
-    };
-    Compiled { rubric, path, stale, problems, skipped, stored, documents, files }
+    }
 }
 
 fn load(path: &std::path::Path) -> Result<Option<(Rubric, Vec<Problem>)>, String> {

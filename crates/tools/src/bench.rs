@@ -9,7 +9,6 @@ use serde::Serialize;
 
 use crate::audit::Tree;
 use crate::misses::{self, Miss};
-use crate::scope::concerns;
 use crate::statistics::Latency;
 
 /// Each timed edit adds this many lines: the last ones of a real file.
@@ -89,7 +88,7 @@ fn judge_of(rule: &Rule) -> Option<&'static str> {
 /// The files that the most rules apply to, source code first.
 fn files(tree: &Tree, rules: &[Rule], wanted: usize) -> Vec<Change> {
     let weigh = |path: String| {
-        let rules = rules.iter().filter(|rule| concerns(rule, &path)).count();
+        let rules = rules.iter().filter(|rule| rule.concerns(&path)).count();
         (rules > 0).then(|| (std::cmp::Reverse((abide::Language::of(&path).is_some(), rules)), path))
     };
     let mut paths: Vec<_> =

@@ -9,11 +9,9 @@ pub mod integrate;
 pub mod learn;
 pub mod login;
 mod misses;
-mod parallel;
 pub mod refine;
 pub mod replay;
 pub mod report;
-mod scope;
 mod statistics;
 pub mod tune;
 

@@ -1,4 +1,4 @@
-//! Hands the rubric to the user's own coding agent, which writes the checks that the offline compiler cannot.
+//! The tasks that the user's own coding agent is given, with its tools.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,6 +8,7 @@ use abide_schema::{HOSTS, Host};
 use anyhow::{anyhow, ensure};
 
 const SKILL: &str = include_str!("../skills/abide-compile/SKILL.md");
+const RUBRIC: &str = include_str!("rubric.md");
 
 /// The host called `name`, or an error that lists the known ones.
 pub fn host(name: &str) -> anyhow::Result<&'static dyn Host> {
@@ -15,19 +16,18 @@ pub fn host(name: &str) -> anyhow::Result<&'static dyn Host> {
     abide_schema::host(name).ok_or_else(|| anyhow!("there is no host \"{name}\"; the hosts are {}", known()))
 }
 
-/// The skill without its front matter.
-pub fn skill() -> &'static str {
-    SKILL.splitn(3, "---").last().unwrap_or(SKILL).trim()
+/// The skill without its front matter. `flag` names the layer.
+pub fn reading_task(flag: &str) -> String {
+    SKILL.splitn(3, "---").last().unwrap_or(SKILL).trim().replace("abide compile", &format!("abide compile{flag}"))
 }
 
-/// The skill, and where to apply it.
+/// How to edit the rubric, and where it is.
 pub fn task(compiled: &Compiled, layer: Layer) -> String {
     let sources: Vec<&str> = compiled.rubric.sources.iter().map(|source| source.path.as_str()).collect();
     let flag = if layer == Layer::Global { " --global" } else { "" };
     format!(
-        "{}\n\n## This task\n\nThe rubric is {}, and it is compiled already. Its instruction files are {}. \
-         Validate it with `abide rubric validate{flag}`.",
-        skill(),
+        "{RUBRIC}\n## This task\n\nThe rubric is {}. Its instruction files are {}. \
+         Run `abide rubric validate{flag}` until it passes.",
         compiled.path.display(),
         sources.join(", ")
     )

@@ -1,62 +1,141 @@
 //! `abide compile`.
 
-use abide::{Compiled, Layer};
-use abide_core::text::printable;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use abide::{Compiled, Engine, Layer};
+use abide_core::text::{count, decode, printable};
 use abide_tools::refine;
+use anyhow::Context;
 
 use super::{Status, explain};
-use crate::environment;
 use crate::output::{self, ERROR};
+use crate::{environment, reading};
+
+/// One byte more than the engine takes, so that it refuses the answer and does not cut it.
+const MAX_ANSWER_BYTES: u64 = (64 << 20) + 1;
 
 #[derive(clap::Args)]
 pub struct Compile {
     /// Write nothing, and exit 1 if the rubric is out of date
-    #[arg(long, conflicts_with_all = ["print", "agent"])]
+    #[arg(long, group = "job", conflicts_with = "reader")]
     check: bool,
-    /// Then print the task that has a coding agent refine the rubric
-    #[arg(long, conflicts_with = "agent")]
+    /// Print the next request for a model, or nothing if all is read
+    #[arg(long, group = "job", conflicts_with = "reader")]
+    request: bool,
+    /// Prove and store a model's reply to a request; `-` is standard input
+    #[arg(long, value_name = "FILE", group = "job", conflicts_with = "reader")]
+    answer: Option<PathBuf>,
+    /// Compile offline, and print the task that has a coding agent answer the requests
+    #[arg(long, group = "job", conflicts_with = "reader")]
     print: bool,
-    /// Then have this host refine the rubric, on your account with it
-    #[arg(long, value_name = "HOST")]
-    agent: Option<String>,
-    /// Your own instruction files in your home directory, not the repository's
+    #[command(flatten)]
+    reader: reading::Choice,
+    #[command(flatten)]
+    whose: Whose,
+}
+
+/// Which rubric a command works on.
+#[derive(clap::Args)]
+pub struct Whose {
+    /// Your own instruction files for every repository, not this one's
     #[arg(long)]
     global: bool,
+    /// Your own for this repository: CLAUDE.local.md, and those in the folders above it
+    #[arg(long, conflicts_with = "global")]
+    personal: bool,
+}
+
+impl Whose {
+    pub fn layer(&self) -> Layer {
+        match (self.global, self.personal) {
+            (true, _) => Layer::Global,
+            (_, true) => Layer::Personal,
+            _ => Layer::Repository,
+        }
+    }
 }
 
 impl Compile {
     pub fn run(self) -> anyhow::Result<Status> {
-        let engine = environment::engine()?;
-        let layer = if self.global { Layer::Global } else { Layer::Repository };
-        let host = self.agent.as_deref().map(refine::host).transpose()?;
+        let (engine, layer) = (environment::engine()?, self.whose.layer());
         let compiled = engine.compile(layer)?;
         compiled.skipped.iter().for_each(output::warning);
         if self.check {
             return Ok(verify(&compiled));
         }
-        if compiled.rubric.sources.is_empty() && compiled.stale.is_empty() && !compiled.path.exists() {
-            say!("{}", explain::totals(&[]));
-            return Ok(if compiled.skipped.is_empty() { Status::Clean } else { Status::Failed });
-        }
-        let wrote = compiled.save()?;
-        if layer == Layer::Repository {
-            engine.adopt_repository()?;
-        }
-        if self.print {
-            say!("{}", refine::task(&compiled, layer));
+        if self.request {
+            let text = engine.requests(layer)?.into_iter().next().map(|request| request.text).unwrap_or_default();
+            let _ = std::io::stdout().write_all(text.as_bytes());
             return Ok(Status::Clean);
         }
-        explain::list(&compiled.rubric.rules);
-        let path = compiled.path.strip_prefix(environment::current_folder()?).unwrap_or(&compiled.path);
-        say!("{} {}.", printable(&path.to_string_lossy()), if wrote { "is written" } else { "is up to date" });
-        match host {
-            Some(host) => {
-                refine::delegate(host, &refine::task(&compiled, layer), &compiled.path)?;
-                super::rubric::validate(layer)
-            }
-            None => Ok(Status::Clean),
+        if let Some(file) = &self.answer {
+            return answer(&engine, layer, file);
         }
+        let reader = if self.print { None } else { self.reader.reader(&engine, &[layer], &[])? };
+        let is_first = !compiled.path.exists();
+        if compiled.rubric.sources.is_empty() && compiled.stale.is_empty() && is_first {
+            say!("{}", explain::NO_RULES);
+            return Ok(if compiled.skipped.is_empty() { Status::Clean } else { Status::Failed });
+        }
+        let before = std::fs::read(&compiled.path).ok();
+        let (revision, status) = reading::read(&engine, layer, reader.as_ref())?;
+        adopt(&engine, layer)?;
+        if self.print {
+            say!("{}", refine::reading_task(reading::flag_of(layer)));
+            return Ok(Status::Clean);
+        }
+        let compiled = engine.compile(layer)?;
+        let rules = &compiled.rubric.rules;
+        match (is_first, &reader) {
+            (true, None) => explain::list(&engine, rules),
+            (true, Some(_)) => reading::screen(&engine, rules),
+            (false, _) => {
+                reading::changes(&revision);
+                say!("{}", explain::totals(&engine, rules));
+            }
+        }
+        let state = if std::fs::read(&compiled.path).ok() == before { "is up to date" } else { "is written" };
+        let path = compiled.path.strip_prefix(environment::current_folder()?).unwrap_or(&compiled.path);
+        say!("{} {state}.", printable(&path.to_string_lossy()));
+        if reader.is_none() && revision.requests > 0 {
+            say!(
+                "No model has read all of it. To have your agent do so: abide compile{} --yes",
+                reading::flag_of(layer)
+            );
+        }
+        Ok(status)
     }
+}
+
+fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> {
+    let mut bytes = Vec::new();
+    let input: std::io::Result<Box<dyn Read>> = if file == "-" {
+        Ok(Box::new(std::io::stdin()))
+    } else {
+        std::fs::File::open(file).map(|it| Box::new(it) as _)
+    };
+    input
+        .and_then(|it| it.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes))
+        .with_context(|| file.display().to_string())?;
+    let reply = decode(&bytes).with_context(|| format!("{}: it is not text", file.display()))?;
+    let revision = engine.answer(layer, &reply)?;
+    adopt(engine, layer)?;
+    reading::changes(&revision);
+    revision
+        .rejected
+        .iter()
+        .for_each(|problem| say!("{ERROR}passed over{ERROR:#} {}", printable(&problem.to_string())));
+    say!("{}", explain::totals(engine, &engine.compile(layer)?.rubric.rules));
+    match revision.requests {
+        0 => say!("All is read."),
+        due => say!("{} to go: abide compile{} --request", count(due, "request"), reading::flag_of(layer)),
+    }
+    Ok(Status::Clean)
+}
+
+fn adopt(engine: &Engine, layer: Layer) -> Result<(), abide::Error> {
+    if layer == Layer::Repository { engine.adopt_repository() } else { Ok(()) }
 }
 
 fn verify(compiled: &Compiled) -> Status {

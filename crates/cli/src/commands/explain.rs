@@ -1,11 +1,13 @@
 //! `abide explain`, and the list of rules that other commands print too.
 
-use abide::{Check, Enforcement, Example, Layer, Rule, TestCode};
-use abide_core::text::{count, printable, shorten};
+use abide::{Check, Enforcement, Engine, Example, Rule, Standing, TestCode, plain_words};
+use abide_core::text::{printable, shorten};
 
-use super::Status;
-use crate::environment;
+use super::{STORED_LAYERS, Status};
 use crate::output::{self, BOLD, DIM, GOOD};
+use crate::{environment, reading};
+
+pub const NO_RULES: &str = "There are no rules here. Write some in AGENTS.md or CLAUDE.md.";
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -20,7 +22,7 @@ impl Explain {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let mut rules = engine.rules();
-        for compiled in [Layer::Repository, Layer::Global].into_iter().filter_map(|layer| engine.compile(layer).ok()) {
+        for compiled in STORED_LAYERS.into_iter().filter_map(|layer| engine.compile(layer).ok()) {
             compiled.problems.iter().chain(&compiled.skipped).for_each(output::warning);
             rules.extend(compiled.rubric.rules.into_iter().filter(|rule| rule.status != abide::Status::Active));
         }
@@ -30,14 +32,14 @@ impl Explain {
                 if self.json { output::json(rule)? } else { describe(rule)? }
             }
             None if self.json => output::json(&rules)?,
-            None => list(&rules),
+            None => list(&engine, &rules),
         }
         Ok(Status::Clean)
     }
 }
 
 /// What became of each rule, under its file, and the totals.
-pub fn list(rules: &[Rule]) {
+pub fn list(engine: &Engine, rules: &[Rule]) {
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0).min(32);
     for file in rules.chunk_by(|a, b| a.source.path == b.source.path) {
         let mut lines = vec![format!("{BOLD}{}{BOLD:#}", printable(&file[0].source.path))];
@@ -46,22 +48,16 @@ pub fn list(rules: &[Rule]) {
             let style = if rule.check.is_exact() { GOOD } else { DIM };
             let (id, text) = (printable(&rule.id), shorten(&rule.text, 70));
             lines.push(format!("{line:>5}  {style}{:13}{style:#}  {id:width$}  {}", judge(rule), printable(&text)));
-            lines.extend(remark(rule).map(|remark| format!("{DIM}{:22}{}{DIM:#}", "", printable(&remark))));
+            lines.extend(remarks(rule).map(|remark| format!("{DIM}{:22}{}{DIM:#}", "", printable(&remark))));
         }
         say!("{}", lines.join("\n"));
     }
-    say!("{}", totals(rules));
+    say!("{}", totals(engine, rules));
 }
 
-/// "12 rules: 7 exact, 4 model, 1 unenforceable."
-pub fn totals(rules: &[Rule]) -> String {
-    if rules.is_empty() {
-        return "There are no rules here. Write some in AGENTS.md or CLAUDE.md.".into();
-    }
-    let kinds = ["exact", "linter", "model", "deferred", "unenforceable", "off"];
-    let numbers = kinds.map(|kind| (rules.iter().filter(|rule| judge(rule) == kind).count(), kind));
-    let parts: Vec<_> = numbers.iter().filter(|(n, _)| *n > 0).map(|(n, kind)| format!("{n} {kind}")).collect();
-    format!("{}: {}.", count(rules.len(), "rule"), parts.join(", "))
+/// "12 rules. 7 run: 6 block, 1 asks. 5 do not: 5 need a judge."
+pub fn totals(engine: &Engine, rules: &[Rule]) -> String {
+    if rules.is_empty() { NO_RULES.into() } else { Standing::totals(&engine.standings(rules)) }
 }
 
 fn judge(rule: &Rule) -> &'static str {
@@ -73,12 +69,12 @@ fn judge(rule: &Rule) -> &'static str {
     }
 }
 
-fn remark(rule: &Rule) -> Option<String> {
-    match (&rule.check, rule.enforce) {
-        (Check::Deferred(why) | Check::Unenforceable(why), _) => Some(why.reason.clone()),
-        (check, Enforcement::Note | Enforcement::Ask) if check.is_exact() => Some(consequence(rule).into()),
-        _ => None,
-    }
+fn remarks(rule: &Rule) -> impl Iterator<Item = String> {
+    let (does, proof) = match &rule.check {
+        Check::Deferred(why) | Check::Unenforceable(why) => (Some(why.reason.clone()), None),
+        _ => (rule.exact_part().map(|_| plain_words(rule)), reading::proof_note(rule)),
+    };
+    does.into_iter().chain(proof)
 }
 
 fn consequence(rule: &Rule) -> &'static str {
@@ -87,6 +83,7 @@ fn consequence(rule: &Rule) -> &'static str {
         _ if matches!(rule.check, Check::Deferred(_) | Check::Unenforceable(_)) => "nothing: the rule is not checked",
         Enforcement::Note => "only you are told",
         Enforcement::Ask => "you are asked",
+        Enforcement::Advise => "the agent is shown the rule, and goes on",
         _ => "the agent is refused or sent back",
     }
 }
@@ -94,8 +91,14 @@ fn consequence(rule: &Rule) -> &'static str {
 fn describe(rule: &Rule) -> anyhow::Result<()> {
     say!("{BOLD}{}{BOLD:#}: {}", printable(&rule.id), printable(&rule.text));
     field("Source", &rule.source.to_string());
+    rule.gist.iter().for_each(|gist| field("Read as", gist));
+    field("Does", &plain_words(rule));
     field("Scope", &scope(rule));
     field("If broken", consequence(rule));
+    reading::proof_note(rule).inspect(|note| field("Proof", note));
+    if rule.enforce == Enforcement::Advise {
+        field("To block", &format!("abide rule force {} block", rule.id));
+    }
     rule.fix.iter().for_each(|fix| field("Fix", fix));
     if let Some(calibration) = &rule.calibration {
         field("History", &format!("fired on {} of {}: {}", calibration.fired, calibration.hunks, calibration.verdict));
@@ -122,6 +125,7 @@ fn scope(rule: &Rule) -> String {
 
 fn show(example: &Example) -> String {
     let mut lines: Vec<String> = example.command.iter().map(|command| format!("$ {command}")).collect();
+    lines.extend(example.output.iter().flat_map(|text| text.lines()).map(String::from));
     lines.extend(example.branch.iter().map(|branch| format!("on branch {branch}")));
     lines.extend(example.path.iter().chain(&example.with).cloned());
     for (sign, text) in [('-', &example.before), ('+', &example.after)] {

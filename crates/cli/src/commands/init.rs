@@ -1,20 +1,16 @@
 //! `abide init`, and what it shares with `uninstall` and `doctor`.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use abide::{Engine, Layer};
-use abide_core::text::{printable, shorten};
+use abide_core::text::printable;
 use abide_schema::{HOSTS, Host};
 use abide_tools::install::{self, Installer, Outcome, Scope, git};
 use anyhow::{Context, bail};
 
-use super::{Status, explain};
-use crate::environment;
+use super::{STORED_LAYERS, Status, explain};
 use crate::output::{self, DIM, ERROR, GOOD};
-
-/// Up to this many rules are listed one by one.
-const MAX_LISTED: usize = 8;
+use crate::{environment, reading};
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -27,6 +23,8 @@ pub struct Init {
     /// Also turn approvals on here, by writing .abide/permissions.json
     #[arg(long)]
     permissions: bool,
+    #[command(flatten)]
+    reader: reading::Choice,
 }
 
 /// What Abide can be installed into.
@@ -69,18 +67,62 @@ impl Init {
             bail!("no coding agent was found here; name yours: abide init claude (or codex, gemini, opencode)");
         }
         let failures = self.targets.iter().filter(|target| report(add(&installer, **target, scope))).count();
-        if failures < self.targets.len() {
-            describe_rules(&engine, &installer)?;
-            self.offer_replay();
+        if failures == self.targets.len() {
+            return Ok(Status::Failed);
         }
-        Ok(if failures == 0 { Status::Clean } else { Status::Failed })
+        let status = self.read_rules(&engine, &installer)?;
+        self.offer_replay();
+        Ok(if failures == 0 { status } else { Status::Failed })
+    }
+
+    /// Has the rules read, if the user agrees, and shows them. With no model and no `--offline`, no rubric is written.
+    fn read_rules(&self, engine: &Engine, installer: &Installer) -> anyhow::Result<Status> {
+        let compiled = engine.compile(Layer::Repository)?;
+        // A folder that is no project, such as the home directory, gets nothing.
+        let has_project = installer.root.join(".git").exists() || !compiled.rubric.sources.is_empty();
+        let is_project = installer.root != installer.home && has_project;
+        if is_project {
+            engine.adopt_repository()?;
+        }
+        let mut layers = Vec::new();
+        for layer in STORED_LAYERS.into_iter().filter(|layer| is_project || *layer == Layer::Global) {
+            let compiled = engine.compile(layer)?;
+            compiled.problems.iter().chain(&compiled.skipped).for_each(output::warning);
+            layers.extend(compiled.problems.is_empty().then_some(layer));
+        }
+        let named: Vec<&dyn Host> = self.hosts().collect();
+        let reader = self.reader.reader(engine, &layers, &named)?;
+        let stores = reader.is_some() || self.reader.offline;
+        let mut status = Status::Clean;
+        for layer in layers.iter().filter(|_| stores) {
+            if reading::read(engine, *layer, reader.as_ref())?.1 != Status::Clean {
+                status = Status::Failed;
+            }
+        }
+
+        say!();
+        match &engine.rules()[..] {
+            [] => say!("{}", explain::NO_RULES),
+            rules => reading::screen(engine, rules),
+        }
+        if stores && compiled.path.exists() {
+            say!("Commit .abide/rubric.json, and your team and CI need no model.");
+        }
+        if reader.is_none() && is_project && !compiled.unread().is_empty() {
+            say!("{DIM}Most rules become checks only once a model has read them: abide compile --yes{DIM:#}");
+        }
+        if !stores && !compiled.path.exists() {
+            super::calibrate::preview(engine);
+        }
+        Ok(status)
+    }
+
+    fn hosts(&self) -> impl Iterator<Item = &'static dyn Host> {
+        self.targets.iter().filter_map(|target| if let Target::Host(host) = target { Some(*host) } else { None })
     }
 
     fn offer_replay(&self) {
-        let replayable = self.targets.iter().find_map(|target| match target {
-            Target::Host(host) if host.transcripts().is_some() => Some(host.name()),
-            _ => None,
-        });
+        let replayable = self.hosts().find(|host| host.transcripts().is_some()).map(|host| host.name());
         replayable
             .inspect(|host| say!("To see which rules your agent has broken in past sessions: abide replay {host}"));
     }
@@ -99,29 +141,6 @@ fn add(installer: &Installer, target: Target, scope: Scope) -> anyhow::Result<()
     if let Target::Host(host) = target {
         installer.unreadable_part(host, scope).inspect(|fault| output::warning(fault));
     }
-    Ok(())
-}
-
-fn describe_rules(engine: &Engine, installer: &Installer) -> anyhow::Result<()> {
-    let (rules, compiled) = (engine.rules(), engine.compile(Layer::Repository)?);
-    // A folder that is no project, such as the home directory, gets nothing.
-    if installer.root != installer.home && (installer.root.join(".git").exists() || !compiled.rubric.sources.is_empty())
-    {
-        engine.adopt_repository()?;
-    }
-    compiled.problems.iter().chain(&compiled.skipped).for_each(output::warning);
-    say!();
-    if rules.len() <= MAX_LISTED {
-        explain::list(&rules);
-    } else {
-        let sources: BTreeSet<&str> = rules.iter().map(|rule| rule.source.path.as_str()).collect();
-        let sources = sources.into_iter().collect::<Vec<_>>().join(", ");
-        say!("{}\n{} `abide explain` lists them.", printable(&shorten(&sources, 200)), explain::totals(&rules));
-    }
-    if rules.iter().any(|rule| matches!(rule.check, abide::Check::Model(_))) {
-        say!("{DIM}Exact rules hold from the next session on. Those for a model need a key: abide login{DIM:#}");
-    }
-    super::calibrate::preview(engine);
     Ok(())
 }
 

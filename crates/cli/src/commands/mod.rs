@@ -18,11 +18,18 @@ mod manual;
 mod replay;
 mod report;
 mod rubric;
+mod rule;
 mod trust;
 mod tune;
 mod uninstall;
 
 use std::process::ExitCode;
+
+use abide::Layer;
+pub use init::installer;
+
+/// The layers that have a rubric on disk, in the order in which their rules get their ids.
+const STORED_LAYERS: [Layer; 3] = [Layer::Repository, Layer::Global, Layer::Personal];
 
 /// How a command ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +49,7 @@ impl From<Status> for ExitCode {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Make your coding agents, or git, call Abide
+    /// Make your coding agents, or git, call Abide, and have the rules read
     Init(init::Init),
     /// Find out whether the hooks, rules, key and linters work
     Doctor(doctor::Doctor),
@@ -66,6 +73,9 @@ pub enum Command {
     Compile(compile::Compile),
     /// List the rules in force, or show how one was read
     Explain(explain::Explain),
+    /// Change one rule for good
+    #[command(subcommand)]
+    Rule(rule::Rule),
     /// Work on the rubric
     #[command(subcommand)]
     Rubric(rubric::Rubric),
@@ -122,6 +132,7 @@ impl Command {
 
             Self::Compile(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Rule(command) => command.run(),
             Self::Rubric(command) => command.run(),
             Self::Calibrate(command) => command.run(),
             Self::Tune(command) => command.run(),

@@ -43,7 +43,7 @@ impl Replay {
         }
         let rules = engine.rules();
         if rules.is_empty() && !self.json {
-            say!("{}", explain::totals(&rules));
+            say!("{}", explain::NO_RULES);
             return Ok(Status::Clean);
         }
         let result = pollster::block_on(replay::replay(root, rules, format, &self.paths))?;

@@ -4,35 +4,43 @@ use abide::Layer;
 use abide_core::text::{count, printable};
 
 use super::Status;
+use super::compile::Whose;
 use crate::environment;
-use crate::output::{self, ERROR, GOOD};
+use crate::output::{self, ERROR, GOOD, WARNING};
 
 #[derive(clap::Subcommand)]
 pub enum Rubric {
-    /// Run each rule's examples, verify its quote, and fill in missing hashes
+    /// Prove each rule, verify its quote and line, and fill in missing hashes
     Validate {
-        /// Your own rubric in ~/.abide, not the repository's
+        /// Exit 1 on a warning too
         #[arg(long)]
-        global: bool,
+        strict: bool,
+        #[command(flatten)]
+        whose: Whose,
     },
 }
 
 impl Rubric {
     pub fn run(self) -> anyhow::Result<Status> {
-        let Self::Validate { global } = self;
-        validate(if global { Layer::Global } else { Layer::Repository })
+        let Self::Validate { strict, whose } = self;
+        validate(whose.layer(), strict)
     }
 }
 
-pub fn validate(layer: Layer) -> anyhow::Result<Status> {
+pub fn validate(layer: Layer, strict: bool) -> anyhow::Result<Status> {
     let engine = environment::engine()?;
     let compiled = engine.compile(layer)?;
     anyhow::ensure!(compiled.path.exists(), "{} does not exist; `abide compile` writes it", compiled.path.display());
     compiled.skipped.iter().for_each(output::warning);
-    let problems = compiled.validate();
+    let (problems, warnings) = (compiled.validate(), engine.prove(layer)?);
+    warnings.iter().for_each(|warning| say!("{WARNING}warning{WARNING:#}: {}", printable(&warning.to_string())));
     if !problems.is_empty() {
         problems.iter().for_each(|problem| say!("{ERROR}error{ERROR:#}: {}", printable(&problem.to_string())));
         say!("{} in the rubric.", count(problems.len(), "problem"));
+        return Ok(Status::Broken);
+    }
+    if strict && !warnings.is_empty() {
+        say!("{} in the rubric.", count(warnings.len(), "warning"));
         return Ok(Status::Broken);
     }
     let compiled = if compiled.fill_hashes()? { engine.compile(layer)? } else { compiled };

@@ -33,7 +33,7 @@ impl Tune {
             (Some(task), None) => say!("{task}"),
             (Some(task), Some(host)) => {
                 refine::delegate(host, &task, &compiled.path)?;
-                return super::rubric::validate(layer);
+                return super::rubric::validate(layer, false);
             }
         }
         Ok(Status::Clean)

@@ -89,9 +89,12 @@ pub struct ImportCheck {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TextCheck {
-    /// In the syntax of Rust's `regex` crate. `^` and `$` match at each line, `\A` at the start of the file.
+    /// In the syntax of Rust's `regex` crate. `^` and `$` match at each line, `\A` and `\z` at the file's ends.
     pub pattern: String,
-    /// Where a match must start; anywhere if empty.
+    /// A match does not count if the lines that it lies on also match this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unless: Option<String>,
+    /// The parts of a source file in which a match must start; anywhere if empty.
     #[serde(rename = "in", default, skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Region>,
     /// Banned unless this says otherwise.

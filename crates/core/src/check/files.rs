@@ -13,7 +13,7 @@ pub struct PathCheck {
     /// `create`, `change` and `delete` protect a path; `change` and `delete` make a folder add-only.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forbid: Vec<Access>,
-    /// A regular expression that the name of each new file must match.
+    /// A regular expression that the name of each new file, without its folder, must match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
@@ -30,6 +30,9 @@ impl PathCheck {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TogetherCheck {
-    /// Each of these globs must match a changed file. For a pair, list both files here and in `scope`.
+    /// Each of these globs must match a changed file. `{a,b}` takes either.
     pub needs: Globs,
+    /// Only a change that adds a line which matches this regular expression needs them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adds: Option<String>,
 }

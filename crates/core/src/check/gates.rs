@@ -7,8 +7,6 @@ use super::Mode;
 use crate::is_default;
 
 /// A command, or a subagent, must have passed after the last change in the rule's scope.
-///
-/// With no scope, a change to prose alone needs no evidence, unless the rule speaks of documentation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -22,6 +20,12 @@ pub struct EvidenceCheck {
     /// The command patterns that need the evidence, such as `git commit`. With none, stopping needs it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub before: Vec<String>,
+    /// A run of only some tests (a file, a name filter) will do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partial: bool,
+    /// With no scope, a change to prose or pictures alone needs the evidence too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prose: bool,
 }
 
 /// A regular expression on what a command prints.
@@ -33,7 +37,7 @@ pub struct OutputCheck {
     pub commands: Vec<String>,
     /// In the syntax of Rust's `regex` crate. `^` and `$` match at each line.
     pub pattern: String,
-    /// `ban` or `require`.
+    /// `ban` (the default) or `require`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mode: Mode,
 }
@@ -57,6 +61,9 @@ pub struct RemindCheck {
     /// A subagent that is to be run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
+    /// For `last-edit` and `agent`: with no scope, a change to prose or pictures alone counts too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prose: bool,
 }
 
 /// When a reminder is given. Those about files apply in the rule's scope.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Language;
+use crate::{Check, Language};
 
 /// A typed question to a decision model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -12,6 +12,9 @@ use crate::Language;
 pub struct ModelCheck {
     /// What the model is asked about a change.
     pub question: Question,
+    /// An exact check that says when the rule is at stake. With no model, the agent is then shown the rule as advice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Box<Check>>,
     /// A linter rule that covers part of the same ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overlaps: Option<Value>,

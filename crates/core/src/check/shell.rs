@@ -20,6 +20,9 @@ pub struct CommandCheck {
     /// Patterns that clear a match: a required flag (`cargo test --locked`) or wrapper (`uv run pytest`).
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unless: Vec<String>,
+    /// Variants of a banned program that are allowed: `python3`, where `python` is banned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spares: Vec<String>,
 }
 
 /// A regular expression on a part of a commit, a branch or a pull request.
@@ -31,7 +34,7 @@ pub struct CommitCheck {
     pub part: CommitPart,
     /// In the syntax of Rust's `regex` crate. `^` and `$` match at each line.
     pub pattern: String,
-    /// `ban` or `require`.
+    /// `ban` (the default) or `require`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mode: Mode,
 }
@@ -58,4 +61,6 @@ pub enum CommitPart {
     PrTitle,
     /// A pull request's body.
     PrBody,
+    /// A comment, review or issue that is posted with `gh`.
+    Comment,
 }

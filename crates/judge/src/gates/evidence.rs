@@ -1,10 +1,10 @@
 //! `evidence`: the gate starts at NEEDS WORK, and only a pass after the last relevant change opens it.
 
-use abide_core::check::EvidenceCheck;
+use abide_core::check::{EvidenceCheck, RemindCheck};
 use abide_core::gate::{Facts, Run, RunEnd};
 use abide_core::permissions::is_test;
 use abide_core::shell::{ShellLine, UseKind};
-use abide_core::{Language, Moment, Rule, Subject, Verdict};
+use abide_core::{Check, Language, Moment, Rule, Subject, Verdict};
 
 use super::runs::readers;
 use super::selection::{doing, pick};
@@ -12,27 +12,20 @@ use super::{locate, matching, needs_work, report};
 
 /// No test, build or linter of code reads these.
 const PROSE: &[&str] = &["adoc", "authors", "changelog", "gif", "jpeg", "jpg", "license", "md", "png", "readme", "rst"];
-const ABOUT_PROSE: &[&str] = &["docs", "document", "markdown", "mdbook", "readme", "spell", "sphinx", "typos", "vale"];
-const ABOUT_SOME_TESTS: &[&str] = &["<", "{", "path/to", "affected", "related", "relevant", "specific", "targeted"];
 
 /// Whether a change to `path` calls for the evidence of `rule`, or voids it.
 pub fn needs_evidence(rule: &Rule, path: &str) -> bool {
-    let (kind, text) = (path.rsplit(['.', '/']).next().unwrap_or(path).to_lowercase(), rule.text.to_lowercase());
+    let kind = path.rsplit(['.', '/']).next().unwrap_or(path).to_lowercase();
     let only_prose = PROSE.contains(&kind.as_str()) && rule.scope.is_empty() && !is_fixture(path);
-    let demand = text.split("except").flat_map(|part| part.split("unless")).next().unwrap_or_default();
-    rule.covers(path) && (!only_prose || ABOUT_PROSE.iter().any(|word| demand.contains(word)))
+    let prose_counts = matches!(&rule.check, Check::Evidence(EvidenceCheck { prose: true, .. }))
+        || matches!(&rule.check, Check::Remind(RemindCheck { prose: true, .. }));
+    rule.covers(path) && (!only_prose || prose_counts)
 }
 
 fn is_fixture(path: &str) -> bool {
     // A folder `spec` may as well hold a specification.
     (is_test(path) && !path.contains("spec"))
         || ["fixtures/", "testdata/", "snapshots"].iter().any(|it| path.contains(it))
-}
-
-/// Whether the rule's sentence leaves the choice of tests to the agent.
-pub(super) fn takes_some_tests(rule: &Rule) -> bool {
-    let text = rule.text.to_lowercase();
-    ABOUT_SOME_TESTS.iter().any(|mark| text.contains(mark))
 }
 
 pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, facts: &Facts) -> Option<Verdict> {
@@ -54,9 +47,7 @@ pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, fact
     let conclusive = runs.iter().rfind(|(run, _)| run.end.is_conclusive());
     let holds = conclusive.is_some_and(|(run, changed)| run.end == RunEnd::Passed && voided_by(changed).is_none());
     let from = rewritten.map_or(0, |(_, index)| index);
-    if (holds && rewritten.is_none())
-        || subject.shell.as_ref().is_some_and(|line| runs_it_first(rule, check, line, from))
-    {
+    if (holds && rewritten.is_none()) || subject.shell.as_ref().is_some_and(|line| runs_it_first(check, line, from)) {
         return Some(Verdict::clear(&rule.id));
     }
     let last = runs.last().map(|(run, changed)| (run, rewritten.map(|(path, _)| path.clone()).or(voided_by(changed))));
@@ -83,10 +74,10 @@ fn redirecting(line: &ShellLine) -> usize {
 }
 
 /// `REQUIRED && git commit`: the shell itself sees to the rule, if it runs the command at `from` or later.
-fn runs_it_first(rule: &Rule, check: &EvidenceCheck, line: &ShellLine, from: usize) -> bool {
+fn runs_it_first(check: &EvidenceCheck, line: &ShellLine, from: usize) -> bool {
     let counts = |pattern: &str, index: usize| {
         let command = &line.commands[index];
-        index >= from && (pick(pattern, command).is_none() || takes_some_tests(rule))
+        index >= from && (pick(pattern, command).is_none() || check.partial)
     };
     let of = |pattern| doing(line, pattern).into_iter().filter(move |index| counts(pattern, *index));
     let required: Vec<usize> = check.commands.iter().map(String::as_str).flat_map(of).collect();

@@ -5,7 +5,6 @@ use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::text::shorten;
 use abide_core::{Check, Outcome, Rule};
 
-use super::evidence::takes_some_tests;
 use super::selection::{doing, pick, runs_tests};
 use super::summary::{self, Shown};
 
@@ -23,9 +22,8 @@ pub fn run_of_command(
     in_repository: &dyn Fn(&str) -> Option<String>,
 ) -> Option<(Run, usize)> {
     let found = doing(line, pattern).into_iter();
-    let names_it =
-        |rule: &&Rule| matches!(&rule.check, Check::Evidence(it) if it.commands.iter().any(|it| it == pattern));
-    let needs_all = !rules.iter().filter(names_it).any(takes_some_tests);
+    let takes_some = |rule: &Rule| matches!(&rule.check, Check::Evidence(it) if it.partial && it.commands.iter().any(|it| it == pattern));
+    let needs_all = !rules.iter().any(takes_some);
     let picked = |index: usize| pick(pattern, &line.commands[index]).filter(|_| needs_all);
     let index = found.max_by_key(|index| (picked(*index).is_none(), line.commands[*index].decides_status))?;
     let output = summary::plain(&outcome.output);

@@ -84,7 +84,10 @@ impl<'a> File<'a> {
         let (sought, mode) = match &rule.check {
             Check::Code(check) => (CodeSearch::new(check, path)?.map(Sought::Code), check.mode),
             Check::Import(check) => (ImportSearch::new(check, path).map(Sought::Import), Mode::Ban),
-            Check::Text(check) => (Some(Sought::Text(cache.pattern(&check.pattern)?, &check.regions)), check.mode),
+            Check::Text(check) => {
+                let unless = check.unless.as_deref().map(|it| cache.pattern(it)).transpose()?;
+                (Some(Sought::Text(cache.pattern(&check.pattern)?, &check.regions, unless)), check.mode)
+            }
             Check::Size(check) => {
                 let needs_grammar = matches!(check.measure, Measure::FunctionLines | Measure::Parameters);
                 (Some(Sought::Size(check)).filter(|_| !needs_grammar || Language::of(path).is_some()), Mode::Ban)

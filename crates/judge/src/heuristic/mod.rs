@@ -28,7 +28,7 @@ pub(crate) fn decide(cache: &Cache, subject: &Subject, rules: &[&Rule], deadline
     for tally in tallies.iter_mut().filter(|tally| tally.is_sound) {
         let finding = match &tally.rule.check {
             Check::Path(check) => paths::decide_path(cache, tally.rule, check, &touches),
-            Check::Together(check) => paths::decide_together(tally.rule, check, subject.moment, &touches),
+            Check::Together(check) => paths::decide_together(cache, tally.rule, check, subject, &touches),
             _ => None,
         };
         finding.into_iter().for_each(|finding| tally.add(None, finding));

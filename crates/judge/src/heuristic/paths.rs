@@ -43,13 +43,20 @@ fn objection(cache: &Cache, check: &PathCheck, touch: &Touch) -> Result<Option<S
 
 /// `None` before the end of the turn, or if no written file is in the rule's scope.
 pub(super) fn decide_together(
+    cache: &Cache,
     rule: &Rule,
     check: &TogetherCheck,
-    moment: Moment,
+    subject: &Subject,
     touches: &[Touch],
 ) -> Option<Finding> {
     let written = || touches.iter().filter(|touch| touch.access != Access::Read).map(|touch| touch.path.as_str());
-    let cause = written().find(|path| moment == Moment::Turn && rule.covers(path))?;
+    let cause = written().find(|path| subject.moment == Moment::Turn && rule.covers(path))?;
+    let cause = match check.adds.as_ref().map(|pattern| first_to_add(cache, rule, pattern, subject)) {
+        None => cause,
+        Some(Ok(Some(cause))) => cause,
+        Some(Ok(None)) => return Some(Ok(Vec::new())),
+        Some(Err(problem)) => return Some(Err(problem)),
+    };
     if let Some(problem) = check.needs.problem() {
         return Some(Err(problem));
     }
@@ -60,4 +67,21 @@ pub(super) fn decide_together(
     let missing: Vec<&str> = check.needs.as_slice().iter().map(String::as_str).filter(is_missing).collect();
     let verdict = || broken_in(rule, cause, Some(format!("`{}` must change with it", missing.join("` and `"))));
     Some(Ok(Vec::from_iter((!missing.is_empty()).then(verdict))))
+}
+
+/// The first file in the rule's scope that gains a line which matches `pattern`.
+fn first_to_add<'a>(
+    cache: &Cache,
+    rule: &Rule,
+    pattern: &str,
+    subject: &'a Subject,
+) -> Result<Option<&'a str>, String> {
+    let pattern = cache.pattern(pattern)?;
+    for change in subject.changes.iter().filter(|change| rule.covers(change.path())) {
+        let regex = pattern.compiled_for(change.after().unwrap_or_default())?;
+        if change.added_lines().any(|(_, line)| regex.is_match(line.as_bytes())) {
+            return Ok(Some(change.path()));
+        }
+    }
+    Ok(None)
 }

@@ -28,7 +28,8 @@ pub(super) struct Search<'a> {
 pub(super) enum Sought<'a> {
     Code(CodeSearch<'a>),
     Import(ImportSearch<'a>),
-    Text(Arc<Pattern>, &'a [Region]),
+    /// With the pattern that clears a match's lines.
+    Text(Arc<Pattern>, &'a [Region], Option<Arc<Pattern>>),
     Size(&'a SizeCheck),
 }
 
@@ -39,7 +40,7 @@ impl Search<'_> {
             _ if side.text.is_empty() => false,
             Sought::Code(code) => code.could_match(side),
             Sought::Import(import) => import.could_match(side.changed_text()),
-            Sought::Text(pattern, _) => pattern.could_match(side.lowered_focus()),
+            Sought::Text(pattern, ..) => pattern.could_match(side.lowered_focus()),
             Sought::Size(check) => size::could_exceed(check, side),
         }
     }
@@ -74,7 +75,7 @@ impl Scanner<'_> {
         }
         let (path, deadline) = (self.path, self.deadline);
         let needs_survey = |search: &Search, spots: &Option<Vec<Spot>>| {
-            let is_confined = matches!(search.sought, Sought::Text(_, [_, ..]));
+            let is_confined = matches!(search.sought, Sought::Text(_, [_, ..], _));
             let tells_tests = search.tests_inside(path).is_some() && side.text.contains("test");
             spots.as_ref().is_none_or(|spots| !spots.is_empty() && (is_confined || tells_tests))
         };
@@ -97,7 +98,7 @@ impl Scanner<'_> {
                 (Sought::Code(code), _) => code.spots(survey, first_structures[index])?,
                 (Sought::Import(import), _) => import.spots(survey),
                 (Sought::Size(check), plain) => size::spots(check, side, survey, plain, search.tests_inside(path)),
-                (Sought::Text(_, regions), plain) => {
+                (Sought::Text(_, regions, _), plain) => {
                     let is_inside = |spot: &Spot| regions.is_empty() || survey.regions.is_in(spot.bytes.start, regions);
                     plain.into_iter().flatten().filter(is_inside).collect()
                 }
@@ -121,7 +122,10 @@ impl Scanner<'_> {
         match &search.sought {
             Sought::Code(code) => code.want(wanted),
             Sought::Import(_) => wanted.imports = true,
-            Sought::Text(pattern, _) => return self.find(pattern, side, search.reads_whole_file()).map(Some),
+            Sought::Text(pattern, _, unless) => {
+                let spots = self.find(pattern, side, search.reads_whole_file())?;
+                return without_cleared(spots, unless.as_deref(), side).map(Some);
+            }
             Sought::Size(check) => match size::plain_spots(check, side) {
                 None => wanted.functions = true,
                 spots => return Ok(spots),
@@ -158,4 +162,20 @@ impl Scanner<'_> {
         let focus = if is_whole { std::iter::once(0..side.text.len()).collect() } else { side.focus() };
         self.parsed.insert(parsed).survey(wanted, &focus, self.deadline)
     }
+}
+
+fn without_cleared(mut spots: Vec<Spot>, unless: Option<&Pattern>, side: &Side) -> Result<Vec<Spot>, String> {
+    let Some(unless) = unless.filter(|_| !spots.is_empty()) else { return Ok(spots) };
+    let unless = unless.compiled_for(side.text)?;
+    // A long line may hold many matches, and is searched only once.
+    let mut last = (0..0, false);
+    spots.retain(|spot| {
+        let lines = side.lines_of(&spot.bytes);
+        if lines != last.0 {
+            let text = &side.text[side.start_of(lines.start)..side.start_of(lines.end)];
+            last = (lines, unless.is_match(text.strip_suffix('\n').unwrap_or(text).as_bytes()));
+        }
+        !last.1
+    });
+    Ok(spots)
 }

@@ -42,14 +42,16 @@ fn check_problems(cache: &Cache, rule: &Rule) -> Vec<String> {
         Check::Code(check) => return code_problems(cache, check),
         Check::Import(check) => import_problem(check),
         Check::Text(check) if check.pattern.is_empty() => Some("`pattern` is empty, so it matches everywhere".into()),
-        Check::Text(check) => regex(&check.pattern),
+        Check::Text(check) => regex(&check.pattern).or_else(|| regex(check.unless.as_ref()?)),
         Check::Size(check) if check.max == 0 => Some("`max` is 0; give the greatest size that is allowed".into()),
         Check::Path(check) => match &check.name {
             Some(name) => regex(name),
             None => check.forbid.is_empty().then(|| "a `path` check needs `forbid` or `name`".into()),
         },
         Check::Together(check) if check.needs.is_empty() => Some("`needs` lists no files".into()),
-        Check::Together(check) => check.needs.problem().map(|problem| format!("`needs`: {problem}")),
+        Check::Together(check) => {
+            check.needs.problem().map(|problem| format!("`needs`: {problem}")).or_else(|| regex(check.adds.as_ref()?))
+        }
         _ => None,
     };
     Vec::from_iter(problem)

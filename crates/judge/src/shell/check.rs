@@ -25,7 +25,7 @@ pub(crate) fn decide(subject: &Subject, rules: &[&Rule]) -> Judgment {
     for rule in rules {
         let applies = |index: usize| covers(rule, &folder(subject, &line.commands[index], &candidate.readings[index]));
         let found = match &rule.check {
-            Check::Command(check) => banned(rule, check, &candidate, applies),
+            Check::Command(check) => banned(check, &candidate, applies),
             Check::Commit(check) => {
                 broken(check, parts.iter().filter(|part| part.kind == check.part && applies(part.command)).collect())
             }
@@ -87,14 +87,14 @@ fn patterns(written: &[String]) -> Result<Vec<CommandPattern>, String> {
 }
 
 fn banned(
-    rule: &Rule,
     check: &CommandCheck,
     candidate: &Candidate,
     applies: impl Fn(usize) -> bool,
 ) -> Result<Vec<Offence>, String> {
     let mut found: Vec<Offence> = Vec::new();
     for (pattern, written) in patterns(&check.commands)?.iter().zip(&check.commands) {
-        let counts = |index: usize| applies(index) && !is_cure(rule, pattern, &candidate.line.commands[index].program);
+        let counts =
+            |index: usize| applies(index) && !is_spared(check, pattern, &candidate.line.commands[index].program);
         found.extend(pattern.find_in(candidate).into_iter().filter(|it| counts(it[0])).map(|it| (it, written.clone())));
     }
     if !found.is_empty() {
@@ -107,11 +107,9 @@ fn banned(
     Ok(found)
 }
 
-/// "Use `python3`, not `python`": a variant that the rule names, and does not ban, is its cure.
-fn is_cure(rule: &Rule, pattern: &CommandPattern, program: &str) -> bool {
+fn is_spared(check: &CommandCheck, pattern: &CommandPattern, program: &str) -> bool {
     let variant = program.split('.').next().unwrap_or(program);
-    let is_named = ['`', ' '].iter().any(|end| rule.text.contains(&format!("`{variant}{end}")));
-    is_named && variant != pattern.program() && variant.contains(pattern.program())
+    check.spares.iter().any(|it| it == variant) && variant != pattern.program() && variant.contains(pattern.program())
 }
 
 fn regex(check: &CommitCheck) -> Result<Regex, String> {
@@ -150,7 +148,7 @@ fn describe(part: &Part) -> String {
         CommitPart::Message => "the message".into(),
         CommitPart::Subject => format!("the subject ({} characters)", part.text.text.chars().count()),
         CommitPart::PrTitle => "the title".into(),
-        CommitPart::PrBody => "the body".into(),
+        CommitPart::PrBody | CommitPart::Comment => "the body".into(),
         _ => format!("the branch `{}`", shorten(&part.text.text, MAX_EXCERPT)),
     }
 }

@@ -68,12 +68,19 @@ impl Finder<'_> {
             ["git", "init" | "clone"] | ["gh", "pr", "checkout"] => self.check_out(unknown()),
             ["gh", "pr", "create" | "edit"] => {
                 reading.values("--title").for_each(|title| self.add(CommitPart::PrTitle, title.into_owned()));
-                let file = reading.values("--body-file").last().map(|file| self.text_of(command, &file));
-                let body = reading.values("--body").last().map(Cow::into_owned).or(file);
-                body.into_iter().for_each(|body| self.add(CommitPart::PrBody, body));
+                self.post(CommitPart::PrBody, command, reading);
+            }
+            ["gh", "pr", "comment" | "review"] | ["gh", "issue", "comment" | "create"] => {
+                self.post(CommitPart::Comment, command, reading);
             }
             _ => {}
         }
+    }
+
+    fn post(&mut self, kind: CommitPart, command: &Invocation, reading: &Reading) {
+        let file = reading.values("--body-file").last().map(|file| self.text_of(command, &file));
+        let body = reading.values("--body").last().map(Cow::into_owned).or(file);
+        body.into_iter().for_each(|body| self.add(kind, body));
     }
 
     fn add(&mut self, kind: CommitPart, text: Word) {

@@ -60,6 +60,7 @@ impl Session<'_> {
                 it.band != Band::Clear && (&it.rule_id, &it.file) == (&rule.id, &verdict.file) && starts_alike(it)
             };
             quoted.iter().any(same)
+                || orders.use_its_phrase(rule, verdict)
                 || match rule.check {
                     Check::Command(_) | Check::Commit(_) => orders.say_to_run(rule, verdict),
                     _ => rule.enforce == Enforcement::Ask && orders.mention(verdict),
@@ -150,7 +151,13 @@ impl Session<'_> {
         let noted = |verdict: &&Verdict| {
             verdict.band == Band::Flag || (verdict.band == Band::Act && self.mode == Mode::Observe)
         };
-        let notes: Vec<&Verdict> = verdicts.iter().filter(noted).collect();
+        let is_given = |verdict: &&Verdict| verdict.advice && self.may_advise();
+        let (advice, mut notes): (Vec<&Verdict>, Vec<&Verdict>) = verdicts.iter().filter(noted).partition(is_given);
+        // That a question is at stake is no finding.
+        notes.retain(|it| {
+            !it.advice || policy.rule(&it.rule_id).is_some_and(|rule| rule.enforce == Enforcement::Advise)
+        });
+        self.advise(policy, &advice);
         for (rule, verdicts) in message::by_rule(policy, &notes) {
             let place = (&rule.id, verdicts[0].file.as_ref().or(verdicts[0].excerpt.as_ref()));
             self.tell_user_once(&format!("{place:?}"), message::note(rule, &verdicts));

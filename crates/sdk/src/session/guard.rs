@@ -12,7 +12,7 @@ use crate::approvals::PERMISSIONS_FILE;
 use crate::workspace::{Content, read_bytes, resolve};
 
 /// `hook` would let the agent forge the user's prompt.
-const USERS_COMMANDS: &[&str] = &["allow", "pause", "observe", "trust", "approvals", "uninstall", "hook"];
+const USERS_COMMANDS: &[&str] = &["allow", "pause", "observe", "trust", "approvals", "uninstall", "hook", "rule"];
 
 /// In a host's settings, each of these stops Abide as surely as removing its entries.
 const SWITCHES: &[&str] = &["disableAllHooks", "ABIDE_OFF", "ABIDE_OBSERVE", "ABIDE_HOME"];

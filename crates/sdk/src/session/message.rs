@@ -7,6 +7,7 @@ use abide_core::journal::STRIKES;
 use abide_core::text::{count, one_line, shorten};
 use abide_core::{Band, Check, Enforcement, Rule, Severity, Verdict};
 
+use crate::Standing;
 use crate::markers::MARKER;
 use crate::policy::Policy;
 
@@ -120,7 +121,15 @@ pub(super) fn not_sent_back(policy: &Policy, verdicts: &[&Verdict], why: &str) -
 }
 
 pub(super) fn note(rule: &Rule, verdicts: &[&Verdict]) -> String {
-    format!("Abide: A note; the agent was not told.{}", entry(rule, verdicts))
+    let why = if verdicts[0].advice { "this rule only advises" } else { "the agent was not told" };
+    format!("Abide: A note; {why}.{}", entry(rule, verdicts))
+}
+
+pub(super) fn advice(policy: &Policy, verdicts: &[&Verdict]) -> String {
+    format!(
+        "Abide: Advice; nothing was blocked. See whether this keeps the instructions, and mend it if not.{}",
+        list(policy, verdicts)
+    )
 }
 
 pub(super) fn objection(rule: &Rule, verdict: &Verdict, reason: &str) -> String {
@@ -142,27 +151,29 @@ pub(super) fn loosened(ids: &[String]) -> String {
     )
 }
 
-pub(super) fn summary(policy: &Policy) -> String {
-    let number = |kind: &dyn Fn(&Check) -> bool| policy.rules.iter().filter(|rule| kind(&rule.check)).count();
-    let (exact, model) = (number(&Check::is_exact), number(&|check| matches!(check, Check::Model(_))));
+pub(super) fn summary(policy: &Policy, standings: &[Standing]) -> String {
     let sources: BTreeSet<&str> = policy.rules.iter().map(|rule| rule.source.path.as_str()).collect();
-    let mut text = format!(
-        "Abide: {} from {}: {exact} checked exactly, {model} for a model, {} not checked here. `abide explain` lists them.",
-        count(policy.rules.len(), "rule"),
-        if sources.is_empty() { "no file".into() } else { names(sources) },
-        policy.rules.len() - exact - model,
-    );
+    let sources = if sources.is_empty() { "no file".into() } else { names(sources) };
+    let mut text =
+        format!("Abide: {} They are from {sources}; `abide explain` lists them.", Standing::totals(standings));
     for problem in policy.problems.iter().chain(&policy.skipped).take(MAX_RULES) {
         text += &format!("\nAbide: {}", one_line(&problem.to_string(), 400));
     }
     text
 }
 
-pub(super) fn refinement_request(stale: &[String]) -> String {
+pub(super) fn reworded(files: &[String]) -> String {
     format!(
-        "Abide enforces this repository's instruction files, and these are new or changed: {}. Its offline compiler \
-         could not turn every sentence into an exact check. Once the user's own request is done, run \
-         `abide compile --print` and follow what it prints, to refine .abide/rubric.json. You are asked only once.",
+        "Abide: {} changed since a model read the rules, so some may only advise. `abide compile` reads what changed.",
+        names(files.iter().map(String::as_str).collect())
+    )
+}
+
+pub(super) fn reading_request(stale: &[String]) -> String {
+    format!(
+        "Abide enforces this repository's instruction files, and these are new or changed: {}. Until a model has read \
+         them, it checks only their plainest sentences. Once the user's own request is done, run \
+         `abide compile --print` and follow what it prints. You are asked only once.",
         names(stale.iter().map(String::as_str).collect())
     )
 }
@@ -183,11 +194,8 @@ fn findings(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
     let rules = by_rule(policy, verdicts);
     let verb = if rules.iter().any(|(rule, _)| rule.check.is_exact()) { "breaks" } else { "appears to break" };
     let how_many = if rules.len() == 1 { "a rule".to_owned() } else { count(rules.len(), "rule") };
-    let whose = if rules.iter().all(|(rule, _)| rule.source.path.starts_with('~')) {
-        "the user's"
-    } else {
-        "this repository's"
-    };
+    let whose =
+        if rules.iter().all(|(rule, _)| rule.source.is_personal()) { "the user's" } else { "this repository's" };
     format!("Abide: {what} {verb} {how_many} from {whose} instructions.{}", list(policy, verdicts))
 }
 
@@ -202,9 +210,11 @@ fn list(policy: &Policy, verdicts: &[&Verdict]) -> String {
 
 fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
     let mut text = format!("\n- Rule \"{}\" from {}: \"{}\"", rule.id, rule.source, one_line(&rule.text, 600));
-    if matches!(rule.check, Check::Model(_)) {
+    if matches!(rule.check, Check::Model(_)) && verdicts.iter().all(|verdict| !verdict.advice) {
         text += &format!(" ({:.2})", verdicts.iter().map(|verdict| verdict.probability).fold(0.0, f64::max));
     }
+    // A list item or a table's row says little without the lines around it.
+    text.extend(rule.gist.iter().map(|gist| format!("\n  That is: {}", one_line(gist, 200))));
     if let [verdict @ Verdict { failure: Some(failure), .. }] = verdicts {
         // A note asks nothing of anyone, so the issue is all of it.
         let fields = failure.fields().take(if verdict.band == Band::Act { usize::MAX } else { 1 });

@@ -1,5 +1,6 @@
 //! Follows an agent's session. Each hook is its own process, so all that a session knows is in the store.
 
+mod advice;
 mod blame;
 mod call;
 mod conclude;
@@ -72,6 +73,7 @@ impl Engine {
             mode: self.mode(),
             started: Instant::now(),
             journal: OnceLock::new(),
+            advised: 0,
             decision: Decision::default(),
         }
     }
@@ -93,6 +95,8 @@ struct Session<'a> {
     started: Instant,
     /// Read only when something is broken, so that a clean hook costs the same all session long.
     journal: OnceLock<Arc<Journal>>,
+    /// How many rules the decision gives as advice.
+    advised: usize,
     decision: Decision,
 }
 

@@ -2,7 +2,7 @@
 
 use abide_core::journal::{Fact, Record};
 use abide_core::text::{fingerprint, shorten};
-use abide_core::{Attendance, Event, EventKind, Step, build};
+use abide_core::{Attendance, Event, EventKind, ReadBy, Step, build};
 
 use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, prompt};
 use crate::discovery::folder_of;
@@ -28,7 +28,7 @@ impl Session<'_> {
         if policy.rules.is_empty() && policy.problems.is_empty() && policy.skipped.is_empty() {
             return;
         }
-        let summary = message::summary(&policy);
+        let summary = message::summary(&policy, &self.engine.standings(&policy.rules));
         let rules = serde_json::to_string(&policy.rules).unwrap_or_default();
         if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
             self.decision.tell_user(summary);
@@ -38,6 +38,7 @@ impl Session<'_> {
                 self.log(build!(Event { kind: EventKind::CompileNeeded, reason, sources }));
             }
         }
+        self.mention_rewording(&policy);
         let habits = self.engine.habits(&policy);
         if !habits.is_empty() && self.mode == Mode::Enforce {
             self.decision.tell_agent(message::habits(&habits));
@@ -45,10 +46,25 @@ impl Session<'_> {
         let adopted = self.engine.repository_log().is_some() && self.action.attendance != Attendance::Absent;
         let worth_it = !policy.stale.is_empty()
             && policy.problems.is_empty()
-            && policy.rules.iter().any(|it| !it.check.is_exact());
+            && (policy.reworded.is_some()
+                || policy.rules.iter().any(|it| !it.check.is_exact() && it.source.reader != Some(ReadBy::Model)));
         if adopted && worth_it && self.is_new("refinement-asked", &rules) {
-            self.decision.tell_agent(message::refinement_request(&policy.stale));
+            self.decision.tell_agent(message::reading_request(&policy.stale));
         }
+    }
+
+    fn mention_rewording(&mut self, policy: &Policy) {
+        if let Some((files, _)) = policy.reworded.as_ref().filter(|(_, state)| self.is_new("reworded", state)) {
+            self.decision.tell_user(message::reworded(files));
+        }
+    }
+
+    fn pinned_policy(&self) -> Option<Policy> {
+        self.engine.store.read_json::<Policy>(&self.key(POLICY)).map(Policy::migrated)
+    }
+
+    fn is_current(&self, policy: &Policy) -> bool {
+        policy.revision == self.engine.revision() && policy.is_current()
     }
 
     /// Whether `state` differs from the last one stored under `key` for this working tree.
@@ -61,6 +77,7 @@ impl Session<'_> {
     pub(super) async fn prompt(&mut self, text: &str) {
         let Some(policy) = self.begin_turn(text) else { return };
         self.follow_permissions(&policy);
+        self.mention_rewording(&policy);
         for lift in prompt::lifts(text) {
             let done = match &lift {
                 Lift::ForTurn(rule) | Lift::ForSession(rule) if policy.rule(rule).is_some() => {
@@ -87,11 +104,11 @@ impl Session<'_> {
 
     /// The policy that stood at the turn's start, with the rules added since. `None` if nothing is in force.
     pub(super) fn policy(&mut self) -> Option<Policy> {
-        let Some(mut policy) = self.engine.store.read_json::<Policy>(&self.key(POLICY)) else {
+        let Some(mut policy) = self.pinned_policy() else {
             // The turn's start was missed: Abide was installed, or the first rule written, in mid-turn.
             return self.begin_turn("");
         };
-        if !policy.is_current() {
+        if !self.is_current(&policy) {
             self.take_in_changes(&mut policy);
         }
         Some(policy)
@@ -115,7 +132,7 @@ impl Session<'_> {
     /// Pins the policy, takes the snapshot and starts the journal anew.
     fn begin_turn(&mut self, prompt: &str) -> Option<Policy> {
         let store = &self.engine.store;
-        let pinned = store.read_json::<Policy>(&self.key(POLICY)).filter(|it| it.is_current() && !it.amended);
+        let pinned = self.pinned_policy().filter(|it| self.is_current(it) && !it.amended);
         let (mut policy, mut searched) = match pinned {
             Some(policy) => (policy, false),
             None => (self.engine.load_policy().for_hooks(), true),

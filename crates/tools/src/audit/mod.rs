@@ -13,8 +13,7 @@ use serde::Serialize;
 
 pub(crate) use self::tree::Tree;
 use crate::misses::{self, Miss};
-use crate::parallel;
-use crate::scope::concerns;
+use abide::parallel;
 
 /// How many files, and bytes, are judged together. A model takes 16 requests at once; a linter is slow to start.
 const EXACT_BATCH: (usize, u64) = (32, 256 << 10);
@@ -150,7 +149,7 @@ impl<'a> Audit<'a> {
             () if self.has("lint") => LINTER_BATCH,
             () => EXACT_BATCH,
         };
-        let covered = |path: &String| self.rules.iter().any(|rule| concerns(rule, path));
+        let covered = |path: &String| self.rules.iter().any(|rule| rule.concerns(path));
         let mut files = self.tree.files().filter(move |file| file.as_ref().map_or(true, covered));
         std::iter::from_fn(move || {
             let (mut batch, mut bytes) = (Batch::new(), 0);

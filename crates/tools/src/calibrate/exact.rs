@@ -1,30 +1,20 @@
 //! Exact rules are free, so they meet every commit since they were written.
 
-use abide::{Band, Change, Check, Enforcement, Engine, Report, Review, Rule, Verdict};
+use abide::{Band, Change, Engine, Report, Review, Rule, Verdict};
 use abide_core::text::shorten;
 use abide_judge::secrets::{is_secret_file, redact};
 use anyhow::Result;
 
-use super::history::{Commit, History};
 use super::{EXAMPLES, Extent, Grade, Measured, Sample, Trial};
-use crate::scope::concerns;
-use crate::{misses, parallel};
+use crate::misses;
+use abide::history::{Commit, History};
+use abide::parallel;
 
 /// A rule that fires on more of the commits in its scope is noisy.
 const NOISY_PERCENT: usize = 5;
 
 /// A commit with more files imports or reformats, and says little of how people write.
 const MAX_FILES: usize = 500;
-
-/// History does not tell which commands ran, whether a generator wrote a file, or whether the user agreed.
-pub(super) fn can_try(rule: &Rule) -> bool {
-    rule.enforce != Enforcement::Ask
-        && match &rule.check {
-            Check::Path(check) => !check.protects(),
-            Check::Together(_) => true,
-            check => check.is_exact() && check.reads_content(),
-        }
-}
 
 pub(super) fn measure(
     engine: &Engine,
@@ -38,8 +28,7 @@ pub(super) fn measure(
     let mut blobs = history.blobs()?;
     let commits = history.commits.iter().enumerate().filter(|(_, commit)| commit.files.len() <= MAX_FILES);
     let loaded = commits.filter_map(|(age, commit)| {
-        let in_scope =
-            |at: &usize| since[*at][age] && commit.files.iter().any(|file| concerns(&rules[*at], &file.path));
+        let in_scope = |at: &usize| since[*at][age] && commit.files.iter().any(|file| rules[*at].concerns(&file.path));
         let tried = Some((0..rules.len()).filter(in_scope).collect::<Vec<_>>()).filter(|tried| !tried.is_empty())?;
         // A rule on files that change together must see those whose text cannot be read too.
         let unread = |path: &str| Change::modified(path, "", "\n");

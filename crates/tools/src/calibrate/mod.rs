@@ -1,15 +1,14 @@
 //! Tries rules on the repository's own history. People accepted those changes, so a rule that fires on them is suspect.
 
 mod exact;
-mod history;
 mod model;
 
 use abide::{Calibration, Check, Compiled, Enforcement, Engine, Rule, Status, Usage};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use self::history::History;
 use crate::misses::Miss;
+use abide::history::{History, can_replay};
 
 /// A rule shows this many examples.
 const EXAMPLES: usize = 5;
@@ -120,7 +119,7 @@ pub fn measure(engine: &Engine, compiled: &Compiled, wanted: impl Fn(&Rule) -> b
     let mut rubric = compiled.rubric.clone();
     rubric.rules.retain(|rule| rule.status != Status::Disabled && wanted(rule));
     rubric.rules.iter_mut().for_each(|rule| rule.status = Status::Active);
-    let (exact, mut others): (Vec<Rule>, Vec<Rule>) = rubric.active_rules().partition(exact::can_try);
+    let (exact, mut others): (Vec<Rule>, Vec<Rule>) = rubric.active_rules().partition(can_replay);
     others.retain(|rule| matches!(rule.check, Check::Model(_)));
 
     let mut history = History::read(engine.root().context("there is no repository")?, extent.commits)?;

@@ -6,10 +6,11 @@ use abide::{Change, Engine, Review, Rule, Thresholds};
 use abide_judge::secrets::{is_secret_file, redact};
 use anyhow::Result;
 
-use super::history::{Commit, History};
 use super::{EXAMPLES, Grade, Measured, Sample, Trial};
+use crate::misses;
 use crate::statistics::quantile;
-use crate::{misses, parallel};
+use abide::history::{Commit, History};
+use abide::parallel;
 
 /// A hunk here is what one commit does to one file, if that adds about as many lines as an agent's edit.
 const ADDED_LINES: RangeInclusive<usize> = 1..=150;

@@ -6,8 +6,8 @@ mod hosts;
 use std::collections::BTreeSet;
 
 use abide::checks::Linter;
-use abide::{Check, Engine, Layer, Rule};
-use abide_core::text::count;
+use abide::{Check, Engine, Layer, Rule, Standing};
+use abide_core::text::{count, shorten};
 use serde::Serialize;
 
 use crate::install::{Installer, git};
@@ -80,17 +80,22 @@ fn examine_git(installer: &Installer) -> Option<Finding> {
 }
 
 fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
-    let exact = rules.iter().filter(|rule| rule.check.is_exact()).count();
     let mut findings = vec![match rules.len() {
         0 => Finding::note("rules", "there are none here; write some in AGENTS.md or CLAUDE.md"),
-        all => Finding::good("rules", format!("{} in force, {exact} of them exact", count(all, "rule"))),
+        _ => Finding::good("rules", Standing::totals(&engine.standings(rules))),
     }];
-    for (layer, flag) in [(Layer::Repository, ""), (Layer::Global, " --global")] {
+    for (layer, flag, name) in [
+        (Layer::Repository, "", "the rubric"),
+        (Layer::Global, " --global", "the global rubric"),
+        (Layer::Personal, " --personal", "your own rubric"),
+    ] {
         let Ok(compiled) = engine.compile(layer) else { continue };
         let faults = compiled.problems.iter().chain(&compiled.skipped);
         findings
             .extend(faults.map(|it| Finding::problem("rules", it.to_string(), format!("abide rubric validate{flag}"))));
-        let name = if flag.is_empty() { "the rubric" } else { "the global rubric" };
+        let unread: Vec<String> = compiled.unread().into_iter().map(|(path, _)| path).collect();
+        let note = || Finding::note("rules", format!("no model has read all of {}", shorten(&unread.join(", "), 200)));
+        findings.extend((!unread.is_empty()).then(|| note().with_fix(format!("abide compile{flag} --yes"))));
         findings.extend(match compiled.stale.join(", ") {
             _ if !compiled.path.exists() || !compiled.problems.is_empty() => None,
             stale if stale.is_empty() => Some(Finding::good("rules", format!("{name} is fresh"))),
@@ -115,7 +120,7 @@ fn examine_permissions(engine: &Engine) -> Vec<Finding> {
 }
 
 fn examine_model(engine: &Engine, rules: &[Rule]) -> Finding {
-    let waiting = rules.iter().filter(|rule| matches!(rule.check, Check::Model(_))).count();
+    let waiting = engine.standings(rules).into_iter().filter(|it| *it == Standing::NeedsJudge).count();
     match engine.model() {
         Ok(Some(model)) => Finding::good("model", format!("set up: {model}")),
         Ok(None) if waiting == 0 => Finding::note("model", "no key, and no rule needs one"),

@@ -6,10 +6,11 @@ use abide_core::check::{RemindCheck, Trigger};
 use abide_core::journal::Fact;
 use abide_core::shell::{ShellLine, UseKind};
 use abide_core::text::shorten;
-use abide_core::{Band, Check, Event, EventKind, Operation, Rule, Verdict, build};
+use abide_core::{Band, Check, Event, EventKind, Moment, Operation, Rule, Verdict, build};
 
 use crate::lifts::Mode;
 use crate::policy::Policy;
+use crate::session::advice::MAX_ADVICE;
 use crate::session::{Session, message};
 
 /// Claude Code shows its model only a preview of a text of over 10,000 characters.
@@ -28,7 +29,9 @@ impl Session<'_> {
     /// Takes the reminders out of `verdicts` and gives the new ones. Returns whether one is firm enough to hold the
     /// agent back.
     pub(super) fn remind(&mut self, policy: &Policy, verdicts: &mut Vec<Verdict>) -> bool {
-        let mut due: Vec<Verdict> = verdicts.extract_if(.., |verdict| is_reminder(policy, verdict)).collect();
+        // At a stop, any word to the agent would send it back. Advice is then left as a note for the user.
+        let is_due = |it: &mut Verdict| is_reminder(policy, it) && (!it.advice || self.action.moment() != Moment::Turn);
+        let mut due: Vec<Verdict> = verdicts.extract_if(.., is_due).collect();
         if due.is_empty() {
             return false;
         }
@@ -36,7 +39,7 @@ impl Session<'_> {
         let mut holds = false;
         for verdict in &due {
             let Some((rule, check)) = reminder(policy, verdict) else { continue };
-            if self.journal().has_reminded(&rule.id) {
+            if self.journal().has_reminded(&rule.id) || (verdict.advice && self.advised == MAX_ADVICE) {
                 continue;
             }
             let attachment = self.attachment(policy, check);
@@ -45,6 +48,7 @@ impl Session<'_> {
             if !self.claim(&rule.id, has_it_all) {
                 continue;
             }
+            self.advised += usize::from(verdict.advice);
             let is_missing = check.agent.is_none() && check.file.is_some() && attachment.is_none();
             let blocks = verdict.band == Band::Act
                 && self.mode == Mode::Enforce

@@ -114,21 +114,20 @@ impl Clause {
         self.spans.is_empty() && (1..self.words.len()).filter(stands_at).any(|at| self.orders(at))
     }
 
-    /// Whether the clause orders the deed in the words that `rule` has for it: "don't start the server (`X`)",
-    /// "never create branches unless asked".
-    pub fn echoes(&self, rule: &str) -> bool {
+    /// Whether the clause starts with the order `phrase`, such as "start the server". Unless it `is_open`, no other
+    /// object may follow.
+    pub fn echoes(&self, phrase: &str, is_open: bool) -> bool {
         fn stem(word: &str) -> Option<&str> {
             (!among("- a an do don't never new not the", word)).then(|| word.trim_end_matches(['e', 's']))
         }
-        let end = ["(`", " unless ", " without "].iter().filter_map(|mark| rule.find(mark)).min();
-        let rule = prose(&rule[..end.unwrap_or(0)]);
-        let deed: Vec<&str> = rule.split_whitespace().filter_map(stem).collect();
+        let phrase = prose(phrase);
+        let deed: Vec<&str> = phrase.split_whitespace().filter_map(stem).collect();
         let mut words = self.words.iter().filter_map(|word| stem(word));
-        deed.len() > 1
-            && words.by_ref().take(deed.len()).eq(deed)
-            && words
-                .next()
-                .is_none_or(|next| SEQUELS.split(' ').chain(["called", "named"]).any(|it| stem(it) == Some(next)))
+        let may_follow = |next: &str| {
+            SEQUELS.split(' ').chain(["called", "named"]).any(|it| stem(it) == Some(next))
+                || (is_open && !self.words.iter().any(|word| among(REPORTS, word)))
+        };
+        !deed.is_empty() && words.by_ref().take(deed.len()).eq(deed) && words.next().is_none_or(may_follow)
     }
 
     /// Whether the clause asks for the thing `key`: "commit it", "make a commit", "open a PR".

@@ -1,6 +1,7 @@
 //! What the user says in a prompt, apart from what is pasted into it.
 
 mod clause;
+mod foreign;
 mod lifts;
 mod orders;
 

@@ -4,7 +4,7 @@ use abide_core::check::CommitPart;
 use abide_core::{Check, Enforcement, Rule, Verdict};
 
 use super::clause::{Clause, affirmed, forbids, is_question};
-use super::{Block, among, blocks, is_item, sentences};
+use super::{Block, among, blocks, foreign, is_item, own_words, sentences};
 
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
@@ -15,6 +15,8 @@ const MAX_COMMANDS: usize = 20;
 /// The parts of a prompt that say, in the user's own voice, what to do.
 pub(in crate::session) struct Orders {
     clauses: Vec<Clause>,
+    /// The user's own sentences, in lower case, for those that are not in English.
+    own_words: String,
 }
 
 impl Orders {
@@ -42,7 +44,7 @@ impl Orders {
                 Block::Fenced(_) => {}
             }
         }
-        Self { clauses }
+        Self { clauses, own_words: own_words(prompt).to_lowercase() }
     }
 
     /// The commands that the user quotes and tells the agent to run.
@@ -76,7 +78,8 @@ impl Orders {
                         _ => return false,
                     };
                     let on_branch = |pair: &[&str]| {
-                        ["to", "on", "onto"].contains(&pair[0]) && command_or_rule_names(pair[1], &command, rule)
+                        ["to", "on", "onto"].contains(&pair[0])
+                            && command_or_check_names(pair[1], &command, &check.pattern)
                     };
                     is_verb(&verb) && parts.windows(2).any(on_branch)
                 }
@@ -96,9 +99,18 @@ impl Orders {
             let flag = pattern.rsplit(' ').next().filter(|word| word.starts_with("--"));
             (named && !clause.is_figurative(&command))
                 || spells(&command)
-                || clause.echoes(&rule.text)
                 || clause.says_to_use(&pattern)
                 || flag.is_some_and(|flag| clause.says_to_use(flag))
+        })
+    }
+
+    /// Whether the user orders the deed by one of the phrases that the rule lists for it.
+    pub fn use_its_phrase(&self, rule: &Rule, verdict: &Verdict) -> bool {
+        let command = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
+        let is_open = |clause: &Clause| rule.enforce == Enforcement::Ask && !clause.is_figurative(&command);
+        rule.asked.iter().any(|phrase| {
+            self.clauses.iter().any(|clause| clause.echoes(phrase, is_open(clause)))
+                || foreign::orders(&self.own_words, phrase)
         })
     }
 
@@ -116,10 +128,8 @@ impl Orders {
     }
 }
 
-fn command_or_rule_names(branch: &str, command: &str, rule: &Rule) -> bool {
+fn command_or_check_names(branch: &str, command: &str, pattern: &str) -> bool {
     let has = |text: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(branch));
-    !["a", "the", "origin"].contains(&branch)
-        && (has(command)
-            || rule.text.contains(&format!("`{branch}`"))
-            || (["main", "master"].contains(&branch) && has(&rule.text)))
+    let matches = || pattern.split(['^', '$', '|', '(', ')', ':']).any(|name| name.replace('\\', "") == branch);
+    !["a", "the", "origin"].contains(&branch) && (has(command) || matches())
 }

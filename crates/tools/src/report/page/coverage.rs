@@ -1,6 +1,6 @@
 //! Which of the rules can stop an agent today, and why the others cannot.
 
-use abide::{Check, Enforcement, Engine, Layer, Rule, Status};
+use abide::{Engine, Layer, Rule, Status};
 
 use super::chart::Bar;
 use super::words::{clean, number};
@@ -13,7 +13,7 @@ type Standing = (&'static str, &'static str, &'static str);
 
 const EXACT: Standing = ("green", "Enforced exactly", "Decided in the hook, with no key.");
 const JUDGED: Standing = ("blue", "Enforced by a model or linter", "The judge is set up.");
-const NOTED: Standing = ("amber", "Only leave notes", "They are judged, but only you are told.");
+const NOTED: Standing = ("amber", "Only advise or leave notes", "They are judged, but never hold the agent up.");
 const NO_MODEL: Standing = ("red", "Need a model", "Run abide login to set one up.");
 const UNTRUSTED: Standing = ("violet", "Need your trust", "Run abide trust to let the linter run.");
 const OFF: Standing = ("slate", "Switched off", "By you, or by abide calibrate.");
@@ -41,8 +41,9 @@ impl Coverage {
     pub fn of(engine: &Engine, in_force: &[Rule]) -> Self {
         let stored = [Layer::Repository, Layer::Global].into_iter().filter_map(|layer| engine.compile(layer).ok());
         let off: Vec<Rule> = stored.flat_map(|it| it.rubric.rules).filter(|it| it.status != Status::Active).collect();
-        let has_model = matches!(engine.model(), Ok(Some(_)));
-        let rules: Vec<_> = in_force.iter().chain(&off).map(|rule| (standing(engine, rule, has_model), rule)).collect();
+        let all = [in_force, &off].concat();
+        let rules: Vec<_> =
+            all.iter().zip(engine.standings(&all)).map(|(rule, it)| (standing(rule, it), rule)).collect();
 
         let with = |standing: Standing| rules.iter().filter(move |it| it.0 == standing).map(|it| it.1);
         let standings = [EXACT, JUDGED, NOTED, NO_MODEL, UNTRUSTED, OFF, UNCHECKED];
@@ -69,15 +70,15 @@ impl Group {
     }
 }
 
-fn standing(engine: &Engine, rule: &Rule, has_model: bool) -> Standing {
-    match &rule.check {
-        _ if rule.status != Status::Active => OFF,
-        Check::Deferred(_) | Check::Unenforceable(_) => UNCHECKED,
-        Check::Lint(check) if !check.runs() => UNCHECKED,
-        Check::Lint(_) if !engine.may_lint(rule) => UNTRUSTED,
-        Check::Model(_) if !has_model => NO_MODEL,
-        _ if rule.enforce == Enforcement::Note => NOTED,
-        check if check.is_exact() => EXACT,
-        _ => JUDGED,
+fn standing(rule: &Rule, standing: abide::Standing) -> Standing {
+    use abide::Standing::*;
+    match standing {
+        Off => OFF,
+        Unchecked => UNCHECKED,
+        NeedsTrust => UNTRUSTED,
+        NeedsJudge => NO_MODEL,
+        Advises | Notes => NOTED,
+        Blocks | Asks if rule.check.is_exact() => EXACT,
+        Blocks | Asks => JUDGED,
     }
 }

@@ -7,12 +7,13 @@ use std::thread;
 /// Syntax trees are walked by recursion. Only the pages that are touched cost anything.
 const STACK_BYTES: usize = 256 << 20;
 
-pub(crate) fn cores() -> usize {
+/// How many threads can run at once.
+pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Gives `take` the result of `work` on each item, in order. Only a few items for each thread are held at a time.
-pub(crate) fn in_order<T: Send, R: Send>(
+pub fn in_order<T: Send, R: Send>(
     threads: usize,
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> R + Sync,

@@ -1,33 +1,58 @@
 //! The repository's commits, read with git.
 
+#![allow(missing_docs, reason = "it is shared with Abide's own commands, and no part of the API")]
+
 use std::collections::{HashMap, HashSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use abide::{Change, Origin};
 use abide_core::text::decode;
-use anyhow::{Context, Result, ensure};
+use abide_core::{Change, Check, Enforcement, Origin, Rule};
+
+use crate::Error;
+
+type Result<T> = std::result::Result<T, Error>;
 
 /// A larger file is data or generated.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
-pub(super) struct Commit {
+pub struct Commit {
     pub id: String,
     pub subject: String,
+    body: String,
     /// It has no parent, or a shallow clone lacks it, so all of its files look new.
     pub is_root: bool,
     pub files: Vec<File>,
 }
 
+impl Commit {
+    /// Its message without the ` (#12)` that a forge adds to the subject when it merges.
+    pub fn message_as_written(&self) -> String {
+        let own =
+            self.subject.strip_suffix(')').and_then(|it| it.trim_end_matches(char::is_numeric).strip_suffix(" (#"));
+        format!("{}\n{}", own.unwrap_or(&self.subject), self.body)
+    }
+}
+
+/// History does not tell which commands ran, whether a generator wrote a file, or whether the user agreed.
+pub fn can_replay(rule: &Rule) -> bool {
+    rule.enforce != Enforcement::Ask
+        && match &rule.check {
+            Check::Path(check) => !check.protects(),
+            Check::Together(_) => true,
+            check => check.is_exact() && check.reads_content(),
+        }
+}
+
 /// A regular file that a commit changed, with the ids of its blobs.
-pub(super) struct File {
+pub struct File {
     pub path: String,
     before: Option<String>,
     after: Option<String>,
 }
 
-pub(super) struct History {
+pub struct History {
     root: PathBuf,
     /// The latest ones that are no merges, newest first.
     pub commits: Vec<Commit>,
@@ -37,8 +62,9 @@ pub(super) struct History {
 
 impl History {
     pub fn read(root: &Path, limit: usize) -> Result<Self> {
-        output(root, &["rev-parse", "--git-dir"]).context("there is no history to judge")?;
-        let format = ["--format=%x01%H %p%x01%s", "--raw", "--root", "-z", "--no-abbrev", "--no-renames", "--no-color"];
+        output(root, &["rev-parse", "--git-dir"])
+            .map_err(|error| Error::invalid("there is no history to judge", error))?;
+        let format = ["--format=%x01%H %p%x01%B", "--raw", "--root", "-z", "--no-abbrev", "--no-renames", "--no-color"];
         let range = ["--no-merges", "--ignore-missing", &format!("--max-count={limit}"), "HEAD", "--"];
         let commits = parse_log(&output(root, &[&["log"], &format[..], &range].concat())?);
         Ok(Self { root: root.to_owned(), commits, blames: HashMap::new(), descendants: HashMap::new() })
@@ -60,19 +86,25 @@ impl History {
                 ids.lines().map(String::from).collect()
             })
         });
-        let counts = |commit: &Commit| origin.path.starts_with('~') || later.is_some_and(|it| it.contains(&commit.id));
+        let counts = |commit: &Commit| origin.is_personal() || later.is_some_and(|it| it.contains(&commit.id));
         self.commits.iter().map(|commit| !commit.is_root && counts(commit)).collect()
     }
 
     pub fn blobs(&self) -> Result<Blobs> {
         let mut command = git(&self.root, &["cat-file", "--batch"]);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("git cannot be run")?;
-        Ok(Blobs { output: BufReader::new(child.stdout.take().context("git cannot be read")?), child })
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
+        Ok(Blobs {
+            output: BufReader::new(child.stdout.take().ok_or_else(|| Error::Git("cannot be read".into()))?),
+            child,
+        })
     }
 }
 
 /// The commit that last changed each line. It is all zeroes for a line that is not committed.
 fn blame(root: &Path, path: &str) -> Vec<String> {
+    // AGENTS.md is often a link to CLAUDE.md.
+    let real = crate::workspace::resolve(&root.join(path));
+    let path = real.strip_prefix(crate::workspace::resolve(root)).ok().and_then(Path::to_str).unwrap_or(path);
     let arguments = ["blame", "-w", "-M", "-l", "-s", "--root", "--no-textconv", "--no-ignore-revs-file", "--", path];
     let ids = output(root, &arguments).unwrap_or_default();
     ids.lines().map(|line| line.split(' ').next().unwrap_or_default().to_owned()).collect()
@@ -81,9 +113,16 @@ fn blame(root: &Path, path: &str) -> Vec<String> {
 fn parse_log(log: &str) -> Vec<Commit> {
     let (mut commits, mut fields) = (Vec::<Commit>::new(), log.split('\0'));
     while let Some(field) = fields.next().map(|field| field.trim_start_matches('\n')) {
-        if let Some((ids, subject)) = field.strip_prefix('\x01').and_then(|rest| rest.split_once('\x01')) {
+        if let Some((ids, message)) = field.strip_prefix('\x01').and_then(|rest| rest.split_once('\x01')) {
             let (id, parents) = ids.split_once(' ').unwrap_or((ids, ""));
-            commits.push(Commit { id: id.into(), subject: subject.into(), is_root: parents.is_empty(), files: vec![] });
+            let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
+            commits.push(Commit {
+                id: id.into(),
+                subject: subject.into(),
+                body: body.into(),
+                is_root: parents.is_empty(),
+                files: vec![],
+            });
         } else if let [old_mode, new_mode, old, new, _] =
             field.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..]
         {
@@ -100,7 +139,7 @@ fn parse_log(log: &str) -> Vec<Commit> {
 }
 
 /// One `git cat-file` that serves all reads.
-pub(super) struct Blobs {
+pub struct Blobs {
     child: Child,
     output: BufReader<ChildStdout>,
 }
@@ -133,9 +172,15 @@ impl Drop for Blobs {
 }
 
 fn output(root: &Path, arguments: &[&str]) -> Result<String> {
-    let output = git(root, arguments).output().context("git cannot be run")?;
-    ensure!(output.status.success(), "git: {}", String::from_utf8_lossy(&output.stderr).trim());
+    let output = git(root, arguments).output().map_err(cannot_run)?;
+    if !output.status.success() {
+        return Err(Error::Git(String::from_utf8_lossy(&output.stderr).trim().into()));
+    }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn cannot_run(error: io::Error) -> Error {
+    Error::Git(format!("cannot be run: {error}"))
 }
 
 fn git(root: &Path, arguments: &[&str]) -> Command {
