@@ -7,6 +7,7 @@ mod judge;
 mod late;
 mod model;
 mod peers;
+mod proof;
 mod turns;
 
 use anyhow::Result;
@@ -27,6 +28,8 @@ pub enum Section {
     Audit,
     /// `abide compile`
     Compile,
+    /// `abide compile --answer`: 100 checks against 200 commits
+    Proof,
     /// The exact judge in this process, beside one parse
     Judge,
     /// A hook and an audit that wait for a scripted model
@@ -44,6 +47,7 @@ impl Section {
             Self::Late => late::run(bench),
             Self::Audit => audit::run(bench),
             Self::Compile => compile::run(bench),
+            Self::Proof => proof::run(bench),
             Self::Judge => judge::run(bench),
             Self::Model => model::run(bench),
             Self::Peers => peers::run(bench),

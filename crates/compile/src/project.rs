@@ -54,7 +54,8 @@ impl Project {
         let manifest = |path: &String| {
             let mut runners = runners_of(path)?.to_vec();
             let (folder, _) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-            let lock_in = |folder: &str| LOCK_FILES.iter().find(|it| files.binary_search(&format!("{folder}{}", it.0)).is_ok());
+            let lock_in =
+                |folder: &str| LOCK_FILES.iter().find(|it| files.binary_search(&format!("{folder}{}", it.0)).is_ok());
             let locked = lock_in(folder).or_else(|| lock_in("")).map(|it| it.1);
             runners.sort_by_key(|runner| Some(*runner) != locked);
             let text = read(path)?;

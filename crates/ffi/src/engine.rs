@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use abide::{Action, Change, EngineBuilder, Event, EventKind, Lift, Moment, Permissions, Review, Rubric, Unchecked};
+use abide::{
+    Action, Change, EngineBuilder, Event, EventKind, Layer, Lift, Moment, Permissions, Review, Rubric, Unchecked,
+};
 use abide_schema::embed::{self, Options};
 use serde_json::Value;
 
@@ -66,6 +68,28 @@ impl Engine {
             self.0.log(event);
         }
         json::write(&decision)
+    }
+
+    pub fn requests(&self, layer: Option<&str>) -> Result<String> {
+        json::write(&self.0.requests(self.layer(layer)?)?)
+    }
+
+    pub fn answer(&self, reply: &str, layer: Option<&str>) -> Result<String> {
+        json::write(&self.0.answer(self.layer(layer)?, reply)?)
+    }
+
+    pub fn rubric(&self, layer: Option<&str>) -> Result<String> {
+        Ok(self.0.compile(self.layer(layer)?)?.rubric.to_json())
+    }
+
+    fn layer(&self, name: Option<&str>) -> Result<Layer> {
+        match name.unwrap_or(if self.0.root().is_some() { "repository" } else { "given" }) {
+            "repository" => Ok(Layer::Repository),
+            "global" => Ok(Layer::Global),
+            "personal" => Ok(Layer::Personal),
+            "given" => Ok(Layer::Given),
+            _ => Err(Error::invalid("layer", "it must be \"repository\", \"global\", \"personal\" or \"given\"")),
+        }
     }
 
     pub fn lift(&self, lift: &str) -> Result<()> {

@@ -52,6 +52,18 @@ impl Engine {
         detached(py, || self.0.handle(action))
     }
 
+    fn requests(&self, py: Python<'_>, layer: Option<&str>) -> PyResult<String> {
+        detached(py, || self.0.requests(layer))
+    }
+
+    fn answer(&self, py: Python<'_>, reply: &str, layer: Option<&str>) -> PyResult<String> {
+        detached(py, || self.0.answer(reply, layer))
+    }
+
+    fn rubric(&self, py: Python<'_>, layer: Option<&str>) -> PyResult<String> {
+        detached(py, || self.0.rubric(layer))
+    }
+
     fn lift(&self, py: Python<'_>, lift: &str) -> PyResult<()> {
         detached(py, || self.0.lift(lift))
     }

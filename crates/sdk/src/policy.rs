@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::approvals::Permits;
 use crate::discovery::{self, NAMES, PLACES};
+use crate::reading::Outcomes;
 use crate::rubrics::RUBRIC;
 use crate::store::change_time;
 use crate::{Compiled, Engine, Layer};
@@ -209,6 +210,15 @@ impl Engine {
     }
 
     pub(crate) fn load_policy(&self) -> Arc<Policy> {
+        self.load(Outcomes::Forget)
+    }
+
+    /// The same for a session, whose every start and changed turn would prove the same rules again.
+    pub(crate) fn load_policy_for_session(&self) -> Arc<Policy> {
+        self.load(Outcomes::Keep)
+    }
+
+    fn load(&self, outcomes: Outcomes) -> Arc<Policy> {
         let mut policy = Policy { format: FORMAT, revision: self.revision(), ..Policy::default() };
         if let Some(root) = self.root() {
             let places = PLACES.iter().map(|(place, _)| place);
@@ -226,7 +236,7 @@ impl Engine {
                 continue;
             }
             let mut compiled = self.unproved(layer, &files);
-            self.prove_offline(&mut compiled, true);
+            self.prove_offline(&mut compiled, outcomes);
             if layer == Layer::Repository {
                 policy.stale.clone_from(&compiled.stale);
                 policy.reworded = reworded(&compiled);

@@ -150,7 +150,7 @@ impl Engine {
         let is_here = matches!(layer, Layer::Repository | Layer::Personal);
         let files = if is_here { discovery::instruction_files(&*self.workspace) } else { Vec::new() };
         let mut compiled = self.unproved(layer, &files);
-        compiled.fresh = self.prove_offline(&mut compiled, false);
+        compiled.fresh = self.prove_offline(&mut compiled, crate::reading::Outcomes::Forget);
         Ok(compiled)
     }
 

@@ -49,6 +49,11 @@ impl Standing {
 
     /// "45 rules. 5 run: 3 block, 2 advise. 40 do not: 30 need a judge, 10 cannot be checked."
     pub fn totals(all: &[Self]) -> String {
+        format!("{}.{}", count(all.len(), "rule"), Self::by_kind(all))
+    }
+
+    /// The sentences of [`Self::totals`] after the first, each with a space before it.
+    pub(crate) fn by_kind(all: &[Self]) -> String {
         let mut all = all.to_vec();
         all.sort();
         let (running, idle) = all.split_at(all.partition_point(|it| it.runs()));
@@ -62,7 +67,7 @@ impl Standing {
         } else {
             part(idle, "do not", "does not")
         };
-        format!("{}.{}{idle}", count(all.len(), "rule"), part(running, "run", "runs"))
+        part(running, "run", "runs") + &idle
     }
 }
 

@@ -111,7 +111,7 @@ impl Init {
         if reader.is_none() && is_project && !compiled.unread().is_empty() {
             say!("{DIM}Most rules become checks only once a model has read them: abide compile --yes{DIM:#}");
         }
-        if !stores && !compiled.path.exists() {
+        if !stores {
             super::calibrate::preview(engine);
         }
         Ok(status)

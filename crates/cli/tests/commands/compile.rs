@@ -17,9 +17,15 @@ fn compile_says_what_became_of_each_rule() {
     let text = "- Never use `console.log`.\n- Ask before running `git push`.\n- Never show a raw error to the user.\n- Be concise.\n";
     let scratch = Scratch::new(&[("AGENTS.md", text)]);
     let ran = scratch.abide(&["compile"]);
-    for words in
-        ["exact", "no-console-log", "you are asked", "model", "unenforceable", "4 rules", "rubric.json is written"]
-    {
+    for words in [
+        "exact",
+        "no-console-log",
+        "Asks you about `git push`",
+        "model",
+        "unenforceable",
+        "4 rules",
+        "rubric.json is written",
+    ] {
         assert!(ran.out.contains(words), "no {words:?} in {ran:?}");
     }
     assert_eq!(scratch.git("status --short -uall"), "?? .abide/rubric.json\n");
@@ -87,10 +93,10 @@ fn global_rules_have_their_own_rubric() {
     assert!(scratch.home().join(RUBRIC).exists() && !scratch.root().join(".abide").exists());
 }
 
-/// Every JSON sample in the skill, as a rule.
+/// Every JSON sample in the task of `abide tune`, as a rule.
 #[test]
-fn what_the_skill_teaches_is_valid() {
-    let skill = Scratch::new(&[("AGENTS.md", NO_LOG)]).abide(&["compile", "--print"]).out;
+fn what_an_agent_is_taught_of_the_rubric_is_valid() {
+    let skill = include_str!("../../../tools/src/rubric.md");
     let whole = skill.split("```json").skip(1).map(|block| block.split("```").next().unwrap());
     let mut rules: Vec<Value> = whole.map(|text| serde_json::from_str(text).unwrap()).collect();
     for (index, row) in skill.lines().filter(|line| line.starts_with('|') && line.contains("`{\"type\"")).enumerate() {

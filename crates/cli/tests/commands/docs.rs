@@ -32,7 +32,7 @@ fn every_command_is_documented_and_every_documented_flag_exists() {
     let mut documented = BTreeSet::new();
     for (page, call) in pages.iter().flat_map(|(page, text)| calls(text).map(move |call| (page, call))) {
         let words: Vec<&str> = call.split_whitespace().map(|word| word.trim_matches(['[', ']'])).collect();
-        let command = &words[..if matches!(words[0], "rubric" | "lock") { words.len().min(2) } else { 1 }];
+        let command = &words[..if matches!(words[0], "rubric" | "lock" | "rule") { words.len().min(2) } else { 1 }];
         let help = scratch.abide(&[&["help"], command].concat());
         let mut flags =
             words.iter().take_while(|word| !word.starts_with(['"', '\''])).filter(|word| word.starts_with("--"));

@@ -49,6 +49,7 @@ fn entry(root: &Value, name: &str, field: &Value, indent: &str) -> String {
     let choices: Vec<String> = definition["oneOf"].as_array().into_iter().flatten().map(choice).collect();
     // A field that takes only some of its type's values names them itself.
     let is_narrowed = words(field).starts_with('`') && !is_list;
-    let choices = if choices.is_empty() || is_narrowed { String::new() } else { format!(" One of {}.", choices.join(", ")) };
+    let choices =
+        if choices.is_empty() || is_narrowed { String::new() } else { format!(" One of {}.", choices.join(", ")) };
     format!("{indent}- {name}{shape}: {}{choices}\n", words(field))
 }

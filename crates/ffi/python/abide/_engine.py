@@ -11,10 +11,14 @@ from ._actions import Action, Change, Lift, Path
 from ._callbacks import LOOP, Approver, Callbacks, EventSink, Judge
 from ._errors import InvalidError
 from ._json import checked, dump, key_of, load
-from ._results import Decision, Report, Rule
+from ._results import Decision, ReadingRequest, Report, Revision, Rule
 
 T = TypeVar("T")
 Phase = Literal["edit", "turn"]
+Layer = Literal["repository", "global", "personal", "given"]
+
+# A first reading, the rest of replies that were cut off, and the repairs.
+MAX_ROUNDS = 6
 
 
 class Engine:
@@ -107,6 +111,32 @@ class Engine:
         with self._callbacks.active():
             self._native.lift(dump(lift))
 
+    def read(self, model: Callable[[str], str], layer: Layer | None = None) -> list[Revision]:
+        """Has `model`, a function from text to text, read all that is unread and mend what fails its proof.
+
+        The layer is the repository's rules or, with no directory, the given texts'. If `model` raises, what was read is
+        kept, and the next call goes on from there.
+        """
+        asked: set[str] = set()
+        revisions = []
+        for _ in range(MAX_ROUNDS):
+            due = [request.text for request in self.requests(layer) if request.text not in asked]
+            asked.update(due)
+            revisions += [self.answer(model(text), layer) for text in due]
+        return revisions
+
+    def requests(self, layer: Layer | None = None) -> tuple[ReadingRequest, ...]:
+        """The requests that are due for a model; none when all is read. Nothing is changed."""
+        return load(tuple[ReadingRequest, ...], self._native.requests(layer))
+
+    def answer(self, reply: str, layer: Layer | None = None) -> Revision:
+        """Proves and stores a model's reply to a request, as it came."""
+        return load(Revision, self._native.answer(checked(reply), layer))
+
+    def rubric(self, layer: Layer | None = None) -> str:
+        """The text of a layer's rubric. That of the given texts can be passed to a later engine with them."""
+        return self._native.rubric(layer)
+
 
 class AsyncEngine:
     """An engine's methods for asyncio. Its `async` callbacks run on the caller's loop.
@@ -140,6 +170,18 @@ class AsyncEngine:
     async def lift(self, lift: Lift) -> None:
         """See `Engine.lift`."""
         await _in_thread(lambda: self._engine.lift(lift))
+
+    async def requests(self, layer: Layer | None = None) -> tuple[ReadingRequest, ...]:
+        """See `Engine.requests`."""
+        return await _in_thread(lambda: self._engine.requests(layer))
+
+    async def answer(self, reply: str, layer: Layer | None = None) -> Revision:
+        """See `Engine.answer`."""
+        return await _in_thread(lambda: self._engine.answer(reply, layer))
+
+    async def rubric(self, layer: Layer | None = None) -> str:
+        """See `Engine.rubric`."""
+        return await _in_thread(lambda: self._engine.rubric(layer))
 
 
 async def _in_thread(work: Callable[[], T]) -> T:

@@ -17,6 +17,14 @@ class Origin:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Proof:
+    """Why a check only advises: the step of the proof that it `failed`, and the cause."""
+
+    failed: str | None = None
+    cause: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Rule:
     """One sentence of an instruction file. `check` is as in a rubric."""
 
@@ -28,9 +36,11 @@ class Rule:
     exclude: tuple[str, ...] = ()
     tests: Literal["skip", "only"] | None = None
     when: Moment | None = None
-    enforce: Literal["note", "ask", "block"] = "block"
+    enforce: Literal["advise", "note", "ask", "block"] = "block"
     severity: Severity = "major"
     fix: str | None = None
+    gist: str | None = None
+    proof: Proof | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +71,7 @@ class Verdict:
     detail: str | None = None
     answer: Any = None
     failure: Failure | None = None
+    advice: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,6 +100,25 @@ class Problem:
 
     place: str
     cause: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingRequest:
+    """One text for a model, with lines of `files`. A repair request may quote a few source lines."""
+
+    text: str
+    files: tuple[str, ...]
+    is_repair: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    """What an answer did to a rubric, what of it was passed over, and how many requests are still due."""
+
+    added: tuple[Rule, ...]
+    removed: tuple[Rule, ...]
+    rejected: tuple[Problem, ...]
+    requests: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -261,3 +261,26 @@ def test_every_field_is_in_the_published_schemas():
     assert {"Action", "Decision", "Docket", "Event", "Question", "Report", "Verdict"} < set(compared)
     for name in compared:
         assert {field.name.replace("_", "") for field in dataclasses.fields(getattr(abide, name))} <= known[name]
+
+
+def test_a_model_reads_the_rules_and_mends_what_fails_its_proof():
+    texts = {"AGENTS.md": "- Paketmanager ist pnpm.\n"}
+    reading = {"at": "AGENTS.md:1", "name": "pnpm", "bad": "npm i x", "ok": "pnpm add x"}
+    asked = []
+
+    def model(text):
+        asked.append(text)
+        banned = "yarn" if len(asked) == 1 else "npm"
+        return json.dumps(reading | {"command": {"commands": [banned]}}) + '\n{"read": ["AGENTS.md:1"]}'
+
+    engine = Engine(instructions=texts)
+    first, second = engine.read(model)
+    assert "1| - Paketmanager" in asked[0] and "does not fire" in asked[1]
+    assert (first.added[0].enforce, first.added[0].proof.failed, first.requests) == ("advise", "examples", 1)
+    assert (second.added[0].enforce, second.requests, engine.requests()) == ("block", 0, ())
+
+    later = Engine(instructions=texts, rubric=engine.rubric())
+    assert [verdict.rule_id for verdict in later.check_command("npm ci").broken] == ["pnpm"]
+    assert later.requests() == ()
+    with pytest.raises(abide.InvalidError, match="no reading"):
+        later.answer("I cannot help with that.")

@@ -94,3 +94,29 @@ pub unsafe extern "C" fn abide_handle(engine: *const Engine, action: *const c_ch
 pub unsafe extern "C" fn abide_lift(engine: *const Engine, lift: *const c_char, out: *mut *mut c_char) -> Status {
     unsafe { respond(out, || borrow(engine)?.lift(text("lift", lift)?).map(|()| None)) }
 }
+
+/// Gives the requests that are due for a model, as an array of request.json. It is empty when all is read.
+///
+/// `layer` is "repository", "global", "personal" or "given". NULL is the repository's rules or, with no directory, the
+/// given texts'.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_requests(engine: *const Engine, layer: *const c_char, out: *mut *mut c_char) -> Status {
+    unsafe { respond(out, || borrow(engine)?.requests(optional_text("layer", layer)?).map(Some)) }
+}
+
+/// Proves and stores a model's `reply` to a request, as it came. Gives revision.json.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_answer(
+    engine: *const Engine,
+    reply: *const c_char,
+    layer: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe { respond(out, || borrow(engine)?.answer(text("reply", reply)?, optional_text("layer", layer)?).map(Some)) }
+}
+
+/// Gives a layer's rubric.json. That of the given texts can be passed to a later engine with them, as `rubric`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_rubric(engine: *const Engine, layer: *const c_char, out: *mut *mut c_char) -> Status {
+    unsafe { respond(out, || borrow(engine)?.rubric(optional_text("layer", layer)?).map(Some)) }
+}

@@ -141,10 +141,25 @@ static void eight_threads_share(abide_engine *engine) {
     }
 }
 
+static void a_model_reads_the_rules(void) {
+    static const char reply[] = "{\"at\": \"AGENTS.md:1\", \"name\": \"pnpm\", \"command\": {\"commands\": [\"npm\"]},"
+                                " \"bad\": \"npm i\", \"ok\": \"pnpm i\"}\n{\"read\": \"AGENTS.md:1\"}";
+    abide_engine *engine;
+    GIVES(abide_engine_new("{\"instructions\": {\"AGENTS.md\": \"Paketmanager ist pnpm.\"}}", NULL, &engine, &out), NULL);
+    GIVES(abide_requests(engine, NULL, &out), "1| Paketmanager ist pnpm.");
+    REFUSES(abide_requests(engine, "mine", &out), "layer: it must be");
+    REFUSES(abide_answer(engine, "Sorry.", NULL, &out), "no reading");
+    GIVES(abide_answer(engine, reply, "given", &out), "\"requests\":0");
+    GIVES(abide_check_command(engine, "npm ci", NULL, &out), "\"band\":\"act\"");
+    GIVES(abide_rubric(engine, NULL, &out), "readByModel");
+    abide_engine_free(engine);
+}
+
 int main(void) {
     abide_callbacks callbacks = {.judge = respond, .approver = respond, .event_sink = count, .data = &script};
     abide_engine *engine;
     bad_options_make_no_engine();
+    a_model_reads_the_rules();
     GIVES(abide_engine_new(OPTIONS, &callbacks, &engine, &out), NULL);
     bad_arguments_are_named(engine);
     callbacks_answer_or_fail(engine);

@@ -225,6 +225,8 @@ fn unless_clears_only_its_own_command() {
 fn a_variant_that_the_rule_recommends_is_not_banned() {
     let mut rule = ban(&["python"], &[]);
     rule.text = "Use `python3`, not `python`.".into();
+    assert_rule(&rule, &["python a.py", "python3 a.py"], &[]);
+    abide_core::wording::spell_out(&mut rule);
     assert_rule(&rule, &["python a.py"], &["python3 a.py", "python3.12 a.py"]);
 }
 

@@ -13,6 +13,13 @@ use crate::{Compiled, Engine, Error, Layer};
 /// The outcome of the quick steps for one state of the instructions: the first fault of each rule that has one.
 type Outcome = (String, BTreeMap<String, (ProofStep, String)>);
 
+/// Whether the outcome of the quick steps is stored, to serve for as long as the same text stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outcomes {
+    Keep,
+    Forget,
+}
+
 impl Engine {
     /// What the proof has against a layer's rules, and the lines and scopes that look like slips. These are warnings:
     /// nothing is changed, and a person's rule keeps its force.
@@ -101,8 +108,8 @@ impl Engine {
     }
 
     /// The steps that a hook can afford, for the new rules of the offline patterns: their form and the instructions.
-    /// Returns the ids of those rules. With `remember`, the outcome is kept for as long as the same text stands.
-    pub(crate) fn prove_offline(&self, compiled: &mut Compiled, remember: bool) -> Vec<String> {
+    /// Returns the ids of those rules.
+    pub(crate) fn prove_offline(&self, compiled: &mut Compiled, outcomes: Outcomes) -> Vec<String> {
         let is_new = |rule: &Rule| rule.source.reader == Some(ReadBy::Offline) && rule.source.seal.is_none();
         let all: Vec<Rule> = compiled.rubric.active_rules().filter(|rule| rule.check.is_exact()).collect();
         let tried: Vec<&Rule> = all.iter().filter(|rule| is_new(rule) && rule.enforce.interrupts()).collect();
@@ -124,7 +131,7 @@ impl Engine {
                     Some((rule.id.clone(), (fault.step, fault.cause)))
                 };
                 let outcome: Outcome = (content, tried.iter().filter_map(fault).collect());
-                let _ = remember.then(|| self.store.write_json(&key, &outcome));
+                let _ = (outcomes == Outcomes::Keep).then(|| self.store.write_json(&key, &outcome));
                 outcome.1
             });
         }

@@ -154,8 +154,11 @@ pub(super) fn loosened(ids: &[String]) -> String {
 pub(super) fn summary(policy: &Policy, standings: &[Standing]) -> String {
     let sources: BTreeSet<&str> = policy.rules.iter().map(|rule| rule.source.path.as_str()).collect();
     let sources = if sources.is_empty() { "no file".into() } else { names(sources) };
-    let mut text =
-        format!("Abide: {} They are from {sources}; `abide explain` lists them.", Standing::totals(standings));
+    let mut text = format!(
+        "Abide: {} from {sources}.{} `abide explain` lists them.",
+        count(standings.len(), "rule"),
+        Standing::by_kind(standings)
+    );
     for problem in policy.problems.iter().chain(&policy.skipped).take(MAX_RULES) {
         text += &format!("\nAbide: {}", one_line(&problem.to_string(), 400));
     }

@@ -16,7 +16,7 @@ const MAX_PROMPT_CHARS: usize = 20_000;
 impl Session<'_> {
     /// Tells the user what was found, once for each state of the rules.
     pub(super) fn announce(&mut self) {
-        let policy = self.engine.load_policy();
+        let policy = self.engine.load_policy_for_session();
         if policy.is_empty() && policy.skipped.is_empty() {
             return;
         }
@@ -115,7 +115,7 @@ impl Session<'_> {
     }
 
     pub(super) fn take_in_changes(&mut self, policy: &mut Policy) {
-        let newer = self.engine.load_policy().for_hooks();
+        let newer = self.engine.load_policy_for_session().for_hooks();
         if newer.ignored.patterns != policy.ignored.patterns {
             self.tell_user_once(".abideignore", "Abide: .abideignore changed; that applies from the next turn.".into());
         }
@@ -135,7 +135,7 @@ impl Session<'_> {
         let pinned = self.pinned_policy().filter(|it| self.is_current(it) && !it.amended);
         let (mut policy, mut searched) = match pinned {
             Some(policy) => (policy, false),
-            None => (self.engine.load_policy().for_hooks(), true),
+            None => (self.engine.load_policy_for_session().for_hooks(), true),
         };
         if policy.is_empty() {
             store.remove(&self.folder);
@@ -149,7 +149,7 @@ impl Session<'_> {
         let head = snapshot.as_ref().ok().and_then(|snapshot| snapshot.head.clone());
         let unknown = |path: &String| folder_of(path).is_some() && !policy.sources.contains(path);
         if !searched && (policy.head != head || snapshot.as_ref().map_or(true, |it| it.dirty.keys().any(unknown))) {
-            (policy, searched) = (self.engine.load_policy().for_hooks(), true);
+            (policy, searched) = (self.engine.load_policy_for_session().for_hooks(), true);
         }
         match snapshot {
             Ok(snapshot) => drop(self.stored(store.write_json(&self.key(SNAPSHOT), &snapshot))),

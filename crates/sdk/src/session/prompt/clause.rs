@@ -114,18 +114,19 @@ impl Clause {
         self.spans.is_empty() && (1..self.words.len()).filter(stands_at).any(|at| self.orders(at))
     }
 
-    /// Whether the clause starts with the order `phrase`, such as "start the server". Unless it `is_open`, no other
-    /// object may follow.
-    pub fn echoes(&self, phrase: &str, is_open: bool) -> bool {
+    /// Whether the clause starts with the order `phrase`, such as "start the server". With `takes_object`, a phrase of
+    /// one word is a verb, which any object may follow.
+    pub fn echoes(&self, phrase: &str, takes_object: bool) -> bool {
         fn stem(word: &str) -> Option<&str> {
             (!among("- a an do don't never new not the", word)).then(|| word.trim_end_matches(['e', 's']))
         }
         let phrase = prose(phrase);
         let deed: Vec<&str> = phrase.split_whitespace().filter_map(stem).collect();
+        let is_verb = !phrase.contains(' ');
         let mut words = self.words.iter().filter_map(|word| stem(word));
         let may_follow = |next: &str| {
             SEQUELS.split(' ').chain(["called", "named"]).any(|it| stem(it) == Some(next))
-                || (is_open && !self.words.iter().any(|word| among(REPORTS, word)))
+                || (takes_object && is_verb && !self.words.iter().any(|word| among(REPORTS, word)))
         };
         !deed.is_empty() && words.by_ref().take(deed.len()).eq(deed) && words.next().is_none_or(may_follow)
     }

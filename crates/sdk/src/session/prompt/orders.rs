@@ -107,9 +107,9 @@ impl Orders {
     /// Whether the user orders the deed by one of the phrases that the rule lists for it.
     pub fn use_its_phrase(&self, rule: &Rule, verdict: &Verdict) -> bool {
         let command = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
-        let is_open = |clause: &Clause| rule.enforce == Enforcement::Ask && !clause.is_figurative(&command);
+        let takes_object = |clause: &Clause| rule.enforce == Enforcement::Ask && !clause.is_figurative(&command);
         rule.asked.iter().any(|phrase| {
-            self.clauses.iter().any(|clause| clause.echoes(phrase, is_open(clause)))
+            self.clauses.iter().any(|clause| clause.echoes(phrase, takes_object(clause)))
                 || foreign::orders(&self.own_words, phrase)
         })
     }
