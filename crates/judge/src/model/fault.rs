@@ -79,7 +79,7 @@ impl Fault {
 
 const TOO_LONG: (Kind, &str) = (Kind::TooLong, "the diff is too long for the model");
 
-fn message_in(body: &str) -> String {
+pub(super) fn message_in(body: &str) -> String {
     let Ok(json) = serde_json::from_str::<Value>(body) else { return body.to_owned() };
     let places = ["/error", "/error/message", "/message", "/detail", "/detail/message", "/detail/0/msg"];
     places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or_default().to_owned()

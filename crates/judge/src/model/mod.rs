@@ -1,8 +1,10 @@
 //! Decides the rules that need understanding, by a typed question to a model.
 
 mod agent;
+mod chat;
 mod diff;
 mod fault;
+mod headless;
 mod http;
 mod jev;
 mod memory;
@@ -18,6 +20,7 @@ use abide_core::{Band, Check, Judgment, Rule, Subject, Usage, Verdict, build};
 use async_trait::async_trait;
 use futures_util::future::join_all;
 
+pub use self::chat::Chat;
 use self::fault::{Fault, Kind};
 pub use self::memory::Memory;
 use self::memory::{Answers, Outage};

@@ -90,6 +90,11 @@ impl Settings {
         }
     }
 
+    /// The address and the model's name, if the provider is a server with OpenAI's chat API.
+    pub(super) fn server(&self) -> Option<(&Endpoint, &str)> {
+        if let Choice::OpenAi { endpoint, model, .. } = &self.0 { Some((endpoint, model)) } else { None }
+    }
+
     /// A hash that changes with the key too.
     pub(super) fn identity(&self) -> String {
         let key = match &self.0 {
