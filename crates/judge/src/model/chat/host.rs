@@ -92,7 +92,7 @@ pub(super) async fn ask(host: &dyn Host, text: &str, deadline: Instant) -> Resul
     if ended && !reply.trim().is_empty() {
         return Ok(reply);
     }
-    let said = complaint.unwrap_or_else(|| last_words(&output.stderr));
+    let said = complaint.unwrap_or_else(|| last_words(&output));
     // Gemini CLI takes the temporary folder for the user's home.
     let said = without_keys(&said.replace(&*call.scratch().to_string_lossy(), "~"));
     let what = match (cause(&said), output.status) {
@@ -125,12 +125,13 @@ fn cause(said: &str) -> Option<&'static str> {
 }
 
 /// Warnings come before the cause of a failure, and a stack trace or advice after it.
-pub(super) fn last_words(stderr: &str) -> String {
+pub(super) fn last_words(output: &Output) -> String {
     static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
-    let plain = COLOUR.replace_all(stderr, "");
+    let plain = COLOUR.replace_all(&output.stderr, "");
     let lines: Vec<&str> = plain.lines().filter(|line| !line.trim().is_empty()).collect();
     let is_error = |line: &&str| !line.starts_with(' ') && line.to_lowercase().contains("error");
-    let start = lines.iter().rposition(is_error).unwrap_or(lines.len().saturating_sub(1));
+    let last = lines.len().checked_sub(1).filter(|_| output.status.is_some_and(|status| status != 0));
+    let Some(start) = lines.iter().rposition(is_error).or(last) else { return String::new() };
     let words = lines[start..].iter().take_while(|line| !line.starts_with("    at ")).copied();
     let words = words.collect::<Vec<_>>().join(" ");
     // In OpenCode's log, the message is the last of many fields.

@@ -89,8 +89,7 @@ impl Setup {
     async fn find(call: &Call) -> Result<Self, Failure> {
         let output = call.inquire(opencode(call, &["debug", "config"])).await?;
         // Its standard output holds keys, and is never quoted.
-        let unreadable =
-            |_| io::Error::other(format!("`opencode debug config` failed: {}", last_words(&output.stderr)));
+        let unreadable = |_| io::Error::other(format!("`opencode debug config` failed: {}", last_words(&output)));
         let settings: Value = serde_json::from_str(&output.stdout).map_err(unreadable)?;
         let mcp_servers = settings["mcp"].as_object().into_iter().flat_map(Map::keys).cloned().collect();
         let logins = call.inquire(opencode(call, &["db", LOGINS, "--format", "json"])).await?.stdout;

@@ -209,7 +209,7 @@ fn gemini_gets_the_login_but_not_the_instructions_and_cannot_change_the_settings
 fn the_deadline_ends_a_host_with_its_children_and_tells_what_it_waited_for() {
     let retry = printing(&[json!({"type": "system", "subtype": "api_retry", "error": "rate_limit"})]);
     let cases = [
-        (HANG.to_owned(), "Claude Code did not finish in time, and was ended"),
+        (format!("echo A warning. >&2; {HANG}"), "Claude Code did not finish in time, and was ended"),
         (retry + HANG, "Claude Code is out of quota: it kept trying after `rate_limit`"),
     ];
     for (script, expected) in cases {
