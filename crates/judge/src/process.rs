@@ -136,10 +136,16 @@ fn supervise(
 struct Tether(Child);
 
 impl Tether {
-    const SCRIPT: &str = r#"group=
-        trap '[ -z "$group" ] || kill -s KILL -- "-$group"; rm -rf -- "$1"' EXIT
-        trap exit HUP INT QUIT TERM
-        echo; read group; read never"#;
+    /// Not a trap on `EXIT`: Ctrl-C brings the signal and the input's end together, and one would cut the other short.
+    const SCRIPT: &str = r#"scratch=$1 group=
+        end() {
+            trap '' HUP INT QUIT TERM
+            [ -z "$group" ] || kill -s KILL -- "-$group"
+            command -p rm -rf -- "$scratch"
+            exit
+        }
+        trap end HUP INT QUIT TERM
+        echo; read group; read never; end"#;
 
     fn new(scratch: &Path) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");

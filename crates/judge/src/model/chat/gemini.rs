@@ -22,7 +22,8 @@ impl Host for Gemini {
         lend_login(call.scratch())?;
         // A trusted folder's settings are the only way to overrule the user's.
         let settings = json!({
-            "tools": { "core": [], "discoveryCommand": "", "sandbox": false },
+            // With no tool it sends an empty list, which Google's API refuses. This one has nothing to list.
+            "tools": { "core": ["list_background_processes"], "discoveryCommand": "", "sandbox": false },
             "hooksConfig": { "enabled": false },
             "skills": { "enabled": false },
             "experimental": { "enableAgents": false, "autoMemory": false },
