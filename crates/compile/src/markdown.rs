@@ -1,12 +1,12 @@
 //! Markdown as a list of passages, each linked to the one that introduces it.
 
-use std::borrow::Cow;
+mod typed;
+
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-
-/// Tags that only format text. Any other inline tag is something that the author names: `<iostream>`, `<img>`.
-const FORMATTING: &[&str] = &["b", "i", "u", "em", "strong", "br", "code", "kbd", "sub", "sup", "summary", "details"];
+use typed::FORMATTING;
 
 /// A heading, paragraph, list item, table row or code block.
 pub(crate) struct Passage {
@@ -16,6 +16,8 @@ pub(crate) struct Passage {
     pub role: Role,
     /// The heading, lead-in or outer item: always an earlier passage.
     pub parent: Option<usize>,
+    /// What the file has where `text` has something else, by offset.
+    written: BTreeMap<usize, String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -28,19 +30,44 @@ pub(crate) enum Role {
     Sample,
 }
 
+impl Passage {
+    /// `words` as the file has them, if they are of this passage.
+    pub fn as_written(&self, words: &str) -> Option<String> {
+        let start = self.text.replace(['\n', '\r'], " ").find(words)?;
+        let written = |(at, c): (usize, char)| self.written.get(&(start + at)).cloned().unwrap_or_else(|| c.into());
+        Some(words.char_indices().map(written).collect())
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.written.is_empty()
+    }
+}
+
 pub(crate) fn passages(text: &str) -> Vec<Passage> {
-    // Text pasted from a web page has no-break spaces, after which Markdown sees no list or heading.
-    let text = without_tag_lines(text).replace('\u{a0}', " ");
+    let typed::Markdown { text, lines } = typed::as_markdown(text);
+    let shouted: Vec<bool> = text.split('\n').map(is_shouted).collect();
     let mut builder = Builder::default();
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut counted) = (0, 0);
     for (event, range) in parser(&text).into_offset_iter() {
         if range.start > counted && !matches!(event, Event::End(_)) {
             line += text.as_bytes()[counted..range.start].iter().filter(|byte| **byte == b'\n').count();
             counted = range.start;
         }
-        builder.take(event, line);
+        builder.is_shouted = shouted[line];
+        builder.take(event, &text[range], lines[line.min(lines.len() - 1)]);
     }
     builder.passages
+}
+
+/// Whether a line is a sentence in capitals, and no title.
+fn is_shouted(line: &str) -> bool {
+    let words = || line.split('`').step_by(2).flat_map(str::split_whitespace);
+    let is_loud = |word: &&str| word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let is_quiet = |word: &str| word.trim_end_matches(['.', ',']).chars().all(char::is_lowercase) && word.len() > 1;
+    !words().any(is_quiet)
+        && words().filter(is_loud).count() > 1
+        && !line.trim_start().starts_with('#')
+        && !line.trim_end_matches(['*', ' ']).ends_with(':')
 }
 
 /// The `@path` imports of a Markdown text, outside code spans and fences.
@@ -61,26 +88,15 @@ fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, lists | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_GFM)
 }
 
-/// Empties the front matter and lines such as `<rules>`, which would make raw HTML of the Markdown below them.
-fn without_tag_lines(text: &str) -> Cow<'_, str> {
-    let text = text.trim_start_matches('\u{feff}');
-    let is_tag = |line: &str| {
-        let name = line.trim().strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
-        name.is_some_and(|name| !name.starts_with('!') && !name.contains(['<', '>']))
-    };
-    let front = crate::front_matter::line_count(text);
-    if front == 0 && !text.lines().any(is_tag) {
-        return Cow::Borrowed(text);
-    }
-    let kept = text.lines().enumerate().map(|(at, line)| if at < front || is_tag(line) { "" } else { line });
-    Cow::Owned(kept.flat_map(|line| [line, "\n"]).collect())
-}
-
 #[derive(Default)]
 struct Builder {
     passages: Vec<Passage>,
     text: String,
+    written: BTreeMap<usize, String>,
     line: usize,
+    /// The line that the breaks in `text` lead to.
+    last_line: usize,
+    is_shouted: bool,
     /// The open headings, with their levels.
     headings: Vec<(usize, usize)>,
     /// For each open list: what introduces it, and the first passage of its open item.
@@ -93,9 +109,9 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event<'_>, line: usize) {
+    fn take(&mut self, event: Event<'_>, source: &str, line: usize) {
         if self.text.is_empty() {
-            self.line = line;
+            (self.line, self.last_line) = (line, line);
         }
         match event {
             Event::Start(Tag::Strikethrough) => self.struck += 1,
@@ -104,23 +120,68 @@ impl Builder {
             Event::Start(tag) => self.open(&tag),
             Event::End(tag) => self.close(tag),
             Event::Text(text) if self.in_sample => self.text.push_str(&text),
-            Event::Text(text) if text.contains(['`', '|']) => self.text += &text.replace('`', "'").replace('|', "/"),
-            Event::Text(text) => self.text.push_str(&text),
-            Event::Code(code) => self.push_code(&code),
-            Event::InlineHtml(html) => {
-                let name = html.trim_matches(['<', '>', '/', ' ']);
-                if !html.starts_with("<!") && !html.starts_with("</") && !FORMATTING.contains(&name) {
-                    self.push_code(&html);
-                }
+            Event::Text(text) if source.starts_with('&') && text.chars().count() == 1 && !"`|\n".contains(&*text) => {
+                text.chars().for_each(|c| self.push(c, source));
             }
-            Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
+            Event::Text(text) => self.push_text(&text, line),
+            Event::Code(code) => {
+                let (opener, closer) = source.split_once(&*code).filter(|(it, _)| !it.is_empty()).unwrap_or(("`", "`"));
+                self.push_code(opener, &code, closer);
+            }
+            Event::InlineHtml(html) => match html.trim_matches(['<', '>', '/', ' ']) {
+                // A break that starts no new line of the file.
+                "br" => self.text.push('\r'),
+                name if html.starts_with("<!") || html.starts_with("</") || FORMATTING.contains(&name) => {}
+                _ => self.push_code("", &html.replace('\n', " "), ""),
+            },
+            Event::SoftBreak | Event::HardBreak => {
+                self.text.push('\n');
+                self.last_line += 1;
+            }
             Event::Rule => self.lead_in = None,
             _ => {}
         }
     }
 
-    fn push_code(&mut self, code: &str) {
-        self.text.extend(["`", &code.replace('`', "'"), "`"]);
+    /// Adds `read` for the grammar, where the file has `written`.
+    fn push(&mut self, read: char, written: &str) {
+        if !written.chars().eq([read]) {
+            self.written.insert(self.text.len(), written.into());
+        }
+        self.text.push(read);
+    }
+
+    fn push_text(&mut self, text: &str, line: usize) {
+        // A table with no rule under its head is a paragraph to Markdown.
+        let is_row = self.text.starts_with('|') || self.text.is_empty() && text.starts_with('|');
+        for word in text.split_inclusive(' ') {
+            // Capitals are meant in `NODE_ENV`, "TODO" and README.md, and they show where a sentence starts.
+            let is_calmed = self.is_shouted && !word.contains(['_', '"']) && !word.contains(char::is_lowercase);
+            let is_code = word.trim_end().trim_end_matches(['.', '!']).contains(['.', '/'])
+                || crate::knowledge::tools::is_bare_program(&word.trim_end().to_ascii_lowercase());
+            for (at, c) in word.char_indices() {
+                let starts_line = self.text.is_empty() || self.text.ends_with('\n');
+                let read = match c {
+                    '`' => '\'',
+                    '|' if !is_row => '/',
+                    _ if is_calmed && (is_code || !starts_line) => c.to_ascii_lowercase(),
+                    _ => c,
+                };
+                // A code span or a link may have hidden a line break.
+                if c == ' ' && self.last_line < line {
+                    self.text.extend(std::iter::repeat_n('\n', line - self.last_line));
+                    self.last_line = line;
+                } else {
+                    self.push(read, &word[at..at + c.len_utf8()]);
+                }
+            }
+        }
+    }
+
+    fn push_code(&mut self, opener: &str, code: &str, closer: &str) {
+        self.push('`', opener);
+        code.chars().for_each(|c| if c == '`' { self.push('\'', "`") } else { self.text.push(c) });
+        self.push('`', closer);
     }
 
     fn open(&mut self, tag: &Tag<'_>) {
@@ -157,6 +218,7 @@ impl Builder {
             }
             TagEnd::TableCell => self.text.push_str(" | "),
             TagEnd::TableHead => {
+                self.written.clear();
                 self.columns = std::mem::take(&mut self.text).split(" | ").map(String::from).collect();
             }
             TagEnd::TableRow => drop(self.end(Role::Row(self.columns.clone()), self.introducer())),
@@ -183,9 +245,9 @@ impl Builder {
     }
 
     fn end(&mut self, role: Role, parent: Option<usize>) -> Option<usize> {
-        let text = std::mem::take(&mut self.text);
+        let (text, written) = (std::mem::take(&mut self.text), std::mem::take(&mut self.written));
         (!text.trim().is_empty()).then(|| {
-            self.passages.push(Passage { text, line: self.line, role, parent });
+            self.passages.push(Passage { text, line: self.line, role, parent, written });
             self.passages.len() - 1
         })
     }

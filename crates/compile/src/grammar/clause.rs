@@ -60,7 +60,7 @@ impl<'a> Clause<'a> {
     fn read_hedge(&mut self) {
         let is_about = |pair: &[Term<'_>]| pair[1].is(Number) && pair[0].says("about around");
         if self.terms.has(Hedge) || self.terms.windows(2).any(is_about) {
-            self.enforce = if self.terms.says("at_all_costs") { Enforcement::Block } else { Enforcement::Note };
+            self.enforce = if self.terms.says("at_all_costs") { Enforcement::Block } else { Enforcement::Advise };
             self.terms
                 .iter_mut()
                 .filter(|it| it.is(Hedge) && !it.is(Use | Never | Forbidden | AtMost))
@@ -275,7 +275,7 @@ impl<'a> Clause<'a> {
                 && terms.windows(2).any(|pair| pair[0].is(Comma | Filler) && !pair[0].is(Agent) && pair[1].is_order());
             self.force = match () {
                 () if terms.has(May) && !terms.iter().all(|it| !it.is(May) || it.is(Filler)) && !is_order => Force::May,
-                () if is_order || follows_condition || self.enforce == Enforcement::Note => Force::Order,
+                () if is_order || follows_condition || self.enforce == Enforcement::Advise => Force::Order,
                 () => Force::None,
             };
             return;

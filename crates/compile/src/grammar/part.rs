@@ -42,7 +42,7 @@ pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [T
                     before.is_some_and(|it| it.text == "etc") && !next.text.starts_with(char::is_uppercase);
                 depth == 0 && !is_abbreviation && !runs_on && !is_mid_sentence
             }
-            Some(next) => starts_anew(term, next) && text[term.end..next.start].contains('\n'),
+            Some(next) => text[term.end..next.start].contains(['\n', '\r']) && starts_anew(terms, term, next),
         };
         if ends {
             sentences.push(&terms[start..=at]);
@@ -53,11 +53,29 @@ pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [T
 }
 
 /// Some files put one rule on each line, with no full stop.
-fn starts_anew(last: &Term<'_>, next: &Term<'_>) -> bool {
+fn starts_anew(passage: &[Term<'_>], last: &Term<'_>, next: &Term<'_>) -> bool {
     let is_opener = next.is(Never | No | Must | Hedge | Only) || next.is_order();
     let is_mark = next.is(Cross) || next.text == "✅";
+    let is_capital = |term: &Term<'_>| term.text.starts_with(char::is_uppercase) && !term.is(Span);
+    let links = Comma | And | Agent | Colon | Break | Open | Be | In | To | For | From | With | Without | If | Except;
+    let dangles = last.is(links | Never | No | Not | Must | Instead | Like | Use | Run | Call | Import | Edit)
+        || last.says("a an the of your our this");
+    let is_fresh = match () {
+        () if next.is(Span) => {
+            !last.is_order()
+                && passage[passage.partition_point(|it| it.end <= next.start)..]
+                    .get(1)
+                    .is_some_and(|it| it.is(Be | Never | Forbidden))
+        }
+        () if is_capital(next) => !next.is(Kind) || last.is(Span),
+        () => is_opener && !is_modal(next) && !next.is(Must | Only) || next.says("always"),
+    };
+    // Wrapped prose ends in a full stop, and only its first line starts with a capital.
+    let is_unwrapped = passage.last().is_some_and(|end| !end.is(Stop | Colon) || end.text == "!")
+        && (is_capital(next) || next.is(Span) || !is_capital(&passage[0]));
     is_mark
-        || (is_opener && next.text.starts_with(char::is_uppercase) && !last.is(Comma | And | Agent | Colon | Filler))
+        || is_opener && is_capital(next) && !last.is(Comma | And | Agent | Colon | Filler)
+        || is_unwrapped && is_fresh && !dangles
 }
 
 pub(crate) fn parts<'a>(sentence: &[Term<'a>]) -> Vec<Part<'a>> {

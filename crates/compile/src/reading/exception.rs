@@ -134,7 +134,7 @@ impl Amendment {
                 }
                 (Self::AllowNewFiles, Check::Path(check)) => check.forbid.retain(|access| *access != Access::Create),
                 (Self::Ask, _) => draft.enforce = draft.enforce.min(Enforcement::Ask),
-                (Self::Hedge, _) => draft.enforce = Enforcement::Note,
+                (Self::Hedge, _) => draft.enforce = Enforcement::Advise,
                 _ => is_changed = false,
             }
         }

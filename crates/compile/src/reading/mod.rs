@@ -9,6 +9,7 @@ mod setting;
 mod topic;
 
 use std::collections::HashMap;
+use std::iter::successors;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -20,8 +21,11 @@ pub(crate) use setting::{Domain, Setting};
 use topic::Topic;
 
 use crate::families::Draft;
-use crate::markdown;
+use crate::markdown::{self, Passage};
 use crate::quote::GAP;
+
+/// How many headings and lead-ins above a sentence are heeded.
+const DEEPEST: usize = 12;
 
 /// One sentence that asks for something.
 #[derive(Debug, Default)]
@@ -51,6 +55,17 @@ impl Finding {
 
     pub fn sentence(&self) -> &str {
         self.text.rsplit(GAP).next().unwrap_or(&self.text)
+    }
+
+    /// Puts back the file's own signs and capitals, where the grammar was given others.
+    fn quote(&mut self, passages: &[Passage]) {
+        let own = passages.partition_point(|passage| passage.line <= self.line).checked_sub(1);
+        let above = || successors(own, |at| passages[*at].parent).map(|at| &passages[at]).take(DEEPEST);
+        if !above().all(Passage::is_verbatim) {
+            let gap = format!(" {GAP} ");
+            let written = |words: &str| above().find_map(|it| it.as_written(words)).unwrap_or_else(|| words.into());
+            self.text = self.text.split(&gap).map(written).collect::<Vec<_>>().join(&gap);
+        }
     }
 
     fn has(&self, kind: impl Fn(&Check) -> bool) -> bool {
@@ -112,5 +127,6 @@ pub(crate) fn read(text: &str) -> Vec<Finding> {
         }
     }
     gates::add(&passages, &frames, &mut findings);
+    findings.iter_mut().for_each(|finding| finding.quote(&passages));
     findings
 }

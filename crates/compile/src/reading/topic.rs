@@ -15,7 +15,7 @@ pub(super) struct Topic<'a> {
     /// A folder that is being described: a ban that follows holds there, even without "there".
     pub is_scope: bool,
     /// It was the object of a ban, so only a pronoun stands for it.
-    is_object: bool,
+    pub is_object: bool,
 }
 
 impl<'a> Topic<'a> {

@@ -39,7 +39,7 @@ fn short(rule: &Rule) -> String {
         _ => unreachable!(),
     };
     parts.extend(rule.scope.as_slice().iter().map(|glob| format!("in {glob}")));
-    parts.extend((rule.enforce == Enforcement::Note).then(|| "(note)".into()));
+    parts.extend((rule.enforce == Enforcement::Advise).then(|| "(advice)".into()));
     parts.retain(|part| !part.is_empty());
     parts.join(" ")
 }
@@ -118,7 +118,7 @@ fn evidence_before_stopping() {
         **Verification:** run `cargo check` after changes to see if it compiles. => cargo check
         After making changes, run the tests to catch regressions:\n\n```\nnpm test\n``` => npm test
         Run `scripts/verify.sh` before you finish. => scripts/verify.sh
-        Consider running `npm run e2e` before finishing. => npm run e2e (note)
+        Consider running `npm run e2e` before finishing. => npm run e2e (advice)
         Run the tests before you finish.\n\n## Commands\n- Test: `npm test`\n- One: `npm test -- x` => npm test
         "#,
     );
@@ -199,7 +199,7 @@ fn a_heading_or_lead_in_confines_or_denies_a_gate() {
         ## Testing\n- Run `npm test` before you finish. => npm test
         When making changes, be careful:\n- Run `npm test` before you finish. => npm test
         ## Never\n- Commit without running `npm test`. => npm test > git commit
-        Optionally:\n- Run `make e2e` before pushing. => make e2e > git push (note)
+        Optionally:\n- Run `make e2e` before pushing. => make e2e > git push (advice)
         Do not:\n- run `make build` after every change =>
         When releasing:\n- Run `make dist` before pushing. =>
         If you change the wire format, you must also:\n- Run `make spec` after changes. =>
@@ -265,7 +265,7 @@ fn reminders() {
         Run the security scan before pushing. => Command git push
         Before running `terraform apply`, check the workspace. => Command terraform apply
         When you create a file in `migrations/`, read `docs/migrations.md`. => Create docs/migrations.md in **/migrations/**
-        When adding a new component in `src/components/`, add a story. => Create in src/components/** (note)
+        When adding a new component in `src/components/`, add a story. => Create in src/components/** (advice)
         Read `docs/db.md` before editing anything in `db/`. => FirstEdit docs/db.md in db/**
         Before your first edit, state your plan. => FirstEdit
         After making changes, run the code-reviewer agent. => LastEdit @code-reviewer

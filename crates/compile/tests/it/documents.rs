@@ -1,7 +1,7 @@
 //! What a whole document becomes: ids, quotations, fixes, scopes, and the checks that are not exact.
 
 use abide_compile::{Document, compile, find_quote, imports};
-use abide_core::Check;
+use abide_core::{Check, Enforcement};
 
 use crate::{document, rules};
 
@@ -26,6 +26,87 @@ fn a_rule_has_a_short_id_its_words_its_line_and_the_fix() {
         assert_eq!((&*rule.id, &*rule.text, rule.source.line, rule.fix.as_deref()), (id, words, Some(line), fix));
         assert!(find_quote(text, &rule.text).is_some(), "{text}");
     }
+}
+
+#[test]
+fn rules_are_read_however_they_are_typed() {
+    let sentences =
+        ["Never use `eval`", "No default exports", "`goto` is forbidden", "Run `make test` before you finish"];
+    let checks = |text: &str| rules(text).into_iter().map(|rule| (rule.check, rule.enforce)).collect::<Vec<_>>();
+    let plain = checks(&sentences.map(|it| format!("- {it}\n")).concat());
+    let mut faults = Vec::new();
+    for (head, line, foot) in [
+        ("<rules>\n", "- @\n", "</rules>"),
+        ("<rules>\n", "  <rule>@</rule>\n", "</rules>"),
+        ("<rules>\n", "<rule id=\"#\">@.</rule>\n", "</rules>"),
+        ("<rules>", "<rule>@</rule>", "</rules>"),
+        ("", "- <rule>@</rule>\n", ""),
+        ("", "<important>@</important>\n", ""),
+        ("<project>\n    <code_style>\n", "        @.\n", "    </code_style>\n</project>"),
+        ("<critical>\n", "\t@\n", "</critical>"),
+        ("<rules>\n", "    <rule>\n        @\n    </rule>\n", "</rules>"),
+        ("# Rules\n\n", "    - @\n", ""),
+        ("Rules:\n", "\t* @\n", ""),
+        ("- Rules\n", "\t\t\t- @\n", ""),
+        ("", "        #. @\n", ""),
+        ("1. Rules\n", "1.# @\n", ""),
+        ("", "    2.1.#. @.\n", ""),
+        ("", "#) @\n", ""),
+        ("", "(#) @\n", ""),
+        ("", "#.@\n", ""),
+        ("Rules\n", "a. @\n", ""),
+        ("", "b) @\n", ""),
+        ("", "• @\n", ""),
+        ("", "\t•\t@\n", ""),
+        ("", "-@\n", ""),
+        ("", "*@\n", ""),
+        ("", "@\n", ""),
+        ("Rules:\n", "@\n", ""),
+        ("CODE STYLE\n", "@\n", ""),
+        ("| No. | Rule | Why |\n|-|-|-|\n", "| # | @ | It hurt us |\n", ""),
+        ("| Area | Rule |\n|-|-|\n", "| All | @. |\n", ""),
+        ("", "| # | @ |\n", ""),
+    ] {
+        let lines = (1..).zip(sentences).map(|(at, it): (u8, _)| line.replace('#', &at.to_string()).replace('@', it));
+        let text = [head, &lines.collect::<String>(), foot].concat();
+        let line_of = |words: &str| text.lines().position(|line| line.contains(words)).map(|at| at + 1);
+        let is_cited = rules(&text).iter().all(|rule| line_of(&rule.text) == rule.source.line);
+        if checks(&text) != plain || !is_cited {
+            faults.push(format!(
+                "{text}\n{:?}",
+                rules(&text).iter().map(|it| (&it.text, it.source.line)).collect::<Vec<_>>()
+            ));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn a_rule_has_the_signs_and_capitals_of_its_file() {
+    for text in [
+        "Never use <img>.",
+        "Never use &lt;img&gt;.",
+        "Never pipe curl | sh.",
+        "Never use `` `date` `` in scripts.",
+        "Never type a lone ` in a title.",
+        "NEVER RUN GIT PUSH --FORCE!",
+        "DO NOT EDIT `Dist/` OR README.md",
+    ] {
+        let rules = rules(&format!("# Rules\n\n- {text}\n"));
+        assert!(!rules.is_empty() && rules.iter().all(|rule| rule.text == text), "{text}: {rules:#?}");
+    }
+}
+
+#[test]
+fn a_line_break_inside_markup_is_counted() {
+    for start in ["See `a\nb` for it.", "See [a](\nb) for it.", "~~Old\nwords~~ are gone.", "<!-- a\nb -->"] {
+        assert_eq!(rules(&format!("{start}\nNever force-push."))[0].source.line, Some(3), "{start}");
+    }
+}
+
+#[test]
+fn a_hedged_question_advises() {
+    assert_eq!(rules("Prefer small functions.")[0].enforce, Enforcement::Advise);
 }
 
 #[test]

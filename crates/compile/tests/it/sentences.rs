@@ -1,7 +1,7 @@
 //! Each file in `tests/sentences` holds instructions, and changes and commands that the real judge tries on them.
 //!
 //! A line that starts at the margin is an instruction file, with `\n` for a line break. Each indented line below it
-//! is a trial: `+` must be blocked, `?` must ask, `~` must leave a note and `-` must pass. It goes on with `$ command`,
+//! is a trial: `+` must be blocked, `?` must ask, `~` must advise and `-` must pass. It goes on with `$ command`,
 //! `path: content` for a new file or `path~ content` for a changed one. `text ×9` repeats a piece, and ` ¦ ` parts pieces.
 
 use std::path::Path;
@@ -62,7 +62,8 @@ fn outcome(rules: &[Rule], example: &Example) -> &'static str {
     match rules.iter().filter(is_broken).map(|rule| rule.enforce).max() {
         Some(Enforcement::Block) => "+",
         Some(Enforcement::Ask) => "?",
-        Some(_) => "~",
+        Some(Enforcement::Advise) => "~",
+        Some(_) => "note",
         None => "-",
     }
 }

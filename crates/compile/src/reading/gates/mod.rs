@@ -197,7 +197,7 @@ fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, 
         || words.windows(2).any(|it| it[0].is("if when where") && it[1].is("possible"))
         || context.next.is_some_and(is_softened)
     {
-        drafts.iter_mut().for_each(|draft| draft.enforce = Enforcement::Note);
+        drafts.iter_mut().for_each(|draft| draft.enforce = Enforcement::Advise);
     }
     let mut finding = finding(drafts, lead, sentence.text, sentence.line);
     finding.context = context.next.map(|next| next.text.to_owned()).unwrap_or_default();

@@ -69,7 +69,7 @@ pub(super) fn confine(
             draft.place = Place { paths, languages, ..Place::default() };
         }
         if is_hedged {
-            draft.enforce = Enforcement::Note;
+            draft.enforce = Enforcement::Advise;
         }
     }
     gate.context.extend(setting.meaning.iter().copied());

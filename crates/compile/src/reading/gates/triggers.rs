@@ -153,7 +153,7 @@ pub(super) fn read(timing: &Timing, duty: &[Word<'_>]) -> Option<Vec<Draft>> {
     check.commands.extend(timing.commands.iter().cloned());
     let mut draft = Draft::new(name, Check::Remind(check), timing.place.clone());
     if timing.files == Some(Files::Created) && !is_named {
-        draft.enforce = Enforcement::Note;
+        draft.enforce = Enforcement::Advise;
     }
     Some(vec![draft])
 }

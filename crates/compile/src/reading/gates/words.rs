@@ -125,7 +125,8 @@ pub(super) fn sentences(passage: &Passage) -> Vec<Sentence<'_>> {
     let (text, terms) = (passage.text.as_str(), grammar::terms(&passage.text));
     let (mut line, mut counted, first) = (passage.line, 0, terms.first().map_or(0, |term| term.start));
     let sentence = |terms: &[Term<'_>]| {
-        let (start, end) = (terms[0].start, terms[terms.len() - 1].end);
+        let last = terms[terms.len() - 1];
+        let (start, end) = (terms[0].start, if last.is(Bar) { last.start } else { last.end });
         (line, counted) = (line + text[counted..start].matches('\n').count(), start);
         (if start == first { 0 } else { start }, end, line)
     };

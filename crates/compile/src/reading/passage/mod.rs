@@ -315,7 +315,7 @@ impl<'a> Walk<'_, 'a> {
         self.frame
             .topic
             .paths()
-            .filter(|_| self.frame.topic.is_scope || clause.terms.has(Number))
+            .filter(|_| self.frame.topic.is_scope || clause.terms.has(Number) && !self.frame.topic.is_object)
             .filter(|path| !clause.terms.iter().any(|term| term.text == *path))
             .for_each(|path| place.add_path(path));
         let outer = place.within(&self.frame.setting.place);
@@ -365,7 +365,7 @@ impl<'a> Walk<'_, 'a> {
                 .drafts
                 .iter_mut()
                 .chain([&mut finding.fallback])
-                .for_each(|draft| draft.enforce = Enforcement::Note);
+                .for_each(|draft| draft.enforce = Enforcement::Advise);
         }
         self.reader.findings.push(finding);
     }
