@@ -16,6 +16,8 @@ pub(crate) struct Passage {
     pub role: Role,
     /// The heading, lead-in or outer item: always an earlier passage.
     pub parent: Option<usize>,
+    /// It is the heading that names the document.
+    pub is_title: bool,
     /// What the file has where `text` has something else, by offset.
     written: BTreeMap<usize, String>,
 }
@@ -213,6 +215,9 @@ impl Builder {
             TagEnd::Heading(level) => {
                 self.headings.retain(|(outer, _)| *outer < level as usize);
                 let heading = self.end(Role::Heading, self.heading());
+                if let [first] = &mut self.passages[..] {
+                    first.is_title = level as usize == 1;
+                }
                 self.headings.extend(heading.map(|heading| (level as usize, heading)));
                 self.lead_in = None;
             }
@@ -247,7 +252,7 @@ impl Builder {
     fn end(&mut self, role: Role, parent: Option<usize>) -> Option<usize> {
         let (text, written) = (std::mem::take(&mut self.text), std::mem::take(&mut self.written));
         (!text.trim().is_empty()).then(|| {
-            self.passages.push(Passage { text, line: self.line, role, parent, written });
+            self.passages.push(Passage { text, line: self.line, role, parent, is_title: false, written });
             self.passages.len() - 1
         })
     }

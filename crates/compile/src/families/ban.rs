@@ -58,6 +58,10 @@ pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec
     if terms.find(Span).is_some_and(|code| terms[..code].says("both") && terms[..code].has(Pivot)) {
         return None;
     }
+    // "If you don't run `make`, ..." warns of what follows.
+    if matches!(terms[..], [link, who, force, ..] if link.is(If) && who.is(Agent) && force.is(Pivot)) {
+        return None;
+    }
     gloss::pass_over(&mut terms);
     let mut purpose = [&clause.purpose[..], &context.setting.condition].concat();
     purpose.extend(take_condition(&mut terms));

@@ -43,7 +43,9 @@ pub(crate) struct Clause<'a> {
 impl<'a> Clause<'a> {
     pub fn read(part: &Part<'a>) -> Self {
         let mut clause = Self { terms: part.terms.clone(), examples: part.examples.clone(), ..Self::default() };
-        if clause.terms.has(Waive) {
+        // "No `sudo` required".
+        let is_needless = matches!(clause.terms[..], [no, .., last] if no.is(No) && last.is_participle() && last.says("required needed"));
+        if clause.terms.has(Waive) || is_needless {
             clause.force = Force::May;
             return clause;
         }

@@ -60,14 +60,11 @@ fn starts_anew(passage: &[Term<'_>], last: &Term<'_>, next: &Term<'_>) -> bool {
     let links = Comma | And | Agent | Colon | Break | Open | Be | In | To | For | From | With | Without | If | Except;
     let dangles = last.is(links | Never | No | Not | Must | Instead | Like | Use | Run | Call | Import | Edit)
         || last.says("a an the of your our this");
+    let own = passage[passage.partition_point(|it| it.end <= next.start)..].iter().take(5);
+    let has_force = own.take_while(|it| !it.is(Break | Colon | Comma | If)).any(|it| it.is(Must | Never | Forbidden));
     let is_fresh = match () {
-        () if next.is(Span) => {
-            !last.is_order()
-                && passage[passage.partition_point(|it| it.end <= next.start)..]
-                    .get(1)
-                    .is_some_and(|it| it.is(Be | Never | Forbidden))
-        }
-        () if is_capital(next) => !next.is(Kind) || last.is(Span),
+        () if next.is(Span) => has_force && !last.is_order(),
+        () if is_capital(next) => is_opener || has_force,
         () => is_opener && !is_modal(next) && !next.is(Must | Only) || next.says("always"),
     };
     // Wrapped prose ends in a full stop, and only its first line starts with a capital.
@@ -150,6 +147,10 @@ impl<'a> Cutter<'a> {
             } else {
                 Link::Break
             });
+        } else if term.is(May) && !term.text.is_ascii() && self.part.terms.has(Cross) {
+            // "❌ `a` ✅ `b`".
+            self.cut(Link::Break);
+            self.part.terms.push(*term);
         } else if self.skipping {
             let resumes =
                 term.is(Comma) && (self.part.terms.is_empty() || rest.first().is_some_and(|it| it.is(Never | Must)));
@@ -240,7 +241,9 @@ impl<'a> Cutter<'a> {
         let force: Tags = Never | No | Forbidden | Must;
         // "`A` instead of `B`, `C` instead of `D`".
         let is_next_pair = next.is(Span) && after.first().is_some_and(|it| it.is(Instead | Not));
-        if next.is(Likewise) || is_next_pair && terms.has(Instead | Not) {
+        let turns_to_cure =
+            next.says("instead rather") && after.first().is_some_and(|it| it.is_order() || it.is(Comma));
+        if next.is(Likewise) || turns_to_cure && !next.is(Instead) || is_next_pair && terms.has(Instead | Not) {
             return true;
         }
         if terms.are_all(Hedge)

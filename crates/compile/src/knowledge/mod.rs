@@ -6,6 +6,7 @@ pub(crate) mod files;
 pub(crate) mod marks;
 pub(crate) mod messages;
 pub(crate) mod packages;
+pub(crate) mod titles;
 pub(crate) mod tools;
 
 use std::collections::HashSet;

@@ -40,7 +40,7 @@ struct Rewriter<'a> {
     in_span: bool,
     /// The line is one of a list with no bullets.
     is_bare_item: bool,
-    /// The last line was an item.
+    /// The last line was an item that Markdown does not know as one.
     in_list: bool,
 }
 
@@ -143,7 +143,7 @@ impl<'a> Rewriter<'a> {
         let item = marker(text, self.runs_on && !self.in_list).filter(|_| !self.in_span);
         let item =
             item.or((self.is_bare_item && self.items.first().is_none_or(|_| self.in_list)).then_some(("- ", 0, text)));
-        self.in_list = item.is_some();
+        self.in_list = item.is_some_and(|(marker, ..)| !text.starts_with(marker));
         // "1.1" and "a." stand under "1." even if they are not indented.
         let column = indent + item.map_or(0, |(_, depth, _)| depth);
         let has_ended = |(marker, start, _): &mut (usize, usize, usize)| match item {

@@ -2,6 +2,7 @@
 
 use crate::grammar::Tag::*;
 use crate::grammar::{self, Clause, Force, Link, Part, Term, Terms, VERBS};
+use crate::knowledge::titles::OFFERS;
 
 /// Words that may pad a title without changing its force: "Things to avoid", "Hard rules: never".
 const PADDING: &str = "what pattern practice action list common known example section list constraint boundary guardrail stuff item operation";
@@ -79,6 +80,18 @@ impl<'a> Lead<'a> {
         let opens = terms.first()?.is(Instead | Apply | Except);
         let lead = Self::of_title(Part { terms, ..Part::default() }, head);
         Some(Self { binds: lead.binds || opens, ..lead })
+    }
+
+    /// Whether it ends the force of a lead above it: "Instead:" under "## Don't".
+    pub fn turns(&self) -> bool {
+        let terms = &self.part.terms;
+        (terms.says(OFFERS) || terms.has(May)) && !terms.has(Never | No | Not | Forbidden | Cross)
+    }
+
+    /// Whether code below it may as well be the right way as the wrong one: "No direct database access".
+    pub fn is_ambiguous(&self) -> bool {
+        let terms = &self.part.terms;
+        terms.has(Never | No) && !terms.says("these following") && terms.iter().any(|it| it.tags == Default::default())
     }
 
     /// Whether `part` completes the lead, having no force of its own.

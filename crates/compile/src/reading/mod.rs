@@ -1,5 +1,6 @@
 //! Walks a document and finds its normative sentences, each with the context that gives it meaning.
 
+mod doubt;
 mod exception;
 mod foreign;
 mod gates;
@@ -32,6 +33,8 @@ const DEEPEST: usize = 12;
 pub(crate) struct Finding {
     /// The sentence, after the words elsewhere that it needs.
     pub text: String,
+    /// `text` with the signs that the grammar was given, if those are others.
+    as_read: Option<String>,
     pub line: usize,
     /// Other words that change its meaning: labels that confine it, and exceptions.
     context: String,
@@ -43,6 +46,8 @@ pub(crate) struct Finding {
     pub fix: Option<String>,
     /// The code that it bans.
     code: Vec<String>,
+    /// The code and the paths that it bans.
+    banned: Vec<String>,
     /// It bans a whole class of things, so any code that is allowed may be one of them.
     is_broad: bool,
 }
@@ -50,7 +55,7 @@ pub(crate) struct Finding {
 impl Finding {
     /// `globs` are those of the document's front matter.
     pub fn digest(&self, globs: &[String]) -> String {
-        fingerprint([self.text.as_str(), &self.context, &globs.join(",")].join("\n"))
+        fingerprint([self.as_read.as_deref().unwrap_or(&self.text), &self.context, &globs.join(",")].join("\n"))
     }
 
     pub fn sentence(&self) -> &str {
@@ -59,12 +64,13 @@ impl Finding {
 
     /// Puts back the file's own signs and capitals, where the grammar was given others.
     fn quote(&mut self, passages: &[Passage]) {
-        let own = passages.partition_point(|passage| passage.line <= self.line).checked_sub(1);
-        let above = || successors(own, |at| passages[*at].parent).map(|at| &passages[at]).take(DEEPEST);
+        let above = || above(passages, self.line).map(|at| &passages[at]);
         if !above().all(Passage::is_verbatim) {
             let gap = format!(" {GAP} ");
             let written = |words: &str| above().find_map(|it| it.as_written(words)).unwrap_or_else(|| words.into());
-            self.text = self.text.split(&gap).map(written).collect::<Vec<_>>().join(&gap);
+            let text = self.text.split(&gap).map(written).collect::<Vec<_>>().join(&gap);
+            self.as_read =
+                Some(std::mem::replace(&mut self.text, text)).filter(|it| !it.eq_ignore_ascii_case(&self.text));
         }
     }
 
@@ -78,6 +84,12 @@ impl Finding {
             self.fallback.qualify(words);
         }
     }
+}
+
+/// The passage on `line`, and then those that introduce it.
+fn above(passages: &[Passage], line: usize) -> impl Iterator<Item = usize> {
+    let own = passages.partition_point(|passage| passage.line <= line).checked_sub(1);
+    successors(own, |at| passages[*at].parent).take(DEEPEST)
 }
 
 /// What a passage hands down to those that it introduces.
@@ -99,6 +111,7 @@ struct Reader {
     latest: Range<usize>,
     /// Leave that is given anywhere in the document, by the code that it names.
     permits: HashMap<String, Vec<(Amendment, String)>>,
+    leave: doubt::Leave,
 }
 
 pub(crate) fn read(text: &str) -> Vec<Finding> {
@@ -117,7 +130,7 @@ pub(crate) fn read(text: &str) -> Vec<Finding> {
         frames.push(frame);
     }
 
-    let Reader { mut findings, permits, .. } = reader;
+    let Reader { mut findings, permits, leave, .. } = reader;
     for finding in &mut findings {
         let given: Vec<_> = finding.code.iter().filter_map(|code| permits.get(bare_code(code))).flatten().collect();
         for (amendment, words) in given {
@@ -127,6 +140,7 @@ pub(crate) fn read(text: &str) -> Vec<Finding> {
         }
     }
     gates::add(&passages, &frames, &mut findings);
+    doubt::weigh(&passages, &leave, &mut findings);
     findings.iter_mut().for_each(|finding| finding.quote(&passages));
     findings
 }

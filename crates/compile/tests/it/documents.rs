@@ -98,6 +98,18 @@ fn a_rule_has_the_signs_and_capitals_of_its_file() {
 }
 
 #[test]
+fn a_digest_is_what_stored_rubrics_hold() {
+    for (text, digest) in [
+        ("## Go\n\n- Never call `panic`.", "8b7b61130e8a9a37"),
+        ("- Never use <img>.", "ec79f05a901130fa"),
+        ("NEVER USE `eval`.", "e82bdbcd40dcd4db"),
+        ("- Keep the names of Acme\n  Widgets short\n  — they are typed often", "037c3e8c866afd15"),
+    ] {
+        assert_eq!(rules(text)[0].source.digest.as_deref(), Some(digest), "{text}");
+    }
+}
+
+#[test]
 fn a_line_break_inside_markup_is_counted() {
     for start in ["See `a\nb` for it.", "See [a](\nb) for it.", "~~Old\nwords~~ are gone.", "<!-- a\nb -->"] {
         assert_eq!(rules(&format!("{start}\nNever force-push."))[0].source.line, Some(3), "{start}");

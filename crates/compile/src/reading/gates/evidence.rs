@@ -59,6 +59,12 @@ pub(super) fn is_announcement(words: &[Word<'_>]) -> bool {
     words.last().is_some_and(|last| last.text == ":") && !words.iter().any(Word::is_command)
 }
 
+/// Whether a bracket lists commands, as instances of what the words say: "type-check it (`tsc`, `mypy`)".
+pub(super) fn lists_samples(duty: &[Word<'_>]) -> bool {
+    let Some(open) = duty.find("(").filter(|at| !duty[..*at].iter().any(Word::is_command)) else { return false };
+    matches!(&duty[open + 1..], [one, comma, other, ..] if one.is_command() && comma.is(",") && other.is_command())
+}
+
 /// Whether the items below a lead-in are alternatives: "run one of:".
 pub(super) fn offers_choice(words: &[Word<'_>]) -> bool {
     is_announcement(words) && (words.has("either") || words.windows(2).any(|it| it[0].is("one any") && it[1].is("of")))
@@ -130,7 +136,14 @@ fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
             before.first().map(|it| format!(" before {}", it.trim_start_matches("git ").replace("gh pr create", "pr")));
         let mut check = check.clone();
         check.before = before.to_vec();
-        Draft::new(format!("run {what}{}", moment.unwrap_or_default()), Check::Evidence(check), timing.place.clone())
+        // A turn that only answers a question, or that the user wants kept local, owes no commit or push.
+        let delivers = ["git push", "git commit", "gh pr"].iter().any(|it| what.starts_with(it));
+        let name = format!("run {what}{}", moment.unwrap_or_default());
+        let mut draft = Draft::new(name, Check::Evidence(check), timing.place.clone());
+        if delivers {
+            draft.doubt();
+        }
+        draft
     };
     let at_stop = (timing.stops || timing.commands.is_empty()).then(|| draft(&[]));
     let guarded = (!timing.commands.is_empty()).then(|| draft(&timing.commands));

@@ -194,6 +194,7 @@ fn read(sentence: &Sentence<'_>, lead: Option<&Lead<'_>>, context: &Context<'_, 
     };
     // In "do not consider it done" the word belongs to the timing.
     if duty.has(HEDGES)
+        || evidence::lists_samples(&duty)
         || words.windows(2).any(|it| it[0].is("if when where") && it[1].is("possible"))
         || context.next.is_some_and(is_softened)
     {

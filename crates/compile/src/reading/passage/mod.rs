@@ -19,6 +19,10 @@ use crate::quote::GAP;
 const LONGEST_SENTENCE: usize = 100;
 /// In a longer sentence, only what is worded as an order gets an exact check.
 const LONGEST_DESCRIPTION: usize = 24;
+/// The checks of a longer sentence only advise.
+const LONGEST_ORDER: usize = 50;
+/// In bytes.
+const LONGEST_TOPIC: usize = 150;
 /// How many earlier sentences an exception reaches, and how many pieces of code or permits are kept in mind.
 const REACH: usize = 16;
 
@@ -50,7 +54,8 @@ pub(super) fn read<'a>(reader: &mut Reader, passage: &'a Passage, outer: &Frame<
     if reader.findings[own.clone()].iter().any(|finding| !finding.drafts.is_empty()) {
         (frame.findings, reader.latest) = (own.clone(), own);
     }
-    if passage.role == Role::Paragraph && frame.lead.as_ref().is_none_or(|lead| !lead.binds) {
+    let is_turn = |lead: &Lead<'_>| lead.turns() && passage.text.contains(lead.text);
+    if passage.role == Role::Paragraph && frame.lead.as_ref().is_none_or(|lead| !lead.binds && !is_turn(lead)) {
         frame.lead = outer.lead.clone().filter(|lead| lead.binds).or(frame.lead);
     }
     frame
@@ -87,9 +92,24 @@ struct Sentence<'a> {
     /// The force of the last part that was more than a label and had no exact check.
     host: Option<Force>,
     is_long: bool,
+    /// It rambles, or an earlier part set a condition that nothing has taken.
+    is_doubtful: bool,
 }
 
 impl Sentence<'_> {
+    /// Whether the exact checks of `part` may rest on a description, a sample, or words of the sentence that they lack.
+    fn casts_doubt_on(&self, part: &Part<'_>, clause: &Clause<'_>) -> bool {
+        let subject = &clause.cure[..clause.cure.find(Span | Quote).unwrap_or(0)];
+        // "The route is `/a/b`, not `/b`", "nothing imports `app`".
+        let describes = clause.is_statement
+            && (subject.has(Be) && !subject.has(Must | Command | Module) || clause.terms[0].says("nothing"));
+        let is_sample =
+            !clause.cure.is_empty() && clause.terms.iter().any(|it| it.is(Quote) && it.text.matches(' ').count() > 1);
+        let is_remark = part.is_aside && self.inexact.as_ref().is_some_and(|host| host.force == Force::Ban)
+            || clause.force == Force::Ban && !part.terms.has(VERBS) && self.is_long && self.host.is_some();
+        self.is_doubtful || describes || is_sample || is_remark
+    }
+
     /// Whether `part` only shows or describes what the words before it say: "Name keys well: `show_all`, not `button`".
     fn is_glossed_by(&self, part: &Part<'_>, clause: &Clause<'_>) -> bool {
         let is_sample = !clause.cure.is_empty() && part.terms.are_all(Span | Quote | Not | Instead);
@@ -122,7 +142,7 @@ impl<'a> Walk<'_, 'a> {
         let part = Part { terms, ..Part::default() };
         self.frame.topic = Topic::of(&part, text).map(Rc::new).unwrap_or_default();
         let lead = Lead::of_title(part, text);
-        let inherited = self.frame.lead.take().filter(|outer| outer.binds && !lead.binds);
+        let inherited = self.frame.lead.take().filter(|outer| outer.binds && !lead.binds && !lead.turns());
         self.frame.lead = inherited.or(Some(Rc::new(lead)));
         self.frame
     }
@@ -155,8 +175,10 @@ impl<'a> Walk<'_, 'a> {
         let (mut columns, mut starts_cell, count) = (columns.iter(), true, sentences.len());
         for (at, (sentence, parts)) in sentences.into_iter().enumerate() {
             if let Some(head) = starts_cell.then(|| columns.next()).flatten() {
-                let inherited = self.frame.lead.take().filter(|outer| at == 0 && outer.binds);
-                self.frame.lead = inherited.or_else(|| Lead::of_column(head).map(Rc::new));
+                let own = Lead::of_column(head);
+                let is_inherited = at == 0 && own.as_ref().is_none_or(|own| !own.turns());
+                self.frame.lead =
+                    self.frame.lead.take().filter(|outer| is_inherited && outer.binds).or(own.map(Rc::new));
             }
             let last = sentence[sentence.len() - 1];
             starts_cell = last.is(Bar);
@@ -170,7 +192,12 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn sentence(&mut self, terms: &[Term<'a>], parts: Vec<Part<'a>>, text: &'a str, is_last: bool) {
-        let mut sentence = Sentence { text, is_long: terms.len() > LONGEST_DESCRIPTION, ..Sentence::default() };
+        let mut sentence = Sentence {
+            text,
+            is_long: terms.len() > LONGEST_DESCRIPTION,
+            is_doubtful: terms.len() > LONGEST_ORDER,
+            ..Sentence::default()
+        };
         let outer = self.frame.setting.clone();
         let is_foreign = is_foreign(terms);
         let count = parts.len();
@@ -243,6 +270,8 @@ impl<'a> Walk<'_, 'a> {
         let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
         let mut clause = Clause::read(&part);
         let mut borrowed: Vec<&str> = bound.iter().map(|lead| lead.text).collect();
+        let is_placed = self.frame.setting.place.names_files() || Place::gather(&own.terms).names_files();
+        self.reader.leave.note(&clause, is_placed, || one_line(sentence.text));
         if let Some((echo, text)) = self.echo(&own) {
             clause = echo;
             borrowed.push(text);
@@ -262,8 +291,16 @@ impl<'a> Walk<'_, 'a> {
             borrowed.extend(compiled.is_some().then_some(lead.text));
         }
 
-        let compiled = compiled.filter(|_| !sentence.is_glossed_by(&own, &clause));
+        let mut compiled = compiled.filter(|_| !sentence.is_glossed_by(&own, &clause));
+        // A pronoun may point at anything in a long sentence.
+        let is_far_fetched = borrowed.iter().any(|words| words.len() > LONGEST_TOPIC && !sentence.text.contains(words));
+        let is_loose = own.terms.are_all(Span | And)
+            && lead.as_ref().is_some_and(|it| it.is_ambiguous() && borrowed.contains(&it.text));
+        if is_far_fetched || is_loose || sentence.casts_doubt_on(&own, &clause) {
+            compiled.iter_mut().flat_map(|(drafts, _)| drafts).for_each(families::Draft::doubt);
+        }
         let is_exact = compiled.is_some();
+        sentence.is_doubtful |= !is_exact && own.terms[0].is(If) && own.link != Link::Introduces;
         if clause.force == Force::Ban {
             self.ban = is_exact.then(|| (clause.clone(), sentence.text));
         }
@@ -292,6 +329,11 @@ impl<'a> Walk<'_, 'a> {
         match compiled {
             Some((drafts, is_partial)) => {
                 sentence.finding.drafts.extend(drafts);
+                let banned =
+                    clause.terms.iter().chain(&clause.examples).filter(|it| it.is(Span) && clause.force == Force::Ban);
+                let is_banned =
+                    |it: &&Term<'_>| !it.is(Path) || !clause.terms.iter().any(|it| it.is(Span) && !it.is(Path));
+                sentence.finding.banned.extend(banned.filter(is_banned).map(|it| it.text.into()));
                 sentence.finding.is_partial |= is_partial;
                 sentence.finding.is_broad |= !clause.terms.has(Span);
                 sentence

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{REACH, Sentence, Walk, as_advice, one_line};
 use crate::grammar::Tag::*;
 use crate::grammar::{Clause, Force, Link, Part, Term, Terms};
+use crate::knowledge::titles::OFFERS;
 use crate::reading::exception::{self, Amendment, bare_code};
 use crate::reading::lead::Lead;
 
@@ -17,9 +18,7 @@ impl<'a> Walk<'_, 'a> {
         lead: Option<&Lead<'a>>,
         sentence: &mut Sentence<'a>,
     ) -> bool {
-        let is_offered = lead.is_some_and(|lead| {
-            lead.part.terms.says("instead replacement alternative use good do write prefer preferred")
-        });
+        let is_offered = lead.is_some_and(|lead| lead.part.terms.says(OFFERS));
         let is_order = matches!(clause.force, Force::Order | Force::Must) && clause.cure.is_empty();
         if !is_order && !is_offered && !own.terms.says("instead") || clause.force == Force::Ban {
             return false;
