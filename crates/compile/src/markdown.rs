@@ -156,6 +156,9 @@ impl Builder {
     fn push_text(&mut self, text: &str, line: usize) {
         // A table with no rule under its head is a paragraph to Markdown.
         let is_row = self.text.starts_with('|') || self.text.is_empty() && text.starts_with('|');
+        if !self.is_shouted && self.last_line >= line && !text.contains(['`', '|']) {
+            return self.text.push_str(text);
+        }
         for word in text.split_inclusive(' ') {
             // Capitals are meant in `NODE_ENV`, "TODO" and README.md, and they show where a sentence starts.
             let is_calmed = self.is_shouted && !word.contains(['_', '"']) && !word.contains(char::is_lowercase);

@@ -9,6 +9,7 @@ mod command;
 mod commit;
 mod fallback;
 mod gloss;
+mod guess;
 mod import;
 mod invocation;
 mod merge;
@@ -24,8 +25,8 @@ use abide_core::{Check, Enforcement, Language, Moment, build};
 pub(crate) use command::is_command;
 pub(crate) use fallback::{fallback, is_normative};
 
-use crate::grammar::{Clause, Force, Place, Tag, Term, Terms};
-use crate::knowledge::{files, tools};
+use crate::grammar::{Clause, Force, Place, Tag, Terms};
+use crate::knowledge::files;
 use crate::reading::{Domain, Setting};
 
 /// What a family may know beyond its clause.
@@ -91,7 +92,7 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
             Check::Code(check) => !check.calls.is_empty() || !check.names.is_empty() || clause.terms.has(Tag::Span),
             check => matches!(check, Check::Import(_)),
         };
-        if is_guess(draft, clause, context) {
+        if guess::is_guess(draft, clause, context) {
             draft.doubt();
         }
         if is_wrapped {
@@ -100,30 +101,6 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
     }
     let is_partial = drafts.iter().any(|draft| draft.is_partial);
     (!(drafts.is_empty() || is_partial && clause.is_statement)).then_some((drafts, is_partial))
-}
-
-/// Whether `draft` takes a name for something that only the words beside it suggest.
-fn is_guess(draft: &Draft, clause: &Clause<'_>, context: &Context<'_, '_>) -> bool {
-    // A heading or a neighbour that names one file seldom means a rule on content to hold only there.
-    let is_lent = |path: &String| context.outer.paths.contains(path) && !files::is_folder(path) && !path.contains('*');
-    let is_known = |pattern: &String| is_command(pattern) || pattern.split(' ').any(tools::is_program);
-    // What is read or created may be a file, a table or a class, and is not banned wherever it is named.
-    let is_handled = clause
-        .terms
-        .iter()
-        .any(|it| it.is(Tag::Read | Tag::Create) && it.is_order() && !it.is(Tag::Use) || it.says("write_to"));
-    let is_lack = |it: &Term<'_>| it.says("by_hand manually manual") || it.text.starts_with("un") && it.is_participle();
-    let is_word = |code: &str| code.contains(char::is_lowercase) && !code.contains(['.', '(', ':', '[', '$']);
-    match &draft.check {
-        // "Run `quick` instead of `full`" may be about tasks.
-        Check::Command(check) if !clause.cure.is_empty() => !check.commands.iter().any(is_known),
-        // In "never format by hand (`make fmt`)" and "no unsigned commits (`git commit -S`)", it is the right way.
-        Check::Command(_) => {
-            !clause.examples.is_empty() && !clause.terms.has(Tag::Span | Tag::Run) && clause.terms.iter().any(is_lack)
-        }
-        Check::Code(_) if is_handled && clause.terms.texts(Tag::Span).first().is_some_and(|it| is_word(it)) => true,
-        check => check.reads_content() && draft.place.paths.iter().any(is_lent) && !clause.terms.has(Tag::Pronoun),
-    }
 }
 
 /// The file that is offered instead of a call or module has to use that call or module itself.

@@ -2,7 +2,7 @@
 //!
 //! The grammar accounts for every word of a clause. These signs are in the words around it, which it does not read.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use abide_core::{Check, Enforcement};
 
@@ -25,7 +25,11 @@ enum Narrowing {
 
 /// Sentences that allow or ask for some code, by that code.
 #[derive(Default)]
-pub(super) struct Leave(HashMap<String, Vec<Mention>>);
+pub(super) struct Leave {
+    mentions: HashMap<String, Vec<Mention>>,
+    /// The folders in which the agent is told to change or remove something.
+    folders: HashSet<String>,
+}
 
 struct Mention {
     sentence: String,
@@ -42,24 +46,36 @@ impl Leave {
             || clause.force != Force::Ban && (terms.has(Concede) || exception::names_exception(terms));
         let is_order = matches!(clause.force, Force::Order | Force::Must) || !clause.cure.is_empty();
         for (at, code) in terms.iter().enumerate().filter(|(_, term)| term.is(Span)) {
-            let verbs = if code.is(Path) { Edit.into() } else { Use | Call | Run | Import };
-            let is_object = terms[..at].iter().rfind(|it| !it.is_idle()).is_some_and(|verb| verb.is(verbs));
-            if gives_leave || clause.force == Force::May && terms[..at].has(May) || is_order && is_object {
-                let mentions = self.0.entry(bare_code(code.text).into()).or_default();
+            let is_path = code.is(Path) || code.text.ends_with('/');
+            let verbs = if is_path { Edit | Write } else { Use | Call | Run | Import };
+            let verb = terms[..at].iter().rfind(|it| !it.is_idle() && !(it.is(In | To) && is_path));
+            let is_ordered = is_order && verb.is_some_and(|verb| verb.is(verbs) && verb.is_order());
+            if gives_leave || clause.force == Force::May && terms[..at].has(May) || is_ordered {
+                let mentions = self.mentions.entry(bare_code(code.text).into()).or_default();
                 mentions.extend((mentions.len() < Self::MOST).then(|| Mention { sentence: sentence(), is_placed }));
+            }
+            if is_ordered && is_path || clause.force != Force::Ban && code.text.starts_with("rm ") {
+                let path = code.text.rsplit(' ').next().unwrap_or_default().trim_start_matches("./");
+                let ends = path.trim_end_matches('/').match_indices('/').take(Self::MOST);
+                self.folders.extend(ends.map(|(end, _)| path[..=end].to_owned()));
             }
         }
     }
 
     /// Whether a sentence that `finding` has not taken into account is against `draft`.
     fn contradicts(&self, finding: &Finding, draft: &Draft) -> bool {
-        let is_confined = draft.place.names_files() || !draft.except.is_empty();
-        let mut mentions = finding.banned.iter().filter_map(|code| self.0.get(bare_code(code))).flatten();
-        draft.enforce == Enforcement::Block
-            && mentions.any(|it| {
-                !(finding.text.contains(&it.sentence) || finding.context.contains(&it.sentence))
-                    && !(it.is_placed && is_confined && !matches!(draft.check, Check::Path(_)))
-            })
+        let protects = matches!(draft.check, Check::Path(_));
+        let is_confined = !protects && draft.place.names_files() || !draft.except.is_empty();
+        let is_against = |it: &Mention| {
+            !(finding.text.contains(&it.sentence)
+                || finding.context.contains(&it.sentence)
+                || it.is_placed && is_confined)
+        };
+        let is_wanted = |code: &String| {
+            self.mentions.get(bare_code(code)).is_some_and(|mentions| mentions.iter().any(is_against))
+                || protects && !is_confined && self.folders.contains(code)
+        };
+        draft.enforce == Enforcement::Block && finding.banned.iter().any(is_wanted)
     }
 }
 
@@ -118,7 +134,11 @@ fn of_phrase(phrase: &[Term<'_>], is_name: bool) -> Option<Narrowing> {
         // "Guidelines for Acme Server" names the project.
         () if is_name && !first.is(If | Before | In) => None,
         () if is_job || goes_on_strangely(link) => Some(Narrowing::Occasion),
-        () if is_title && phrase.iter().any(|term| is_among(term, OCCASIONS)) => Some(Narrowing::Occasion),
+        () if is_title
+            && phrase.iter().any(|term| term.text.to_lowercase().split(' ').any(|word| OCCASIONS.has(word))) =>
+        {
+            Some(Narrowing::Occasion)
+        }
         () if goes_on_strangely(phrase.find(In | For)) => Some(Narrowing::Topic),
         () if is_title && phrase.iter().any(|it| is_among(it, PARTS) || names_code && is_strange(it)) => {
             Some(Narrowing::Topic)

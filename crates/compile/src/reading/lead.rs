@@ -85,7 +85,8 @@ impl<'a> Lead<'a> {
     /// Whether it ends the force of a lead above it: "Instead:" under "## Don't".
     pub fn turns(&self) -> bool {
         let terms = &self.part.terms;
-        (terms.says(OFFERS) || terms.has(May)) && !terms.has(Never | No | Not | Forbidden | Cross)
+        let is_label = terms.len() <= 4 || terms.says("instead");
+        is_label && (terms.says(OFFERS) || terms.has(May)) && !terms.has(Never | No | Not | Forbidden | Cross)
     }
 
     /// Whether code below it may as well be the right way as the wrong one: "No direct database access".

@@ -118,7 +118,6 @@ fn evidence_before_stopping() {
         **Verification:** run `cargo check` after changes to see if it compiles. => cargo check
         After making changes, run the tests to catch regressions:\n\n```\nnpm test\n``` => npm test
         Run `scripts/verify.sh` before you finish. => scripts/verify.sh
-        Work is not done until `git push` succeeds. => git push (advice)
         Check the types before you finish (`tsc`, `mypy`). => tsc (advice); mypy (advice)
         # A\n## Adding a driver\n1. Run `make lint` before committing. => make lint > git commit (advice)
         Consider running `npm run e2e` before finishing. => npm run e2e (advice)

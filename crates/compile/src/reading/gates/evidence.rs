@@ -136,14 +136,7 @@ fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
             before.first().map(|it| format!(" before {}", it.trim_start_matches("git ").replace("gh pr create", "pr")));
         let mut check = check.clone();
         check.before = before.to_vec();
-        // A turn that only answers a question, or that the user wants kept local, owes no commit or push.
-        let delivers = ["git push", "git commit", "gh pr"].iter().any(|it| what.starts_with(it));
-        let name = format!("run {what}{}", moment.unwrap_or_default());
-        let mut draft = Draft::new(name, Check::Evidence(check), timing.place.clone());
-        if delivers {
-            draft.doubt();
-        }
-        draft
+        Draft::new(format!("run {what}{}", moment.unwrap_or_default()), Check::Evidence(check), timing.place.clone())
     };
     let at_stop = (timing.stops || timing.commands.is_empty()).then(|| draft(&[]));
     let guarded = (!timing.commands.is_empty()).then(|| draft(&timing.commands));

@@ -94,6 +94,16 @@ struct Sentence<'a> {
     is_long: bool,
     /// It rambles, or an earlier part set a condition that nothing has taken.
     is_doubtful: bool,
+    /// It opens with a label that is no place, and so says what a contrast after it is about.
+    topic: Option<Label>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Label {
+    /// "Logging:".
+    Common,
+    /// Something that only the project knows: "Edge stubs:".
+    Strange,
 }
 
 impl Sentence<'_> {
@@ -107,7 +117,10 @@ impl Sentence<'_> {
             !clause.cure.is_empty() && clause.terms.iter().any(|it| it.is(Quote) && it.text.matches(' ').count() > 1);
         let is_remark = part.is_aside && self.inexact.as_ref().is_some_and(|host| host.force == Force::Ban)
             || clause.force == Force::Ban && !part.terms.has(VERBS) && self.is_long && self.host.is_some();
-        self.is_doubtful || describes || is_sample || is_remark
+        let is_local = self.topic.is_some_and(|label| label == Label::Strange || clause.is_statement)
+            && !clause.cure.is_empty()
+            && !clause.terms.texts(Span).into_iter().any(families::is_command);
+        self.is_doubtful || is_local || describes || is_sample || is_remark
     }
 
     /// Whether `part` only shows or describes what the words before it say: "Name keys well: `show_all`, not `button`".
@@ -270,8 +283,10 @@ impl<'a> Walk<'_, 'a> {
         let part = bound.map_or_else(|| own.clone(), |lead| lead.join(&own));
         let mut clause = Clause::read(&part);
         let mut borrowed: Vec<&str> = bound.iter().map(|lead| lead.text).collect();
-        let is_placed = self.frame.setting.place.names_files() || Place::gather(&own.terms).names_files();
-        self.reader.leave.note(&clause, is_placed, || one_line(sentence.text));
+        if own.terms.has(Span) {
+            let is_placed = self.frame.setting.place.names_files() || Place::gather(&own.terms).names_files();
+            self.reader.leave.note(&clause, is_placed, || one_line(sentence.text));
+        }
         if let Some((echo, text)) = self.echo(&own) {
             clause = echo;
             borrowed.push(text);
@@ -300,6 +315,10 @@ impl<'a> Walk<'_, 'a> {
             compiled.iter_mut().flat_map(|(drafts, _)| drafts).for_each(families::Draft::doubt);
         }
         let is_exact = compiled.is_some();
+        if own.link == Link::Introduces && clause.force == Force::None && !own.terms.has(Path | Kind | Tests | Filler) {
+            let is_strange = own.terms.len() > 1 && own.terms[0].tags == Default::default() && !own.terms.has(VERBS);
+            sentence.topic = Some(if is_strange { Label::Strange } else { Label::Common });
+        }
         sentence.is_doubtful |= !is_exact && own.terms[0].is(If) && own.link != Link::Introduces;
         if clause.force == Force::Ban {
             self.ban = is_exact.then(|| (clause.clone(), sentence.text));
@@ -329,8 +348,11 @@ impl<'a> Walk<'_, 'a> {
         match compiled {
             Some((drafts, is_partial)) => {
                 sentence.finding.drafts.extend(drafts);
-                let banned =
-                    clause.terms.iter().chain(&clause.examples).filter(|it| it.is(Span) && clause.force == Force::Ban);
+                let banned = clause
+                    .terms
+                    .iter()
+                    .chain(&clause.examples)
+                    .filter(|it| it.is(Span) && clause.force == Force::Ban && !clause.terms.has(Without | With));
                 let is_banned =
                     |it: &&Term<'_>| !it.is(Path) || !clause.terms.iter().any(|it| it.is(Span) && !it.is(Path));
                 sentence.finding.banned.extend(banned.filter(is_banned).map(|it| it.text.into()));
