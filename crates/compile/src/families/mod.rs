@@ -9,6 +9,7 @@ mod command;
 mod commit;
 mod fallback;
 mod gloss;
+mod guess;
 mod import;
 mod invocation;
 mod merge;
@@ -91,6 +92,9 @@ pub(crate) fn compile(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<
             Check::Code(check) => !check.calls.is_empty() || !check.names.is_empty() || clause.terms.has(Tag::Span),
             check => matches!(check, Check::Import(_)),
         };
+        if guess::is_guess(draft, clause, context) {
+            draft.doubt();
+        }
         if is_wrapped {
             spare_wrappers(draft, clause, context);
         }
@@ -128,6 +132,11 @@ impl Draft {
     fn text(name: impl Into<String>, pattern: impl Into<String>, mode: Mode, place: Place) -> Self {
         let check = build!(TextCheck { pattern: pattern.into(), regions: place.regions.clone(), mode });
         Self::new(name, Check::Text(check), place)
+    }
+
+    /// Leaves it to the agent whether the rule holds.
+    pub fn doubt(&mut self) {
+        self.enforce = Enforcement::Advise;
     }
 
     pub fn exempt(&mut self, place: &Place) {

@@ -43,7 +43,9 @@ pub(crate) struct Clause<'a> {
 impl<'a> Clause<'a> {
     pub fn read(part: &Part<'a>) -> Self {
         let mut clause = Self { terms: part.terms.clone(), examples: part.examples.clone(), ..Self::default() };
-        if clause.terms.has(Waive) {
+        // "No `sudo` required".
+        let is_needless = matches!(clause.terms[..], [no, .., last] if no.is(No) && last.is_participle() && last.says("required needed"));
+        if clause.terms.has(Waive) || is_needless {
             clause.force = Force::May;
             return clause;
         }
@@ -60,7 +62,7 @@ impl<'a> Clause<'a> {
     fn read_hedge(&mut self) {
         let is_about = |pair: &[Term<'_>]| pair[1].is(Number) && pair[0].says("about around");
         if self.terms.has(Hedge) || self.terms.windows(2).any(is_about) {
-            self.enforce = if self.terms.says("at_all_costs") { Enforcement::Block } else { Enforcement::Note };
+            self.enforce = if self.terms.says("at_all_costs") { Enforcement::Block } else { Enforcement::Advise };
             self.terms
                 .iter_mut()
                 .filter(|it| it.is(Hedge) && !it.is(Use | Never | Forbidden | AtMost))
@@ -275,7 +277,7 @@ impl<'a> Clause<'a> {
                 && terms.windows(2).any(|pair| pair[0].is(Comma | Filler) && !pair[0].is(Agent) && pair[1].is_order());
             self.force = match () {
                 () if terms.has(May) && !terms.iter().all(|it| !it.is(May) || it.is(Filler)) && !is_order => Force::May,
-                () if is_order || follows_condition || self.enforce == Enforcement::Note => Force::Order,
+                () if is_order || follows_condition || self.enforce == Enforcement::Advise => Force::Order,
                 () => Force::None,
             };
             return;

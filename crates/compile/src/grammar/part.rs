@@ -42,7 +42,7 @@ pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [T
                     before.is_some_and(|it| it.text == "etc") && !next.text.starts_with(char::is_uppercase);
                 depth == 0 && !is_abbreviation && !runs_on && !is_mid_sentence
             }
-            Some(next) => starts_anew(term, next) && text[term.end..next.start].contains('\n'),
+            Some(next) => text[term.end..next.start].contains(['\n', '\r']) && starts_anew(terms, term, next),
         };
         if ends {
             sentences.push(&terms[start..=at]);
@@ -53,11 +53,26 @@ pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [T
 }
 
 /// Some files put one rule on each line, with no full stop.
-fn starts_anew(last: &Term<'_>, next: &Term<'_>) -> bool {
+fn starts_anew(passage: &[Term<'_>], last: &Term<'_>, next: &Term<'_>) -> bool {
     let is_opener = next.is(Never | No | Must | Hedge | Only) || next.is_order();
     let is_mark = next.is(Cross) || next.text == "✅";
+    let is_capital = |term: &Term<'_>| term.text.starts_with(char::is_uppercase) && !term.is(Span);
+    let links = Comma | And | Agent | Colon | Break | Open | Be | In | To | For | From | With | Without | If | Except;
+    let dangles = last.is(links | Never | No | Not | Must | Instead | Like | Use | Run | Call | Import | Edit)
+        || last.says("a an the of your our this");
+    let own = passage[passage.partition_point(|it| it.end <= next.start)..].iter().take(5);
+    let has_force = own.take_while(|it| !it.is(Break | Colon | Comma | If)).any(|it| it.is(Must | Never | Forbidden));
+    let is_fresh = match () {
+        () if next.is(Span) => has_force && !last.is_order(),
+        () if is_capital(next) => is_opener || has_force,
+        () => is_opener && !is_modal(next) && !next.is(Must | Only) || next.says("always"),
+    };
+    // Wrapped prose ends in a full stop, and only its first line starts with a capital.
+    let is_unwrapped = passage.last().is_some_and(|end| !end.is(Stop | Colon) || end.text == "!")
+        && (is_capital(next) || next.is(Span) || !is_capital(&passage[0]));
     is_mark
-        || (is_opener && next.text.starts_with(char::is_uppercase) && !last.is(Comma | And | Agent | Colon | Filler))
+        || is_opener && is_capital(next) && !last.is(Comma | And | Agent | Colon | Filler)
+        || is_unwrapped && is_fresh && !dangles
 }
 
 pub(crate) fn parts<'a>(sentence: &[Term<'a>]) -> Vec<Part<'a>> {
@@ -132,6 +147,10 @@ impl<'a> Cutter<'a> {
             } else {
                 Link::Break
             });
+        } else if term.is(May) && !term.text.is_ascii() && self.part.terms.has(Cross) {
+            // "❌ `a` ✅ `b`".
+            self.cut(Link::Break);
+            self.part.terms.push(*term);
         } else if self.skipping {
             let resumes =
                 term.is(Comma) && (self.part.terms.is_empty() || rest.first().is_some_and(|it| it.is(Never | Must)));
@@ -222,7 +241,9 @@ impl<'a> Cutter<'a> {
         let force: Tags = Never | No | Forbidden | Must;
         // "`A` instead of `B`, `C` instead of `D`".
         let is_next_pair = next.is(Span) && after.first().is_some_and(|it| it.is(Instead | Not));
-        if next.is(Likewise) || is_next_pair && terms.has(Instead | Not) {
+        let turns_to_cure =
+            next.says("instead rather") && after.first().is_some_and(|it| it.is_order() || it.is(Comma));
+        if next.is(Likewise) || turns_to_cure && !next.is(Instead) || is_next_pair && terms.has(Instead | Not) {
             return true;
         }
         if terms.are_all(Hedge)

@@ -59,6 +59,12 @@ pub(super) fn is_announcement(words: &[Word<'_>]) -> bool {
     words.last().is_some_and(|last| last.text == ":") && !words.iter().any(Word::is_command)
 }
 
+/// Whether a bracket lists commands, as instances of what the words say: "type-check it (`tsc`, `mypy`)".
+pub(super) fn lists_samples(duty: &[Word<'_>]) -> bool {
+    let Some(open) = duty.find("(").filter(|at| !duty[..*at].iter().any(Word::is_command)) else { return false };
+    matches!(&duty[open + 1..], [one, comma, other, ..] if one.is_command() && comma.is(",") && other.is_command())
+}
+
 /// Whether the items below a lead-in are alternatives: "run one of:".
 pub(super) fn offers_choice(words: &[Word<'_>]) -> bool {
     is_announcement(words) && (words.has("either") || words.windows(2).any(|it| it[0].is("one any") && it[1].is("of")))
