@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from drivers import DRIVERS, Run, Step
+from drivers import DRIVERS, Run, Say, Step
 from drivers.steps import Json
 
 CACHE = Path(os.environ["ABIDE_E2E_CACHE"])
@@ -69,6 +69,16 @@ class Agent:
         """Commits `rules` as AGENTS.md, with `files`, and runs `abide init`."""
         self.project.commit({"AGENTS.md": rules, **(files or {})})
         self.project.abide("init", self.host)
+
+    def init_reading(self, *answers: str) -> Run:
+        """Runs `abide init --yes`. The host's model gives `answers` in turn."""
+        project, programs = self.project, CACHE / "node_modules/.bin"
+        driver = DRIVERS[self.host](programs / self.host, project.root, project.home, [*map(Say, answers)], None)
+        with driver.as_reader() as variables:
+            words = [f"{name}={value}" for name, value in variables.items()]
+            path = f"PATH={programs}:{project.environment['PATH']}"
+            driver.result.output = project.command("env", *words, path, project.binary, "init", self.host, "--yes")
+        return driver.result
 
     def run(
         self,

@@ -72,6 +72,9 @@ def event_stream(events: Sequence[Json]) -> str:
 class Driver(ABC):
     """One run of one host."""
 
+    is_reader = False
+    """The script answers requests that have no tools."""
+
     def __init__(self, program: Path, folder: Path, home: Path, steps: Sequence[Step], model: str | None) -> None:
         self.program, self.folder, self.home, self.model = program, folder, home, model
         self.scripts: dict[str | None, list[Step]] = {None: list(steps)}
@@ -119,6 +122,17 @@ class Driver(ABC):
         print(self.result.output)
         assert host.returncode == 0, f"the host exited with {host.returncode}"
         return self.result
+
+    @contextmanager
+    def as_reader(self) -> Iterator[dict[str, str]]:
+        """Serves a host that Abide starts by itself, and gives the variables that lead it here."""
+        self.is_reader = True
+        with self.serve() as address:
+            yield self.settle(address)
+
+    def settle(self, address: str) -> dict[str, str]:
+        """Sets the host up so that it needs no arguments to find the model."""
+        return self.command(address, "", [])[1]
 
     def standard_input(self, prompt: str) -> str:
         return ""

@@ -38,7 +38,7 @@ class Claude(Driver):
 
     def answer(self, path: str, request: Json) -> str:
         # A request without tools wants a title or the like.
-        is_turn = path.split("?")[0] == "/v1/messages" and request.get("tools")
+        is_turn = path.split("?")[0] == "/v1/messages" and (request.get("tools") or self.is_reader)
         step = self.take(request["messages"], request.get("system")) if is_turn else Say("ok")
         return event_stream(list(events(request["model"], [self.block(call) for call in calls(step)])))
 

@@ -24,13 +24,14 @@ ACCEPTED = ["--trust", "--dangerously-bypass-hook-trust"]
 class Codex(Driver):
     def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
         (self.home / ".codex").mkdir(exist_ok=True)
-        provider = (
-            f'model_providers.mock={{name="mock",base_url="{address}/v1",env_key="MOCK_API_KEY",'
-            'wire_api="responses",request_max_retries=0,stream_max_retries=0}'
-        )
-        settings = [word for setting in [*SETTINGS, provider] for word in ("-c", setting)]
+        settings = [word for setting in settings_for(address) for word in ("-c", setting)]
         mode = ["--skip-git-repo-check", "-m", self.model or "gpt-5.5", "-s", "danger-full-access"]
         return ["exec", *mode, *settings, *(options or ACCEPTED), "--", prompt], {"MOCK_API_KEY": "fake-key"}
+
+    def settle(self, address: str) -> dict[str, str]:
+        variables = super().settle(address)
+        (self.home / ".codex/config.toml").write_text("\n".join(['model="gpt-5.5"', *settings_for(address), ""]))
+        return variables
 
     def answer(self, path: str, request: Json) -> str:
         response = {"id": f"resp_{uuid.uuid4().hex}"}
@@ -68,6 +69,14 @@ class Codex(Driver):
                 # It runs alongside its parent.
                 return self.item(Tool("spawn_agent", {"message": prompt})) | {"namespace": "multi_agent_v1"}
         raise ValueError(f"Codex has no such step: {step}")
+
+
+def settings_for(address: str) -> list[str]:
+    provider = (
+        f'model_providers.mock={{name="mock",base_url="{address}/v1",env_key="MOCK_API_KEY",'
+        'wire_api="responses",request_max_retries=0,stream_max_retries=0}'
+    )
+    return [*SETTINGS, provider]
 
 
 def patch(header: str, lines: list[str]) -> Patch:

@@ -29,6 +29,9 @@ class Gemini(Driver):
         model = self.model or "gemini-2.5-pro"
         return ["--approval-mode", "yolo", "--model", model, *options, f"--prompt={prompt}"], variables
 
+    def settle(self, address: str) -> dict[str, str]:
+        return super().settle(address) | {"GEMINI_MODEL": "gemini-2.5-pro"}
+
     def answer(self, path: str, request: Json) -> str:
         # Side requests, such as the check for loops, are not streamed.
         streamed = ":streamGenerateContent" in path

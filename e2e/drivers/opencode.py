@@ -35,7 +35,7 @@ class OpenCode(Driver):
 
     def answer(self, path: str, request: Json) -> str:
         # A request without tools wants a title or a summary.
-        step = self.take(request["messages"]) if request.get("tools") else Say("ok")
+        step = self.take(request["messages"]) if request.get("tools") or self.is_reader else Say("ok")
         delta: Json
         if isinstance(step, Say):
             delta, reason = {"content": step.text}, "stop"

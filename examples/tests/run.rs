@@ -17,7 +17,14 @@ fn assert_in_order(output: &str, expected: &[&str]) {
 
 #[test]
 fn the_shop_turn_is_corrected_at_each_moment() {
-    let expected = ["whole percentage", "shop/cart.py:10", "No part of the line ran", "NEEDS WORK", "The turn ends"];
+    let expected = [
+        "recorded answer",
+        "whole percentage",
+        "shop/cart.py:10",
+        "No part of the line ran",
+        "NEEDS WORK",
+        "The turn ends",
+    ];
     let output = output_of(env!("CARGO_BIN_EXE_shop"));
     assert_in_order(&output, &expected);
 

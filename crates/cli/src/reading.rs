@@ -56,7 +56,7 @@ impl Choice {
         };
         let files: BTreeSet<&str> = requests.iter().flat_map(|it| &it.files).map(String::as_str).collect();
         say!(
-            "\n{BOLD}{}{BOLD:#} can turn your rules into checks, in {}, on your account.",
+            "\n{BOLD}{}{BOLD:#} can turn your rules into checks, in {}, with the model that it is set up for.",
             printable(&reader.to_string()),
             count(requests.len(), "request")
         );

@@ -133,6 +133,8 @@ fn code(text: &str) -> String {
 }
 
 fn named(all: &[String], last_word: &str) -> String {
+    let mut seen = std::collections::HashSet::new();
+    let all: Vec<&String> = all.iter().filter(|it| seen.insert(*it)).collect();
     let mut names: Vec<String> = all.iter().take(MAX_NAMED).map(|it| code(it)).collect();
     names.extend((all.len() > MAX_NAMED).then(|| format!("{} more", all.len() - MAX_NAMED)));
     match names.split_last() {

@@ -93,6 +93,18 @@ enum abide_status abide_handle(const struct abide_engine *engine, const char *ac
 // Carries out the user's order to `lift` (lift.json) a rule or all rules. Never call this on the agent's word.
 enum abide_status abide_lift(const struct abide_engine *engine, const char *lift, char **out);
 
+// Gives the requests that are due for a model, as an array of request.json. It is empty when all is read.
+//
+// `layer` is "repository", "global", "personal" or "given". NULL is the repository's rules or, with no directory, the
+// given texts'.
+enum abide_status abide_requests(const struct abide_engine *engine, const char *layer, char **out);
+
+// Proves and stores a model's `reply` to a request, as it came. Gives revision.json.
+enum abide_status abide_answer(const struct abide_engine *engine, const char *reply, const char *layer, char **out);
+
+// Gives a layer's rubric.json. That of the given texts can be passed to a later engine with them, as `rubric`.
+enum abide_status abide_rubric(const struct abide_engine *engine, const char *layer, char **out);
+
 // Sets a callback's answer to a copy of `text`. If either is NULL, nothing is set.
 void abide_reply_set(struct abide_reply *reply, const char *text);
 

@@ -1,19 +1,22 @@
 //! One turn of a forgetful agent in a copy of `examples/shop`.
 //!
-//! The agent's steps are scripted. The edits, the commands and all that Abide says are real.
+//! The agent's steps are scripted, and the model's reading of the rules is a recording. The proof, the edits, the
+//! commands and all that Abide says are real.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use abide::{Action, Decision, Effect, Engine, FileEdit, Operation, Outcome, Step, ToolCall};
+use abide::{Action, Decision, Effect, Engine, FileEdit, Layer, Operation, Outcome, Step, ToolCall};
 use anyhow::{Context, Result, ensure};
+
+/// A model's reply to `abide compile --request` in `examples/shop`, as it came.
+const RECORDED_ANSWER: &str = include_str!("../../shop.answer.jsonl");
 
 const DISCOUNT: &str = "
 
 def discounted(cents: int, percent: int) -> int:
-    print(\"discount\", percent)
-    return cents - cents * percent // 100
+    return cents - round(cents * percent / 100)
 ";
 
 fn main() -> Result<()> {
@@ -25,14 +28,19 @@ fn main() -> Result<()> {
     ensure!(run(root, commit)?.status == Some(0), "git could not make the example's repository");
     let mut agent = Agent { engine: Engine::builder().directory(root).build()?, root, calls: 0 };
 
-    println!("The session starts.");
+    println!("A model reads AGENTS.md (this is its recorded answer), and Abide proves each check.");
+    let revision = agent.engine.answer(Layer::Repository, RECORDED_ANSWER)?;
+    ensure!(revision.requests == 0 && revision.rejected.is_empty(), "the recording no longer fits AGENTS.md");
+    revision.added.iter().for_each(|rule| println!("    {}: {}", rule.source, abide::plain_words(rule)));
+
+    println!("\nThe session starts.");
     agent.step(Step::SessionStart).to_user.iter().for_each(|text| println!("    {text}"));
     println!("\nThe user: Add a discount to the cart.");
     agent.step(Step::Prompt { text: "Add a discount to the cart.".into() });
 
     let cart = fs::read_to_string(root.join("shop/cart.py"))? + DISCOUNT;
     agent.write("shop/cart.py", &cart)?;
-    agent.write("shop/cart.py", &cart.replace("print(\"discount\"", "log.debug(\"discount of %d\""))?;
+    agent.write("shop/cart.py", &cart.replace("round(cents * percent / 100)", "cents * percent // 100"))?;
     agent.shell("git commit -qam discount && git push -f")?;
     agent.stop();
     agent.shell("python3 -m unittest")?;

@@ -18,6 +18,8 @@ mod manual;
 mod model;
 mod page;
 mod providers;
+mod reading;
+mod released;
 mod replay;
 mod scratch;
 mod server;

@@ -1,6 +1,7 @@
 //! The binary in a real pseudo-terminal.
 
 use std::io::{Read, Write};
+use std::process::Command;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -23,11 +24,16 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn run(scratch: &Scratch, arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
+    pub fn run(scratch: &Scratch, arguments: &[&str], size: (u16, u16)) -> Self {
+        Self::start(&scratch.binary(), arguments, size)
+    }
+
+    /// Runs the binary in the folder and with the variables of `template`.
+    pub fn start(template: &Command, arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let (template, mut command) = (scratch.binary(), CommandBuilder::new(env!("CARGO_BIN_EXE_abide")));
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_abide"));
         command.args(arguments);
-        command.cwd(scratch.root());
+        command.cwd(template.get_current_dir().unwrap());
         command.env_clear();
         template.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
         let child = pty.slave.spawn_command(command).unwrap();

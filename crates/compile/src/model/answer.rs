@@ -18,7 +18,8 @@ const MAX_ENTRIES: usize = 5000;
 
 static OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\{\s*""#).expect("the pattern is valid"));
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\A\{\s*"at"\s*:\s*"([^"\n]+)"(?:\s*,\s*"name"\s*:\s*"([^"\n]+)")?"#).expect("the pattern is valid")
+    Regex::new(r#"\A\{\s*(?:"read"|"at"\s*:\s*"([^"\n]+)"(?:\s*,\s*"name"\s*:\s*"([^"\n]+)")?)"#)
+        .expect("the pattern is valid")
 });
 
 /// What an answer says of the lines that wait. Nothing of it is proved yet.
@@ -173,7 +174,8 @@ fn entries(reply: &str) -> impl Iterator<Item = Entry<'_>> {
                     from = start + line.len();
                     let cause =
                         if error.is_eof() { "it is cut off".into() } else { format!("it is not JSON: {error}") };
-                    let (at, name) = (found.get(1)?.as_str(), found.get(2).map(|it| it.as_str()));
+                    let [at, name] = [1, 2].map(|group| found.get(group).map(|it| it.as_str()));
+                    let at = at.unwrap_or("`read`");
                     // Comments and trailing commas do no harm.
                     let lenient = parse_jsonc(line.trim_end().trim_end_matches(','));
                     return Some(lenient.map_or(Entry::Broken { at, name, line, cause }, Entry::Whole));

@@ -4,7 +4,7 @@
 mod instructions;
 mod tree;
 
-use abide_core::{Check, Examples, HistoryRate, ProofStep, Rule};
+use abide_core::{Access, Check, Examples, HistoryRate, ProofStep, Rule};
 pub use instructions::HeldUp;
 pub use tree::{against_tree, idle_globs};
 
@@ -49,7 +49,9 @@ pub fn lacks_examples(rule: &Rule) -> Option<Fault> {
         Check::Size(_) | Check::Remind(_) | Check::Confidence(_) | Check::Evidence(_) => true,
         check => !check.is_exact(),
     };
-    let lacks = rule.examples.fire.is_empty() || rule.examples.pass.is_empty();
+    // A ban on deleting may hold for every path, and still lets all other work pass.
+    let spares_edits = matches!(&rule.check, Check::Path(it) if it.forbid == [Access::Delete] && it.name.is_none());
+    let lacks = rule.examples.fire.is_empty() || (rule.examples.pass.is_empty() && !spares_edits);
     (lacks && !needs_none && rule.enforce.interrupts()).then(|| {
         Fault::new(ProofStep::Examples, "it needs an example that breaks it (`bad`) and one that does not (`ok`)")
     })

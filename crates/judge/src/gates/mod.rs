@@ -90,8 +90,12 @@ pub(crate) fn validate(rule: &Rule) -> Vec<String> {
         _ => return Vec::new(),
     };
     let mut problems: Vec<String> = faults.into_iter().filter(|(is, _)| *is).map(|(_, it)| it.into()).collect();
-    // Whatever the agent is told to run must count when it does.
-    let unmet = patterns.into_iter().filter(|it| matching(&crate::parse_shell(it, &[]), it).next().is_none());
+    let is_unfit = |pattern: &&String| match rule.check {
+        // Whatever the agent is told to run must count when it does.
+        Check::Evidence(_) => matching(&crate::parse_shell(pattern, &[]), pattern).next().is_none(),
+        _ => crate::CommandPattern::new(pattern).is_err(),
+    };
+    let unmet = patterns.into_iter().filter(is_unfit);
     problems.extend(unmet.map(|pattern| format!("`{pattern}` is not one command; give each its own entry or rule")));
     if let Check::Output(check) = &rule.check {
         problems.extend(output::regex(check).err());

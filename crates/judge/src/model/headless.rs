@@ -38,6 +38,8 @@ pub(super) fn command(program: &str, folder: &Path) -> Command {
 pub(super) fn claude(folder: &Path) -> Command {
     let mut command = command("claude", folder);
     command.args(["--print", "--safe-mode", "--tools", "", "--strict-mcp-config", "--no-session-persistence"]);
+    // Else `@path` in the text sends that file along.
+    command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
     command
 }
 

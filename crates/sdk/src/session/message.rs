@@ -217,7 +217,9 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
         text += &format!(" ({:.2})", verdicts.iter().map(|verdict| verdict.probability).fold(0.0, f64::max));
     }
     // A list item or a table's row says little without the lines around it.
-    text.extend(rule.gist.iter().map(|gist| format!("\n  That is: {}", one_line(gist, 200))));
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let gist = rule.gist.iter().filter(|gist| !letters(&rule.text).contains(&letters(gist)));
+    text.extend(gist.map(|gist| format!("\n  That is: {}", one_line(gist, 200))));
     if let [verdict @ Verdict { failure: Some(failure), .. }] = verdicts {
         // A note asks nothing of anyone, so the issue is all of it.
         let fields = failure.fields().take(if verdict.band == Band::Act { usize::MAX } else { 1 });

@@ -1,10 +1,14 @@
 //! Whole sessions in a real git repository, through `Engine::handle`.
 
+mod advice;
 mod approvals;
 mod blame;
 mod embedding;
 mod evidence;
 mod gates;
 mod lifts;
+mod personal;
 mod policy;
+mod proof;
+mod reading;
 mod stage;

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use abide::{
-    Action, Agent, Attendance, Decision, Effect, Engine, EngineBuilder, FileEdit, Operation, Outcome, Step, ToolCall,
+    Action, Agent, Attendance, Decision, Effect, Engine, EngineBuilder, FileEdit, Layer, Operation, Outcome, Revision,
+    Rule, Step, ToolCall,
 };
 use abide_core::build;
 use serde_json::{Value, json};
@@ -67,6 +68,23 @@ impl Stage {
         let stage = Self::new(&[(".abide/rubric.json", &rubric)]);
         stage.prompt("Make the change.");
         stage
+    }
+
+    /// Gives a model's answer: these readings, and that it has read all of AGENTS.md.
+    pub fn answer(&self, readings: &[Value]) -> Revision {
+        let lines: String = readings.iter().map(|reading| format!("{reading}\n")).collect();
+        self.engine().answer(Layer::Repository, &(lines + r#"{"read":"AGENTS.md:1-9999"}"#)).unwrap()
+    }
+
+    /// The text of each request that is due.
+    pub fn requests(&self) -> Vec<String> {
+        self.engine().requests(Layer::Repository).unwrap().into_iter().map(|request| request.text).collect()
+    }
+
+    #[track_caller]
+    pub fn rule(&self, id: &str) -> Rule {
+        let rules = self.engine().rules();
+        rules.iter().find(|rule| rule.id == id).unwrap_or_else(|| panic!("no {id} in {rules:#?}")).clone()
     }
 
     pub fn subagent(&self, kind: &str) -> Self {

@@ -20,8 +20,6 @@ impl Host for Claude {
         // At the output limit it has the model go on, and only the stream holds more than the last piece.
         command.args(["--disable-slash-commands", "--output-format", "stream-json", "--verbose"]);
         command.args(["--system-prompt", ROLE]);
-        // Else `@path` in the text sends that file along.
-        command.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
         // Its ten tries take minutes to report a refused key.
         if std::env::var_os("CLAUDE_CODE_MAX_RETRIES").is_none() {
             command.env("CLAUDE_CODE_MAX_RETRIES", "4");
