@@ -68,11 +68,11 @@ fn every_link_leads_somewhere() {
     assert_eq!(broken, Vec::<String>::new());
 }
 
-/// The `sh` blocks of the guide to rules, in a new repository.
+/// The `sh` blocks of the guide to reading, in a new repository.
 #[test]
 fn the_guides_commands_run() {
     let scratch = Scratch::new(&[("AGENTS.md", crate::scratch::NO_LOG)]);
-    let (_, guide) = pages().into_iter().find(|(page, _)| page.ends_with("rules.md")).unwrap();
+    let (_, guide) = pages().into_iter().find(|(page, _)| page.ends_with("reading.md")).unwrap();
     let blocks = guide.split("```sh").skip(1).map(|block| block.split("```").next().unwrap());
     let lines: Vec<&str> = blocks.flat_map(calls).collect();
     assert!(!lines.is_empty());
