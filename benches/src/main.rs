@@ -25,6 +25,9 @@ struct Arguments {
     /// The folder that `benches/install-peers` filled
     #[arg(long)]
     peers: Option<PathBuf>,
+    /// The binary of an earlier release, to compare with
+    #[arg(long)]
+    earlier: Option<PathBuf>,
     /// How often each quick case runs; slow ones run less often
     #[arg(long, default_value_t = 200)]
     rounds: usize,
@@ -34,6 +37,7 @@ struct Arguments {
 struct Bench {
     abide: PathBuf,
     peers: Option<PathBuf>,
+    earlier: Option<PathBuf>,
     rounds: usize,
 }
 
@@ -41,11 +45,11 @@ fn main() -> Result<()> {
     if let Some(measured) = memory::serve() {
         return measured;
     }
-    let Arguments { sections, abide, peers, rounds } = Arguments::parse();
+    let Arguments { sections, abide, peers, earlier, rounds } = Arguments::parse();
     let real = |path: PathBuf| path.canonicalize().with_context(|| path.display().to_string());
     let abide = real(abide.unwrap_or(std::env::current_exe()?.with_file_name("abide")))?;
     ensure!(rounds > 0, "--rounds must be at least 1");
-    let bench = Bench { abide, peers: peers.map(real).transpose()?, rounds };
+    let bench = Bench { abide, peers: peers.map(real).transpose()?, earlier: earlier.map(real).transpose()?, rounds };
     for section in if sections.is_empty() { Section::value_variants() } else { &sections } {
         section.run(&bench).with_context(|| format!("section {section:?}"))?;
     }

@@ -60,7 +60,7 @@ pub fn edits(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn edit<'a>(name: &str, project: &'a Project, line: &'static str) -> Case<'a> {
+pub fn edit<'a>(name: &str, project: &'a Project, line: &'static str) -> Case<'a> {
     Case::new(name, move || {
         project.prompt().run()?;
         let hook = project.clean_hook("PostToolUse", project.edit(line)?);

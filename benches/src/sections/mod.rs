@@ -2,6 +2,7 @@
 
 mod audit;
 mod compile;
+mod earlier;
 mod hooks;
 mod judge;
 mod late;
@@ -36,6 +37,8 @@ pub enum Section {
     Model,
     /// Empty Python and Node hooks, and the peers
     Peers,
+    /// Each kind of hook beside the binary of `--earlier`
+    Earlier,
 }
 
 impl Section {
@@ -51,6 +54,7 @@ impl Section {
             Self::Judge => judge::run(bench),
             Self::Model => model::run(bench),
             Self::Peers => peers::run(bench),
+            Self::Earlier => earlier::run(bench),
         }
     }
 }

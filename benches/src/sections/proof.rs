@@ -22,7 +22,8 @@ pub fn run(bench: &Bench) -> Result<()> {
     for commit in 0..COMMITS {
         // Every commit breaks the first rule, and names what a quarter of the others look for, so each file is parsed.
         let names: String = (1..=CHECKS).step_by(4).map(|number| format!("  log(banned{number});\n")).collect();
-        let added = format!("  banned1({commit});\n{}{ANCHOR}", names.replace(");", &format!(", {commit});")));
+        let calls = "  banned1();\n".repeat(1 + commit * FILES_IN_COMMIT / 50);
+        let added = format!("{calls}{}{ANCHOR}", names.replace(");", &format!(", {commit});")));
         let text = source(500).replace(ANCHOR, &added);
         (0..FILES_IN_COMMIT).try_for_each(|number| project.put(&file(commit * FILES_IN_COMMIT + number), &text))?;
         project.commit()?;
