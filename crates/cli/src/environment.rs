@@ -46,6 +46,7 @@ pub fn read_timeout() -> Duration {
 
 /// How long a call waits for `abide approvals`. A hook may wait twice, and must end before its host gives up on it.
 pub fn approval_timeout() -> Duration {
+    /// Limit (time): The wait for `abide approvals`, in seconds. The call is then refused.
     const LONGEST: u64 = 240;
     timeout("ABIDE_APPROVAL_TIMEOUT_MS", LONGEST).min(Duration::from_secs(LONGEST))
 }

@@ -19,10 +19,10 @@ use crate::commands::Status;
 use crate::environment;
 use crate::watchdog::{self, Failure, Limit};
 
-/// Room for the old and new text of the largest file that is judged, with JSON's escapes.
+/// Limit (files): A hook's payload. It has room for the old and new text of the largest file that is judged.
 const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
 
-/// The time for git and the disk, on top of the judges' own.
+/// Limit (time): What a hook may take beyond the judges' deadline, for git and the disk. It then exits 0.
 const MARGIN: Duration = Duration::from_secs(5);
 
 /// Where a failure is logged, once the payload has told.

@@ -13,6 +13,7 @@ use crate::{Document, front_matter};
 
 /// A longer passage is cut, so that it fits a request.
 const MAX_LINES: usize = 60;
+/// Limit (instructions): Characters of a rule's quoted text. It is cut.
 pub(crate) const LONGEST_QUOTE: usize = 600;
 
 /// A document, cut into passages.

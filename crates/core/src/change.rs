@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, TextDiff};
 
 use crate::text::normalize;
 
-/// Past this the differ settles for a coarser answer.
+/// Limit (time): Comparing two versions of a file. The changed lines are then taken more coarsely.
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
 
 /// One file before and after. Line ends are held as LF, with no byte order mark.

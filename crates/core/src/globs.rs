@@ -4,7 +4,7 @@ use glob::{MatchOptions, Pattern};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// One glob may expand to this many alternatives through `{a,b}`.
+/// Limit (files): Alternatives from the `{a,b}` of one glob.
 const MAX_ALTERNATIVES: usize = 1024;
 
 /// Globs over paths that are relative to the repository and use `/`.

@@ -9,16 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::gate::Run;
 
-/// A rule that fails this many stops of one agent goes to the user.
+/// Limit (turns): Stops of one agent that fail one rule. The rule then goes to the user.
 pub const STRIKES: usize = 3;
 
-/// However many rules take turns at failing, an agent is sent back at most this often in a turn.
+/// Limit (turns): Times that an agent is sent back in a turn, however many rules take turns at failing. They then go to
+/// the user.
 const MAX_SEND_BACKS: usize = 5;
 
 /// A command started no earlier than this before its reported duration says. The rest was the wait for permission.
 const DURATION_SLACK: u64 = 2_000_000_000;
 
-/// How many records of earlier turns are kept, so that other sessions can tell this one's work from theirs.
+/// Limit (storage): Records of earlier turns in a session's journal. Other sessions need them to tell its work from
+/// theirs.
 const MAX_PAST_RECORDS: usize = 1000;
 
 /// One line of a journal.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// No more is kept of either stream.
+/// Limit (judges): What is kept of each output stream of a linter or an agent.
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
 
 /// How long a program's children may hold its pipes open after it has ended.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use abide_core::{Action, Outcome, Step, ToolCall, build};
 use serde_json::Value;
 
-/// A longer line is counted as corrupt.
+/// Limit (commands): A line of a transcript, in `replay`. A longer one is counted as corrupt.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// Where a host keeps its transcripts, and how they are read.

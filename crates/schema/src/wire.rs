@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::Request;
 
+/// Limit (time): The timeout that `abide init` gives the host. The host then ends the hook.
+///
 /// Room for two waits on `abide approvals`: a host that gives up runs the call. Codex asks the user to accept a hook
 /// again when this changes.
 pub(crate) const TIMEOUT_SECONDS: u32 = 600;

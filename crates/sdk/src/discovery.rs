@@ -26,7 +26,7 @@ pub(crate) const PLACES: &[(&str, &str)] = &[
     (".github/instructions/", ".instructions.md"),
 ];
 
-/// As in Claude Code.
+/// Limit (instructions): The depth of `@` imports, as in Claude Code. A deeper file is left out.
 const MAX_IMPORT_DEPTH: usize = 5;
 
 /// The folder for which the instruction file at `path` speaks; `None` if it is no instruction file.

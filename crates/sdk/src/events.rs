@@ -14,7 +14,8 @@ const LOG: &str = "events.jsonl";
 /// The log and those that it has been rotated to, newest first.
 const LOGS: [&str; 4] = [LOG, "events.1.jsonl", "events.2.jsonl", "events.3.jsonl"];
 
-/// A log of this size is rotated. It holds some 30,000 events.
+/// Limit (storage): The event log, which then holds some 30,000 events. It becomes `events.1.jsonl`; three such files
+/// are kept, and `report` and `learn` read them all.
 const MAX_LOG_BYTES: u64 = 8 << 20;
 
 /// Keeps the log, and this file itself, out of `git status`.

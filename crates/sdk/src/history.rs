@@ -14,7 +14,7 @@ use crate::Error;
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// A larger file is data or generated.
+/// Limit (commands): A file of the history, in `calibrate` and the proof. A larger one is data or generated.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub struct Commit {

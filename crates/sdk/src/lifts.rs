@@ -11,7 +11,7 @@ use crate::{Engine, Error};
 pub(crate) const PAUSE: &str = "pause.json";
 const ALLOWANCES: &str = "allowances.json";
 
-/// An allowance that no session has used in this time is forgotten.
+/// Limit (storage): An `abide allow` from a terminal that no session has used.
 const ALLOWANCE_LIFE: u64 = 24 * 3600 * SECOND;
 
 /// What the user can order, from a terminal or in the chat. It holds for one working tree.

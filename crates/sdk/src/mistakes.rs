@@ -13,12 +13,15 @@ use crate::store::{SECOND, now};
 
 const MISTAKES: &str = "mistakes.jsonl";
 
+/// Limit (storage): The age of an offending line that is kept for `learn`.
 const MEMORY: u64 = 30 * 24 * 3600 * SECOND;
+/// Limit (storage): Offending lines that are kept for `learn`.
 const MAX_KEPT: usize = 500;
 const MAX_TEXT_CHARS: usize = 400;
 
 /// A rule that was broken in this many turns is a habit.
 const HABIT_TURNS: usize = 3;
+/// Limit (turns): Often broken rules that the agent is shown at the start of a session.
 const MAX_HABITS: usize = 5;
 
 #[derive(Debug, Default, Serialize, Deserialize)]

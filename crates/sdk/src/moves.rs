@@ -7,7 +7,8 @@ use abide_core::{Band, Change, Verdict};
 use crate::workspace::Content;
 use crate::workspace::snapshot::Difference;
 
-/// Deleted times created files. Past this, only files that kept their text or their name are paired.
+/// Limit (turns): Deleted times created files, to find renames. Past it, only files that kept their text or their name
+/// are paired.
 const MAX_PAIRS: usize = 10_000;
 
 /// How often each line stands in a text, without its indentation.

@@ -20,12 +20,15 @@ const ROOT: &str = "root.json";
 const SWEPT: &str = "swept";
 
 const DAY: u64 = 24 * 3600 * SECOND;
+/// Limit (storage): A silent session.
 const SESSION_LIFE: u64 = 7 * DAY;
 
-/// A tree that is missing may be on a disk that is not plugged in.
+/// Limit (storage): All state of a silent working tree that no longer exists. It may be on a disk that is not plugged
+/// in.
 const GONE_TREE_LIFE: u64 = 30 * DAY;
 
-/// After this much silence only the user's decisions about a tree are kept.
+/// Limit (storage): The state of a silent working tree, with its log under `~/.abide`. Trust, saved approvals and
+/// observe mode stay.
 const SILENT_TREE_LIFE: u64 = 180 * DAY;
 
 impl Engine {

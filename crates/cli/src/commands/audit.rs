@@ -13,7 +13,7 @@ use super::Status;
 use crate::output::{self, BOLD, ERROR, WARNING};
 use crate::{environment, table};
 
-/// Before more requests than this, a person at a terminal is asked.
+/// Limit (commands): Requests that `audit` makes without asking a person at the terminal.
 const LARGE_RUN: usize = 100;
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, ensure};
 use super::Status;
 use crate::{environment, output};
 
-/// Without `--stdin`, a pipe that stays silent this long holds no key.
+/// Limit (time): The wait for a key on a pipe, in `abide login` without `--stdin`.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 const MAX_KEY_BYTES: u64 = 8192;

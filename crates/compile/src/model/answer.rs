@@ -13,7 +13,9 @@ use super::place::Place;
 use super::{Repair, rule, waiting};
 use crate::{Outline, Project};
 
+/// Limit (instructions): One reading. A longer one fails.
 const MAX_READING_BYTES: usize = 16 << 10;
+/// Limit (instructions): Readings in one answer. The rest are passed over.
 const MAX_ENTRIES: usize = 5000;
 
 static OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\{\s*""#).expect("the pattern is valid"));

@@ -15,12 +15,14 @@ const GUIDE: &str = include_str!("guide.md");
 const FIRST: &str = include_str!("first.md");
 const REPAIR: &str = include_str!("repair.md");
 
-/// The instruction text of one request. With the guide and the facts it stays under 15,000 tokens.
+/// Limit (instructions): Instruction text in one request. With the guide and the facts it stays under 15,000 tokens;
+/// more text makes more requests.
 const PART_BYTES: usize = 22_000;
 
 /// A further file joins a request only up to this size, since a long answer is a less careful one.
 const SHARED_BYTES: usize = 12_000;
 
+/// Limit (instructions): Characters of one line in a request. The line is cut.
 const LONGEST_LINE: usize = 6000;
 const REPAIRS_AT_ONCE: usize = 20;
 

@@ -10,6 +10,7 @@ use super::Prefix;
 use crate::text::{parse_jsonc, shorten};
 use crate::{Globs, is_default};
 
+/// Limit (commands): A `permissions.json`. A larger one counts as unreadable, so calls need a person.
 const MAX_BYTES: usize = 1 << 20;
 
 /// The only names that `allow_tools` knows.

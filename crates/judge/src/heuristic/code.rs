@@ -173,7 +173,7 @@ impl<'a> Target<'a> {
     }
 }
 
-/// Only this many wildcard imports are tried for a name.
+/// Limit (files): Wildcard imports tried for a name.
 const MAX_OPENED: usize = 64;
 
 fn has_namespaces(language: Language) -> bool {

@@ -15,10 +15,10 @@ use super::side::Side;
 use super::{Cache, Finding, broken_in};
 use crate::syntax::OUT_OF_TIME;
 
-/// A larger file is not searched.
+/// Limit (files): A text that is searched, such as one handed to the library.
 const MAX_FILE_BYTES: usize = 32 << 20;
 
-/// One rule reports no more lines of one file.
+/// Limit (files): Lines that one rule reports in one file.
 const MAX_VERDICTS: usize = 10_000;
 
 /// A longer line is cut in a verdict.

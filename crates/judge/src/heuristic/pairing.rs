@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::side::Side;
 
-/// Comparing lines with each other is quadratic. Past this many pairs, cheaper means stand in.
+/// Limit (files): Pairs of lines compared in one run of changed lines, to tell which is new. Past it the number of
+/// violations is still right, but the last lines of the run get the blame.
 const MAX_COMPARISONS: usize = 2_500;
 
-/// The same for all hunks of a file together.
+/// Limit (files): Pairs of lines compared in one file.
 const MAX_TOTAL_COMPARISONS: usize = 10 * MAX_COMPARISONS;
 
 /// Only this much of a line is compared with others.

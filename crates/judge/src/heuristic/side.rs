@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use abide_core::{Change, Hunk};
 
-/// Unchanged lines around a hunk that are searched with it, since a match may run over several lines.
+/// Limit (files): Unchanged lines on each side of a change that are searched with it, for a match over several lines.
 const CONTEXT_LINES: usize = 2;
 
 /// One text of a change.

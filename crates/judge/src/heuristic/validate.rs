@@ -10,7 +10,7 @@ use super::code::Target;
 use super::{Cache, decide, is_about_files};
 use crate::syntax::Grammar;
 
-/// Time for one example.
+/// Limit (time): One example in `abide rubric validate`. The example then fails.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The faults of `rule`'s check or, if it has none, the examples that do not come out as they say.

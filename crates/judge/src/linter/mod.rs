@@ -18,9 +18,10 @@ use self::tool::{Input, Run, Tool};
 use crate::Judge;
 use crate::secrets::quoted;
 
-/// One command line names no more files than this.
+/// Limit (judges): Files in one run of a linter.
 const FILES_PER_RUN: usize = 256;
 
+/// Limit (judges): Runs of a linter at one time.
 const RUNS_AT_ONCE: usize = 4;
 
 /// Runs linters in a repository. Whether the repository may run anything is the caller's to decide.

@@ -14,6 +14,7 @@ use super::{Manner, Provider, headless};
 use crate::process::{self, Failure};
 use crate::secrets::{quoted, redact};
 
+/// Limit (judges): The diff in one request to an agent. More is split.
 const MAX_DIFF_BYTES: usize = 240_000;
 
 /// An agent gives no probability, only how sure it is. These fall into the default bands.

@@ -21,6 +21,7 @@ const RETRY_WAITS: [Duration; 2] = [Duration::from_millis(500), Duration::from_m
 /// A server that asks for a longer wait gets the usual one, as from its own client.
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(60);
 
+/// Limit (judges): A model's reply.
 const MAX_REPLY_BYTES: usize = 4 << 20;
 
 /// So many requests may start before the pace applies.

@@ -16,7 +16,8 @@ use crate::secrets::redact;
 /// Output is free.
 const USD_PER_TOKEN: f64 = 0.042 / 1e6;
 
-/// Within 24,000 tokens even at three bytes each.
+/// Limit (judges): The diff in one request to the decision model. It is within 24,000 tokens even at three bytes each;
+/// more is split.
 const MAX_DIFF_BYTES: usize = 64_000;
 
 /// The service allows 1,200 requests a minute.

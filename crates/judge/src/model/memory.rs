@@ -10,14 +10,17 @@ use serde::{Deserialize, Serialize};
 use super::fault::{Fault, Kind};
 use super::request::{Answer, Asked, Request};
 
-/// `jev-latest` changes under its name, so an answer is not kept for ever.
+/// Limit (storage): A model's cached answer. `jev-latest` changes under its name, so none is kept for ever.
 const ANSWER_LIFE_SECONDS: u64 = 30 * 24 * 3600;
 
 /// Answers lie in 4,096 slots of this many each. The oldest give way, so the cache needs no cleaning.
 const ANSWERS_PER_SLOT: usize = 400;
 
+/// Limit (judges): Failed requests in a row. The model is then left alone for a while, unless the key changes.
 const FAILURES_BEFORE_REST: u32 = 2;
+/// Limit (judges): The first rest of a failing model. Each further one is twice as long.
 const FIRST_REST: Duration = Duration::from_secs(30);
+/// Limit (judges): The longest rest of a failing model.
 const LONGEST_REST: Duration = Duration::from_secs(600);
 
 /// Small values by key. Any of them may be lost. A key is a relative path of the judge's own making.

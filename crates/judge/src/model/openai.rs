@@ -13,7 +13,8 @@ use super::request::{Answer, Asked, Reply, Request, options};
 use super::{Manner, Provider};
 use crate::secrets::redact;
 
-/// These servers often start with a context of 4,096 tokens, and Ollama silently cuts what does not fit.
+/// Limit (judges): The diff in one request to a local server. These often start with a context of 4,096 tokens, and
+/// Ollama silently cuts what does not fit; more is split.
 const MAX_DIFF_BYTES: usize = 8000;
 
 /// Ollama gives no more.

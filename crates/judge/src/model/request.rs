@@ -12,10 +12,10 @@ use super::diff::{Piece, Traffic};
 use super::fault::{Fault, Kind};
 use crate::secrets::{is_secret_file, redact};
 
-/// No larger file is sent: it is data or generated.
+/// Limit (judges): A file sent to a model. A larger one is data or generated.
 const MAX_FILE_BYTES: usize = 2 << 20;
 
-/// No more of the user's request is sent. What is longer is pasted text.
+/// Limit (judges): Characters of the user's request that are sent. The rest is taken for pasted text.
 const MAX_TASK_CHARS: usize = 8000;
 
 #[derive(Clone)]

@@ -9,7 +9,7 @@ use super::quoting::unescape;
 use super::syntax::{Piece, RawWord};
 use super::walker::{Context, Outcome, Walker};
 
-/// One word's braces expand to at most this many words.
+/// Limit (shell): Words from the braces of one word.
 const MAX_ALTERNATIVES: usize = 64;
 /// Braces are sought in words of at most this many bytes.
 const MAX_BRACED: usize = 1024;

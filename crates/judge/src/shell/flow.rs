@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::syntax::{Outline, RawWord, Token, children};
 use super::walker::{Context, Outcome, Walker};
 
-/// A loop over at most this many words is read once for each.
+/// Limit (shell): Words of a `for` loop that is read once for each.
 const MAX_UNROLLED: usize = 8;
 
 impl Walker<'_> {

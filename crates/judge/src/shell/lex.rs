@@ -10,7 +10,7 @@ use super::quoting::Heredoc;
 use super::syntax::{Piece, RawWord, Redirect, Simple, Token};
 use super::{MAX_COMMANDS, MAX_DEPTH, MAX_LENGTH, MAX_PIECES};
 
-/// Keeps the outline small, whatever is in it.
+/// Limit (shell): Commands, operators and keywords in one line.
 const MAX_TOKENS: usize = 4 * MAX_COMMANDS;
 
 /// Longer ones stand before their prefixes.

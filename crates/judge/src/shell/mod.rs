@@ -25,15 +25,15 @@ use abide_core::shell::{ShellLine, Span};
 pub(crate) use check::{decide, validate};
 pub use pattern::{CommandPattern, PatternError};
 
-/// The longest line that is read, in bytes.
+/// Limit (shell): The length of a line.
 const MAX_LENGTH: usize = 16 << 20;
-/// The most words, quoted parts and expansions in one script.
+/// Limit (shell): Words, blanks, quoted parts and expansions in one line.
 const MAX_PIECES: usize = 100_000;
-/// The most commands in one line.
+/// Limit (shell): Commands in one line.
 const MAX_COMMANDS: usize = 1000;
-/// How deep brackets, substitutions, wrappers and shells may nest.
+/// Limit (shell): Levels of brackets, substitutions, wrappers and shells.
 const MAX_DEPTH: usize = 40;
-/// The most text that variables, heredocs and wrappers may grow to, in bytes.
+/// Limit (shell): A line once its variables, heredocs and wrappers are filled in.
 const MAX_EXPANDED: usize = 4 * MAX_LENGTH;
 
 /// Reads a shell line. `wrappers` are the user's own programs that run the rest of their arguments.

@@ -11,7 +11,7 @@ use tree_sitter::Node;
 
 use super::Wanted;
 
-/// Qualifiers further from a name than this are not read.
+/// Limit (files): Qualifiers read before a name.
 const MAX_SEGMENTS: usize = 12;
 
 /// Nodes between a called name and its call, at most.

@@ -19,7 +19,7 @@ pub(crate) use regions::Regions;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 pub(crate) use walk::{Survey, Wanted};
 
-/// A tree takes some thirty times the memory of its text.
+/// Limit (files): A file that a check must parse. A syntax tree takes some thirty times the memory of its text.
 const MAX_PARSED_BYTES: usize = 2 << 20;
 
 /// Why work stopped at the deadline.

@@ -15,7 +15,8 @@ use super::mentions::Mentions;
 use super::regions::{Part, Regions};
 use super::{OUT_OF_TIME, Parsed, text_of};
 
-/// ast-grep climbs and descends from each node that it tries, some of it by recursion.
+/// Limit (files): Levels of nesting in code, for `structures`. ast-grep walks by recursion; calls, names and imports
+/// have no limit.
 const MAX_STRUCTURE_DEPTH: usize = 500;
 
 /// Nodes between two looks at the clock.

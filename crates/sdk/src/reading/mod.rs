@@ -19,12 +19,13 @@ pub(crate) use proof::Outcomes;
 
 use crate::{Compiled, Engine, Error, Layer};
 
-/// So many requests are with the reader at one time.
+/// Limit (instructions): Requests that are with the reader at one time.
 const AT_ONCE: usize = 4;
 
 /// A first reading, the rest of replies that were cut off, and the repairs.
 const MAX_ROUNDS: usize = 6;
 
+/// Limit (instructions): A reader's answer. A longer one is refused.
 const MAX_ANSWER_BYTES: usize = 64 << 20;
 
 /// Reads instruction files. Abide trusts nothing that it says until that is proved.

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use super::Reader;
 use crate::{Engine, Error};
 
-/// A model that thinks first may take minutes over a long file.
+/// Limit (time): One request to a reader. A model that thinks first may take minutes over a long file.
 const PATIENCE: Duration = Duration::from_secs(900);
 
 /// The user's own coding agent, or their model server, as a [`Reader`]. It is displayed as who gets the text.

@@ -13,6 +13,7 @@ use crate::history::{Blobs, Commit, History, can_replay};
 use crate::policy::{Ignored, Policy};
 use crate::{Engine, Review, parallel};
 
+/// Limit (instructions): Commits that the proof replays.
 const COMMITS: usize = 200;
 
 /// Fewer commits say nothing.
@@ -20,7 +21,8 @@ const LEAST_COMMITS: usize = 20;
 const MOST_PERCENT: usize = 5;
 const SHOWN: usize = 3;
 
-/// A commit with more files imports or reformats, and says little of how people write.
+/// Limit (instructions): Files in a commit that the proof replays. A larger one imports or reformats, and says little
+/// of how people write.
 const MAX_FILES: usize = 200;
 
 /// An engine in memory. Its judges have time enough, so that no outcome depends on the machine's load.

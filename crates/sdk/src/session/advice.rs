@@ -10,7 +10,7 @@ use super::{Session, message};
 use crate::lifts::Mode;
 use crate::policy::Policy;
 
-/// An agent that is shown more learns to skip them all.
+/// Limit (turns): Rules shown as advice at once. An agent that is shown more learns to skip them all.
 pub(super) const MAX_ADVICE: usize = 3;
 
 impl Session<'_> {

@@ -17,7 +17,7 @@ use crate::moves::SourceLines;
 use crate::pipeline::{UNTRUSTED, files_of};
 use crate::policy::Policy;
 
-/// An event names no more files or verdicts than this.
+/// Limit (storage): Files, and verdicts, that one event names.
 const MAX_LOGGED: usize = 200;
 
 impl Session<'_> {

@@ -11,8 +11,9 @@ use crate::Standing;
 use crate::markers::MARKER;
 use crate::policy::Policy;
 
-/// A message lists this many rules, and this many places for each. Hosts cut long ones.
+/// Limit (turns): Rules in one message. Hosts cut long messages, so the rest are only counted.
 const MAX_RULES: usize = 12;
+/// Limit (turns): Places for each rule in one message. The rest are only counted.
 const MAX_PLACES: usize = 5;
 
 pub(super) fn repair(policy: &Policy, verdicts: &[&Verdict]) -> String {

@@ -10,7 +10,7 @@ use crate::lifts::{self, Lift, Mode};
 use crate::policy::Policy;
 use crate::workspace::snapshot::Snapshot;
 
-/// No more of a prompt is kept. What is longer is pasted text.
+/// Limit (turns): Characters kept of a prompt. The rest is taken for pasted text, and orders nothing.
 const MAX_PROMPT_CHARS: usize = 20_000;
 
 impl Session<'_> {

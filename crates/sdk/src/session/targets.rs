@@ -11,7 +11,7 @@ use crate::workspace::git::Git;
 use crate::workspace::resolve;
 use crate::workspace::snapshot::walk;
 
-/// A wildcard stands for at most this many files.
+/// Limit (shell): Files that a wildcard stands for.
 const MAX_EXPANSION: usize = 5000;
 
 /// A call, ready to be judged.

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::{Store, Tick, change_time, nanoseconds, now};
 
-/// A lock is held only to reread and append, so a longer wait means that its holder is stuck.
+/// Limit (time): The wait for another hook's lock. A lock is held only to reread and append, so its holder is stuck,
+/// and the hook goes on without it.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct DiskStore {

@@ -7,7 +7,7 @@ use super::{Content, Workspace, resolve, with_slashes};
 use crate::Error;
 use crate::store::change_time;
 
-/// No larger file is read.
+/// Limit (files): A file read from the working tree or from git.
 pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub(crate) struct DiskWorkspace {

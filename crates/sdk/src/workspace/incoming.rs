@@ -8,10 +8,11 @@ use super::{Content, Workspace};
 use crate::Error;
 use crate::store::{SECOND, change_time};
 
-/// Files times commits. Past this, only the likeliest commits are consulted.
+/// Limit (turns): Changed files times commits, to find what git brought in. Past it, only the likeliest commits are
+/// consulted.
 const MAX_LOOKUPS: usize = 100_000;
 
-/// How many reflog entries are read, newest first.
+/// Limit (turns): Entries of the reflog that are read, to find what git brought in.
 const MAX_REFLOG: &str = "--max-count=500";
 
 /// For each path, the distinct contents that it has in commits that are not the turn's own work.

@@ -67,7 +67,7 @@ impl Content {
     }
 }
 
-/// Links that lead to each other are followed no further.
+/// Limit (files): Symbolic links followed in one path.
 const MAX_LINKS: usize = 40;
 
 /// Resolves symbolic links and `..`. The part of the path that does not exist yet is taken by its spelling.

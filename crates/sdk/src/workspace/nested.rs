@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::git::Git;
 use super::{Workspace, read_bytes, with_slashes};
 
-/// In one tree, no more repositories than this are followed. Each costs three git processes at both ends of a turn.
+/// Limit (turns): Nested repositories and submodules. Each costs three git processes at both ends of a turn, and the
+/// others are unchecked.
 pub(crate) const MAX_NESTED: usize = 24;
 
 /// Of a folder that is no repository, no more entries than this are looked at for one.

@@ -10,12 +10,14 @@ use super::nested::{self, MAX_NESTED};
 use super::{Content, DiskWorkspace, Workspace, with_slashes};
 use crate::Error;
 
-/// Of the files that git has no copy of, this many are copied, each up to a size and all up to a total.
+/// Limit (turns): Uncommitted files that are copied at a turn's start. A command's change to the others is unchecked.
 const MAX_COPIES: usize = 2000;
+/// Limit (turns): One copy of an uncommitted file.
 const MAX_COPY_BYTES: u64 = 1 << 20;
+/// Limit (turns): All copies of uncommitted files.
 const MAX_TOTAL_BYTES: u64 = 64 << 20;
 
-/// Outside a repository, no more entries than this are looked at.
+/// Limit (turns): Entries in a folder that is no git repository. Past it, what commands write is unchecked.
 const MAX_WALK: usize = 20_000;
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder};
 
 const IGNORE_FILE: &str = ".abideignore";
+/// Limit (commands): A file, in `audit`.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Some files and folders of a repository.

@@ -13,7 +13,8 @@ use abide::parallel;
 /// A rule that fires on more of the commits in its scope is noisy.
 const NOISY_PERCENT: usize = 5;
 
-/// A commit with more files imports or reformats, and says little of how people write.
+/// Limit (commands): Files in a commit, in `calibrate`. A larger one imports or reformats, and says little of how
+/// people write.
 const MAX_FILES: usize = 500;
 
 pub(super) fn measure(

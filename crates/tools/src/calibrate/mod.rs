@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::misses::Miss;
 use abide::history::{History, can_replay};
 
-/// A rule shows this many examples.
+/// Limit (commands): Examples of one rule's mistakes, in `calibrate` and `tune`.
 const EXAMPLES: usize = 5;
 
 /// How much of the history is tried, and how much of the result is kept.

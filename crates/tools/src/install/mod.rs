@@ -18,7 +18,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use self::document::{Blanks, Document};
 pub use self::line::program;
 
-/// No larger settings file is read.
+/// Limit (commands): A host's settings file, in `init`. A larger one is left alone, with an error.
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// The line of a plugin that names the binary starts so.

@@ -15,6 +15,7 @@ use anyhow::{Context, anyhow, bail};
 
 use self::git::{Scratch, fields};
 
+/// Limit (commands): A patch, in `integrate`.
 const MAX_PATCH_BYTES: u64 = 64 << 20;
 
 /// Git's mode of a plain file.

@@ -125,7 +125,7 @@ fn is_at_hand(declaration: &str) -> bool {
     ["workspace=true", "{path=", ",path=", ":\"workspace:", ":\"catalog:"].iter().any(|mark| packed.contains(mark))
 }
 
-/// One rule reports no more dependencies of one manifest.
+/// Limit (files): Dependencies that one rule reports in one manifest.
 const MAX_DEPENDENCIES: usize = 200;
 
 fn new_dependencies(manifest: &Manifest, change: &Change) -> Result<Vec<String>, String> {

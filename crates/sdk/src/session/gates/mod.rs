@@ -21,7 +21,7 @@ use super::{Session, message};
 use crate::lifts::Mode;
 use crate::policy::Policy;
 
-/// A push is taken to carry no more than this many commits.
+/// Limit (turns): Unpushed commits that a gate on pushing looks at. Older ones call for no evidence.
 const MAX_UNPUSHED: &str = "200";
 
 fn has_gates(policy: &Policy, moment: Moment) -> bool {

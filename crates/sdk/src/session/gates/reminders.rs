@@ -13,7 +13,8 @@ use crate::policy::Policy;
 use crate::session::advice::MAX_ADVICE;
 use crate::session::{Session, message};
 
-/// Claude Code shows its model only a preview of a text of over 10,000 characters.
+/// Limit (turns): Characters of a file that comes with a reminder. It is cut, since Claude Code shows its model only a
+/// preview of a text of over 10,000.
 const MAX_FILE_CHARS: usize = 6000;
 
 fn reminder<'a>(policy: &'a Policy, verdict: &Verdict) -> Option<(&'a Rule, &'a RemindCheck)> {

@@ -9,7 +9,7 @@ use super::{Block, among, blocks, foreign, is_item, own_words, sentences};
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
 
-/// Each quoted command costs a parse.
+/// Limit (turns): Commands that one prompt can order. Each costs a parse, and the rest do not count.
 const MAX_COMMANDS: usize = 20;
 
 /// The parts of a prompt that say, in the user's own voice, what to do.

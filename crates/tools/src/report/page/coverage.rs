@@ -5,7 +5,7 @@ use abide::{Engine, Layer, Rule, Status};
 use super::chart::Bar;
 use super::words::{clean, number};
 
-/// A group lists this many of its rules.
+/// Limit (commands): Rules in each group of enforcement, on the page of `report`.
 const MAX_LISTED: usize = 100;
 
 /// A colour's class, a name and an explanation.

@@ -8,7 +8,9 @@ use askama::Template;
 use super::words::{Fate, clean, number, time};
 use crate::report::tally::{Catch, Outcome, Place, place};
 
+/// Limit (commands): Latest entries of all rules, on the page of `report`.
 const MAX_LATEST: usize = 50;
+/// Limit (commands): Latest entries of one rule, on the page of `report`.
 const MAX_OF_RULE: usize = 25;
 
 /// All that the log says of single rules, but for clear verdicts and misses.

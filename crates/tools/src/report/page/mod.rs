@@ -20,7 +20,7 @@ use super::tally::Catch;
 use super::{Activity, RuleActivity};
 use crate::statistics::{Latency, dollars};
 
-/// The rules that get a row, the most caught first.
+/// Limit (commands): Rules that get a row on the page of `report`. The most caught come first.
 const MAX_RULES: usize = 100;
 
 /// A rule with more overrides than this for each of its catches is marked.
