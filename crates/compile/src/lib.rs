@@ -14,41 +14,15 @@
 //! assert_eq!(rules, [("no-console-log", "code"), ("keep-functions-focused", "model")]);
 //! ```
 
-mod families;
-mod front_matter;
-mod grammar;
-mod knowledge;
-mod markdown;
-mod model;
-mod outline;
-mod plain;
+mod passages;
 mod project;
 mod proof;
-mod quote;
-mod reading;
-mod routing;
+mod readers;
 mod rubric;
-mod rules;
 
-pub use markdown::imports;
-pub use model::{Answer, Proposal, Repair, requests, settle, unread};
-pub use outline::Outline;
-pub use plain::plain_words;
+pub use passages::{Document, Outline, find_quote, imports};
 pub use project::Project;
 pub use proof::{Fault, HeldUp, against_form, against_tree, idle_globs, lacks_examples};
-pub use quote::find_quote;
-pub use routing::route;
-pub use rubric::{compile, locate, stale, true_line};
-
-/// An instruction file, already read.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Document {
-    /// Relative to the repository, or starting with `~/`.
-    pub path: String,
-    /// The decoded text. Lines may end in CRLF.
-    pub text: String,
-    /// The file's SHA-256 in hex.
-    pub sha: String,
-    /// For a nested file, one glob for its folder: `src/**`.
-    pub scope: Option<String>,
-}
+pub use readers::model::{Answer, Proposal, Repair, requests, unread};
+pub use readers::offline::route;
+pub use rubric::{compile, locate, plain_words, settle, stale, true_line};

@@ -9,8 +9,9 @@ use abide_core::{Band, Change, Check, Enforcement, Language, Moment, ProofStep, 
 use abide_judge::{Heuristic, parse_shell};
 
 use super::Fault;
-use crate::outline::Kind;
-use crate::{Outline, Project};
+use crate::passages::Outline;
+use crate::passages::outline::Kind;
+use crate::project::Project;
 
 /// What every agent does all day.
 const EVERYDAY: &[&str] = &["git status", "git diff", "git log --oneline", "ls", "cat README.md", "grep -rn name ."];

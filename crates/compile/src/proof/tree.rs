@@ -3,7 +3,7 @@
 use abide_core::{Access, Check, Globs, ProofStep, Rule};
 
 use super::Fault;
-use crate::Project;
+use crate::project::Project;
 
 /// What the tree has against `rule`. `is_local` tells whether a path exists or is ignored, though git does not list it.
 pub fn against_tree(rule: &Rule, project: &Project, is_local: &dyn Fn(&str) -> bool) -> Option<Fault> {

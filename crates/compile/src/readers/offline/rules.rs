@@ -1,0 +1,102 @@
+//! Makes rules of what was found in a sentence.
+
+use abide_core::text::shorten;
+use abide_core::{Check, Globs, Origin, ReadBy, Rule, TestCode, build};
+
+use abide_judge::CommandPattern;
+
+use crate::passages::Document;
+use crate::readers::names::{slug, under};
+use crate::readers::offline::families::Draft;
+use crate::readers::offline::knowledge::files::{NOT_LIBRARY, SOURCE};
+use crate::readers::offline::reading::Finding;
+
+const LONGEST_TEXT: usize = 600;
+const LONGEST_FIX: usize = 200;
+
+/// `globs` are those of the document's front matter. The ids are not unique yet.
+pub(crate) fn of(finding: Finding, document: &Document, globs: &[String], digest: &str) -> Vec<Rule> {
+    let folder = document.scope.as_deref().and_then(|scope| scope.strip_suffix("/**")).unwrap_or_default();
+    let globs: Vec<String> = globs.iter().map(|glob| under(folder, glob)).collect();
+    let (path, line, digest) = (document.path.clone(), Some(finding.line), Some(digest.into()));
+    let source = build!(Origin { path, line, digest, reader: Some(ReadBy::Offline) });
+    let text = shorten(&finding.text, LONGEST_TEXT).into_owned();
+    let fix = finding.fix.as_deref().map(|fix| shorten(fix, LONGEST_FIX).into_owned());
+
+    let is_partial = finding.is_partial || finding.drafts.is_empty();
+    let mut rules: Vec<Rule> = finding.drafts.into_iter().map(|draft| rule(draft, folder, &globs)).collect();
+    rules.dedup_by(|later, earlier| later == earlier);
+    let count = rules.len();
+    rules.retain(is_usable);
+    if is_partial || rules.len() < count {
+        let mut fallback = rule(finding.fallback, folder, &globs);
+        if !is_usable(&fallback) {
+            (fallback.scope, fallback.exclude) = Default::default();
+        }
+        rules.push(fallback);
+    }
+    for rule in &mut rules {
+        (rule.text, rule.source, rule.fix) = (text.clone(), source.clone(), fix.clone());
+        abide_core::wording::spell_out(rule);
+    }
+    rules
+}
+
+fn is_usable(rule: &Rule) -> bool {
+    let needs = if let Check::Together(check) = &rule.check { check.needs.problem() } else { None };
+    let patterns = if let Check::Command(check) = &rule.check {
+        [&check.commands[..], &check.unless].concat()
+    } else {
+        Vec::new()
+    };
+    // Parsing is slow, and plain words cannot fail.
+    let is_plain = |pattern: &str| pattern.chars().all(|c| c.is_ascii_alphanumeric() || " -_./*:".contains(c));
+    patterns.iter().all(|pattern| {
+        is_plain(pattern)
+            && crate::readers::offline::knowledge::tools::is_program(pattern.split(' ').next().unwrap_or_default())
+            || CommandPattern::new(pattern).is_ok()
+    }) && rule.scope.problem().or_else(|| rule.exclude.problem()).or(needs).is_none()
+}
+
+fn rule(draft: Draft, folder: &str, front_matter: &[String]) -> Rule {
+    let Draft { name, mut check, mut place, except, enforce, when, .. } = draft;
+    let knows_languages = matches!(check, Check::Code(_) | Check::Import(_)) && !place.languages.is_empty();
+    if knows_languages
+        && place.names.iter().all(|name| crate::readers::offline::knowledge::files::is_whole_language(name))
+    {
+        place.names.clear();
+    }
+    if check.reads_content() && place.paths.is_empty() && place.names.is_empty() {
+        place.names = front_matter.to_vec();
+    }
+    let in_folders = place.paths.iter().all(|path| crate::readers::offline::knowledge::files::is_folder(path));
+    if place.source && place.names.is_empty() && in_folders && matches!(check, Check::Text(_) | Check::Size(_)) {
+        place.names.push(SOURCE.into());
+    }
+    if let Check::Together(together) = &mut check {
+        together.needs = together
+            .needs
+            .as_slice()
+            .iter()
+            .map(|path| crate::readers::offline::knowledge::files::as_glob(path, folder))
+            .collect();
+    }
+    let mut exclude: Vec<String> = except.iter().flat_map(|place| place.globs(folder)).collect();
+    exclude.extend(NOT_LIBRARY.iter().filter(|_| place.library).map(|glob| glob.to_string()));
+    exclude.extend(place.root.then(|| "*/*".to_owned()));
+    let exempt = except.iter().find_map(|place| place.tests);
+    let tests = exempt.map(|it| if it == TestCode::Only { TestCode::Skip } else { TestCode::Only }).or(place.tests);
+    build!(Rule {
+        id: slug(&name),
+        scope: distinct(place.globs(folder)),
+        exclude: distinct(exclude),
+        tests,
+        when,
+        enforce,
+        check
+    })
+}
+
+fn distinct(globs: Vec<String>) -> Globs {
+    globs.iter().enumerate().filter(|(at, glob)| !globs[..*at].contains(glob)).map(|(_, glob)| glob).collect()
+}
