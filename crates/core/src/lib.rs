@@ -14,6 +14,7 @@ mod action;
 mod change;
 pub mod check;
 mod decision;
+pub mod english;
 mod event;
 pub mod gate;
 mod globs;

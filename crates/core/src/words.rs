@@ -30,6 +30,9 @@ pub fn negates(text: &str) -> bool {
 }
 
 /// The words of `text` that deny, except or give leave, in lower case.
+///
+/// The digests of passages in stored rubrics are made from this result, so it must never change: not by a word, nor in
+/// its order. That is why these lists are not those of [`crate::english`], which grow.
 pub fn limiting(text: &str) -> Vec<String> {
     found(text, |word| NEGATION.contains(word) || LIMIT.contains(word), &[NEGATING_MARKS, LIMITING_MARKS])
 }
