@@ -84,7 +84,9 @@ impl Engine {
 
 /// Where all that belongs to one working tree is kept.
 pub(crate) fn tree_folder(state: &Path, root: Option<&Path>) -> PathBuf {
-    state.join(crate::retention::TREES).join(fingerprint(root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes()))
+    state
+        .join(crate::session::retention::TREES)
+        .join(fingerprint(root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes()))
 }
 
 /// Sets up an [`Engine`]. The engine reads nothing that it is not given here, the environment included.
@@ -133,7 +135,7 @@ impl EngineBuilder {
     /// Adds the rules of an instruction text. `path` is the name by which they cite it, and gives their scope.
     pub fn instructions(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
         let (path, text) = (path.into(), text.into());
-        let scope = crate::discovery::scope_of(&path);
+        let scope = crate::rules::discovery::scope_of(&path);
         self.config.documents.push(Document { sha: sha256(&text), path, text, scope });
         self
     }

@@ -28,37 +28,20 @@
 #[doc(hidden)]
 pub mod approvals;
 mod blocking;
-mod calls;
-mod check;
-mod commits;
-mod discovery;
 mod engine;
 mod error;
-mod events;
-#[doc(hidden)]
-pub mod history;
-mod lifts;
-#[cfg(feature = "linter")]
-mod linters;
-mod markers;
-mod mistakes;
-#[cfg(feature = "model")]
-mod models;
-mod moves;
+mod hook;
+mod judging;
 #[doc(hidden)]
 pub mod parallel;
-mod personal;
-mod pipeline;
 mod policy;
 mod reading;
-mod retention;
-mod routing;
-mod rubrics;
+mod records;
+mod review;
+mod rules;
 mod session;
-mod standing;
+mod stages;
 mod store;
-mod trees;
-mod trust;
 mod workspace;
 
 pub use abide_compile::plain_words;
@@ -77,18 +60,20 @@ pub use approvals::Approver;
 #[doc(no_inline)]
 pub use async_trait::async_trait;
 pub use blocking::Blocking;
-#[doc(hidden)]
-pub use calls::Calls;
-pub use check::Review;
 pub use engine::{Engine, EngineBuilder};
 pub use error::Error;
-pub use lifts::Lift;
+#[doc(hidden)]
+pub use hook::calls::Calls;
 #[cfg(feature = "model")]
 pub use reading::ModelReader;
 pub use reading::{Offline, Reader};
-pub use rubrics::{Compiled, Layer};
+pub use records::lifts::Lift;
+pub use records::trust::Grant;
+pub use review::check::Review;
+pub use rules::rubrics::{Compiled, Layer};
 #[doc(hidden)]
-pub use standing::Standing;
+pub use rules::standing::Standing;
 #[doc(hidden)]
 pub use store::write_atomically;
-pub use trust::Grant;
+#[doc(hidden)]
+pub use workspace::history;

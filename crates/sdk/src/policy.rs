@@ -10,9 +10,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::approvals::Permits;
-use crate::discovery::{self, NAMES, PLACES};
 use crate::reading::Outcomes;
-use crate::rubrics::RUBRIC;
+use crate::rules::discovery::{self, NAMES, PLACES};
+use crate::rules::rubrics::RUBRIC;
 use crate::store::change_time;
 use crate::{Compiled, Engine, Layer};
 

@@ -176,7 +176,7 @@ impl Engine {
         let ignored = crate::policy::Ignored::new(&self.ignore_patterns());
         files.retain(|path| !ignored.hides(path));
         let mut project = Project::new(files, |path| self.manifest(path));
-        project.linters = crate::routing::linters_in(root);
+        project.linters = crate::rules::routing::linters_in(root);
         project
     }
 

@@ -9,8 +9,8 @@ use abide_core::text::one_line;
 use abide_core::{Band, Change, Check, Enforcement, HistoryRate, ProofStep, Rubric, Rule, Verdict, build};
 use abide_judge::secrets::{is_secret_file, redact};
 
-use crate::history::{Blobs, Commit, History, can_replay};
 use crate::policy::{Ignored, Policy};
+use crate::workspace::history::{Blobs, Commit, History, can_replay};
 use crate::{Engine, Review, parallel};
 
 /// Limit (instructions): Commits that the proof replays.
@@ -86,7 +86,7 @@ fn numbered(rule: &Rule, at: usize) -> Rule {
 fn changes(commit: &Commit, rules: &[Rule], blobs: &mut Blobs) -> Vec<Change> {
     let of_files = || rules.iter().filter(|rule| !reads_messages(rule));
     let needs_names = of_files().any(|rule| matches!(rule.check, Check::Together(_)));
-    let change = |file: &crate::history::File| {
+    let change = |file: &crate::workspace::history::File| {
         let is_concerned = of_files().any(|rule| rule.concerns(&file.path));
         let read = is_concerned.then(|| blobs.change(file)).flatten();
         read.or_else(|| needs_names.then(|| Change::modified(&file.path, "", "\n")))

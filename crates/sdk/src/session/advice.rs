@@ -7,8 +7,8 @@ use abide_core::text::fingerprint;
 use abide_core::{Effect, Event, EventKind, Moment, Rule, Verdict, build};
 
 use super::{Session, message};
-use crate::lifts::Mode;
 use crate::policy::Policy;
+use crate::records::lifts::Mode;
 
 /// Limit (turns): Rules shown as advice at once. An agent that is shown more learns to skip them all.
 pub(super) const MAX_ADVICE: usize = 3;

@@ -7,7 +7,7 @@ use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::{Change, Unchecked, build};
 
 use super::{JOURNAL, SESSIONS, SNAPSHOT, Session, name_of};
-use crate::pipeline::change_of;
+use crate::judging::pipeline::change_of;
 use crate::policy::Policy;
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};

@@ -8,8 +8,8 @@ use abide_core::{
 
 use super::targets::{Call, Target};
 use super::{Session, edit, message, name_of};
-use crate::lifts::Mode;
 use crate::policy::Policy;
+use crate::records::lifts::Mode;
 
 impl Session<'_> {
     pub(super) async fn before_call(&mut self, policy: &Policy, tool: &ToolCall) {

@@ -10,12 +10,12 @@ use abide_core::{
 
 use super::prompt::Orders;
 use super::{Session, message};
-use crate::lifts::Mode;
-use crate::markers;
-use crate::mistakes::Mistake;
-use crate::moves::SourceLines;
-use crate::pipeline::{UNTRUSTED, files_of};
+use crate::judging::pipeline::{UNTRUSTED, files_of};
 use crate::policy::Policy;
+use crate::records::lifts::Mode;
+use crate::records::mistakes::Mistake;
+use crate::stages::markers;
+use crate::stages::moves::SourceLines;
 
 /// Limit (storage): Files, and verdicts, that one event names.
 const MAX_LOGGED: usize = 200;

@@ -5,11 +5,11 @@ use abide_core::text::normalize;
 use abide_core::{Band, Change, Check, Effect, FileEdit, Moment, Outcome, Rule, ToolCall, Verdict};
 
 use super::{Session, message};
-use crate::discovery::folder_of;
-use crate::lifts::Mode;
-use crate::moves;
-use crate::pipeline::subject_of;
+use crate::judging::pipeline::subject_of;
 use crate::policy::Policy;
+use crate::records::lifts::Mode;
+use crate::rules::discovery::folder_of;
+use crate::stages::moves;
 use crate::workspace::snapshot::Difference;
 use crate::workspace::{Content, nested};
 

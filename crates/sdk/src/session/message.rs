@@ -8,8 +8,8 @@ use abide_core::text::{count, one_line, shorten};
 use abide_core::{Band, Check, Enforcement, Rule, Severity, Verdict};
 
 use crate::Standing;
-use crate::markers::MARKER;
 use crate::policy::Policy;
+use crate::stages::markers::MARKER;
 
 /// Limit (turns): Rules in one message. Hosts cut long messages, so the rest are only counted.
 const MAX_RULES: usize = 12;

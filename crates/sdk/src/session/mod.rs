@@ -11,6 +11,7 @@ mod ignored;
 mod message;
 mod permit;
 mod prompt;
+pub(crate) mod retention;
 mod start;
 mod stop;
 mod targets;
@@ -26,8 +27,8 @@ pub(crate) use call::unread;
 pub(crate) use permit::protected_tests;
 
 use crate::Engine;
-use crate::lifts::Mode;
 use crate::policy::Policy;
+use crate::records::lifts::Mode;
 use crate::store::{Tick, now};
 use crate::workspace::Content;
 
@@ -41,7 +42,7 @@ impl Engine {
     pub async fn handle(&self, action: &Action) -> Decision {
         let mut session = self.session(action);
         session.run().await;
-        for event in crate::events::skips(&session.decision.unchecked, action.moment()) {
+        for event in crate::records::events::skips(&session.decision.unchecked, action.moment()) {
             session.log(event);
         }
         session.decision

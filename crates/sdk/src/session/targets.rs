@@ -132,6 +132,6 @@ impl Engine {
 /// A session may have gone on to another repository or worktree, which has its own branch.
 fn branch_of(line: &ShellLine, cwd: &Path) -> Option<String> {
     let git = line.commands.iter().find(|command| command.program == "git");
-    let folder = git.map_or_else(|| cwd.to_owned(), |git| crate::trees::working_folder(git, cwd));
+    let folder = git.map_or_else(|| cwd.to_owned(), |git| crate::hook::trees::working_folder(git, cwd));
     resolve(&folder).ancestors().find_map(Git::at)?.branch()
 }

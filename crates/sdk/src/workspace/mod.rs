@@ -2,6 +2,7 @@
 
 mod disk;
 pub(crate) mod git;
+pub mod history;
 pub(crate) mod incoming;
 mod memory;
 pub(crate) mod nested;

@@ -8,8 +8,8 @@ use abide_core::shell::{ShellLine, UseKind};
 use abide_core::text::shorten;
 use abide_core::{Band, Check, Event, EventKind, Moment, Operation, Rule, Verdict, build};
 
-use crate::lifts::Mode;
 use crate::policy::Policy;
+use crate::records::lifts::Mode;
 use crate::session::advice::MAX_ADVICE;
 use crate::session::{Session, message};
 

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Subject, Unchecked, build};
 
-use crate::moves::{self, SourceLines};
-use crate::pipeline::{files_of, protects_paths, subject_of};
+use crate::judging::pipeline::{files_of, protects_paths, subject_of};
 use crate::policy::Policy;
+use crate::stages::markers;
+use crate::stages::moves::{self, SourceLines};
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
-use crate::{Engine, Error, markers};
+use crate::{Engine, Error};
 
 /// Some changes to be judged together, as one turn's work.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use abide_core::Verdict;
 
-use crate::moves::SourceLines;
+use crate::stages::moves::SourceLines;
 
 pub(crate) const MARKER: &str = "abide-allow:";
 

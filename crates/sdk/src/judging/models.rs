@@ -12,7 +12,7 @@ use abide_core::{Judgment, Rule, Subject, Unchecked, Usage, build};
 use abide_judge::Judge;
 use abide_judge::model::{Lookup, Memory, Model, SETTINGS, Settings};
 
-use crate::pipeline::{NO_MODEL, subject_of};
+use crate::judging::pipeline::{NO_MODEL, subject_of};
 use crate::store::Store;
 use crate::workspace::read_bytes;
 use crate::{Engine, Error, Grant, Review};

@@ -6,8 +6,8 @@ use abide_core::check::Linter;
 use abide_core::{Check, Judgment, Rule, Subject, Unchecked};
 use abide_judge::{Judge, Linters};
 
-use crate::pipeline::UNTRUSTED;
-use crate::rubrics::RUBRIC;
+use crate::judging::pipeline::UNTRUSTED;
+use crate::rules::rubrics::RUBRIC;
 use crate::{Engine, Grant};
 
 impl Engine {

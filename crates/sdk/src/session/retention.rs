@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use crate::Engine;
 use crate::approvals::choices::CHOICES;
-use crate::lifts::PAUSE;
+use crate::hook::trees::GUESTS;
+use crate::records::lifts::PAUSE;
+use crate::records::trust::TRUST;
 use crate::session::{JOURNAL, SESSIONS};
 use crate::store::{DiskStore, SECOND, Store, now};
-use crate::trees::GUESTS;
-use crate::trust::TRUST;
 
 /// The folder, in the state folder, with a store for each working tree.
 pub(crate) const TREES: &str = "trees";
@@ -58,7 +58,7 @@ fn sweep_tree(store: &dyn Store) {
         store.remove("");
     } else if silence > SILENT_TREE_LIFE {
         keys.iter()
-            .filter(|key| ![ROOT, TRUST, CHOICES, PAUSE, crate::rubrics::OWN_RUBRIC].contains(&key.as_str()))
+            .filter(|key| ![ROOT, TRUST, CHOICES, PAUSE, crate::rules::rubrics::OWN_RUBRIC].contains(&key.as_str()))
             .for_each(|key| store.remove(key));
     }
 }

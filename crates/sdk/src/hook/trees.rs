@@ -100,7 +100,7 @@ impl Engine {
 
     /// Where no rule is in force nothing is written, not even the list of guests.
     fn may_have_rules(&self, root: &Path) -> bool {
-        crate::discovery::has_instructions(root)
+        crate::rules::discovery::has_instructions(root)
             || root.join(crate::approvals::PERMISSIONS_FILE).exists()
             || (!self.covers(root) && !self.read_global().documents.is_empty())
     }

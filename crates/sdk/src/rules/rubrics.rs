@@ -7,7 +7,7 @@ use abide_compile::{Document, Outline, find_quote};
 use abide_core::text::decode;
 use abide_core::{Problem, Rubric, Rule, Source, build};
 
-use crate::discovery::{self, PERSONAL, Reading};
+use crate::rules::discovery::{self, PERSONAL, Reading};
 use crate::store::write_atomically;
 use crate::workspace::read_bytes;
 use crate::{Engine, Error};
@@ -188,7 +188,7 @@ impl Engine {
                 (rubric, stale)
             }
         };
-        root.filter(|_| layer == Layer::Repository).inspect(|root| crate::routing::route(root, &mut rubric));
+        root.filter(|_| layer == Layer::Repository).inspect(|root| crate::rules::routing::route(root, &mut rubric));
         let saved = (stored.is_some() && stale.is_empty()).then(|| rubric.clone());
         let (path, fresh) = (path.unwrap_or_default(), Vec::new());
         Compiled { rubric, path, stale, problems, skipped, layer, stored, saved, fresh, documents, files }

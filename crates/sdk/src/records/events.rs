@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use abide_core::{Event, EventKind, Moment, Unchecked, build};
 
 use crate::Engine;
-use crate::pipeline::NO_MODEL;
+use crate::judging::pipeline::NO_MODEL;
 use crate::store::{DiskStore, Store};
 
 const LOG: &str = "events.jsonl";

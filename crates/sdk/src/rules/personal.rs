@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use abide_core::{Source, build};
 
 use crate::Engine;
-use crate::discovery::{self, PERSONAL, Reading};
+use crate::rules::discovery::{self, PERSONAL, Reading};
 use crate::workspace::snapshot::walk;
 
 /// Each host's own folder below the home directory, the variable that moves it, and what the variable's value lacks.
@@ -41,7 +41,7 @@ impl Engine {
     pub(crate) fn read_personal(&self, files: &[String]) -> Reading {
         let Some(root) = self.root() else { return Reading::default() };
         let own = files.iter().filter(|path| path.ends_with(PERSONAL));
-        let mut reading = discovery::read(root, "", own.map(|path| crate::rubrics::source(path)).collect());
+        let mut reading = discovery::read(root, "", own.map(|path| crate::rules::rubrics::source(path)).collect());
         if self.config.home.is_none() || self.config.covered || self.config.is_copy {
             return reading;
         }

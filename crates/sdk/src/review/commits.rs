@@ -7,8 +7,8 @@ use std::sync::Arc;
 use abide_core::check::CommitPart;
 use abide_core::{Check, Moment, Report, Rule};
 
-use crate::discovery::folder_of;
 use crate::policy::Policy;
+use crate::rules::discovery::folder_of;
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, DiskWorkspace, resolve};

@@ -1,0 +1,4 @@
+//! Checks outside any session.
+
+pub(crate) mod check;
+mod commits;
