@@ -73,6 +73,12 @@ impl crate::Rule {
         }
     }
 
+    /// Whether the rule failed `step`, whatever its force is now.
+    #[doc(hidden)]
+    pub fn failed(&self, step: ProofStep) -> bool {
+        self.proof.as_ref().is_some_and(|proof| proof.failed == Some(step))
+    }
+
     /// The step of the proof that keeps the rule from blocking, and the cause.
     #[doc(hidden)]
     pub fn failure(&self) -> Option<(ProofStep, &str)> {

@@ -217,13 +217,18 @@ fn lay_out(value: &Value, key: &str, depth: usize, text: &mut String) {
     *text += &format!("\n{}{}", "  ".repeat(depth), &brackets[1..]);
 }
 
-fn usable(rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {
+fn usable(mut rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {
     if rule.id.is_empty() || !rule.id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_') {
         return Err("an id is made of ASCII letters, digits and `-`".into());
     }
     let needs = if let Check::Together(check) = &rule.check { check.needs.problem() } else { None };
     if let Some(problem) = rule.scope.problem().or_else(|| rule.exclude.problem()).or(needs) {
         return Err(problem);
+    }
+    // Readers on two branches may have chosen the same name.
+    if rule.source.reader.is_some() && ids.contains(&rule.id) {
+        let passage = rule.source.passages.first().and_then(|digest| digest.get(..4));
+        rule.id.extend(passage.map(|digest| format!("-{digest}")));
     }
     if ids.insert(rule.id.clone()) { Ok(rule) } else { Err("an earlier rule has the same id".into()) }
 }

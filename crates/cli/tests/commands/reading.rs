@@ -43,6 +43,7 @@ fn request_and_answer_run_the_whole_loop() {
         assert!(first.status == 0 && first.out.contains(words), "no {words:?} in {first:?}");
     }
     assert!(scratch.abide(&["compile", "--request"]).out.contains("# The readings that failed"));
+    assert!(scratch.abide(&["doctor"]).out.contains("wait for their repair"));
 
     let utf16: Vec<u8> = format!("\u{feff}{}", answer("npm i zod")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     scratch.put("../answer", utf16);
@@ -69,6 +70,8 @@ fn a_check_that_only_advises_says_why_and_one_command_makes_it_block() {
     );
 
     assert_eq!(scratch.abide(&["rule", "force", "pnpm", "block"]).status, 0);
+    let validated = scratch.abide(&["rubric", "validate"]);
+    assert!(validated.status == 0 && validated.out.contains("warning"), "{validated:?}");
 
     scratch.put("AGENTS.md", format!("{RULES}\nMehr.\n"));
     scratch.abide(&["compile"]);
@@ -136,7 +139,7 @@ fn a_failure_or_a_timeout_keeps_what_was_read_and_the_next_run_goes_on() {
         assert_eq!(before_npm(&scratch)["permissionDecision"], "deny");
         assert_eq!(compile("ABIDE_MODEL", "later").status, 0);
         let last = server.requests().pop().unwrap();
-        assert_says(&last.body["messages"][0]["content"], r#"{"read":["AGENTS.md:5"]}"#);
+        assert_says(&last.body["messages"][0]["content"], r#"{"read":["AGENTS.md:5#"#);
     }
 }
 

@@ -86,6 +86,11 @@ impl<'a> Outline<'a> {
         self.lines.len()
     }
 
+    /// Changes whenever a line number may come to mean another line.
+    pub(crate) fn edition(&self) -> String {
+        fingerprint(self.lines.join("\n"))[..4].to_owned()
+    }
+
     pub(crate) fn line(&self, number: usize) -> &'a str {
         self.lines[number - 1]
     }
@@ -135,15 +140,19 @@ impl<'a> Outline<'a> {
 
 fn cut(lines: &[&str], front_matter: usize) -> Vec<Passage> {
     let mut spans: Vec<(usize, usize, Kind)> = Vec::new();
-    let (mut fence, mut is_open) = (None::<&str>, false);
+    let (mut fence, mut is_open, mut withdrawn_until) = (None::<&str>, false, 0);
+    let last_comment_end = lines.iter().rposition(|line| line.trim_end().ends_with("-->"));
     for (at, line) in lines.iter().enumerate().skip(front_matter) {
         let text = line.trim();
+        if fence.is_none() && at >= withdrawn_until {
+            withdrawn_until = at + withdrawn(&lines[at..], last_comment_end.is_some_and(|end| end >= at));
+        }
         let start = match fence {
             Some(mark) => {
                 fence = fence.filter(|_| !(text.starts_with(mark) && text.trim_matches(['`', '~']).is_empty()));
                 None
             }
-            None if text.is_empty() => {
+            None if text.is_empty() || at < withdrawn_until => {
                 is_open = false;
                 continue;
             }
@@ -167,6 +176,17 @@ fn cut(lines: &[&str], front_matter: usize) -> Vec<Passage> {
         says_something.then(|| Passage { digest: String::new(), lines: first + 1..=last + 1, kind, parent: None, text })
     };
     spans.into_iter().filter_map(passage).collect()
+}
+
+/// How many of the first `lines` are commented out or struck through.
+fn withdrawn(lines: &[&str], comment_can_end: bool) -> usize {
+    let first = without_mark(lines[0].trim());
+    if first.starts_with("<!--") && comment_can_end {
+        let end = lines.iter().position(|line| line.contains("-->")).unwrap_or(0);
+        return end + usize::from(lines[end].trim_end().ends_with("-->"));
+    }
+    let struck = first.strip_prefix("~~").and_then(|rest| rest.trim_end_matches('.').strip_suffix("~~"));
+    usize::from(struck.is_some_and(|words| !words.contains('~')))
 }
 
 fn opening_fence(text: &str) -> Option<&str> {

@@ -87,10 +87,17 @@ impl<'a> HeldUp<'a> {
     }
 
     fn against_everyday_work(&self, rule: &Rule, words: &str) -> Option<Fault> {
-        let own: Vec<&str> = words.split(|c: char| !c.is_alphanumeric()).collect();
+        let has = |text: &str, word: &str| text.split(|c: char| !c.is_alphanumeric()).any(|it| it == word);
+        // `git stash` names that command, and not all of git.
+        let is_command = |at: usize, piece: &str| at % 2 == 1 && piece.contains(' ');
+        let loose: Vec<&str> =
+            words.split('`').enumerate().filter(|it| !is_command(it.0, it.1)).map(|it| it.1).collect();
         let is_named = |command: &str| {
             let mut parts = command.split(|c: char| !c.is_alphanumeric()).filter(|it| !["", "run"].contains(it));
-            parts.any(|part| own.contains(&part))
+            let program = parts.next().unwrap_or_default();
+            let names_program =
+                if EVERYDAY.contains(&command) { loose.iter().any(|it| has(it, program)) } else { has(words, program) };
+            names_program || parts.any(|part| has(words, part))
         };
         let scripts = self.scripts.iter().map(String::as_str).filter(|_| rule.enforce == Enforcement::Block);
         let mut work = EVERYDAY.iter().copied().chain(scripts);

@@ -4,7 +4,7 @@
 mod instructions;
 mod tree;
 
-use abide_core::{Access, Check, Examples, HistoryRate, ProofStep, Rule};
+use abide_core::{Access, Check, Example, Examples, HistoryRate, ProofStep, Rule};
 pub use instructions::HeldUp;
 pub use tree::{against_tree, idle_globs};
 
@@ -51,7 +51,8 @@ pub fn lacks_examples(rule: &Rule) -> Option<Fault> {
     };
     // A ban on deleting may hold for every path, and still lets all other work pass.
     let spares_edits = matches!(&rule.check, Check::Path(it) if it.forbid == [Access::Delete] && it.name.is_none());
-    let lacks = rule.examples.fire.is_empty() || (rule.examples.pass.is_empty() && !spares_edits);
+    let is_blank = |it: &Example| it.before.is_none() && it.after.as_ref().is_some_and(|text| text.trim().is_empty());
+    let lacks = rule.examples.fire.is_empty() || (rule.examples.pass.iter().all(is_blank) && !spares_edits);
     (lacks && !needs_none && rule.enforce.interrupts()).then(|| {
         Fault::new(ProofStep::Examples, "it needs an example that breaks it (`bad`) and one that does not (`ok`)")
     })

@@ -87,7 +87,7 @@ fn follow(rule: &mut Rule, outline: &Outline, unread: &[(usize, Runs)]) -> bool 
         rule.text = outline.quote(lines);
     }
     rule.source.line = outline.line_of(passage, &rule.text).or(Some(*lines.start()));
-    let is_upheld_by_user = rule.proof.as_ref().is_some_and(|proof| proof.failed == Some(ProofStep::Passage));
+    let is_upheld_by_user = rule.failed(ProofStep::Passage);
     if !keeps_force && rule.enforce.interrupts() && !is_upheld_by_user {
         rule.demote(ProofStep::Passage, "its passage has changed since it was read");
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use abide_core::check::Reason;
 use abide_core::text::one_line;
-use abide_core::{Check, Proof, ProofStep, ReadBy, Rubric, Rule, build};
+use abide_core::{Check, Problem, Proof, ProofStep, ReadBy, Rubric, Rule, build};
 
 use super::follow::is_intact;
 use crate::passages::Outline;
@@ -12,14 +12,14 @@ use crate::proof::Fault;
 use crate::readers::model::{Answer, Proposal, Repair, waiting};
 
 /// Stores `answer`, whose proposals have `faults`, one list each. A reading that fails for the first time is added to
-/// `repairs`, and those that the answer deals with are taken out.
+/// `repairs`, and those that the answer deals with are taken out. Returns the readings that a rule of the user's outranks.
 pub fn settle(
     rubric: &mut Rubric,
     outlines: &[Outline],
     answer: Answer,
     faults: Vec<Vec<Fault>>,
     repairs: &mut Vec<Repair>,
-) {
+) -> Vec<Problem> {
     let waiting = waiting(outlines, rubric);
     let mut replaced: Vec<Rule> = Vec::new();
     for (document, outline) in outlines.iter().enumerate() {
@@ -31,13 +31,28 @@ pub fn settle(
     }
     repairs.retain(|repair| repair.is_due(rubric));
 
+    let mut outranked = Vec::new();
     let mut taken: HashSet<String> = rubric.rules.iter().map(|rule| rule.id.clone()).collect();
     for (mut proposal, faults) in answer.proposals.into_iter().zip(faults) {
         let open = rule_on(&mut proposal, faults);
         let rules =
             [proposal.rule].into_iter().chain(proposal.rest.filter(|_| open.is_empty() || proposal.mends.is_some()));
         for (index, mut rule) in rules.enumerate() {
-            if rubric.rules.iter().any(|other| repeats(&rule, other)) {
+            if let Some(other) = rubric.rules.iter().find(|other| repeats(&rule, other)) {
+                if !other.is_untouched() && other.enforce != rule.enforce {
+                    let cause = format!(
+                        "it is read as weaker than rule \"{0}\", which keeps its force; `abide rule force {0}` changes that",
+                        other.id
+                    );
+                    outranked.push(Problem::new(rule.source.to_string(), cause));
+                }
+                continue;
+            }
+            let is_edited_by_user = |old: &Rule| !old.is_untouched() && old.check == rule.check;
+            if let Some(at) = replaced.iter().position(is_edited_by_user) {
+                let mut kept = carry_over(replaced.remove(at), rule);
+                kept.id = super::merge::free_id(&kept.id, &mut taken);
+                rubric.rules.push(kept);
                 continue;
             }
             // The user may know the rule by its id, and have calibrated it.
@@ -62,6 +77,16 @@ pub fn settle(
         }
     }
     super::merge::sort(&mut rubric.rules, outlines);
+    outranked
+}
+
+/// The user's own version of a rule, now that its new words have been read as the same check.
+fn carry_over(mut edited: Rule, read: Rule) -> Rule {
+    if let Some(proof) = edited.proof.take_if(|proof| proof.failed == Some(ProofStep::Passage)) {
+        edited.enforce = proof.wanted;
+    }
+    (edited.text, edited.source.line, edited.source.passages) = (read.text, read.source.line, read.source.passages);
+    edited
 }
 
 /// Gives the proposal's rule the outcome of its proof. Returns the faults that stand against it.

@@ -132,7 +132,7 @@ impl Engine {
                 return Err(Error::invalid("the answer", format!("it holds no reading that can be used{causes}")));
             }
             let faults = self.prove_answer(&compiled, &outlines, &project, &answer);
-            abide_compile::settle(&mut rubric, &outlines, answer, faults, &mut repairs);
+            rejected.extend(abide_compile::settle(&mut rubric, &outlines, answer, faults, &mut repairs));
         }
         self.prove_offline_fully(&compiled, &project, &mut rubric);
 

@@ -42,7 +42,7 @@ impl Engine {
         }
         for (rule, mut faults) in rules.iter().zip(self.faults(layer, &outlines, &project, &rules, &rules)) {
             // `Compiled::validate` has these as errors, and a reader has answered those.
-            let is_invalid = !abide_judge::validate(rule).is_empty();
+            let is_invalid = !rule.failed(ProofStep::Examples) && !abide_judge::validate(rule).is_empty();
             let is_answered =
                 |fault: &Fault| fault.may_stand && rule.is_untouched() && rule.source.reader == Some(ReadBy::Model);
             faults.retain(|fault| !(is_answered(fault) || (is_invalid && fault.step <= ProofStep::Examples)));

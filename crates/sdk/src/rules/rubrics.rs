@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 
 use abide_compile::{Document, Outline, find_quote};
 use abide_core::text::decode;
-use abide_core::{Problem, Rubric, Rule, Source, build};
+use abide_core::{Problem, ProofStep, Rubric, Rule, Source, build};
 
 use crate::rules::discovery::{self, PERSONAL, Reading};
 use crate::store::write_atomically;
@@ -114,9 +114,9 @@ impl Compiled {
                 }
                 Some(_) => None,
             };
-            // What a rule failed when it was proved is a warning, since it only advises.
-            let faults =
-                if rule.failure().is_some() && rule.is_untouched() { Vec::new() } else { abide_judge::validate(rule) };
+            // What a rule failed when it was proved is a warning: it only advises, or the user has overruled that.
+            let is_known = (rule.failure().is_some() && rule.is_untouched()) || rule.failed(ProofStep::Examples);
+            let faults = if is_known { Vec::new() } else { abide_judge::validate(rule) };
             let causes = misquote.into_iter().chain(faults);
             problems.extend(causes.map(|cause| Problem::new(&place, cause)));
         }

@@ -36,6 +36,7 @@ fn a_check_that_fails_a_step_advises_and_its_reader_is_shown_why() {
         (with(no_log(1), json!({"bad": "console.warn(1);"})), Examples, "`console.warn(1);` (src/a.ts) does not fire"),
         (with(no_log(1), json!({"ok": "console.log(2);"})), Examples, "its ok example `console.log(2);`"),
         (with(no_log(1), json!({"ok": []})), Examples, "it needs an example"),
+        (with(no_log(1), json!({"ok": ""})), Examples, "it needs an example"),
         (with(no_log(1), json!({"file": "a.kt"})), Examples, "no grammar for that file"),
         (with(no_log(1), json!({"in": "lib/**", "file": "lib/a.ts"})), Tree, "but there is web/lib/a.ts"),
         (evidence("npm run verify"), Tree, "package.json has no script `verify`"),
@@ -49,6 +50,15 @@ fn a_check_that_fails_a_step_advises_and_its_reader_is_shown_why() {
         assert_eq!(failed_step(&stage, reading["name"].as_str().unwrap()), Some(step), "{reading}");
         let requests = stage.requests();
         assert!(requests.len() == 1 && requests[0].contains(cause), "no {cause:?} in {}", requests[0]);
+    }
+}
+
+#[test]
+fn a_line_that_names_one_command_does_not_ban_its_whole_program() {
+    for (text, step) in [("- Niemals `git stash`.\n", Some(ProofStep::Instructions)), ("- Niemals `git`.\n", None)] {
+        let stage = Stage::new(&[("AGENTS.md", text)]);
+        stage.answer(&[with(pnpm(1), json!({"command": {"commands": ["git"]}, "bad": "git stash"}))]);
+        assert_eq!(failed_step(&stage, "pnpm"), step);
     }
 }
 

@@ -120,6 +120,7 @@ fn an_answer_with_nothing_to_understand_changes_nothing() {
         (String::new(), "no reading"),
         (no_log(400).to_string(), "has only lines 1 to 10"),
         (with(no_log(3), json!({"at": "../other.md:1"})).to_string(), "no such instruction file"),
+        (format!("{}\n{{\"read\":\"AGENTS.md:1-10\"}}", with(no_log(3), json!({"at": "line 10"}))), "no place such as"),
         ("{\"".repeat(20_000), "no reading"),
         ("{\"a\":".repeat(2_000), "no reading"),
     ];
@@ -223,10 +224,60 @@ fn lines_that_move_and_a_file_that_is_renamed_need_no_model() {
 }
 
 #[test]
-fn a_rule_goes_with_its_sentence() {
+fn a_rule_goes_when_its_sentence_is_deleted_commented_out_or_struck_through() {
+    let sentence = "Pakete nur mit `pnpm` installieren.";
+    for form in ["", "<!-- - S -->", "- <!-- S -->", "<!--\n- S\n\nAlt.\n-->", "- ~~S~~"] {
+        let stage = read_german();
+        stage.put("AGENTS.md", &GERMAN.replace(&format!("- {sentence}"), &form.replace('S', sentence)));
+        assert_eq!(stage.engine().rules().iter().map(|rule| &*rule.id).collect::<Vec<_>>(), ["no-log"], "{form}");
+        assert_eq!(stage.requests().len(), 0);
+    }
+}
+
+#[test]
+fn an_answer_to_lines_that_have_since_moved_is_refused() {
+    let stage = Stage::new(&[("AGENTS.md", GERMAN)]);
+    let reply = format!("{}\n{}", pnpm(4), stage.requests()[0].lines().last().unwrap());
+    stage.put("AGENTS.md", &format!("Sei nett.\n{GERMAN}"));
+    let error = stage.engine().answer(Layer::Repository, &reply).unwrap_err().to_string();
+    assert!(error.contains("has changed since the request") && stored(&stage).is_empty(), "{error}");
+
+    stage.put("AGENTS.md", &GERMAN.replace('\n', "\r\n"));
+    assert_eq!(stage.engine().answer(Layer::Repository, &reply).unwrap().requests, 0);
+}
+
+#[test]
+fn the_users_edit_of_a_rule_outlives_a_new_reading_of_the_same_check() {
+    for (old, new) in [("installieren", "einspielen"), ("nur mit", "mit")] {
+        let stage = read_german();
+        stage.put(
+            ".abide/rubric.json",
+            &stored(&stage).replace(r#""id": "pnpm","#, r#""id": "pnpm", "enforce": "ask","#),
+        );
+        stage.put("AGENTS.md", &GERMAN.replace(old, new));
+        assert_eq!(stage.answer(&[pnpm(4)]).requests, 0);
+        let rule = stage.rule("pnpm");
+        assert_eq!((rule.enforce, rule.text.contains(old)), (Enforcement::Ask, false));
+    }
+}
+
+#[test]
+fn a_reading_that_a_persons_rule_outranks_is_named() {
+    let stage = Stage::new(&[("AGENTS.md", GERMAN)]);
+    let rule = json!({"id": "mine", "text": "Pakete nur mit `pnpm` installieren.", "source": {"path": "AGENTS.md"},
+                      "check": {"type": "command", "commands": ["npm install"]}});
+    stage.put(".abide/rubric.json", &json!({"version": 3, "rules": [rule]}).to_string());
+    let revision = stage.answer(&[with(pnpm(4), json!({"force": "advise"}))]);
+    assert!(revision.rejected[0].cause.contains("abide rule force mine"));
+    assert_eq!(stage.rule("mine").enforce, Enforcement::Block);
+}
+
+#[test]
+fn rules_that_two_branches_gave_one_name_both_hold() {
     let stage = read_german();
-    stage.put("AGENTS.md", &GERMAN.replace("- Pakete nur mit `pnpm` installieren.\n", ""));
-    assert_eq!(stage.engine().rules().iter().map(|rule| &*rule.id).collect::<Vec<_>>(), ["no-log"]);
+    stage.put(".abide/rubric.json", &stored(&stage).replace(r#""id": "pnpm""#, r#""id": "no-log""#));
+    let compiled = stage.engine().compile(Layer::Repository).unwrap();
+    assert_eq!((compiled.problems, stage.engine().rules().len()), (vec![], 2));
 }
 
 #[test]

@@ -94,8 +94,13 @@ fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
         findings
             .extend(faults.map(|it| Finding::problem("rules", it.to_string(), format!("abide rubric validate{flag}"))));
         let unread: Vec<String> = compiled.unread().into_iter().map(|(path, _)| path).collect();
-        let note = || Finding::note("rules", format!("no model has read all of {}", shorten(&unread.join(", "), 200)));
-        findings.extend((!unread.is_empty()).then(|| note().with_fix(format!("abide compile{flag} --yes"))));
+        let waiting = if unread.is_empty() {
+            let is_due = engine.requests(layer).is_ok_and(|requests| !requests.is_empty());
+            is_due.then(|| "some readings failed their proof, and wait for their repair".to_owned())
+        } else {
+            Some(format!("no model has read all of {}", shorten(&unread.join(", "), 200)))
+        };
+        findings.extend(waiting.map(|it| Finding::note("rules", it).with_fix(format!("abide compile{flag} --yes"))));
         findings.extend(match compiled.stale.join(", ") {
             _ if !compiled.path.exists() || !compiled.problems.is_empty() => None,
             stale if stale.is_empty() => Some(Finding::good("rules", format!("{name} is fresh"))),

@@ -9,7 +9,7 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::place::Place;
+use super::place::{Place, split_edition};
 use super::{Repair, rule, waiting};
 use crate::passages::Outline;
 use crate::project::Project;
@@ -61,8 +61,16 @@ enum Entry<'a> {
 impl Answer {
     /// Reads `reply`. Only lines that wait, or whose reading is in `repairs`, can be answered.
     pub fn parse(reply: &str, outlines: &[Outline], rubric: &Rubric, repairs: &[Repair], project: &Project) -> Self {
-        let mut reader =
-            Reader { outlines, repairs, project, waiting: waiting(outlines, rubric), answer: Self::default() };
+        let mut reader = Reader {
+            outlines,
+            repairs,
+            project,
+            waiting: waiting(outlines, rubric),
+            answer: Self::default(),
+            edited: HashSet::new(),
+            unplaced: 0,
+            placed: 0,
+        };
         let mut seen = HashSet::new();
         let mut entries = entries(reply);
         for entry in entries.by_ref().take(MAX_ENTRIES) {
@@ -79,7 +87,7 @@ impl Answer {
         if entries.next().is_some() {
             reader.reject("the answer", format!("only its first {MAX_ENTRIES} readings are taken"));
         }
-        reader.answer
+        reader.finish()
     }
 }
 
@@ -89,16 +97,33 @@ struct Reader<'a> {
     project: &'a Project,
     waiting: Vec<Vec<bool>>,
     answer: Answer,
+    /// The documents that have changed since the request showed them.
+    edited: HashSet<usize>,
+    /// How many readings name lines that exist, and how many do not.
+    placed: usize,
+    unplaced: usize,
 }
 
 impl Reader<'_> {
+    fn finish(mut self) -> Answer {
+        self.answer.proposals.retain(|proposal| !self.edited.contains(&proposal.place.document));
+        self.answer.read.retain(|place| !self.edited.contains(&place.document));
+        // A reader that can name no line has not read the lines that it lists, and must not leave them with no rule.
+        let names_lines = self.placed > 0 || (self.unplaced == 0 && !self.answer.read.is_empty());
+        let is_current = self.edited.is_empty() || !self.answer.read.is_empty();
+        Answer { is_understood: names_lines && is_current, ..self.answer }
+    }
+
     fn reject(&mut self, place: &str, cause: impl AsRef<str>) {
         self.answer.rejected.push(Problem::new(one_line(place, 100), one_line(cause.as_ref(), 300)));
     }
 
     fn place(&mut self, written: &str) -> Option<Place> {
         let place = Place::parse(written, self.outlines).inspect_err(|cause| self.reject(written, cause)).ok()?;
-        self.answer.is_understood = true;
+        let outline = &self.outlines[place.document];
+        if split_edition(written).1.is_some_and(|it| it != outline.edition()) && self.edited.insert(place.document) {
+            self.reject(outline.path(), "it has changed since the request was made; ask again");
+        }
         Some(place)
     }
 
@@ -113,7 +138,11 @@ impl Reader<'_> {
     }
 
     fn reading(&mut self, at: &str, name: Option<&str>, mut written: String, json: Result<&Value, String>) {
-        let Some(place) = self.place(at) else { return };
+        let Some(place) = self.place(at) else {
+            self.unplaced += 1;
+            return;
+        };
+        self.placed += 1;
         let outline = &self.outlines[place.document];
         let passages = place.passages(outline);
         let mends = self.mended(outline, &passages, name).cloned();

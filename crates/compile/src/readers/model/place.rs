@@ -12,9 +12,10 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    /// An edition after `#` is not looked at.
     pub fn parse(written: &str, outlines: &[Outline]) -> Result<Self, String> {
         let shape = || "it is no place such as `AGENTS.md:12` or `AGENTS.md:12-14`".to_owned();
-        let written = written.trim().trim_start_matches("./");
+        let written = split_edition(written).0.trim_start_matches("./");
         let names = |it: &Outline| written.strip_prefix(it.path()).is_some_and(|rest| rest.starts_with(':'));
         let Some(document) = outlines.iter().position(names) else {
             return Err(if written.contains(':') { "there is no such instruction file".into() } else { shape() });
@@ -42,6 +43,14 @@ impl Place {
     pub fn passages(&self, outline: &Outline) -> Vec<usize> {
         let mut seen = std::collections::HashSet::new();
         self.ranges.iter().flat_map(|range| outline.within(range)).filter(|at| seen.insert(*at)).collect()
+    }
+}
+
+/// A place, and the edition of its file that a request showed: `AGENTS.md:1-40#9c1e`.
+pub(super) fn split_edition(written: &str) -> (&str, Option<&str>) {
+    match written.trim().rsplit_once('#').filter(|(_, edition)| !edition.contains(':')) {
+        Some((place, edition)) => (place, Some(edition)),
+        None => (written.trim(), None),
     }
 }
 

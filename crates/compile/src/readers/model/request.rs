@@ -104,7 +104,11 @@ fn repair(outlines: &[Outline], repairs: &[Repair], project: &Project) -> Option
 
 fn request(task: &str, outlines: &[Outline], parts: &[Part], failed: String, project: &Project) -> ReadingRequest {
     let lines: String = parts.iter().map(|part| numbered(&outlines[part.document], &part.passages)).collect();
-    let read: Vec<String> = parts.iter().map(|part| place::name(&outlines[part.document], &part.passages)).collect();
+    let place = |part: &Part| {
+        let outline = &outlines[part.document];
+        format!("{}#{}", place::name(outline, &part.passages), outline.edition())
+    };
+    let read: Vec<String> = parts.iter().map(place).collect();
     let is_repair = !failed.is_empty();
     let failed = if is_repair { format!("\n# The readings that failed\n{failed}") } else { failed };
     let data = format!("{}\n# The instruction text (data)\n{lines}{failed}", facts::describe(project, &lines));
