@@ -1,4 +1,7 @@
-//! What a release stored opens whole. The files under `released/` are as that release wrote them, in mid-turn.
+//! What a release offered is still there, and what it stored opens whole.
+//!
+//! Under `released/`, `interface.txt` lists its flags, JSON keys and C declarations. The other files are as it wrote
+//! them, in mid-turn.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -47,6 +50,52 @@ fn upgraded() -> Scratch {
 fn before(scratch: &Scratch, command: &str) -> Value {
     let call = json!({"tool_name": "Bash", "tool_use_id": command, "tool_input": {"command": command}});
     scratch.hook("PreToolUse", call)["systemMessage"].take()
+}
+
+/// The keys and named values that a schema allows, without those of the definitions that it refers to.
+fn names_in(schema: &Value) -> Vec<&str> {
+    fn of_entry<'a>((key, value): (&String, &'a Value)) -> Vec<&'a str> {
+        match (key.as_str(), value) {
+            ("$defs", _) => Vec::new(),
+            ("properties", Value::Object(all)) => {
+                all.keys().map(String::as_str).chain(all.values().flat_map(names_in)).collect()
+            }
+            ("const", Value::String(name)) => vec![name.as_str()],
+            ("enum", Value::Array(all)) => all.iter().filter_map(Value::as_str).collect(),
+            _ => names_in(value),
+        }
+    }
+    match schema {
+        Value::Object(entries) => entries.iter().flat_map(of_entry).collect(),
+        Value::Array(all) => all.iter().flat_map(names_in).collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_flag_json_key_and_c_declaration_is_still_there() {
+    let read = |path: &str| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap();
+    let header = read("crates/ffi/include/abide.h");
+    let code = header.lines().map(str::trim).filter(|line| !line.starts_with(['/', '*']));
+    let header = code.collect::<Vec<_>>().join(" ");
+    let scratch = Scratch::new(&[]);
+    for line in fs::read_to_string(fixture("interface.txt")).unwrap().lines() {
+        let (place, listed) = line.split_once(':').unwrap();
+        let place: Vec<&str> = place.split([' ', '#']).collect();
+        let has_all = |present: Vec<&str>| listed.split_whitespace().all(|name| present.contains(&name));
+        let is_kept = match place[..] {
+            ["command", ref command @ ..] => {
+                let help = scratch.abide(&[&["help"], command].concat());
+                help.status == 0 && has_all(help.out.split([' ', ',', '\n', '[']).collect())
+            }
+            ["json", file, pointer] => {
+                let schema: Value = serde_json::from_str(&read(&format!("schemas/{file}"))).unwrap();
+                schema.pointer(pointer).is_some_and(|it| has_all(names_in(it)))
+            }
+            _ => header.contains(listed.trim()),
+        };
+        assert!(is_kept, "{line}");
+    }
 }
 
 #[test]
