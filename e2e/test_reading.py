@@ -17,7 +17,7 @@ def test_a_rule_that_only_a_model_reads_sends_the_agent_back(agent, project):
     reading = agent.init_reading((EXAMPLES / "shop.answer.jsonl").read_text())
 
     assert len(reading.exchanges) == 1 and "11| - Finance gets cross" in reading.sent
-    assert "AGENTS.md:11  Blocks `round` in code" in reading.output
+    assert "AGENTS.md:11  no-round-on-prices: Blocks `round` in code" in reading.output
     assert project.events() == [], "the reader ran a hook"
 
     run = agent.run(write := Write("shop/tax.py", ROUNDING))

@@ -46,6 +46,8 @@ jobs:
           python examples/python/host.py | grep "done: repair"
           version=$(abide --version)
           [ "$GITHUB_REF_TYPE" != tag ] || [ "$version" = "abide ${GITHUB_REF_NAME#v}" ]
+      - if: matrix.runner == 'ubuntu-22.04'
+        run: packaging/check --all
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

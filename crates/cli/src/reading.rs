@@ -147,9 +147,9 @@ pub fn screen(engine: &Engine, rules: &[Rule]) {
         room -= shown;
         say!("{style}{title}{style:#}");
         let width = own[..shown].iter().map(|rule| place(rule).chars().count()).max().unwrap_or(0);
-        own[..shown]
-            .iter()
-            .for_each(|rule| say!("{}", fitted(&format!("  {:width$}  {}", place(rule), plain_words(rule)))));
+        for rule in &own[..shown] {
+            say!("{}", fitted(&format!("  {:width$}  {}: {}", place(rule), printable(&rule.id), plain_words(rule))));
+        }
         (own.len() > shown).then(|| say!("  {DIM}and {} more{DIM:#}", own.len() - shown));
     }
     say!("{} `abide explain` lists them.", Standing::totals(&standings));

@@ -87,7 +87,9 @@ fn init_reads_mends_and_shows_what_blocks() {
 
     let ran = scratch.abide(&["init", "claude", "--agent", "openai"]);
 
-    for words in ["It gets: AGENTS.md", "a few source lines", "Blocks\n  AGENTS.md:3  Blocks `npm install`", "1 runs"] {
+    for words in
+        ["It gets: AGENTS.md", "a few source lines", "Blocks\n  AGENTS.md:3  pnpm: Blocks `npm install`", "1 runs"]
+    {
         assert!(ran.status == 0 && ran.out.contains(words), "no {words:?} in {ran:?}");
     }
     assert_eq!(server.requests().len(), 2);

@@ -334,3 +334,15 @@ fn a_check_is_waived_by_its_full_name_or_left_to_the_user() {
     stage.write("b.go", "package a\n");
     stage.stop().passes().tells_user("unverified");
 }
+
+#[test]
+fn with_no_remote_a_push_needs_evidence_only_for_the_sessions_own_work() {
+    let gate =
+        json!({"scope": ["src/**"], "check": {"type": "evidence", "commands": ["npm test"], "before": ["git push"]}});
+    for (edited, effect) in [("server/a.py", Proceed), ("src/b.ts", Deny)] {
+        let stage = Stage::with_rules(std::slice::from_ref(&gate));
+        stage.write(edited, "x\n");
+        stage.commit().prompt("Go on.");
+        stage.shell("git push").is(effect);
+    }
+}

@@ -6,6 +6,7 @@ mod tries;
 mod waivers;
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use abide_core::gate::Facts;
 use abide_core::journal::{Fact, STRIKES};
@@ -20,6 +21,7 @@ use super::targets::Call;
 use super::{Session, message};
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
+use crate::workspace::git::Git;
 
 /// Limit (turns): Unpushed commits that a gate on pushing looks at. Older ones call for no evidence.
 const MAX_UNPUSHED: &str = "200";
@@ -202,10 +204,32 @@ impl Session<'_> {
         let status = git.status().inspect_err(|error| self.log_error("git", error.to_string()));
         let mut files: BTreeSet<String> = status.into_iter().flat_map(|it| it.dirty).map(|(path, _)| path).collect();
         if met.iter().any(|pattern| !pattern.starts_with("git commit")) {
-            let unpushed = ["log", "-z", "--name-only", "--format=", "-n", MAX_UNPUSHED, "HEAD", "--not", "--remotes"];
-            files.extend(git.entries(&unpushed).unwrap_or_default());
+            files.extend(self.unpushed(git));
         }
         files.into_iter().filter(|path| !policy.ignored.hides(path)).collect()
+    }
+
+    /// The files of the commits that no remote has. With no remote branch that is all of history, so then only the
+    /// session's own work counts, if it has done any.
+    fn unpushed(&self, git: &Git) -> Vec<String> {
+        let changed_by = |commits: &[&str]| {
+            let log = ["log", "-z", "--name-only", "--format=", "-n", MAX_UNPUSHED, "HEAD"];
+            git.entries(&[&log, commits].concat()).unwrap_or_default()
+        };
+        let mut files = changed_by(&["--not", "--remotes"]);
+        if files.is_empty() || git.entries(&["rev-list", "-n1", "--remotes"]).is_ok_and(|tips| !tips.is_empty()) {
+            return files;
+        }
+        let journal = self.journal();
+        let began = Duration::from_nanos(journal.records().first().map_or(0, |record| record.at));
+        let mut own = BTreeSet::from_iter(changed_by(&[&format!("--max-age={}", began.as_secs() + 1)]));
+        for record in journal.records() {
+            if let Fact::Wrote { path, .. } = &record.fact {
+                own.insert(path.clone());
+            }
+        }
+        files.retain(|path| own.is_empty() || own.contains(path));
+        files
     }
 
     /// The files that this agent's edit tools, or its subagents', wrote in this turn.
