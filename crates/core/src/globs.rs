@@ -4,6 +4,8 @@ use glob::{MatchOptions, Pattern};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::language::{Language, fits};
+
 /// Limit (files): Alternatives from the `{a,b}` of one glob.
 const MAX_ALTERNATIVES: usize = 1024;
 
@@ -130,14 +132,16 @@ fn expand_braces(glob: &str) -> Result<Vec<String>, String> {
 pub fn is_test_path(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let conventions = || Language::ALL.iter().map(|language| &language.facts().tests);
     let holds_tests = |folder: &str| {
         matches!(folder, "tests" | "test" | "Tests" | "__tests__" | "__mocks__" | "spec" | "e2e" | "testdata")
-            || [".Tests", ".UnitTests", ".IntegrationTests"].iter().any(|end| folder.ends_with(end))
+            || conventions().flat_map(|tests| tests.folders).any(|pattern| fits(pattern, folder))
     };
-    let endings = ["_test", "_tests", "_unittest", "_spec", "Test", "Tests"];
+    // These hold in languages that Abide does not parse, too.
+    let endings = ["_test", "_tests", "_spec", "Test", "Tests"];
+    let is_own_name = |pattern: &&str| fits(pattern, name) && pattern.strip_prefix('*') != Some(name);
     folders.split('/').any(holds_tests)
         || name.starts_with("test_")
-        || matches!(name, "test.rs" | "tests.rs" | "tests.py" | "conftest.py")
-        || [".test.", ".spec.", ".e2e-spec."].iter().any(|infix| name.contains(infix))
         || endings.iter().any(|end| stem.len() > end.len() && stem.ends_with(end))
+        || conventions().flat_map(|tests| tests.files.iter().chain(tests.helpers)).any(is_own_name)
 }

@@ -19,7 +19,7 @@ mod event;
 pub mod gate;
 mod globs;
 pub mod journal;
-mod language;
+pub mod language;
 pub mod permissions;
 mod proof;
 mod reading;

@@ -61,9 +61,10 @@ pub struct Rule {
 impl Rule {
     /// Whether the file at `path` is in the rule's scope. Test code inside a file is the judge's to tell.
     pub fn covers(&self, path: &str) -> bool {
+        let holds_own_tests = || Language::of(path).is_some_and(|language| language.facts().tests.by_attribute);
         let by_role = match self.tests {
             Some(TestCode::Skip) => !is_test_path(path),
-            Some(TestCode::Only) => is_test_path(path) || (path.ends_with(".rs") && self.check.reads_content()),
+            Some(TestCode::Only) => is_test_path(path) || (holds_own_tests() && self.check.reads_content()),
             None => true,
         };
         by_role

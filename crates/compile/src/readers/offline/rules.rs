@@ -71,7 +71,7 @@ fn rule(draft: Draft, folder: &str, front_matter: &[String]) -> Rule {
     }
     let in_folders = place.paths.iter().all(|path| crate::readers::offline::knowledge::files::is_folder(path));
     if place.source && place.names.is_empty() && in_folders && matches!(check, Check::Text(_) | Check::Size(_)) {
-        place.names.push(SOURCE.into());
+        place.names.push(SOURCE.clone());
     }
     if let Check::Together(together) = &mut check {
         together.needs = together

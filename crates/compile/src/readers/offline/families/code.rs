@@ -2,6 +2,7 @@
 
 use abide_core::Language::{self, *};
 use abide_core::check::{CodeCheck, ImportCheck, Mode, Region, Structure};
+use abide_core::language::{self, Form};
 use abide_core::{Check, build};
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use super::Draft;
 use super::ban::Thing;
 use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Entry, Place, Tags, Term, Terms};
-use crate::readers::offline::knowledge::constructs::{CONSTRUCTS, Form, Shape, is_spared, keyword_languages};
+use crate::readers::offline::knowledge::constructs::{CONSTRUCTS, is_spared, keyword_languages};
 use crate::readers::offline::knowledge::packages::{self, FUNCTIONS, MACROS};
 
 /// Verbs and nouns that say no more than "in the code".
@@ -38,19 +39,22 @@ pub(super) fn construct(entry: &Entry<&[Form]>, place: Place) -> Option<Vec<Draf
     let name = format!("no {}", entry.id);
     for form in entry.meaning {
         let is_meant =
-            |language: &&Language| place.languages.contains(language) || place.languages.is_empty() && form.is_implied;
+            |language: &&Language| place.languages.contains(language) || place.languages.is_empty() && !form.if_named;
         let languages: Vec<Language> = form.languages.iter().filter(is_meant).copied().collect();
-        match form.shape {
-            _ if languages.is_empty() => {}
-            Shape::Tree(rule) => {
-                let rule = jsonc_parser::parse_to_serde_value(rule, &Default::default()).ok()?;
-                check.structures.push(structure(languages, rule, form.literals));
-            }
-            Shape::Calls(calls) => {
-                check.languages.extend(languages);
-                check.calls.extend(calls.split(' ').map(String::from));
-            }
-            Shape::Text(pattern) => drafts.push(text_in_code(&name, pattern, &languages, place.clone())),
+        if languages.is_empty() {
+            continue;
+        }
+        if !form.tree.is_empty() {
+            check.structures.push(structure(
+                languages,
+                serde_json::from_str(form.tree).ok()?,
+                &form.literals.join(" "),
+            ));
+        } else if !form.calls.is_empty() {
+            check.languages.extend(languages);
+            check.calls.extend(form.calls.iter().map(|call| call.to_string()));
+        } else {
+            drafts.push(text_in_code(&name, form.text, &languages, place.clone()));
         }
     }
     if check != CodeCheck::default() {
@@ -224,7 +228,7 @@ fn symbols(symbol: &str, is_called: bool, place: &Place) -> Option<CodeCheck> {
     let mut check = build!(CodeCheck { languages: place.languages.clone() });
     let is_plain = !symbol.contains(['.', ':', '!']);
     let method = packages::method_of(symbol.trim_start_matches('.'));
-    if let Some(languages) = method.filter(|_| place.languages.is_empty()) {
+    if let Some(languages) = method.as_ref().filter(|_| place.languages.is_empty()) {
         check.languages = languages.to_vec();
     }
     let is_rust = place.languages == [Rust];
@@ -287,24 +291,19 @@ fn jsx(kind: &str, name: &str) -> Structure {
     )
 }
 
-fn assignments(symbol: &str) -> [Structure; 2] {
+fn assignments(symbol: &str) -> Vec<Structure> {
     let name = symbol.trim_start_matches('.');
     let target = json!({"field": "left", "regex": format!(r"(?:^|\.){}(?:$|[.\[])", regex::escape(name))});
-    let rule = |plain: &str, compound: &str| json!({"any": [{"kind": plain}, {"kind": compound}], "has": target});
-    [
-        structure(vec![JavaScript, TypeScript], rule("assignment_expression", "augmented_assignment_expression"), name),
-        structure(vec![Python], rule("assignment", "augmented_assignment"), name),
-    ]
+    let of_language = |language: &Language| {
+        let kinds: Vec<Value> = language.facts().words.assignments.iter().map(|kind| json!({"kind": kind})).collect();
+        (!kinds.is_empty()).then(|| structure(vec![*language], json!({"any": kinds, "has": target}), name))
+    };
+    Language::ALL.iter().filter_map(of_language).collect()
 }
 
 fn text_in_code(name: &str, pattern: &str, languages: &[Language], mut place: Place) -> Draft {
     if place.names.is_empty() && !languages.is_empty() {
-        let extensions: Vec<&str> = languages.iter().flat_map(|language| language.extensions()).copied().collect();
-        place.names = vec![if let [only] = extensions[..] {
-            format!("*.{only}")
-        } else {
-            format!("*.{{{}}}", extensions.join(","))
-        }];
+        place.names = vec![language::glob(languages)];
     }
     Draft::text(name, pattern, Mode::Ban, Place { regions: vec![Region::Code], source: true, ..place })
 }

@@ -8,7 +8,7 @@ use super::ban::Thing;
 use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Place, Term, Terms};
 use crate::readers::offline::knowledge::files;
-use crate::readers::offline::knowledge::packages::{self, CPP_HEADERS, NODE_MODULES};
+use crate::readers::offline::knowledge::packages::{self, CPP_HEADERS};
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
@@ -49,7 +49,7 @@ fn node_modules(thing: &Thing<'_, '_>, place: Place) -> Option<Vec<Draft>> {
     let is_named = thing.terms.says("built_in built_ins builtin") && thing.clause.terms.says("node node.js nodejs");
     let check = || {
         build!(ImportCheck {
-            modules: NODE_MODULES.iter().map(String::from).collect(),
+            modules: Language::JavaScript.facts().words.prefixed_modules.iter().map(|it| it.to_string()).collect(),
             languages: vec![Language::JavaScript, Language::TypeScript]
         })
     };

@@ -7,7 +7,7 @@ use super::Draft;
 use super::ban::Thing;
 use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Place, Term, Terms};
-use crate::readers::offline::knowledge::files::{self, TEST_NAMES};
+use crate::readers::offline::knowledge::files;
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let terms = thing.terms;
@@ -65,7 +65,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let forbid = accesses(thing, &place)?;
     if place.tests == Some(TestCode::Only) && forbid == [Access::Create] && place.names.is_empty() && !terms.has(Path) {
         // "No tests in `src/`" is about where files with a test's name lie.
-        (place.names, place.tests) = (TEST_NAMES.iter().map(|name| name.to_string()).collect(), None);
+        (place.names, place.tests) = (files::test_names(&[]), None);
     }
     let deed = match forbid[..] {
         [Access::Create] => "no new",

@@ -6,7 +6,7 @@ use abide_core::{Access, Check, TestCode, build};
 use super::{Context, Draft};
 use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Clause, Force, Place, Term, Terms};
-use crate::readers::offline::knowledge::files::{self, SOURCE, TEST_NAMES};
+use crate::readers::offline::knowledge::files::{self, SOURCE};
 
 /// Each with the pattern of a file's name up to its first dot.
 const CASES: &[(&str, &str)] = &[
@@ -50,7 +50,7 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
         return None;
     }
     if files.tests.take() == Some(TestCode::Only) {
-        files.names = test_names(&files);
+        files.names = files::test_names(&files.languages);
     } else if !files.languages.is_empty() && !subject.has(Path) {
         files.tests = Some(TestCode::Skip);
     }
@@ -63,16 +63,6 @@ fn folder(clause: &Clause<'_>) -> Option<Draft> {
     let name = format!("place in {}", home.paths[0]);
     files.names.retain(|name| !name.ends_with("/**"));
     (!files.names.is_empty() && files.paths.is_empty()).then(|| Draft { except, ..Draft::new(name, check, files) })
-}
-
-/// The names of test files, in the languages of `place` if it has any.
-fn test_names(place: &Place) -> Vec<String> {
-    let is_meant = |name: &&&str| {
-        let mut extensions = place.languages.iter().flat_map(|language| language.extensions());
-        place.languages.is_empty()
-            || extensions.any(|end| name.contains(end) || name.ends_with('*') && end.ends_with('s') && *end != "rs")
-    };
-    TEST_NAMES.iter().filter(is_meant).map(|name| name.to_string()).collect()
 }
 
 /// "File names are kebab-case".
@@ -98,7 +88,7 @@ fn case(terms: &[Term<'_>], context: &Context<'_, '_>) -> Option<Draft> {
         place.names = vec!["*.{jsx,tsx,vue,svelte}".into()];
         place.paths.extend(place.paths.is_empty().then(|| "**/components/".to_owned()));
     } else if !place.names_files() {
-        place.names.push(SOURCE.into());
+        place.names.push(SOURCE.clone());
     }
     let check = build!(PathCheck { name: Some(format!(r"^(?:{stem})(?:\.|$)|{FIXED_NAMES}")) });
     is_plain.then(|| Draft::new(format!("{name} case file names"), Check::Path(check), place))

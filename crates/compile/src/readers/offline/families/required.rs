@@ -9,7 +9,6 @@ use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Clause, Force, Place, Term, Terms};
 use crate::readers::offline::knowledge::constructs::{CONSTRUCTS, WANTED};
 use crate::readers::offline::knowledge::marks::{HEADERS, MARKS};
-use crate::readers::offline::knowledge::packages::NODE_MODULES;
 use crate::readers::offline::reading::Domain;
 
 pub(super) fn read(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>> {
@@ -32,7 +31,13 @@ fn one_form(clause: &Clause<'_>, context: &Context<'_, '_>) -> Option<Vec<Draft>
     if wanted.id == "node-prefix" {
         let check = build!(ImportCheck {
             exact: true,
-            modules: NODE_MODULES.iter().map(String::from).collect(),
+            modules: abide_core::Language::JavaScript
+                .facts()
+                .words
+                .prefixed_modules
+                .iter()
+                .map(|it| it.to_string())
+                .collect(),
             languages: vec![abide_core::Language::JavaScript, abide_core::Language::TypeScript]
         });
         return Some(vec![Draft::new(

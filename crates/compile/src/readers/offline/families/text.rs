@@ -8,7 +8,7 @@ use super::code::{narrows, plain_words, snippet};
 use super::{Draft, commit};
 use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Entry, Place, Term, Terms};
-use crate::readers::offline::knowledge::marks::{DIRECTIVES, MARKS, Mark};
+use crate::readers::offline::knowledge::marks::{MARKS, Mark};
 use crate::readers::offline::reading::Domain;
 
 pub(super) fn ban_mark(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
@@ -81,7 +81,7 @@ pub(super) fn is_directive(code: &str) -> bool {
     let bare = code.trim_start_matches(['/', '*', '#', ' ']);
     let is_comment = code.starts_with("//") || code.starts_with("/*") || code.starts_with("# ");
     is_comment && bare.contains(char::is_alphabetic) && bare.split(' ').count() < 5
-        || DIRECTIVES.iter().any(|start| bare.starts_with(start))
+        || abide_core::language::all(|words| words.directives).chain(["HACK"]).any(|start| bare.starts_with(start))
 }
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {

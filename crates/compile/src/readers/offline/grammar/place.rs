@@ -138,7 +138,7 @@ impl Place {
         }
         let has_other_files = self.languages.is_empty() && !self.names.is_empty();
         if has_other_files && (self.source || !self.regions.is_empty()) {
-            self.names.push(files::SOURCE.into());
+            self.names.push(files::SOURCE.clone());
         }
         if self.source || has_other_files {
             self.regions.clear();

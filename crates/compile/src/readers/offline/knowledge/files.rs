@@ -2,22 +2,29 @@
 
 use std::sync::LazyLock;
 
-use abide_core::Language::{self, *};
+use abide_core::{Language, language};
 
 use super::Names;
 use crate::readers::offline::grammar::{Stem, StemMap, Tag, Term, expand};
 
 /// Source files of any common language.
-pub(crate) const SOURCE: &str = "*.{c,h,cc,cpp,cxx,hpp,cs,go,java,kt,scala,swift,js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,py,rb,rs,php,sh,bash,lua,dart,ex}";
+pub(crate) static SOURCE: LazyLock<String> =
+    LazyLock::new(|| language::glob(Language::ALL).replace('}', ",kt,scala,swift,vue,svelte,php,lua,dart,ex}"));
 
-/// Test files by their names alone, wherever they are.
-pub(crate) const TEST_NAMES: &[&str] =
-    &["*.{test,spec}.*", "test_*.py", "*_{test,spec}.{py,rb,go}", "*{Test,Tests}.{java,cs}"];
+/// Test files by their names alone, in `languages` or else in all.
+pub(crate) fn test_names(languages: &[Language]) -> Vec<String> {
+    let languages = if languages.is_empty() { Language::ALL } else { languages };
+    let mut names: Vec<_> = languages.iter().flat_map(|it| it.facts().tests.files).map(|it| it.to_string()).collect();
+    names.sort();
+    names.dedup();
+    names
+}
 
 /// What stands beside a library without being part of it.
 pub(crate) const NOT_LIBRARY: &[&str] =
     &["**/{main.*,__main__.py,build.rs,cli.*}", "**/{bin,cmd,cli,examples,benches,scripts}/**"];
 
+#[derive(Clone)]
 pub(crate) struct FileKind {
     /// In the notation of the lexicon.
     pub words: &'static str,
@@ -36,22 +43,15 @@ const fn nickname(words: &'static str, globs: &'static str) -> FileKind {
     FileKind { words, globs, languages: &[], is_nickname: true }
 }
 
+pub(crate) static KINDS: LazyLock<Vec<FileKind>> = LazyLock::new(|| {
+    let whole = Language::ALL.chunks(1).map(|one| format(one[0].facts().called, language::glob(one).leak(), one));
+    let shared = language::file_kinds().iter().map(|kind| format(kind.called, kind.files, kind.languages));
+    // Of two kinds of one name, the later is found.
+    OTHER_KINDS.iter().cloned().chain(shared).chain(whole).collect()
+});
+
 #[rustfmt::skip]
-pub(crate) const KINDS: &[FileKind] = &[
-    format("typescript, ts", "*.{ts,tsx,mts,cts}", &[TypeScript]),
-    format("javascript, js", "*.{js,jsx,mjs,cjs}", &[JavaScript]),
-    format("react, node, node.js, nodejs", "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}", &[JavaScript, TypeScript]),
-    format("jsx, tsx, react component", "*.{js,jsx,tsx}", &[JavaScript, TypeScript]),
-    format("python, py, python script", "*.{py,pyi}", &[Python]),
-    format("rust", "*.rs", &[Rust]),
-    format("go, golang", "*.go", &[Go]),
-    format("java", "*.java", &[Java]),
-    format("c", "*.{c,h}", &[C]),
-    format("c++, cpp", "*.{cpp,cc,cxx,hpp,hh,hxx,h}", &[Cpp]),
-    format("header file, c|c++|public header", "*.{h,hpp,hh,hxx}", &[C, Cpp]),
-    format("c#, csharp", "*.cs", &[CSharp]),
-    format("ruby, rails", "*.{rb,rake}", &[Ruby]),
-    format("bash, bash|shell script, shell file|code", "*.{sh,bash}", &[Shell]),
+const OTHER_KINDS: &[FileKind] = &[
     format("kotlin", "*.{kt,kts}", &[]),
     format("swift", "*.swift", &[]),
     format("php", "*.php", &[]),
@@ -89,9 +89,10 @@ pub(crate) const KINDS: &[FileKind] = &[
     nickname("component file", "**/components/**"),
 ];
 
+/// Beside those of the languages.
 static EXTENSIONS: Names = Names::new(
-    "c h cc cpp cxx hpp hh hxx cs csproj sln go mod sum java kt kts gradle scala swift js jsx mjs cjs ts tsx mts cts vue svelte \
-     py pyi ipynb rb rake erb gemspec rs php sh bash zsh ps1 bat lua dart ex exs zig md mdx mdc rst adoc txt json jsonc jsonl yaml \
+    "csproj sln mod sum kt kts gradle scala swift vue svelte ipynb erb php zsh ps1 bat lua dart ex exs zig md mdx mdc rst adoc \
+     txt json jsonc jsonl yaml \
      yml toml ini cfg conf xml html htm css scss sass less sql prisma proto graphql gql tf tfvars tfstate lock lockb snap svg png \
      jpg jpeg gif ico pdf csv po pot pem crt p12 patch diff wasm zip jar exe dll so bak orig tmp golden properties plist pbxproj \
      cmake mk nix bzl example local sqlite resx xlf arb ambr pyc",
@@ -139,12 +140,16 @@ pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
     term.is(Tag::Kind).then(|| BY_STEM.get(&term.stem).copied())?
 }
 
+fn is_extension(end: &str) -> bool {
+    EXTENSIONS.has(end) || end.starts_with('{') || Language::ALL.iter().any(|it| it.extensions().contains(&end))
+}
+
 pub(crate) fn looks_like_path(text: &str) -> bool {
     let is_spelled_so = text.chars().all(|c| c.is_alphanumeric() || "/._-*{},[]<>~@+?".contains(c));
     if !is_spelled_so || text.starts_with(['@', '<', '-', '[']) || text.starts_with("/*") || text.contains("//") {
         return false;
     }
-    let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.has(end) || end.starts_with('{'));
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
     let dotfile = text.get(1..).and_then(|rest| rest.find(['.', '*'])).map_or(text, |end| &text[..=end]);
     // `10.0.0.0/8`, `math/rand` and `moment.js` only look like paths.
     (text.contains('/') && text.len() > 1 || has_extension) && !is_ip_range(text) && !super::packages::is_package(text)
@@ -187,7 +192,7 @@ pub(crate) fn as_name_glob(path: &str) -> Option<String> {
     let path = path.trim_start_matches("**/");
     let is_ending =
         path.starts_with(['.', '_']) && !path.starts_with("__") && !DOTFILES.iter().any(|it| path.starts_with(it));
-    let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.has(end) || end.starts_with('{'));
+    let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
     match path {
         _ if path.contains('/') => None,
         _ if path.contains('*') => Some(path.into()),
@@ -235,7 +240,8 @@ fn wildcards(path: &str) -> String {
 
 /// Whether `glob` takes in every file of a language that Abide parses.
 pub(crate) fn is_whole_language(glob: &str) -> bool {
-    KINDS.iter().any(|kind| kind.globs == glob && !kind.languages.is_empty() && !kind.words.starts_with("header"))
+    let is_part = language::file_kinds().iter().any(|kind| kind.is_part && kind.files == glob);
+    !is_part && KINDS.iter().any(|kind| kind.globs == glob && !kind.languages.is_empty())
 }
 
 /// Whether `glob` is for program source, parsed by Abide or not.

@@ -77,31 +77,5 @@ pub(crate) static HEADERS: Catalog<(&str, &str)> = Catalog::new(&[&[
     entry("include-guard", "guard + header include", &[], (r"#\s*(?:ifndef|pragma\s+once)", "*.{h,hpp}")),
 ]]);
 
-/// How comments that speak to a tool begin.
-pub(crate) const DIRECTIVES: &[&str] = &[
-    "@ts-",
-    "ts-ignore",
-    "eslint-disable",
-    "biome-ignore",
-    "prettier-ignore",
-    "oxlint-disable",
-    "istanbul ignore",
-    "c8 ignore",
-    "noqa",
-    "type: ignore",
-    "type:ignore",
-    "pylint:",
-    "pyright:",
-    "pragma: no cover",
-    "nosec",
-    "fmt: off",
-    "nolint",
-    "NOLINT",
-    "rubocop:",
-    "shellcheck disable",
-    "NOSONAR",
-    "HACK",
-];
-
 /// Words that style guides replace, in names and in prose.
 pub(crate) static LOADED_WORDS: Names = Names::new("whitelist blacklist slave grandfathered");

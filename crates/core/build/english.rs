@@ -11,7 +11,7 @@ const DATA: &str = "data/english.toml";
 
 type Classes<'a> = BTreeMap<&'a str, BTreeSet<String>>;
 
-fn main() -> Result<(), Box<dyn Error>> {
+pub fn generate() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={DATA}");
     let document: DocumentMut = std::fs::read_to_string(DATA)?.parse()?;
     let mut classes = Classes::new();
