@@ -88,6 +88,7 @@ fn an_answer_is_taken_as_it_came() {
         ),
         format!("{0}\n{0}\n{1}\n{0}\n{{\"read\": \"./AGENTS.md:1–99\",}}", no_log(3), pnpm(4)),
         pretty.replace('\n', "\r\n"),
+        pretty.replace("\"calls\"", "\"names\": null, \"calls\"").replace("\"bad\"", "\"in\": null, \"bad\""),
     ];
     let plain = stored(&read_german());
     for reply in replies {

@@ -77,7 +77,8 @@ impl Answer {
             match entry {
                 Entry::Whole(value) if value.get("at").is_none() && value.get("read").is_some() => reader.end(&value),
                 Entry::Whole(value) if !seen.insert(value.to_string()) => {}
-                Entry::Whole(value) => {
+                Entry::Whole(mut value) => {
+                    drop_nulls(&mut value);
                     let (at, name) = (value["at"].as_str().unwrap_or("a reading"), value["name"].as_str());
                     reader.reading(at, name, value.to_string(), Ok(&value));
                 }
@@ -180,6 +181,14 @@ impl Reader<'_> {
         let is_first_reading = passages.first().is_some_and(|at| self.waiting[document][*at]);
         let here = || self.repairs.iter().filter(is_here).filter(|_| !is_first_reading);
         here().find(|repair| Some(repair.id.as_str()) == name).or_else(|| here().next())
+    }
+}
+
+/// Some models write `null` for each field that they do not need.
+fn drop_nulls(value: &mut Value) {
+    if let Value::Object(fields) = value {
+        fields.retain(|_, field| !field.is_null());
+        fields.values_mut().for_each(drop_nulls);
     }
 }
 
