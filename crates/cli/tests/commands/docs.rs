@@ -6,10 +6,15 @@ use std::path::{Path, PathBuf};
 
 use crate::scratch::Scratch;
 
+/// The pages that are written by hand.
 fn pages() -> Vec<(PathBuf, String)> {
+    pages_in(&[".", "docs", "skills/abide-compile"])
+}
+
+fn pages_in(folders: &[&str]) -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let folders = [root.clone(), root.join("docs"), root.join("skills/abide-compile")];
-    let files = folders.into_iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
+    let files =
+        folders.iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap()).map(|entry| entry.unwrap().path());
     files
         .filter(|path| path.extension().is_some_and(|it| it == "md"))
         .map(|it| (it.clone(), fs::read_to_string(it).unwrap()))
@@ -53,7 +58,7 @@ fn every_link_leads_somewhere() {
         kept.collect::<String>().to_lowercase().replace(' ', "-")
     };
     let mut broken = Vec::new();
-    for (page, text) in pages() {
+    for (page, text) in [pages(), pages_in(&["docs/reference"])].concat() {
         let prose: String = text.split('`').step_by(2).collect();
         for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains(':')) {
             let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
