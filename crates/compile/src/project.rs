@@ -2,23 +2,10 @@
 
 use abide_core::check::Linter;
 use abide_core::text::parse_jsonc;
+use abide_judge::programs::script_commands;
 
 /// No more manifests are read, the outermost first.
 const MAX_MANIFESTS: usize = 200;
-
-/// Each kind of manifest, and the programs that run its scripts.
-const MANIFESTS: &[(&str, &[&str])] = &[
-    ("package.json", &["npm run", "pnpm run", "yarn run", "bun run"]),
-    ("composer.json", &["composer run-script", "composer run"]),
-    ("deno.json", &["deno task"]),
-    ("Makefile", &["make"]),
-    ("justfile", &["just"]),
-    ("Justfile", &["just"]),
-];
-
-/// The lock files that tell which program runs the scripts of `package.json`.
-const LOCK_FILES: &[(&str, &str)] =
-    &[("pnpm-lock.yaml", "pnpm run"), ("yarn.lock", "yarn run"), ("bun.lock", "bun run"), ("bun.lockb", "bun run")];
 
 /// The facts of a repository. With no repository it is empty, and contradicts nothing.
 #[derive(Clone, Debug, Default)]
@@ -47,16 +34,19 @@ impl Project {
     pub fn new(mut files: Vec<String>, read: impl Fn(&str) -> Option<String>) -> Self {
         files.sort();
         files.dedup();
-        let runners_of = |path: &str| MANIFESTS.iter().find(|it| path.rsplit('/').next() == Some(it.0)).map(|it| it.1);
-        let mut paths: Vec<&String> = files.iter().filter(|path| runners_of(path).is_some()).collect();
+        let runners_of = |path: &str| script_commands(path.rsplit('/').next().unwrap_or(path));
+        let mut paths: Vec<&String> = files.iter().filter(|path| !runners_of(path).is_empty()).collect();
         paths.sort_by_key(|path| path.matches('/').count());
         let has_all = paths.len() <= MAX_MANIFESTS;
         let manifest = |path: &String| {
-            let mut runners = runners_of(path)?.to_vec();
+            let runners = runners_of(path);
             let (folder, _) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-            let lock_in =
-                |folder: &str| LOCK_FILES.iter().find(|it| files.binary_search(&format!("{folder}{}", it.0)).is_ok());
-            let locked = lock_in(folder).or_else(|| lock_in("")).map(|it| it.1);
+            let locked_in = |folder: &str| {
+                let is_there = |lock: &&str| files.binary_search(&format!("{folder}{lock}")).is_ok();
+                runners.iter().find(|(_, locks)| locks.iter().any(is_there)).map(|(runner, _)| *runner)
+            };
+            let locked = locked_in(folder).or_else(|| locked_in(""));
+            let mut runners: Vec<&str> = runners.into_iter().map(|(runner, _)| runner).collect();
             runners.sort_by_key(|runner| Some(*runner) != locked);
             let text = read(path)?;
             let (scripts, is_open) = if path.ends_with(".json") { json_scripts(&text) } else { targets(&text) };

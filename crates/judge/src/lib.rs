@@ -2,12 +2,14 @@
 
 pub mod gates;
 mod heuristic;
+mod judge;
 #[cfg(feature = "linter")]
 mod linter;
 #[cfg(feature = "model")]
 pub mod model;
 #[cfg(any(feature = "linter", feature = "model"))]
 mod process;
+pub mod programs;
 pub mod secrets;
 mod shell;
 mod syntax;
@@ -16,19 +18,11 @@ use std::time::Instant;
 
 use abide_core::{Check, Judgment, Rule, Subject};
 use async_trait::async_trait;
+pub use judge::Judge;
 #[cfg(feature = "linter")]
 pub use linter::Linters;
-pub use shell::{CommandPattern, PatternError, knows_program, parse_shell, shell_spans};
-
-/// Decides whether a subject breaks rules. Knows no host and no session.
-#[async_trait]
-pub trait Judge: Send + Sync {
-    /// Whether this judge can decide `check`. Does no I/O.
-    fn accepts(&self, check: &Check) -> bool;
-
-    /// Judges all `rules` together, so that one parse or request serves them.
-    async fn judge(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment;
-}
+pub use programs::knows_program;
+pub use shell::{CommandPattern, PatternError, keeps_tree, parse_shell, shell_spans};
 
 /// Decides the exact checks, in process.
 ///

@@ -6,7 +6,7 @@ use abide_core::text::shorten;
 use abide_core::{Rule, Verdict};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use super::needs_work;
+use super::failure::needs_work;
 
 const COLUMNS: [&str; 3] = ["Recommendation", "Confidence", "Rationale"];
 

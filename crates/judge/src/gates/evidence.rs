@@ -6,9 +6,11 @@ use abide_core::permissions::is_test;
 use abide_core::shell::{ShellLine, UseKind};
 use abide_core::{Check, Language, Moment, Rule, Subject, Verdict};
 
+use super::failure::{locate, needs_work};
+use super::report;
 use super::runs::readers;
-use super::selection::{doing, pick};
-use super::{locate, matching, needs_work, report};
+use super::selection::{doing, matching, pick};
+use crate::programs::{self, Prints};
 
 /// No test, build or linter of code reads these.
 const PROSE: &[&str] = &["adoc", "authors", "changelog", "gif", "jpeg", "jpg", "license", "md", "png", "readme", "rst"];
@@ -67,8 +69,8 @@ fn rewritten_first<'a>(rule: &Rule, check: &EvidenceCheck, line: &'a ShellLine) 
 /// A line does not tell whose a redirect is. It is taken for that of the first command that only prints text.
 fn redirecting(line: &ShellLine) -> usize {
     let prints = |index: &usize| {
-        ["awk", "cat", "echo", "printf", "sed"].contains(&line.commands[*index].program.as_str())
-            && readers(line, *index).next().is_none()
+        let prints = programs::prints(&line.commands[*index].program);
+        matches!(prints, Prints::Words | Prints::Files | Prints::EditedText) && readers(line, *index).next().is_none()
     };
     (0..line.commands.len()).find(prints).unwrap_or(0)
 }

@@ -2,15 +2,16 @@
 
 use abide_core::check::{Mode, OutputCheck};
 use abide_core::gate::Facts;
+use abide_core::shell::Invocation;
 use abide_core::text::shorten;
 use abide_core::{Rule, Subject, Verdict};
 use regex::{Regex, RegexBuilder};
 
+use super::failure::{locate, needs_work};
 use super::runs::{is_redirected, readers};
-use super::{locate, matching, needs_work, summary};
-
-/// Beside one of these, it is not known which command printed a line.
-const PRINTERS: &[&str] = &["cat", "echo", "git", "grep", "head", "printf", "rg", "sed", "tail"];
+use super::selection::matching;
+use super::summary;
+use crate::programs::{Prints, prints};
 
 pub(super) fn regex(check: &OutputCheck) -> Result<Regex, String> {
     let built = RegexBuilder::new(&check.pattern).multi_line(true).build();
@@ -29,7 +30,9 @@ pub(super) fn decide(
     let output = summary::plain(&facts.text);
     let fix = format!("Mend the cause without silencing it, then run `{command}` again.");
     let verdict = match (check.mode, regex(check)?.find(&output)) {
-        (Mode::Require, None) if is_redirected(line) || readers(line, index).any(|it| it.program != "tee") => {
+        (Mode::Require, None)
+            if is_redirected(line) || readers(line, index).any(|it| prints(&it.program) != Prints::Input) =>
+        {
             return Err("the line shows only a part of the command's output".into());
         }
         (Mode::Require, None) => {
@@ -45,10 +48,7 @@ pub(super) fn decide(
             // A compiler names the place on the same line or the next.
             let next = output[found.end()..].lines().nth(1).unwrap_or_default();
             summary::places(&format!("{text}\n{next}")).into_iter().take(1).for_each(|it| locate(&mut verdict, it));
-            let prints = |(at, it): (usize, &abide_core::shell::Invocation)| {
-                at != index && it.fed_by.is_empty() && PRINTERS.contains(&it.program.as_str())
-            };
-            if line.commands.iter().enumerate().any(prints) {
+            if line.commands.iter().enumerate().any(|(at, other)| at != index && prints_any_text(other)) {
                 verdict.probability = 0.5;
             }
             verdict
@@ -56,4 +56,9 @@ pub(super) fn decide(
         _ => Verdict::clear(&rule.id),
     };
     Ok(Some(verdict))
+}
+
+/// Beside such a command, it is not known which one printed a line.
+fn prints_any_text(command: &Invocation) -> bool {
+    command.fed_by.is_empty() && !matches!(prints(&command.program), Prints::Other | Prints::Input | Prints::Paths)
 }

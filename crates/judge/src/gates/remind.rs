@@ -4,7 +4,8 @@ use abide_core::check::{RemindCheck, Trigger};
 use abide_core::gate::{Facts, Run};
 use abide_core::{Access, Rule, Subject};
 
-use super::{matching, needs_evidence};
+use super::evidence::needs_evidence;
+use super::selection::matching;
 
 pub(super) fn is_due(rule: &Rule, check: &RemindCheck, subject: &Subject, facts: &Facts) -> bool {
     let mut touches = subject.touches.iter().filter(|touch| touch.access != Access::Read && rule.covers(&touch.path));

@@ -4,7 +4,8 @@ use abide_core::gate::{Facts, Run, RunEnd};
 use abide_core::text::shorten;
 use abide_core::{Failure, Rule, Verdict};
 
-use super::{needs_work, summary};
+use super::failure::needs_work;
+use super::summary;
 
 const LABELS: &[&str] = &["verdict", "result", "status", "outcome", "overall", "qa"];
 

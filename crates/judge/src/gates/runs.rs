@@ -5,11 +5,9 @@ use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::text::shorten;
 use abide_core::{Check, Outcome, Rule};
 
-use super::selection::{doing, pick, runs_tests};
+use super::selection::{doing, pick};
 use super::summary::{self, Shown};
-
-/// These hand on what they read, or one end of it.
-const PASS_THROUGH: &[&str] = &["cat", "head", "tail", "tee"];
+use crate::programs::{Job, Prints, prints};
 
 /// The run of `pattern` in a line that has returned, if it has one, and that command's index.
 /// One that picked some of the tests, where `rules` want them all, is `Empty`, with the command as its finding.
@@ -27,7 +25,7 @@ pub fn run_of_command(
     let picked = |index: usize| pick(pattern, &line.commands[index]).filter(|_| needs_all);
     let index = found.max_by_key(|index| (picked(*index).is_none(), line.commands[*index].decides_status))?;
     let output = summary::plain(&outcome.output);
-    let end = end_of(line, index, outcome, &output, runs_tests(pattern));
+    let end = end_of(line, index, outcome, &output, Job::Test.is_done_by(pattern));
     let mut run = Run { of: pattern.to_owned(), end, ..Run::default() };
     if let (RunEnd::Passed | RunEnd::Running, Some(_)) = (end, picked(index)) {
         (run.end, run.finding) = (RunEnd::Empty, Some(shorten(&line.commands[index].to_string(), 200).into_owned()));
@@ -76,7 +74,12 @@ pub(super) fn readers(line: &ShellLine, index: usize) -> impl Iterator<Item = &I
 }
 
 fn is_echo(command: &Invocation) -> bool {
-    matches!(command.program.as_str(), "echo" | "printf")
+    prints(&command.program) == Prints::Words
+}
+
+/// Whether a command hands on what it reads, or one end of it.
+fn passes_through(command: &Invocation) -> bool {
+    matches!(prints(&command.program), Prints::Files | Prints::Input | Prints::Start | Prints::End)
 }
 
 /// The status that `COMMAND; echo "exit: $?"` prints.
@@ -108,7 +111,7 @@ fn own_output(line: &ShellLine, index: usize, output: &str) -> String {
 
 /// Whether `head` may have cut off a failure that came after the pass.
 fn is_cut_short(line: &ShellLine, index: usize, output: &str) -> bool {
-    readers(line, index).filter(|reader| reader.program == "head").any(|head| {
+    readers(line, index).filter(|reader| prints(&reader.program) == Prints::Start).any(|head| {
         let number = head.args.last().and_then(|word| word.text.trim_start_matches(['-', 'n']).parse().ok());
         output.lines().count() >= number.unwrap_or(10)
     })
@@ -122,7 +125,7 @@ fn is_silent(line: &ShellLine, index: usize, output: &str) -> bool {
         && line.text.contains("2>&1")
         && !is_redirected(line)
         && readers.peek().is_some()
-        && readers.all(|reader| PASS_THROUGH.contains(&reader.program.as_str()))
+        && readers.all(passes_through)
 }
 
 pub(super) fn is_redirected(line: &ShellLine) -> bool {

@@ -1,60 +1,12 @@
 //! What test runners, compilers and linters say of their own result.
+//!
+//! A script may start any tool, so every output is held against the `reports` of all programs.
 
 use std::borrow::Cow;
 
 use regex::{Regex, RegexBuilder};
 
-/// Any of these means that something failed.
-const FAILURES: &[&str] = &[
-    r"\b[1-9]\d* (tests? |checks? |suites? )?(failed|failing|fail\b|failures?\b|errors?\b|offenses? detected)",
-    r"\b(fail(ed|ures?)?|errors?)[:=] *[1-9]",
-    r"(^#|^\S{1,3}|[,|]) fail(ed)? [1-9]|^\[ +FAILED|\bsome tests failed|\btest failed \*|result: fail|exited \([1-9]",
-    r"^[ \t]*(?-i:(--- )?FAIL(ED)?|not ok|Diff in|E  +\w)|\berror TS\d",
-    r"^npm (ERR!|error)|ELIFECYCLE|^g?make(\[\d+\])?: \*\*\*|test result: FAILED",
-    r"\bbuild fail|would reformat|code style issues|coverage.* not (met|reached)|does not meet .*threshold",
-    r"exit(ed with)? (code|status):? [1-9]",
-];
-
-/// These mean a failure too, unless a tally of passed tests follows: tests of error paths print them.
-const ERRORS: &[&str] = &[
-    r"^[ \t]*(fatal )?error(\[\w+\])?:|: (fatal )?error\b",
-    r"^[ \t]*Traceback|panicked at|timed out|interrupted|^killed",
-];
-
-/// The line of a test that passed, whose title may say anything.
-const PASSED_TITLE: &[&str] =
-    &[r"^[ \t]*(✓|✔|√|\(pass\)|ok \d+ |--- PASS:).*|^test .* \.\.\. ok$|^\S+::.* (?-i:PASSED).*"];
-
-/// At least one test ran and passed.
-const PASSED_TESTS: &[&str] = &[
-    r"\b[1-9]\d* (tests? |specs? )?(passed|passing|pass\b|success(es)?\b)",
-    r"\b[1-9]\d* (examples?|runs?|specs?|tests?)\b.*\s0 failures|^1\.\.[1-9]\d*\nok 1\b",
-    r"(^#|^\S{1,3}|\|) pass [1-9]|\b(passed|succeeded): +[1-9]|^\[ +PASSED +\] [1-9]|tests run: [1-9]|100% tests passed|\bOK \([1-9]\d* tests?",
-    r"^ok[ \t]+\S+[ \t]+(\d\S*s|\(cached\))([ \t]+coverage.*)?$",
-    r"^Ran [1-9]\d* tests? in .*\s+OK\b",
-];
-
-/// A pass, of which it is not said how many tests it rests on.
-const PASSED: &[&str] = &[
-    r"^[ \t]*(?-i:OK|PASS(ED)?)\b",
-    r"\ball (\w+ )?(checks|tests) (pass|succe)|\btest suite \S+ passed",
-    r"\b(build|test) succe|\btasks: +[1-9]\d* successful|congratulations :\)",
-];
-
-/// A tool other than a test runner ended well.
-const FINISHED: &[&str] = &[
-    r"^[ \t]*(Finished|Done in|Success|All done)\b|compiled successfully|\bbuilt in \d",
-    r"\b(0|no) (errors|problems|issues|offenses|warnings or errors|eslint warnings)\b",
-    r"files? (already formatted|left unchanged|reformatted)|all matched files use|no fixes applied|rated at 10\.00/10",
-];
-
-const NO_TESTS: &[&str] = &[
-    r"\bno tests?( files?)?( was| were| is)? (found|ran|run|to run|collected|executed|matched|available|specified)",
-    r"^g?make: nothing to be done for .tests?.\.",
-    r"\[no test files\]|\b(running|ran|collected|executed) 0 (tests|items)",
-    r"\b0 (passed|passing|examples|runs|specs|tests)\b|tests run: 0|^(#|\S{1,3}) tests 0",
-    r"^Tests:? +(0 total|\d+ skipped(, \d+ total| \(\d+\)))|^=* *\d+ (skipped|deselected) in ",
-];
+use crate::programs::{ERROR, FAILED, FINISHED, MISSING, NO_TESTS, PASSED, PASSED_TITLE, TESTS_PASSED};
 
 const PLACE: &str = r#"([\w./@-]+\.[a-z]{1,5})(?::|\(|", line )(\d{1,7})\b"#;
 
@@ -87,7 +39,7 @@ pub(super) fn plain(output: &str) -> Cow<'_, str> {
 
 pub(super) fn ran_no_test(output: &str, runs_tests: bool) -> bool {
     (any_of(NO_TESTS).is_match(output) || (runs_tests && has_only_idle_tasks(output)))
-        && !any_of(PASSED_TESTS).is_match(output)
+        && !any_of(TESTS_PASSED).is_match(output)
 }
 
 /// Gradle counts no tests. It names each module's test task, and says which had nothing to do.
@@ -104,7 +56,7 @@ pub(super) fn shown(output: &str, runs_tests: bool) -> Shown {
         Shown::Failure
     } else if ran_no_test(output, runs_tests) {
         Shown::NoTests
-    } else if any_of(&[PASSED_TESTS, PASSED, if runs_tests { &[] } else { FINISHED }].concat()).is_match(output) {
+    } else if any_of(&[TESTS_PASSED, PASSED, if runs_tests { &[] } else { FINISHED }].concat()).is_match(output) {
         Shown::Pass
     } else {
         Shown::Nothing
@@ -112,26 +64,22 @@ pub(super) fn shown(output: &str, runs_tests: bool) -> Shown {
 }
 
 fn shows_failure(output: &str) -> bool {
-    if !any_of(&[FAILURES, ERRORS].concat()).is_match(output) {
+    if !any_of(&[FAILED, ERROR].concat()).is_match(output) {
         return false;
     }
     let output = any_of(PASSED_TITLE).replace_all(output, "");
-    let tally = any_of(PASSED_TESTS).find_iter(&output).last().map_or(0, |found| found.start());
+    let tally = any_of(TESTS_PASSED).find_iter(&output).last().map_or(0, |found| found.start());
     let from_tally = &output[output[..tally].rfind('\n').unwrap_or(0)..];
-    any_of(FAILURES).is_match(&output) || any_of(ERRORS).is_match(from_tally)
+    any_of(FAILED).is_match(&output) || any_of(ERROR).is_match(from_tally)
 }
 
 pub(super) fn is_missing(output: &str) -> bool {
-    let missing = [
-        r"command not found|^\S*sh: .*: not found$|missing script|no rule to make target|no such (sub)?command",
-        r"is not recognized as|does not contain recipe|: no module named \w+$",
-    ];
-    any_of(&missing).is_match(output)
+    any_of(MISSING).is_match(output)
 }
 
 /// The first line that tells of a failure, or else the last one.
 pub(super) fn finding(output: &str) -> Option<&str> {
-    let first = any_of(&[FAILURES, ERRORS].concat()).find(output).map(|found| line_at(output, found.start()));
+    let first = any_of(&[FAILED, ERROR].concat()).find(output).map(|found| line_at(output, found.start()));
     first.or_else(|| output.lines().rfind(|line| !line.trim().is_empty())).map(str::trim)
 }
 

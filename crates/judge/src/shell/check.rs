@@ -9,9 +9,9 @@ use abide_core::{Band, Check, Example, Judgment, Moment, Rule, Subject, Unchecke
 use regex::{Regex, RegexBuilder};
 
 use super::commit::{self, Part};
+use super::paths;
 use super::pattern::{Candidate, CommandPattern};
-use super::reading::Reading;
-use super::{parse_shell, paths};
+use super::walk::parse_shell;
 
 /// The most characters of a command that a verdict quotes.
 const MAX_EXCERPT: usize = 300;
@@ -23,7 +23,8 @@ pub(crate) fn decide(subject: &Subject, rules: &[&Rule]) -> Judgment {
     let candidate = LazyCell::new(|| Candidate::new(line));
     let parts = LazyCell::new(|| commit::parts(subject, &candidate));
     for rule in rules {
-        let applies = |index: usize| covers(rule, &folder(subject, &line.commands[index], &candidate.readings[index]));
+        let applies =
+            |index: usize| covers(rule, &candidate.arguments[index].folder_in(subject, &line.commands[index]));
         let found = match &rule.check {
             Check::Command(check) => banned(check, &candidate, applies),
             Check::Commit(check) => {
@@ -60,19 +61,6 @@ fn verdicts(rule: &Rule, commands: &[Invocation], mut found: Vec<Offence>) -> Ve
         }
     }
     verdicts
-}
-
-/// The folder in which a command works: relative to the repository if it is inside.
-pub(super) fn folder(subject: &Subject, command: &Invocation, reading: &Reading) -> String {
-    let own = reading.folder(command);
-    if let Some(rest) = own.strip_prefix("$(git rev-parse --show-toplevel)") {
-        return rest.trim_start_matches('/').to_owned();
-    }
-    let folder = paths::join(&subject.folder, &own);
-    match subject.root.as_deref().filter(|root| paths::is_within(&folder, root)) {
-        Some(root) => folder[root.len()..].trim_start_matches('/').to_owned(),
-        None => folder,
-    }
 }
 
 fn covers(rule: &Rule, folder: &str) -> bool {

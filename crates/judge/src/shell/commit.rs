@@ -6,9 +6,11 @@ use abide_core::check::CommitPart;
 use abide_core::shell::{Invocation, Word};
 use abide_core::{Subject, build};
 
+use super::arguments::Arguments;
 use super::pattern::Candidate;
-use super::reading::Reading;
-use super::{effects, fits_any, paths};
+use super::refspecs::{destination, is_tag};
+use super::{effects, paths};
+use crate::programs::{Files, Makes, fits_any};
 
 /// The text of one part, and the index of the command that gives it.
 pub(super) struct Part {
@@ -29,19 +31,13 @@ struct Finder<'a> {
 pub(super) fn parts(subject: &Subject, candidate: &Candidate) -> Vec<Part> {
     let checkouts = vec![(String::new(), subject.branch.clone().map_or_else(unknown, Word::literal))];
     let mut finder = Finder { candidate, parts: Vec::new(), checkouts, index: 0, folder: String::new() };
-    for (index, (command, reading)) in candidate.line.commands.iter().zip(&candidate.readings).enumerate() {
-        if !reading.only_informs() && !reading.is_dry_run() {
-            (finder.index, finder.folder) = (index, super::check::folder(subject, command, reading));
-            finder.read(command, reading);
+    for (index, (command, arguments)) in candidate.line.commands.iter().zip(&candidate.arguments).enumerate() {
+        if !arguments.only_informs() && !arguments.is_dry_run() {
+            (finder.index, finder.folder) = (index, arguments.folder_in(subject, command));
+            finder.read(command, arguments);
         }
     }
     finder.parts
-}
-
-/// The branch that a refspec pushes to.
-pub(super) fn destination(refspec: &str) -> &str {
-    let name = refspec.rsplit(':').next().unwrap_or(refspec).trim_start_matches('+');
-    name.strip_prefix("refs/heads/").unwrap_or(name)
 }
 
 fn unknown() -> Word {
@@ -49,37 +45,35 @@ fn unknown() -> Word {
 }
 
 impl Finder<'_> {
-    fn read(&mut self, command: &Invocation, reading: &Reading) {
-        let operands = reading.words();
-        match reading.names[..] {
-            ["git", "commit"] => self.commit(command, reading),
-            ["git", "cherry-pick" | "revert"] if !operands.is_empty() && !reading.has("--no-commit") => {
+    fn read(&mut self, command: &Invocation, arguments: &Arguments) {
+        let operands = arguments.words();
+        match arguments.program.makes {
+            Makes::Commit => self.commit(command, arguments),
+            Makes::CopiedCommit if !operands.is_empty() && !arguments.has("--no-commit") => {
                 self.add(CommitPart::CommitBranch, self.branch());
             }
-            ["git", "push"] => self.push(reading),
-            ["git", "checkout" | "switch"] => self.switch(reading),
-            ["git", "branch"] => self.name_branch(reading),
-            ["git", "worktree", "add"] => {
-                let created = reading.values("-b -B").next().map(Cow::into_owned);
+            Makes::Push => self.push(arguments),
+            Makes::Switch => self.switch(arguments),
+            Makes::Branch => self.name_branch(arguments),
+            Makes::Worktree => {
+                let created = arguments.values("-b -B").next().map(Cow::into_owned);
                 created.iter().for_each(|name| self.add(CommitPart::NewBranch, name.clone()));
                 let folder = operands.first().map(|folder| paths::join(&self.folder, &folder.text));
                 self.checkouts.extend(folder.map(|folder| (folder, created.unwrap_or_else(unknown))));
             }
-            ["git", "init" | "clone"] | ["gh", "pr", "checkout"] => self.check_out(unknown()),
-            ["gh", "pr", "create" | "edit"] => {
-                reading.values("--title").for_each(|title| self.add(CommitPart::PrTitle, title.into_owned()));
-                self.post(CommitPart::PrBody, command, reading);
+            Makes::Checkout => self.check_out(unknown()),
+            Makes::PullRequest => {
+                arguments.values("--title").for_each(|title| self.add(CommitPart::PrTitle, title.into_owned()));
+                self.post(CommitPart::PrBody, command, arguments);
             }
-            ["gh", "pr", "comment" | "review"] | ["gh", "issue", "comment" | "create"] => {
-                self.post(CommitPart::Comment, command, reading);
-            }
-            _ => {}
+            Makes::Comment => self.post(CommitPart::Comment, command, arguments),
+            Makes::CopiedCommit | Makes::Nothing => {}
         }
     }
 
-    fn post(&mut self, kind: CommitPart, command: &Invocation, reading: &Reading) {
-        let file = reading.values("--body-file").last().map(|file| self.text_of(command, &file));
-        let body = reading.values("--body").last().map(Cow::into_owned).or(file);
+    fn post(&mut self, kind: CommitPart, command: &Invocation, arguments: &Arguments) {
+        let file = arguments.values("--body-file").last().map(|file| self.text_of(command, &file));
+        let body = arguments.values("--body").last().map(Cow::into_owned).or(file);
         body.into_iter().for_each(|body| self.add(kind, body));
     }
 
@@ -116,17 +110,18 @@ impl Finder<'_> {
         text.cloned().unwrap_or_else(unknown)
     }
 
-    fn commit(&mut self, command: &Invocation, reading: &Reading) {
+    fn commit(&mut self, command: &Invocation, arguments: &Arguments) {
         self.add(CommitPart::CommitBranch, self.branch());
-        let mut paragraphs: Vec<Word> = reading.values("--message").map(Cow::into_owned).collect();
-        paragraphs.extend(reading.values("--file").last().map(|file| self.text_of(command, &file)));
+        let mut paragraphs: Vec<Word> = arguments.values("--message").map(Cow::into_owned).collect();
+        paragraphs.extend(arguments.values("--file").last().map(|file| self.text_of(command, &file)));
         // An editor, or an older commit, gives the subject.
-        if paragraphs.is_empty() || reading.has("--fixup --squash") {
+        if paragraphs.is_empty() || arguments.has("--fixup --squash") {
             paragraphs.insert(0, unknown());
         }
-        let mut trailers: Vec<Word> = reading.values("--trailer").map(|it| trailer(&it)).collect();
-        trailers
-            .extend(reading.has("--signoff").then(|| Word::literal("Signed-off-by: Committer <committer@localhost>")));
+        let mut trailers: Vec<Word> = arguments.values("--trailer").map(|it| trailer(&it)).collect();
+        trailers.extend(
+            arguments.has("--signoff").then(|| Word::literal("Signed-off-by: Committer <committer@localhost>")),
+        );
         let join = |words: &[Word], gap: &str| words.iter().map(|it| it.text.trim()).collect::<Vec<_>>().join(gap);
         let text = [join(&paragraphs, "\n\n"), join(&trailers, "\n")].join("\n\n").trim().to_owned();
         let subject = text.lines().next().unwrap_or_default().trim_end().to_owned();
@@ -136,13 +131,13 @@ impl Finder<'_> {
         self.add(CommitPart::Message, build!(Word { text, dynamic }));
     }
 
-    fn push(&mut self, reading: &Reading) {
-        let marked = reading.operands.iter().filter(|operand| operand.word.text.starts_with('+')).count();
-        let forces_all = reading.has("--force-with-lease --mirror")
-            || reading.flags.iter().filter(|flag| flag.name == "--force").count() > marked;
+    fn push(&mut self, arguments: &Arguments) {
+        let marked = arguments.operands.iter().filter(|operand| operand.word.text.starts_with('+')).count();
+        let forces_all = arguments.has("--force-with-lease --mirror")
+            || arguments.flags.iter().filter(|flag| flag.name == "--force").count() > marked;
         let current = [Word::literal("HEAD")];
-        let mut refspecs: Vec<&Word> = reading.words().into_iter().skip(1).collect();
-        if refspecs.is_empty() && !reading.has("--tags") {
+        let mut refspecs: Vec<&Word> = arguments.words().into_iter().skip(1).collect();
+        if refspecs.is_empty() && !arguments.has("--tags") {
             refspecs.extend(&current);
         }
         for refspec in refspecs.into_iter().take_while(|refspec| refspec.text != "tag") {
@@ -158,37 +153,38 @@ impl Finder<'_> {
         }
     }
 
-    fn switch(&mut self, reading: &Reading) {
-        if let Some(name) = reading.values("-b -B --create --force-create --orphan").next() {
+    fn switch(&mut self, arguments: &Arguments) {
+        if let Some(name) = arguments.values("-b -B --create --force-create --orphan").next() {
             // `-b x origin/x` checks out a branch that someone else has named.
             let is_theirs =
-                reading.words().first().is_some_and(|start| start.text.ends_with(&format!("/{}", name.text)));
+                arguments.words().first().is_some_and(|start| start.text.ends_with(&format!("/{}", name.text)));
             if !is_theirs {
                 self.add(CommitPart::NewBranch, name.clone().into_owned());
             }
             return self.check_out(name.into_owned());
         }
-        match reading.words()[..] {
-            [name] if reading.separator.is_none_or(|before| before == 1) && !fits_any(". ./*", &name.text) => {
-                let may_be_file = reading.names[1] == "checkout" && name.text.contains('.');
-                let is_plain = !may_be_file && !reading.has("--detach --track") && !fits_any("- @* HEAD*", &name.text);
+        match arguments.words()[..] {
+            [name] if arguments.separator.is_none_or(|before| before == 1) && !fits_any(". ./*", &name.text) => {
+                let may_be_file = arguments.program.files == Files::Restore && name.text.contains('.');
+                let is_plain =
+                    !may_be_file && !arguments.has("--detach --track") && !fits_any("- @* HEAD*", &name.text);
                 self.check_out(if is_plain { name.clone() } else { unknown() });
             }
-            [] if reading.has("--detach") => self.check_out(unknown()),
+            [] if arguments.has("--detach") => self.check_out(unknown()),
             _ => {}
         }
     }
 
-    fn name_branch(&mut self, reading: &Reading) {
+    fn name_branch(&mut self, arguments: &Arguments) {
         let only_refers = "--delete --list --all --remotes --contains --no-contains --merged --no-merged \
             --set-upstream-to --unset-upstream --edit-description";
-        let (names, renames) = (reading.words(), reading.has("--move --copy"));
-        let Some(name) = (if renames { names.last() } else { names.first() }).filter(|_| !reading.has(only_refers))
+        let (names, renames) = (arguments.words(), arguments.has("--move --copy"));
+        let Some(name) = (if renames { names.last() } else { names.first() }).filter(|_| !arguments.has(only_refers))
         else {
             return;
         };
         self.add(CommitPart::NewBranch, (*name).clone());
-        if reading.has("--move") && (names.len() == 1 || names[0].text == self.branch().text) {
+        if arguments.has("--move") && (names.len() == 1 || names[0].text == self.branch().text) {
             self.check_out((*name).clone());
         }
     }
@@ -201,9 +197,4 @@ fn trailer(word: &Word) -> Word {
         None => word.text.clone(),
     };
     build!(Word { text, dynamic: word.dynamic })
-}
-
-fn is_tag(name: &str) -> bool {
-    let version = name.strip_prefix('v').unwrap_or(name);
-    name.starts_with("refs/") || (version.starts_with(|c: char| c.is_ascii_digit()) && version.matches('.').count() > 1)
 }

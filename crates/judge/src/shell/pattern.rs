@@ -2,9 +2,10 @@
 
 use abide_core::shell::{Activity, Invocation, ShellLine, Word};
 
-use super::programs::{Trait, Wraps};
-use super::reading::{Flag, Operand, Reading};
-use super::{commit, effects, listed, parse_shell, paths, wildcard};
+use super::arguments::{Arguments, Flag, Operand};
+use super::walk::parse_shell;
+use super::{effects, paths, refspecs};
+use crate::programs::{Trait, Wraps, listed, wildcard};
 
 /// A pattern of a `command` check, such as `git push --force`, `uv run pytest` or `curl | sh`.
 ///
@@ -34,12 +35,12 @@ pub struct PatternError {
 /// A line whose commands have been read, for all patterns to share.
 pub(super) struct Candidate<'a> {
     pub line: &'a ShellLine,
-    pub readings: Vec<Reading<'a>>,
+    pub arguments: Vec<Arguments<'a>>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(line: &'a ShellLine) -> Self {
-        Self { line, readings: line.commands.iter().map(Reading::of).collect() }
+        Self { line, arguments: line.commands.iter().map(Arguments::of).collect() }
     }
 
     /// The indexes of the commands that start this one, innermost first.
@@ -86,7 +87,7 @@ impl CommandPattern {
         let (own, last) = (Candidate::new(&self.line), self.line.commands.len() - 1);
         let fits = |wanted: usize, index: usize| {
             let (pattern, command) = (&self.line.commands[wanted], &candidate.line.commands[index]);
-            fits((pattern, &own.readings[wanted]), (command, &candidate.readings[index]))
+            fits((pattern, &own.arguments[wanted]), (command, &candidate.arguments[index]))
         };
         let complete = |index: usize| {
             let (mut found, mut wrappers) = (vec![index], candidate.wrappers(index));
@@ -98,7 +99,7 @@ impl CommandPattern {
             }
             Some(found)
         };
-        (0..candidate.readings.len()).filter(|index| fits(last, *index)).filter_map(complete).collect()
+        (0..candidate.arguments.len()).filter(|index| fits(last, *index)).filter_map(complete).collect()
     }
 
     /// The program that is sought, as the pattern spells it.
@@ -107,40 +108,40 @@ impl CommandPattern {
     }
 }
 
-/// A command of a pattern or of a line, with its reading.
-type Read<'a> = (&'a Invocation, &'a Reading<'a>);
+/// A command of a pattern or of a line, with its arguments.
+type Read<'a> = (&'a Invocation, &'a Arguments<'a>);
 
-fn fits(sought @ (pattern, wanted): Read, found @ (command, reading): Read) -> bool {
+fn fits(sought @ (pattern, wanted): Read, found @ (command, arguments): Read) -> bool {
     let is_set = |(name, value): &(String, Word)| {
         command.assignments.iter().any(|(other, actual)| other == name && wildcard(&value.text, &actual.text))
     };
-    (pattern.program == "*" || (same_program(sought, found) && same_subcommand(wanted, reading)))
+    (pattern.program == "*" || (same_program(sought, found) && same_subcommand(wanted, arguments)))
         && pattern.assignments.iter().all(is_set)
-        && wanted.flags.iter().all(|flag| has_flag(reading, flag))
-        && has_operands(wanted, reading)
+        && wanted.flags.iter().all(|flag| has_flag(arguments, flag))
+        && has_operands(wanted, arguments)
         && !is_another_thing(sought, found)
 }
 
 /// Help, a dry run, `git stash list` and `git rebase --abort` are not what the bare words mean.
-fn is_another_thing(sought @ (pattern, wanted): Read, found @ (_, reading): Read) -> bool {
+fn is_another_thing(sought @ (pattern, wanted): Read, found @ (_, arguments): Read) -> bool {
     // "Not npm" is about the tool, so its dry run counts too.
-    let names_tool = pattern.args.is_empty() && !reading.levels[0].subcommands.is_empty();
-    let only_lists = |(command, reading): Read| effects::declared(command, reading) == Activity::Reads;
+    let names_tool = pattern.args.is_empty() && !arguments.levels[0].sub.is_empty();
+    let only_lists = |(command, arguments): Read| effects::declared(command, arguments) == Activity::Reads;
     let names_no_form = pattern.args.len() + 1 == wanted.names.len() || !only_lists(sought);
-    (reading.only_informs() && !wanted.only_informs())
-        || (reading.is_dry_run() && !wanted.is_dry_run() && !names_tool)
-        || (reading.has("--abort") && !wanted.has("--abort") && !names_tool)
+    (arguments.only_informs() && !wanted.only_informs())
+        || (arguments.is_dry_run() && !wanted.is_dry_run() && !names_tool)
+        || (arguments.has("--abort") && !wanted.has("--abort") && !names_tool)
         || (wanted.program.is(Trait::Lists) && names_no_form && only_lists(found))
 }
 
-fn same_program((pattern, wanted): Read, (command, reading): Read) -> bool {
+fn same_program((pattern, wanted): Read, (command, arguments): Read) -> bool {
     // A usual name stands for its variants (`pip` for `pip3`), but a variant only for itself and its versions.
     let is_version = command.program.strip_prefix(&pattern.program).is_some_and(|rest| rest.starts_with('.'));
     let is_fed_shell =
-        !pattern.fed_by.is_empty() && [wanted, reading].iter().all(|it| it.program.wraps == Wraps::Shell);
+        !pattern.fed_by.is_empty() && [wanted, arguments].iter().all(|it| it.program.wraps == Wraps::Shell);
     let same_name = wildcard(&pattern.program, &command.program)
-        || pattern.program == reading.names[0]
-        || (wanted.names[0] == reading.names[0] && is_version)
+        || pattern.program == arguments.names[0]
+        || (wanted.names[0] == arguments.names[0] && is_version)
         || is_fed_shell;
     same_name && same_place(pattern, command)
 }
@@ -155,15 +156,15 @@ fn same_place(pattern: &Invocation, command: &Invocation) -> bool {
         && (command.path.text.contains('/') || command.wrapper.is_some() && command.program.contains('.'))
 }
 
-fn same_subcommand(wanted: &Reading, reading: &Reading) -> bool {
-    reading.names[1..].starts_with(&wanted.names[1..])
-        || (reading.names.len() == 1 && wanted.names[1..] == [reading.program.bare])
+fn same_subcommand(wanted: &Arguments, arguments: &Arguments) -> bool {
+    arguments.names[1..].starts_with(&wanted.names[1..])
+        || (arguments.names.len() == 1 && wanted.names[1..] == [arguments.program.bare])
 }
 
-fn has_flag(reading: &Reading, wanted: &Flag) -> bool {
+fn has_flag(arguments: &Arguments, wanted: &Flag) -> bool {
     match &wanted.value {
-        Some(value) => has_value(reading, wanted, value),
-        None => reading
+        Some(value) => has_value(arguments, wanted, value),
+        None => arguments
             .flags
             .iter()
             .any(|flag| same_flag(wanted, flag) && flag.value.as_ref().is_none_or(|it| it.text != "false")),
@@ -175,54 +176,57 @@ fn same_flag(wanted: &Flag, flag: &Flag) -> bool {
 }
 
 /// Of a flag that is not known, `--env prod` and `--env=prod` both give the value.
-fn has_value(reading: &Reading, wanted: &Flag, value: &Word) -> bool {
-    let known = reading.flags.iter().filter_map(|flag| Some((flag, flag.value.as_deref()?)));
-    let possible = reading.operands.iter().filter_map(|operand| Some((&reading.flags[operand.follows?], operand.word)));
+fn has_value(arguments: &Arguments, wanted: &Flag, value: &Word) -> bool {
+    let known = arguments.flags.iter().filter_map(|flag| Some((flag, flag.value.as_deref()?)));
+    let possible =
+        arguments.operands.iter().filter_map(|operand| Some((&arguments.flags[operand.follows?], operand.word)));
     known.chain(possible).any(|(flag, word)| same_flag(wanted, flag) && wildcard(&value.text, &word.text))
 }
 
-fn has_operands(wanted: &Reading, reading: &Reading) -> bool {
-    let is_value =
-        |operand: &&Operand| operand.follows.is_some_and(|flag| has_value(reading, &wanted.flags[flag], operand.word));
+fn has_operands(wanted: &Arguments, arguments: &Arguments) -> bool {
+    let is_value = |operand: &&Operand| {
+        operand.follows.is_some_and(|flag| has_value(arguments, &wanted.flags[flag], operand.word))
+    };
     let mut sought = wanted.operands.iter().filter(|operand| !is_value(operand));
-    let same = |sought: &Operand, word: &Word| same_operand(reading, &sought.word.text, &word.text);
+    let same = |sought: &Operand, word: &Word| same_operand(arguments, &sought.word.text, &word.text);
     let anywhere = |sought: &Operand| {
-        reading.operands.iter().map(|it| it.word).chain(reading.rest.first()).any(|word| same(sought, word))
-            || (sought.word.text == "*" && reading.names.len() > wanted.names.len())
+        arguments.operands.iter().map(|it| it.word).chain(arguments.rest.first()).any(|word| same(sought, word))
+            || (sought.word.text == "*" && arguments.names.len() > wanted.names.len())
     };
     if wanted.separator.is_some() && wanted.operands.is_empty() && wanted.rest.is_empty() {
-        return reading.separator.is_some();
+        return arguments.separator.is_some();
     }
     // A `*` needs an operand of its own.
-    let given = reading.operands.len() + reading.rest.len() + reading.names.len().saturating_sub(wanted.names.len());
+    let given =
+        arguments.operands.len() + arguments.rest.len() + arguments.names.len().saturating_sub(wanted.names.len());
     if sought.clone().any(|operand| operand.word.text == "*") && sought.clone().count() > given {
         return false;
     }
-    if !wanted.program.is(Trait::Ordered) && wanted.program.subcommands.is_empty() {
+    if !wanted.program.is(Trait::Ordered) && wanted.program.sub.is_empty() {
         return sought.all(anywhere);
     }
     // These operands are subcommands or task names, so only a flag's value may stand between them.
-    let mut left = reading.operands.iter();
+    let mut left = arguments.operands.iter();
     sought.all(|sought| {
-        if sought.follows.is_some_and(|flag| has_value(reading, &wanted.flags[flag], &Word::literal("*"))) {
+        if sought.follows.is_some_and(|flag| has_value(arguments, &wanted.flags[flag], &Word::literal("*"))) {
             return false;
         }
         if sought.word.text.contains(['*', '/', '.']) {
             return anywhere(sought);
         }
         let next = left.find(|operand| same(sought, operand.word) || operand.follows.is_none());
-        reading.names.len() == wanted.names.len() && next.is_some_and(|operand| same(sought, operand.word))
+        arguments.names.len() == wanted.names.len() && next.is_some_and(|operand| same(sought, operand.word))
     })
 }
 
-fn same_operand(reading: &Reading, pattern: &str, text: &str) -> bool {
+fn same_operand(arguments: &Arguments, pattern: &str, text: &str) -> bool {
     let usual = |text: &str| {
-        let text = reading.levels.iter().find_map(|row| row.usual(text)).unwrap_or(text);
+        let text = arguments.levels.iter().find_map(|entry| entry.usual(text)).unwrap_or(text);
         paths::join("", text)
     };
     let versioned = |rest: &str| rest.starts_with(['@', '=', '<', '>', '~', '[']);
     wildcard(pattern, text)
         || (!text.is_empty() && wildcard(&usual(pattern), &usual(text)))
-        || (reading.program.is(Trait::Packages) && text.strip_prefix(pattern).is_some_and(versioned))
-        || (reading.program.is(Trait::Refspecs) && wildcard(pattern, commit::destination(text)))
+        || (arguments.program.is(Trait::Packages) && text.strip_prefix(pattern).is_some_and(versioned))
+        || (arguments.program.is(Trait::Refspecs) && wildcard(pattern, refspecs::destination(text)))
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod commits;
 mod effects;
+mod programs;
 mod properties;
 mod structure;
 

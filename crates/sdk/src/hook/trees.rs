@@ -145,7 +145,7 @@ fn is_wanted(guest: &Engine, root: &Path, so_far: &Decision) -> bool {
 }
 
 fn reach_of(line: &ShellLine, cwd: &Path) -> Reach {
-    let working = line.commands.iter().filter(|command| !matches!(command.program.as_str(), "cd" | "pushd" | "popd"));
+    let working = line.commands.iter().filter(|command| !abide_judge::programs::changes_folder(&command.program));
     let folders = working.map(|command| working_folder(command, cwd));
     let written = line.effects.files.iter().filter(|file| file.kind != UseKind::Read && !file.is_glob);
     let files = written

@@ -5,15 +5,13 @@ use std::collections::{BTreeMap, HashSet};
 use abide_core::journal::{Fact, Journal, Window};
 use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::{Change, Unchecked, build};
+use abide_judge::programs::may_rewrite_sources;
 
 use super::{JOURNAL, SESSIONS, SNAPSHOT, Session, name_of};
 use crate::judging::pipeline::change_of;
 use crate::policy::Policy;
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
-
-/// A command with one of these in a word may rewrite files that it does not name.
-const REWRITERS: &[&str] = &["black", "fix", "fmt", "format", "isort", "lint", "prettier", "rubocop", "stash", "tidy"];
 
 /// Nobody edits more files than this by hand in one turn.
 const MAX_SIGHTED: usize = 50;
@@ -129,7 +127,7 @@ impl Session<'_> {
     pub(super) fn sight_foreign_work(&mut self, policy: &Policy, call: &str, line: &ShellLine) {
         let is_rewriter = |command: &Invocation| {
             let mut words = std::iter::once(&command.program).chain(command.args.iter().map(|word| &word.text));
-            words.any(|word| word.len() < 30 && REWRITERS.iter().any(|mark| word.contains(mark)))
+            words.any(|word| word.len() < 30 && may_rewrite_sources(word))
         };
         let names_a_write = line.effects.files.iter().any(|file| file.kind != UseKind::Read && file.named_by.is_some());
         let snapshot = || self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));

@@ -21,8 +21,6 @@ const DISPLACED: &str = "before-abide";
 /// The rest of a hook that Abide wrote itself.
 const OWN_SCRIPT: &str = "#!/bin/sh\nif [ -x \"$0.before-abide\" ]; then exec \"$0.before-abide\" \"$@\"; fi\n";
 
-const SHELLS: &[&str] = &["sh", "bash", "dash", "ash", "ksh", "zsh"];
-
 /// The folder in which git looks for the repository's hooks.
 pub fn folder(root: &Path) -> Result<PathBuf> {
     let output = Command::new("git").arg("-C").arg(root).args(["rev-parse", "--git-path", "hooks"]).output();
@@ -106,7 +104,7 @@ fn script(hook: &Path) -> Result<Option<String>> {
     }
     let is_shell = |text: &String| {
         let first = text.split_once('\n').and_then(|(first, _)| first.strip_prefix("#!"));
-        first.is_some_and(|first| first.split([' ', '/']).any(|word| SHELLS.contains(&word)))
+        first.is_some_and(|first| first.split([' ', '/']).any(abide_judge::programs::is_shell))
     };
     Ok(read(hook)?.and_then(|bytes| String::from_utf8(bytes).ok()).filter(is_shell))
 }

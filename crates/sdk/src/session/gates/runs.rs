@@ -8,31 +8,13 @@ use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::text::fingerprint;
 use abide_core::{Check, Outcome};
 use abide_judge::gates::{matching, run_of_agent, run_of_command, went_well};
+use abide_judge::keeps_tree;
+use abide_judge::programs::{is_meant_to_write, passes_text_on};
 
 use crate::policy::Policy;
 use crate::session::Session;
 use crate::workspace::resolve;
 use crate::workspace::snapshot::Snapshot;
-
-/// A command with one of these in it is meant to change files.
-const REWRITERS: &[&str] = &["black", "fix", "fmt", "format", "gen", "install", "prettier", "tidy", "write"];
-
-/// After the required command, these leave the working tree as it is.
-const HARMLESS: &[&str] = &[
-    "cat",
-    "cd",
-    "echo",
-    "git add",
-    "git commit",
-    "git diff",
-    "git push",
-    "git status",
-    "grep",
-    "head",
-    "tail",
-    "tee",
-    "true",
-];
 
 impl Session<'_> {
     pub(super) fn record_runs(&mut self, policy: &Policy, call: &str, line: &ShellLine, outcome: &Outcome) {
@@ -200,12 +182,11 @@ fn from_start_of<'a>(id: &str, turn: &'a [Record]) -> &'a [Record] {
 
 /// Whether something after the command at `index` may have changed files, which the run then has not seen.
 fn may_write_after(line: &ShellLine, index: usize, pattern: &str, required: &BTreeSet<&str>) -> bool {
-    if REWRITERS.iter().any(|word| pattern.contains(word)) {
+    if is_meant_to_write(pattern) {
         return false;
     }
-    let mut known: BTreeSet<usize> = HARMLESS.iter().flat_map(|pattern| matching(line, pattern)).collect();
-    let checks = required.iter().filter(|pattern| !REWRITERS.iter().any(|word| pattern.contains(word)));
-    known.extend(checks.flat_map(|pattern| matching(line, pattern)));
+    let checks = required.iter().filter(|pattern| !is_meant_to_write(pattern));
+    let checks: BTreeSet<usize> = checks.flat_map(|pattern| matching(line, pattern)).collect();
     let is_log =
         |path: &str| path.starts_with(['/', '~']) || [".log", ".out", ".txt"].iter().any(|it| path.ends_with(it));
     let names_a_write = line.effects.files.iter().any(|file| file.kind != UseKind::Read && !is_log(&file.path));
@@ -213,6 +194,8 @@ fn may_write_after(line: &ShellLine, index: usize, pattern: &str, required: &BTr
     let mut later =
         (index + 1..line.commands.len()).filter(|it| line.commands[*it].wrapper.is_none_or(|by| by > index));
     later.any(|it| {
-        !known.contains(&it) || (names_a_write && ["cat", "echo", "tee"].contains(&&*line.commands[it].program))
+        let command = &line.commands[it];
+        let is_harmless = checks.contains(&it) || keeps_tree(command);
+        !is_harmless || (names_a_write && passes_text_on(&command.program))
     })
 }

@@ -438,7 +438,8 @@ fn is_noun_phrase(words: &[Term<'_>]) -> bool {
 
 /// Whether `code` is a program, or a flag of one, that is there for one thing.
 fn has_one_job(code: &str) -> bool {
-    tools::is_bare_program(code) && !tools::VERSATILE.has(code) || code.starts_with("--") && code != "--force"
+    tools::is_bare_program(code) && !abide_judge::programs::is_versatile(code)
+        || code.starts_with("--") && code != "--force"
 }
 
 /// Whether `code` is spelled as the name of one thing, and not as a word or a sample: `toMatchSnapshot`, `<br>`.

@@ -2,6 +2,7 @@
 
 use abide_core::check::CommandCheck;
 use abide_core::{Check, build};
+use abide_judge::programs;
 
 use super::ban::Thing;
 use super::{Context, Draft, invocation};
@@ -9,7 +10,7 @@ use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Clause, Force, Place, Term, Terms};
 use crate::readers::offline::knowledge::actions::{ACTIONS, HABITS};
 use crate::readers::offline::knowledge::constructs::opens_code;
-use crate::readers::offline::knowledge::tools::{self, FLAGS, RIVALS, RUNNERS};
+use crate::readers::offline::knowledge::tools;
 
 /// Whether `code` reads as a shell command with nothing else to show it.
 pub(crate) fn is_command(code: &str) -> bool {
@@ -93,7 +94,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
             && !command.contains(' ')
             && !thing.cures().any(is_command)
         {
-            unless.extend(RUNNERS.iter().map(|runner| format!("{runner} {command}")));
+            unless.extend(programs::runners().iter().map(|runner| format!("{runner} {command}")));
         }
         if terms.says("full whole entire") || terms.has(Without) && terms.says("argument") {
             unless.push(format!("{command} *"));
@@ -204,8 +205,8 @@ fn flag(flag: &str, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
     if let Some(command) = subcommand.or_else(is_lease) {
         return Some(vec![format!("{command} {flag}")]);
     }
-    match FLAGS.iter().find(|(known, _)| *known == flag) {
-        Some((_, commands)) => Some(commands.iter().map(|it| it.to_string()).collect()),
+    match Some(programs::commands_named_by(flag)).filter(|commands| !commands.is_empty()) {
+        Some(commands) => Some(commands.iter().map(|it| it.to_string()).collect()),
         None if thing.terms.has(With | To | Without) && !thing.terms.has(Run) => None,
         None => match sibling() {
             Some(command) => Some(vec![format!("{command} {flag}")]),
@@ -224,7 +225,7 @@ fn flag(flag: &str, thing: &Thing<'_, '_>) -> Option<Vec<String>> {
 fn with_flags(first: &Term<'_>, rest: &[&Term<'_>], terms: &[Term<'_>]) -> Option<(Vec<String>, Vec<String>)> {
     let all = || std::iter::once(first).chain(rest.iter().copied()).map(|term| term.text);
     let (flags, commands): (Vec<&str>, Vec<&str>) =
-        all().partition(|code| code.starts_with('-') || is_assignment(code) || RUNNERS.contains(code));
+        all().partition(|code| code.starts_with('-') || is_assignment(code) || programs::runners().contains(code));
     if flags.is_empty()
         || !terms.has(With | Without | To)
         || !commands.iter().all(|it| is_command(it) || tools::is_program(it) || terms.has(Run))
@@ -246,7 +247,7 @@ fn spared(command: &str, thing: &Thing<'_, '_>) -> Vec<String> {
         let cure = pattern(cure).or_else(|| cure.starts_with("--").then(|| cure.to_owned()))?;
         let own: Vec<&str> = cure.split(' ').collect();
         match () {
-            () if RUNNERS.contains(&cure.as_str()) && !cure.starts_with(words[0]) && cure != "yarn" => {
+            () if programs::runners().contains(&cure.as_str()) && !cure.starts_with(words[0]) && cure != "yarn" => {
                 Some(format!("{cure} {command}"))
             }
             () if cure.starts_with("--") => {
@@ -311,8 +312,7 @@ pub(super) fn read_requirement(clause: &Clause<'_>, context: &Context<'_, '_>) -
 
 /// A ban on the tools that do the job of `tool`.
 fn rivals(tool: &str) -> Option<Draft> {
-    let rivals = RIVALS.iter().find(|rivals| rivals.iter().any(|(known, _)| *known == tool))?;
-    let others = rivals.iter().filter(|(known, _)| *known != tool).flat_map(|(_, commands)| *commands);
+    let others = programs::rival_commands(tool)?;
     let unless = Vec::from_iter((tool == "uv").then(|| "uv pip".into()));
-    Some(draft(format!("use {tool}"), others.map(|it| it.to_string()).collect(), unless))
+    Some(draft(format!("use {tool}"), others.into_iter().map(String::from).collect(), unless))
 }

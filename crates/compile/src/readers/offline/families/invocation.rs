@@ -1,9 +1,11 @@
 //! Commands that a sentence puts together from several pieces: "pipe `make` into `tail`".
 
+use abide_judge::programs;
+
 use super::command::{is_command, pattern};
 use crate::readers::offline::grammar::Tag::*;
 use crate::readers::offline::grammar::{Term, Terms};
-use crate::readers::offline::knowledge::tools::{self, BUILDERS, QUERY_CLIENTS, TEST_RUNS};
+use crate::readers::offline::knowledge::tools;
 
 /// The patterns of the commands that `terms` describe.
 pub(super) fn read(terms: &[Term<'_>]) -> Option<Vec<String>> {
@@ -28,13 +30,15 @@ fn flagged(flag: &Term<'_>, terms: &[Term<'_>]) -> Option<Vec<String>> {
         return Some(vec![format!("git {deed} {}", flag.text)]);
     }
     let deed = ["build", "install", "test", "publish"].into_iter().find(|it| word.says(it))?;
-    flag.text.starts_with("--").then(|| BUILDERS.map(|tool| format!("{tool} {deed} {}", flag.text)).into())
+    flag.text
+        .starts_with("--")
+        .then(|| programs::verb_takers().map(|tool| format!("{tool} {deed} {}", flag.text)).collect())
 }
 
 /// "Never run `DROP TABLE`", in the clients of a database.
 fn query(statement: &Term<'_>, terms: &[Term<'_>]) -> Option<Vec<String>> {
     let verb = statement.text.split(' ').next()?;
-    let (_, clients) = QUERY_CLIENTS.iter().find(|(verbs, _)| verbs.split(' ').any(|it| it == verb))?;
+    let clients = Some(programs::queries(verb)).filter(|clients| !clients.is_empty())?;
     let is_client = |term: &Term<'_>| clients.iter().any(|it| it.split(' ').next() == Some(term.text));
     let is_plain = |term: &Term<'_>| {
         term.text == statement.text
@@ -55,7 +59,7 @@ fn piped(terms: &[Term<'_>]) -> Option<Vec<String>> {
     let commands = |terms: &[Term<'_>]| terms.texts(Span).into_iter().map(pattern).collect::<Option<Vec<_>>>();
     let sources = match () {
         () if source.has(Span) => commands(source)?,
-        () if source.has(Tests) => TEST_RUNS.map(String::from).into(),
+        () if source.has(Tests) => programs::test_commands().iter().copied().map(String::from).collect(),
         () => vec!["*".into()],
     };
     let is_plain =

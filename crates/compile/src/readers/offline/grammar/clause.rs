@@ -7,7 +7,6 @@ use super::place::Place;
 use super::tag::Tag::*;
 use super::tag::{Tags, VERBS};
 use super::term::{Term, Terms};
-use crate::readers::offline::knowledge::tools::VERSATILE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Force {
@@ -343,7 +342,7 @@ impl<'a> Clause<'a> {
 /// "Delete files with `trash`, never `rm`": the opening words only say what both tools are for.
 fn swaps_tools(cure: &[Term<'_>], banned: &[Term<'_>]) -> bool {
     let is_tool = |code: &&str| {
-        crate::readers::offline::families::is_command(code) && !VERSATILE.has(code)
+        crate::readers::offline::families::is_command(code) && !abide_judge::programs::is_versatile(code)
             || crate::readers::offline::knowledge::packages::is_bare_name(code)
     };
     let code = banned.texts(Span);

@@ -3,7 +3,6 @@
 use super::tag::Tag::*;
 use super::tag::{Tags, VERBS};
 use super::term::{Term, Terms};
-use crate::readers::offline::knowledge::tools::FLAGS;
 
 /// A clause, a label or an aside, without its reason.
 #[derive(Clone, Debug, Default)]
@@ -201,7 +200,8 @@ impl<'a> Cutter<'a> {
 
     /// "Never force-push, not even with `--force-with-lease`" bans that too.
     fn widen(&mut self, marker: &Term<'a>, rest: &[Term<'a>]) {
-        let is_banned_too = |term: &&Term<'_>| term.is(Span) && FLAGS.iter().any(|(flag, _)| *flag == term.text);
+        let is_banned_too =
+            |term: &&Term<'_>| term.is(Span) && !abide_judge::programs::commands_named_by(term.text).is_empty();
         let is_plain = self.part.terms.has(Never | No | Forbidden) && !self.part.terms.has(To | In | If | Without);
         if is_plain && marker.says("including even not_even") && rest.are_all(Span | With | And | Stop) {
             let ban = |flag: &Term<'a>| vec![Term::implied("never", Never), Term::implied("use", Use), *flag];

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use abide_core::build;
 use abide_core::shell::Word;
 
-use super::quoting::unescape;
-use super::syntax::{Piece, RawWord};
 use super::walker::{Context, Outcome, Walker};
+use crate::shell::limits::MAX_LENGTH;
+use crate::shell::parse::{Piece, RawWord, unescape};
 
 /// Limit (shell): Words from the braces of one word.
 const MAX_ALTERNATIVES: usize = 64;
@@ -161,7 +161,7 @@ pub(super) fn printed(args: &[Word]) -> Option<Word> {
     let text = unescape(&format.text);
     let parts: Vec<&str> = text.split("%s").collect();
     // The format is printed again for values that are left over.
-    if parts.iter().any(|part| part.contains('%')) || text.len().saturating_mul(values.len()) > super::MAX_LENGTH {
+    if parts.iter().any(|part| part.contains('%')) || text.len().saturating_mul(values.len()) > MAX_LENGTH {
         return None;
     }
     let mut output = build!(Word { dynamic: args.iter().any(|word| word.dynamic || word.is_glob) });

@@ -2,15 +2,45 @@
 
 use std::collections::HashMap;
 
+use abide_core::shell::{Activity, ShellLine, UseKind};
 use tree_sitter::Node;
 
-use super::syntax::{Outline, RawWord, Token, children};
 use super::walker::{Context, Outcome, Walker};
+use crate::shell::parse::{Outline, RawWord, Token, children, tokens};
 
 /// Limit (shell): Words of a `for` loop that is read once for each.
 const MAX_UNROLLED: usize = 8;
 
+/// Reads a shell line. `wrappers` are the user's own programs that run the rest of their arguments.
+///
+/// ```
+/// let line = abide_judge::parse_shell("cd web && sudo sh -c 'rm -rf dist'", &[]);
+///
+/// let programs: Vec<&str> = line.commands.iter().map(|command| command.program.as_str()).collect();
+/// assert_eq!(programs, ["cd", "sudo", "sh", "rm"]);
+/// assert_eq!(line.effects.files[0].path, "web/dist");
+/// ```
+pub fn parse_shell(line: &str, wrappers: &[String]) -> ShellLine {
+    let mut walker = Walker::new(line, wrappers);
+    let outcome = walker.text(line, &Context::default());
+    let mut line = walker.line;
+    for index in outcome.ensures.into_iter().filter(|_| line.unread.is_none()) {
+        line.commands[index].decides_status = true;
+    }
+    line.effects.reads_only = line.unread.is_none()
+        && !line.effects.unnamed_writes
+        && line.effects.activities.iter().all(|activity| *activity == Activity::Reads)
+        && line.effects.files.iter().all(|file| file.kind == UseKind::Read);
+    line
+}
+
 impl Walker<'_> {
+    pub fn text(&mut self, text: &str, context: &Context) -> Outcome {
+        let (tokens, problem) = tokens(text, self.depth);
+        problem.into_iter().for_each(|problem| self.give_up(problem));
+        self.script(&tokens, context)
+    }
+
     pub fn script(&mut self, tokens: &[Token], context: &Context) -> Outcome {
         if let [Token::Simple(only)] | [Token::Simple(only), Token::Mark(";")] = tokens {
             return self.nested(|walker| walker.simple(only, context));

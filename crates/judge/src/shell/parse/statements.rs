@@ -3,12 +3,11 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use abide_core::build;
 use abide_core::shell::{Role, Span};
 
-use super::quoting::Heredoc;
-use super::syntax::{Piece, RawWord, Redirect, Simple, Token};
-use super::{MAX_COMMANDS, MAX_DEPTH, MAX_LENGTH, MAX_PIECES};
+use super::lexer::{Heredoc, Lexer, ends_word, name_length};
+use super::tokens::{Piece, RawWord, Redirect, Simple, Token};
+use crate::shell::limits::MAX_COMMANDS;
 
 /// Limit (shell): Commands, operators and keywords in one line.
 const MAX_TOKENS: usize = 4 * MAX_COMMANDS;
@@ -21,16 +20,18 @@ const KEYWORDS: &[&str] = &[
     "function",
 ];
 
-pub(super) struct Lexer<'a> {
-    /// Cut short while a heredoc's body or the inside of backticks is read.
-    pub text: &'a str,
-    pub at: usize,
-    pub depth: usize,
-    pub heredocs: Vec<Heredoc<'a>>,
-    pub problem: Option<String>,
-    spans: Vec<Span>,
-    pieces: usize,
-    commands: usize,
+/// The tokens of a script that stands `depth` levels deep, and why they stop short if they do.
+pub fn tokens(text: &str, depth: usize) -> (Vec<Token<'_>>, Option<String>) {
+    let mut lexer = Lexer::new(text, depth);
+    (lexer.script(false), lexer.problem)
+}
+
+/// Cuts a line into stretches to colour. They are in order and cover all of it.
+pub fn shell_spans(line: &str) -> Vec<Span> {
+    let mut lexer = Lexer::new(line, 0);
+    lexer.script(false);
+    lexer.take(line.len() - lexer.at, Role::Plain);
+    lexer.spans
 }
 
 /// The part of one script that has been read.
@@ -43,65 +44,6 @@ struct Script<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    /// The tokens, and why they stop short if they do.
-    pub fn tokens(text: &'a str, depth: usize) -> (Vec<Token<'a>>, Option<String>) {
-        let mut lexer = Self::new(text, depth);
-        (lexer.script(false), lexer.problem)
-    }
-
-    pub fn spans(text: &'a str) -> Vec<Span> {
-        let mut lexer = Self::new(text, 0);
-        lexer.script(false);
-        lexer.take(text.len() - lexer.at, Role::Plain);
-        lexer.spans
-    }
-
-    fn new(text: &'a str, depth: usize) -> Self {
-        let problem = (text.len() > MAX_LENGTH).then(|| format!("it is longer than {} MiB", MAX_LENGTH >> 20));
-        let mut lexer =
-            Self { text, at: 0, depth, heredocs: Vec::new(), problem, spans: Vec::new(), pieces: 0, commands: 0 };
-        lexer.eat("\u{feff}", Role::Plain);
-        lexer
-    }
-
-    /// What is left to read: nothing, once there is a problem.
-    pub fn rest(&self) -> &'a str {
-        if self.problem.is_some() { "" } else { &self.text[self.at..] }
-    }
-
-    pub fn take(&mut self, length: usize, role: Role) -> &'a str {
-        let range = self.at..self.at + length;
-        self.at = range.end;
-        match self.spans.last_mut() {
-            Some(last) if last.role == role => last.range.end = range.end,
-            _ if length > 0 => self.spans.push(build!(Span { range: range.clone(), role })),
-            _ => {}
-        }
-        self.pieces += 1;
-        if self.pieces > MAX_PIECES {
-            self.fail(format!("it has more than {MAX_PIECES} parts"));
-        }
-        &self.text[range]
-    }
-
-    pub fn eat(&mut self, prefix: &str, role: Role) -> bool {
-        self.rest().starts_with(prefix) && !self.take(prefix.len(), role).is_empty()
-    }
-
-    pub fn fail(&mut self, why: impl Into<String>) {
-        self.problem.get_or_insert_with(|| why.into());
-    }
-
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
-            self.fail(format!("it nests deeper than {MAX_DEPTH} levels"));
-        }
-        let result = read(self);
-        self.depth -= 1;
-        result
-    }
-
     /// Reads to the end, or in a substitution up to its closing bracket.
     pub fn script(&mut self, in_substitution: bool) -> Vec<Token<'a>> {
         let mut script = Script::default();
@@ -329,15 +271,4 @@ impl Script<'_> {
             self.tokens.push(Token::Mark(";"));
         }
     }
-}
-
-pub(super) fn ends_word(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
-}
-
-/// The length of the variable name at the start of `text`.
-pub(super) fn name_length(text: &str) -> usize {
-    let continues =
-        |(at, byte): &(usize, u8)| byte.is_ascii_alphabetic() || *byte == b'_' || (*at > 0 && byte.is_ascii_digit());
-    text.bytes().enumerate().take_while(continues).count()
 }

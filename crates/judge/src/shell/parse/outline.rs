@@ -1,83 +1,14 @@
-//! Tokens, and the tree that tree-sitter makes of them.
+//! The tree that tree-sitter makes of a script's tokens.
 //!
-//! The grammar nests statements well, but misreads words: it ends a heredoc at any line that starts like the
-//! delimiter, misses backticks in one, hangs a redirect on the whole chain before it, and lets `&&` bind
-//! tighter than a third `|`. So it is shown an outline, in which a simple command is one letter and a pipe is `&&`.
-
-use std::cell::OnceCell;
-use std::rc::Rc;
+//! It is shown an outline of the script, in which a simple command is one letter and a pipe is `&&`. The parent module
+//! says why.
 
 use ast_grep_core::tree_sitter::LanguageExt;
 use tree_sitter::{Node, Parser, Tree};
 
-pub(super) enum Token<'a> {
-    Simple(Simple<'a>),
-    /// An operator or a keyword.
-    Mark(&'static str),
-    /// The redirects after a compound command.
-    Redirects(Vec<Redirect<'a>>),
-    /// `for NAME in WORDS`.
-    For(&'a str, Vec<RawWord<'a>>),
-    /// `case WORD in`.
-    Case(RawWord<'a>),
-    /// `a | b)`.
-    Patterns(Vec<RawWord<'a>>),
-    /// `NAME()`.
-    Function(&'a str),
-}
-
-#[derive(Default)]
-pub(super) struct Simple<'a> {
-    pub assignments: Vec<(&'a str, RawWord<'a>)>,
-    pub words: Vec<RawWord<'a>>,
-    pub redirects: Vec<Redirect<'a>>,
-}
-
-pub(super) struct Redirect<'a> {
-    pub descriptor: &'a str,
-    pub operator: &'static str,
-    /// A heredoc's body is filled in when its line ends.
-    pub target: Rc<OnceCell<RawWord<'a>>>,
-}
-
-#[derive(Default)]
-pub(super) struct RawWord<'a> {
-    pub written: &'a str,
-    pub pieces: Vec<Piece<'a>>,
-}
-
-pub(super) enum Piece<'a> {
-    Bare(&'a str),
-    Quoted(std::borrow::Cow<'a, str>),
-    Variable {
-        name: &'a str,
-        written: &'a str,
-        quoted: bool,
-    },
-    /// `$(...)`, backticks, `<(...)` or `>(...)`.
-    Substitution {
-        script: Vec<Token<'a>>,
-        written: &'a str,
-        quoted: bool,
-    },
-    /// Arithmetic, an array or `${...}` with an operator. Only the substitutions inside it matter.
-    Opaque {
-        inner: Vec<Piece<'a>>,
-        written: &'a str,
-    },
-}
-
-impl Simple<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.assignments.is_empty() && self.words.is_empty() && self.redirects.is_empty()
-    }
-}
+use super::tokens::{Redirect, Token};
 
 impl Token<'_> {
-    pub fn closes_compound(&self) -> bool {
-        matches!(self, Self::Mark(")" | "}" | "fi" | "done" | "esac"))
-    }
-
     fn outline(&self) -> &'static str {
         match self {
             Self::Simple(_) => "w",
@@ -93,7 +24,7 @@ impl Token<'_> {
 }
 
 /// One pipeline of a chain.
-pub(super) struct Link<'n> {
+pub struct Link<'n> {
     /// It follows `||`.
     pub on_failure: bool,
     pub is_negated: bool,
@@ -101,7 +32,7 @@ pub(super) struct Link<'n> {
 }
 
 /// A script's tokens, each with its place in the outline.
-pub(super) struct Outline<'t, 'a> {
+pub struct Outline<'t, 'a> {
     tokens: &'t [Token<'a>],
     starts: Vec<usize>,
     text: String,
@@ -170,6 +101,6 @@ impl<'t, 'a> Outline<'t, 'a> {
     }
 }
 
-pub(super) fn children(node: Node) -> Vec<Node> {
+pub fn children(node: Node) -> Vec<Node> {
     node.children(&mut node.walk()).collect()
 }

@@ -2,23 +2,23 @@
 
 use std::borrow::Cow;
 
-use abide_core::build;
 use abide_core::shell::{Activity, Invocation, Word};
+use abide_core::{Subject, build};
 
-use super::programs::{self, Program, Trait, Wraps};
-use super::{listed, paths};
+use super::paths;
+use crate::programs::{self, Program, Trait, Wraps, listed};
 
 /// How many short flags are read from one word, and how many folders from one command.
 const MAX_JOINED: usize = 64;
 /// How many values of unknown flags may stand before a subcommand.
 const MAX_SKIPPED: usize = 8;
 
-pub(super) struct Reading<'a> {
+pub(super) struct Arguments<'a> {
     /// The usual names of the program and its subcommands.
     pub names: Vec<&'a str>,
-    /// Their rows, outermost first.
+    /// Their entries, outermost first.
     pub levels: Vec<&'static Program>,
-    /// The innermost of those rows.
+    /// The innermost of those entries.
     pub program: &'static Program,
     pub flags: Vec<Flag<'a>>,
     pub operands: Vec<Operand<'a>>,
@@ -45,7 +45,7 @@ pub(super) struct Operand<'a> {
     pub follows: Option<usize>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Arguments<'a> {
     pub fn of(command: &'a Invocation) -> Self {
         Self::with_wrappers(command, &[])
     }
@@ -56,13 +56,14 @@ impl<'a> Reading<'a> {
             let count = wrapper.split_whitespace().count();
             (count > 0 && wrapper.split_whitespace().eq(words().take(count))).then_some(count)
         };
-        let (name, program, args) = match (wrappers.iter().filter_map(length).max(), programs::find(&command.program)) {
-            (Some(count), _) => (command.program.as_str(), &programs::USERS_WRAPPER, &command.args[count - 1..]),
-            (None, Some((name, program))) => (name, program, &command.args[..]),
-            (None, None) => (command.program.as_str(), &programs::UNKNOWN, &command.args[..]),
-        };
+        let (name, program, args) =
+            match (wrappers.iter().filter_map(length).max(), programs::described(&command.program)) {
+                (Some(count), _) => (command.program.as_str(), &programs::USERS_WRAPPER, &command.args[count - 1..]),
+                (None, Some(program)) => (program.name, program, &command.args[..]),
+                (None, None) => (command.program.as_str(), &programs::UNKNOWN, &command.args[..]),
+            };
         let (flags, operands, clauses) = Default::default();
-        let mut reading = Self {
+        let mut arguments = Self {
             names: vec![name],
             levels: vec![program],
             program,
@@ -72,8 +73,8 @@ impl<'a> Reading<'a> {
             rest: &[],
             clauses,
         };
-        reading.read(args);
-        reading
+        arguments.read(args);
+        arguments
     }
 
     fn read(&mut self, mut args: &'a [Word]) {
@@ -81,7 +82,7 @@ impl<'a> Reading<'a> {
         while let [word, tail @ ..] = args {
             let (text, before) = (word.text.as_str(), std::mem::replace(&mut args, tail));
             let takes_flags = self.separator.is_none() && !self.program.is(Trait::NoFlags);
-            if matches!(self.program.wraps, Wraps::Clauses(flags) if listed(flags, text)) {
+            if listed(self.program.clause_flags, text) {
                 let ends = |at: &usize| tail[*at].text == ";" || (tail[*at].text == "+" && before[*at].text == "{}");
                 let length = (0..tail.len()).find(ends).unwrap_or(tail.len());
                 self.push_flag(text.into(), None);
@@ -117,11 +118,11 @@ impl<'a> Reading<'a> {
         let named = self.program.subcommand(word);
         let implied =
             || self.program.subcommand(self.program.implies).filter(|_| follows.is_none() || self.operands.is_empty());
-        let Some((name, program)) = named.or_else(implied) else { return false };
+        let Some(program) = named.or_else(implied) else { return false };
         for operand in std::mem::take(&mut self.operands) {
             operand.follows.into_iter().for_each(|flag| self.flags[flag].value = Some(Cow::Borrowed(operand.word)));
         }
-        self.names.push(name);
+        self.names.push(program.name);
         self.levels.push(program);
         self.program = program;
         named.is_some()
@@ -130,11 +131,13 @@ impl<'a> Reading<'a> {
     /// Whether this operand, or with `None` some operand, is the first word of a wrapped command.
     fn starts_command(&mut self, word: Option<&str>) -> bool {
         match self.program.wraps {
-            Wraps::Nothing | Wraps::Clauses(_) => false,
+            Wraps::Nothing | Wraps::Clauses => false,
             _ if self.has(self.program.inert_flags) => false,
-            Wraps::Command { skip } => self.operands.len() >= skip || word.is_none(),
+            Wraps::CommandAfterOperand => !self.operands.is_empty() || word.is_none(),
             Wraps::AfterSeparator => self.separator.is_some() || word.is_none(),
-            Wraps::Tool => self.operands.is_empty() && word.is_some_and(programs::is_javascript_tool),
+            Wraps::Tool => {
+                self.operands.is_empty() && word.and_then(programs::find).is_some_and(|it| it.is(Trait::PackageTool))
+            }
             _ => true,
         }
     }
@@ -149,7 +152,7 @@ impl<'a> Reading<'a> {
             || single_dash
             || self.takes_value(name)
             || text[1..].bytes().all(|byte| byte.is_ascii_digit())
-            || (self.levels[0].names.is_empty() && text.len() > 4);
+            || (!self.levels[0].is_described && text.len() > 4);
         if is_whole {
             let name = if single_dash && name.starts_with("--") { &name[1..] } else { name };
             let value = attached.map(part).or_else(|| self.takes_value(name).then(&mut next).flatten());
@@ -170,27 +173,27 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// The rows whose flags count after the subcommand at `level`, innermost first.
-    fn rows_at(&self, level: usize) -> impl Iterator<Item = &'static Program> + use<'_> {
-        let outer = self.levels[..level].iter().rev().filter(|row| !row.is(Trait::OwnFlags));
+    /// The entries whose flags count after the subcommand at `level`, innermost first.
+    fn entries_at(&self, level: usize) -> impl Iterator<Item = &'static Program> + use<'_> {
+        let outer = self.levels[..level].iter().rev().filter(|entry| !entry.is(Trait::OwnFlags));
         std::iter::once(self.levels[level]).chain(outer.copied())
     }
 
-    fn rows(&self) -> impl Iterator<Item = &'static Program> + use<'_> {
-        self.rows_at(self.levels.len() - 1)
+    fn entries(&self) -> impl Iterator<Item = &'static Program> + use<'_> {
+        self.entries_at(self.levels.len() - 1)
     }
 
     fn usual(&self, flag: &str) -> Option<&'static str> {
-        self.rows().find_map(|row| row.usual(flag))
+        self.entries().find_map(|entry| entry.usual(flag))
     }
 
     fn takes_value(&self, flag: &str) -> bool {
         let usual = self.usual(flag).unwrap_or(flag);
-        self.rows().any(|row| listed(row.valued, usual))
+        self.entries().any(|entry| listed(entry.valued, usual))
     }
 
     fn may_take_value(&self, flag: &Flag) -> bool {
-        flag.value.is_none() && self.rows().all(|row| !row.spells(&flag.name))
+        flag.value.is_none() && self.entries().all(|entry| !entry.spells(&flag.name))
     }
 
     fn push_flag(&mut self, written: Cow<'a, str>, value: Option<Cow<'a, Word>>) {
@@ -227,16 +230,29 @@ impl<'a> Reading<'a> {
 
     /// The folder in which the command works, after `cd` and its own `-C`.
     pub fn folder(&self, command: &Invocation) -> String {
-        let moves = |flag: &&Flag| self.rows_at(flag.level).any(|row| listed(row.folder_flags, &flag.name));
+        let moves = |flag: &&Flag| self.entries_at(flag.level).any(|entry| listed(entry.folder_flags, &flag.name));
 
         let folders = self.flags.iter().filter(moves).filter_map(|flag| flag.value.as_ref()).take(MAX_JOINED);
         folders.fold(command.folder.clone(), |folder, next| paths::join(&folder, &next.text))
     }
 
+    /// That folder, relative to the repository if it is inside.
+    pub fn folder_in(&self, subject: &Subject, command: &Invocation) -> String {
+        let own = self.folder(command);
+        if let Some(rest) = own.strip_prefix("$(git rev-parse --show-toplevel)") {
+            return rest.trim_start_matches('/').to_owned();
+        }
+        let folder = paths::join(&subject.folder, &own);
+        match subject.root.as_deref().filter(|root| paths::is_within(&folder, root)) {
+            Some(root) => folder[root.len()..].trim_start_matches('/').to_owned(),
+            None => folder,
+        }
+    }
+
     /// Whether the command only prints its help or its version.
     pub fn only_informs(&self) -> bool {
         let is_alone = self.flags.len() == 1 && self.operands.is_empty() && self.rest.is_empty();
-        let is_reader = self.program.does == Activity::Reads && self.program.subcommands.is_empty();
+        let is_reader = self.program.does == Activity::Reads && self.program.sub.is_empty();
         self.has("--help -help")
             || (is_alone && self.has("-h") && !is_reader && !self.program.is(Trait::NoShortHelp))
             || (is_alone && self.levels.len() == 1 && self.has("--version -version"))

@@ -1,45 +1,13 @@
 //! The inside of a word: quotes, escapes, expansions and heredocs.
 
-use std::cell::OnceCell;
-use std::rc::Rc;
-
 use abide_core::shell::Role;
 
-use super::lex::{Lexer, ends_word, name_length};
-use super::syntax::{Piece, RawWord};
+use super::escapes::unescape;
+use super::lexer::{Lexer, ends_word, name_length};
+use super::tokens::{Piece, RawWord};
 
 /// How far the end of `((` is sought, in bytes.
 const MAX_ARITHMETIC: usize = 1024;
-
-/// A heredoc whose body starts on the next line.
-pub(super) struct Heredoc<'a> {
-    delimiter: String,
-    is_quoted: bool,
-    strips_tabs: bool,
-    body: Rc<OnceCell<RawWord<'a>>>,
-}
-
-impl<'a> Heredoc<'a> {
-    pub fn new(delimiter: &RawWord, strips_tabs: bool, body: Rc<OnceCell<RawWord<'a>>>) -> Self {
-        const QUOTES: [char; 3] = ['\'', '"', '\\'];
-        let written = delimiter.written;
-        Self { delimiter: written.replace(QUOTES, ""), is_quoted: written.contains(QUOTES), strips_tabs, body }
-    }
-
-    /// The lengths of the body and of the delimiter's line.
-    fn measure(&self, text: &str, in_substitution: bool) -> (usize, usize) {
-        let mut body = 0;
-        for line in text.split_inclusive('\n') {
-            let stripped = if self.strips_tabs { line.trim_start_matches('\t') } else { line };
-            match stripped.strip_prefix(&self.delimiter) {
-                Some("" | "\n" | "\r\n") => return (body, line.len()),
-                Some(after) if in_substitution && after.starts_with(')') => return (body, line.len() - after.len()),
-                _ => body += line.len(),
-            }
-        }
-        (body, 0)
-    }
-}
 
 impl<'a> Lexer<'a> {
     pub fn word(&mut self, role: Role) -> RawWord<'a> {
@@ -232,35 +200,4 @@ fn find_unescaped(text: &str, wanted: u8) -> Option<usize> {
         escaped = byte == b'\\' && !escaped;
         found
     })
-}
-
-/// Resolves backslash escapes, as `$'...'` and `printf` do.
-pub(super) fn unescape(mut text: &str) -> String {
-    const NAMES: &[u8] = b"abeEfnrtv\\'\"?";
-    const VALUES: &[u8] = b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\'\"?";
-    let mut bytes = Vec::with_capacity(text.len());
-    while let Some((before, after)) = text.split_once('\\') {
-        bytes.extend(before.bytes());
-        let letter = after.bytes().next().unwrap_or_default();
-        let (skip, most, radix) = match letter {
-            b'x' => (1, 2, 16),
-            b'u' => (1, 4, 16),
-            b'U' => (1, 8, 16),
-            _ => (0, 3, 8),
-        };
-        let end = skip + after[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        let (value, length) =
-            match (NAMES.iter().position(|name| *name == letter), u32::from_str_radix(&after[skip..end], radix)) {
-                (Some(index), _) => (vec![VALUES[index]], 1),
-                (_, Ok(code)) if most < 4 => (vec![code as u8], end),
-                (_, Ok(code)) => {
-                    (char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).to_string().into_bytes(), end)
-                }
-                _ => (vec![b'\\'], 0),
-            };
-        bytes.extend(value);
-        text = &after[length..];
-    }
-    bytes.extend(text.bytes());
-    String::from_utf8_lossy(&bytes).into_owned()
 }

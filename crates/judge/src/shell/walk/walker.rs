@@ -1,19 +1,18 @@
-//! The state of one line's reading, and the limits on it.
+//! The state of one line's walk, and the limits on it.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use abide_core::build;
-use abide_core::shell::{Activity, ShellLine, UseKind, Word};
+use abide_core::shell::{ShellLine, Word};
 
-use super::lex::Lexer;
-use super::{MAX_DEPTH, MAX_EXPANDED};
+use crate::shell::limits::{MAX_DEPTH, MAX_EXPANDED};
 
 pub(super) struct Walker<'a> {
     pub line: ShellLine,
     pub wrappers: &'a [String],
     pub shell: Shell,
-    depth: usize,
+    pub depth: usize,
     expanded: usize,
 }
 
@@ -66,19 +65,9 @@ pub(super) struct Outcome {
 }
 
 impl<'a> Walker<'a> {
-    pub fn read(text: &str, wrappers: &'a [String]) -> ShellLine {
+    pub fn new(text: &str, wrappers: &'a [String]) -> Self {
         let line = build!(ShellLine { text: text.to_owned() });
-        let mut walker = Self { line, wrappers, shell: Shell::default(), depth: 0, expanded: 0 };
-        let outcome = walker.text(text, &Context::default());
-        let mut line = walker.line;
-        for index in outcome.ensures.into_iter().filter(|_| line.unread.is_none()) {
-            line.commands[index].decides_status = true;
-        }
-        line.effects.reads_only = line.unread.is_none()
-            && !line.effects.unnamed_writes
-            && line.effects.activities.iter().all(|activity| *activity == Activity::Reads)
-            && line.effects.files.iter().all(|file| file.kind == UseKind::Read);
-        line
+        Self { line, wrappers, shell: Shell::default(), depth: 0, expanded: 0 }
     }
 
     pub fn give_up(&mut self, why: impl Into<String>) {
@@ -114,11 +103,5 @@ impl<'a> Walker<'a> {
         let Outcome { ensures, fails, output, .. } = walk(self);
         self.shell = outer;
         Outcome { ensures, fails, output, ..Outcome::default() }
-    }
-
-    pub fn text(&mut self, text: &str, context: &Context) -> Outcome {
-        let (tokens, problem) = Lexer::tokens(text, self.depth);
-        problem.into_iter().for_each(|problem| self.give_up(problem));
-        self.script(&tokens, context)
     }
 }

@@ -6,11 +6,12 @@ use abide_core::build;
 use abide_core::shell::{FileUse, Invocation, UseKind, Word};
 
 use super::expand::{echoed, printed};
-use super::lex::name_length;
-use super::reading::Reading;
-use super::syntax::{Redirect, Simple};
 use super::walker::{Context, Outcome, Walker};
-use super::{MAX_COMMANDS, effects, fits_any, paths};
+use crate::programs::fits_any;
+use crate::shell::arguments::Arguments;
+use crate::shell::limits::MAX_COMMANDS;
+use crate::shell::parse::{Redirect, Simple, name_length};
+use crate::shell::{effects, paths};
 
 /// Variables that are usually exported already, and that decide which code a program runs.
 const STEERING: &str = "PATH HOME ENV SHELL CDPATH PS4 PROMPT_COMMAND BASH* LD_* DYLD_* GIT_* XDG_* LESS* *PAGER \
@@ -139,12 +140,12 @@ impl Walker<'_> {
             after: context.after.clone(),
             background: context.background,
         });
-        let reading = Reading::with_wrappers(&command, self.wrappers);
-        effects::record(&mut self.line.effects, &command, &reading);
+        let arguments = Arguments::with_wrappers(&command, self.wrappers);
+        effects::record(&mut self.line.effects, &command, &arguments);
         self.line.commands.push(Invocation::default());
         let mut outcome = match self.builtin(&command, context) {
             Some(outcome) => outcome,
-            None => self.nested(|walker| walker.start_wrapped(index, &command, &reading, context)),
+            None => self.nested(|walker| walker.start_wrapped(index, &command, &arguments, context)),
         };
         outcome.ensures.push(index);
         self.line.commands[index] = command;

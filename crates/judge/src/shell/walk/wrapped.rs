@@ -7,10 +7,10 @@ use abide_core::shell::{Activity, Invocation, Word};
 
 use super::command::assignment;
 use super::expand::joined;
-use super::programs::{Trait, Wraps};
-use super::reading::Reading;
 use super::walker::{Context, Outcome, Shell, Walker};
-use super::{listed, paths};
+use crate::programs::{self, Prints, Trait, Wraps};
+use crate::shell::arguments::Arguments;
+use crate::shell::{effects, paths};
 
 /// `xargs` is taken to pass on at most this much known input, in bytes.
 const MAX_INPUT: usize = 4096;
@@ -20,22 +20,22 @@ impl Walker<'_> {
         &mut self,
         index: usize,
         command: &Invocation,
-        reading: &Reading,
+        arguments: &Arguments,
         context: &Context,
     ) -> Outcome {
-        let program = reading.program;
-        if (program.wraps == Wraps::Nothing && program.line_flags.is_empty()) || reading.has(program.inert_flags) {
+        let program = arguments.program;
+        if (program.wraps == Wraps::Nothing && program.line_flags.is_empty()) || arguments.has(program.inert_flags) {
             return Outcome::default();
         }
         let mut context = Context { wrapper: Some(index), ..context.clone() };
         context.background |= program.is(Trait::Detaches);
-        let start = |walker: &mut Self| walker.start(index, command, reading, &context);
+        let start = |walker: &mut Self| walker.start(index, command, arguments, &context);
         let mut outcome = if program.is(Trait::Builtin) {
             start(self)
         } else {
             self.subshell(|walker| {
                 walker.shell = Shell {
-                    folder: reading.folder(command).into(),
+                    folder: arguments.folder(command).into(),
                     exported: Rc::new(command.assignments.clone()),
                     ..Shell::default()
                 };
@@ -48,22 +48,22 @@ impl Walker<'_> {
         outcome
     }
 
-    fn start(&mut self, index: usize, command: &Invocation, reading: &Reading, context: &Context) -> Outcome {
-        let (program, rest) = (reading.program, reading.rest);
-        if let Some(line) = reading.values(program.line_flags).next() {
+    fn start(&mut self, index: usize, command: &Invocation, arguments: &Arguments, context: &Context) -> Outcome {
+        let (program, rest) = (arguments.program, arguments.rest);
+        if let Some(line) = arguments.values(program.line_flags).next() {
             return self.run_line(index, &line, context);
         }
         match program.wraps {
-            Wraps::Command { .. } | Wraps::AfterSeparator | Wraps::Script | Wraps::Tool => {
-                self.run_rest(command, reading, context)
+            Wraps::Command | Wraps::CommandAfterOperand | Wraps::AfterSeparator | Wraps::Script | Wraps::Tool => {
+                self.run_rest(command, arguments, context)
             }
             Wraps::Line if !rest.is_empty() => self.run_line(index, &joined(rest), context),
             Wraps::FirstLine if !rest.is_empty() => self.run_line(index, &rest[0], context),
             Wraps::Shell => {
                 self.set_options(&command.args[..command.args.len() - rest.len()]);
-                let reads_stdin = rest.first().is_none_or(|first| paths::is_stream(&first.text)) || reading.has("-s");
+                let reads_stdin = rest.first().is_none_or(|first| paths::is_stream(&first.text)) || arguments.has("-s");
                 match (rest.first(), &command.stdin) {
-                    (Some(line), _) if reading.has("-c") => self.run_line(index, line, context),
+                    (Some(line), _) if arguments.has("-c") => self.run_line(index, line, context),
                     (_, Some(line)) if reads_stdin => {
                         self.run_line(index, line, &Context { stdin: None, ..context.clone() })
                     }
@@ -71,8 +71,8 @@ impl Walker<'_> {
                     _ => self.run_script(index, rest, context),
                 }
             }
-            Wraps::Clauses(_) => {
-                for clause in &reading.clauses {
+            Wraps::Clauses => {
+                for clause in &arguments.clauses {
                     let found = clause.iter().cloned().map(|word| with_placeholder(word, "{}"));
                     let unnamed = clause.iter().all(|word| !word.text.contains("{}")).then(|| input("{}"));
                     self.run(found.chain(unnamed).collect(), Vec::new(), context);
@@ -94,7 +94,7 @@ impl Walker<'_> {
 
     /// A script file, which the line may have written itself.
     fn run_script(&mut self, index: usize, words: &[Word], context: &Context) -> Outcome {
-        let written = super::effects::text_of(&self.line.effects, &self.shell.folder, &words[0]).cloned();
+        let written = effects::text_of(&self.line.effects, &self.shell.folder, &words[0]).cloned();
         let outcome = self.run(words.to_vec(), Vec::new(), context);
         if let Some(text) = written {
             self.run_line(index, &text, context);
@@ -102,20 +102,20 @@ impl Walker<'_> {
         outcome
     }
 
-    fn run_rest(&mut self, command: &Invocation, reading: &Reading, context: &Context) -> Outcome {
-        let assignments: Vec<_> = reading.rest.iter().map_while(assignment).collect();
-        let mut words = reading.rest[assignments.len()..].to_vec();
+    fn run_rest(&mut self, command: &Invocation, arguments: &Arguments, context: &Context) -> Outcome {
+        let assignments: Vec<_> = arguments.rest.iter().map_while(assignment).collect();
+        let mut words = arguments.rest[assignments.len()..].to_vec();
         let Some(first) = words.first_mut() else { return Outcome::default() };
-        if reading.program.is(Trait::Packages)
+        if arguments.program.is(Trait::Packages)
             && let Some((version, _)) = first.text.match_indices(['@', '=']).find(|(at, _)| *at > 0)
         {
             first.text.truncate(version);
         }
-        if !reading.program.is(Trait::PassesInput) {
+        if !arguments.program.is(Trait::PassesInput) {
             return self.run(words, assignments, context);
         }
         let known = command.stdin.as_ref().filter(|input| !input.dynamic && input.text.len() <= MAX_INPUT);
-        match (reading.values("-I --replace").next(), known) {
+        match (arguments.values("-I --replace").next(), known) {
             (Some(mark), _) => words = words.into_iter().map(|word| with_placeholder(word, &mark.text)).collect(),
             (None, Some(known)) => words.extend(known.text.split_whitespace().map(Word::literal)),
             (None, None) if self.is_fed_paths(command) => words.push(input("{}")),
@@ -126,10 +126,8 @@ impl Walker<'_> {
     }
 
     fn is_fed_paths(&self, command: &Invocation) -> bool {
-        command
-            .fed_by
-            .first()
-            .is_some_and(|source| listed("find fd ls git grep rg", &self.line.commands[*source].program))
+        let source = command.fed_by.first().map(|source| programs::prints(&self.line.commands[*source].program));
+        matches!(source, Some(Prints::Paths | Prints::Findings))
     }
 }
 

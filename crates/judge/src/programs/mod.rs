@@ -1,0 +1,29 @@
+//! What is known of command-line programs: one table, which the build makes from the files in `programs/`.
+//!
+//! ```
+//! use abide_judge::programs::{self, Job, Naming};
+//!
+//! assert_eq!(programs::naming("pnpm"), Some(Naming::Unmistakable));
+//! assert_eq!(programs::naming("make"), Some(Naming::English));
+//! assert!(Job::Lint.is_done_by("cargo clippy --all-targets"));
+//! ```
+
+mod entry;
+mod jobs;
+mod lookup;
+mod prose;
+mod table;
+mod words;
+
+pub(crate) use entry::{Files, Makes, Prints, Program, Tests, Trait, When, Wraps};
+pub use entry::{Job, Naming};
+pub use jobs::{is_meant_to_write, may_rewrite_sources};
+pub(crate) use lookup::{UNKNOWN, USERS_WRAPPER, described, find, prints};
+pub use lookup::{changes_folder, is_shell, knows_program, passes_text_on, script_commands};
+pub use prose::{
+    commands_named_by, is_versatile, naming, purpose, queries, rival_commands, runners, test_commands, verb_takers,
+};
+pub(crate) use table::{
+    ERROR, FAILED, FINISHED, IDLE_FLAGS, LAUNCHERS, MISSING, NEVER_FLAGS, NO_TESTS, PASSED, PASSED_TITLE, TESTS_PASSED,
+};
+pub(crate) use words::{fits_any, listed, wildcard};

@@ -1,0 +1,10 @@
+//! The generated tables: `PROGRAMS` in the order of the files, the sorted index `NAMES`, `TASKS`, and one list for each
+//! key whose values hold for all programs.
+
+use abide_core::shell::Activity;
+
+use super::entry::{
+    Beyond, Files, Job, Makes, Naming, Prints, Program, Prose, Rewrites, Scripts, Task, Tests, Trait, When, Wraps,
+};
+
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));

@@ -1,0 +1,111 @@
+//! The place up to which a text has been read, and the limits on it. `statements` and `words` move it on.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use abide_core::build;
+use abide_core::shell::{Role, Span};
+
+use super::tokens::RawWord;
+use crate::shell::limits::{MAX_DEPTH, MAX_LENGTH, MAX_PIECES};
+
+pub(super) struct Lexer<'a> {
+    /// Cut short while a heredoc's body or the inside of backticks is read.
+    pub text: &'a str,
+    pub at: usize,
+    pub depth: usize,
+    pub heredocs: Vec<Heredoc<'a>>,
+    pub problem: Option<String>,
+    pub spans: Vec<Span>,
+    pieces: usize,
+    pub commands: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, depth: usize) -> Self {
+        let problem = (text.len() > MAX_LENGTH).then(|| format!("it is longer than {} MiB", MAX_LENGTH >> 20));
+        let mut lexer =
+            Self { text, at: 0, depth, heredocs: Vec::new(), problem, spans: Vec::new(), pieces: 0, commands: 0 };
+        lexer.eat("\u{feff}", Role::Plain);
+        lexer
+    }
+
+    /// What is left to read: nothing, once there is a problem.
+    pub fn rest(&self) -> &'a str {
+        if self.problem.is_some() { "" } else { &self.text[self.at..] }
+    }
+
+    pub fn take(&mut self, length: usize, role: Role) -> &'a str {
+        let range = self.at..self.at + length;
+        self.at = range.end;
+        match self.spans.last_mut() {
+            Some(last) if last.role == role => last.range.end = range.end,
+            _ if length > 0 => self.spans.push(build!(Span { range: range.clone(), role })),
+            _ => {}
+        }
+        self.pieces += 1;
+        if self.pieces > MAX_PIECES {
+            self.fail(format!("it has more than {MAX_PIECES} parts"));
+        }
+        &self.text[range]
+    }
+
+    pub fn eat(&mut self, prefix: &str, role: Role) -> bool {
+        self.rest().starts_with(prefix) && !self.take(prefix.len(), role).is_empty()
+    }
+
+    pub fn fail(&mut self, why: impl Into<String>) {
+        self.problem.get_or_insert_with(|| why.into());
+    }
+
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            self.fail(format!("it nests deeper than {MAX_DEPTH} levels"));
+        }
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+}
+
+/// A heredoc whose body starts on the next line.
+pub(super) struct Heredoc<'a> {
+    delimiter: String,
+    pub is_quoted: bool,
+    strips_tabs: bool,
+    pub body: Rc<OnceCell<RawWord<'a>>>,
+}
+
+impl<'a> Heredoc<'a> {
+    pub fn new(delimiter: &RawWord, strips_tabs: bool, body: Rc<OnceCell<RawWord<'a>>>) -> Self {
+        const QUOTES: [char; 3] = ['\'', '"', '\\'];
+        let written = delimiter.written;
+        Self { delimiter: written.replace(QUOTES, ""), is_quoted: written.contains(QUOTES), strips_tabs, body }
+    }
+
+    /// The lengths of the body and of the delimiter's line.
+    pub fn measure(&self, text: &str, in_substitution: bool) -> (usize, usize) {
+        let mut body = 0;
+        for line in text.split_inclusive('\n') {
+            let stripped = if self.strips_tabs { line.trim_start_matches('\t') } else { line };
+            match stripped.strip_prefix(&self.delimiter) {
+                Some("" | "\n" | "\r\n") => return (body, line.len()),
+                Some(after) if in_substitution && after.starts_with(')') => return (body, line.len() - after.len()),
+                _ => body += line.len(),
+            }
+        }
+        (body, 0)
+    }
+}
+
+pub(super) fn ends_word(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
+}
+
+/// The length of the variable name at the start of `text`.
+pub fn name_length(text: &str) -> usize {
+    let continues =
+        |(at, byte): &(usize, u8)| byte.is_ascii_alphabetic() || *byte == b'_' || (*at > 0 && byte.is_ascii_digit());
+    text.bytes().enumerate().take_while(continues).count()
+}
