@@ -12,6 +12,12 @@ const FOLDER: &str = "programs";
 
 fn main() -> io::Result<ExitCode> {
     writeln!(io::stdout(), "cargo::rerun-if-changed={FOLDER}")?;
+    // With this, no list of grammars has to repeat the features.
+    writeln!(
+        io::stdout(),
+        "cargo::rustc-env=ABIDE_JUDGE_FEATURES={}",
+        env::var("CARGO_CFG_FEATURE").unwrap_or_default()
+    )?;
     let Err(error) = write_tables() else { return Ok(ExitCode::SUCCESS) };
     writeln!(io::stderr(), "{error}")?;
     Ok(ExitCode::FAILURE)

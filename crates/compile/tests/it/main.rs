@@ -1,6 +1,7 @@
 //! The compiler, through its public functions.
 
 mod documents;
+mod languages;
 mod model;
 mod properties;
 mod recompiling;

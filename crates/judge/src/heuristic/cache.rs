@@ -1,12 +1,12 @@
 //! Compiled patterns, kept so that a run over many files compiles each once.
 
 use std::collections::HashMap;
+use std::error::Error;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use abide_core::check::Structure;
-use ast_grep_config::RuleCore;
+use ast_grep_config::{DeserializeEnv, RuleCore, SerializableRuleCore};
 
-use super::code;
 use super::pattern::Pattern;
 use crate::syntax::Grammar;
 
@@ -30,7 +30,7 @@ impl Cache {
     pub(super) fn structure(&self, structure: &Structure, grammar: Grammar) -> Result<Arc<RuleCore>, String> {
         let constraints = structure.constraints.as_ref().unwrap_or_default();
         let key = format!("{} {} {constraints}", grammar.dialect, structure.rule);
-        fetch(&self.structures, &key, || code::compile(structure, grammar))
+        fetch(&self.structures, &key, || compile(structure, grammar))
     }
 }
 
@@ -43,4 +43,16 @@ fn fetch<T>(shelf: &Shelf<T>, key: &str, compile: impl FnOnce() -> Result<T, Str
         shelf.clear();
     }
     shelf.entry(key.to_owned()).or_insert(compile().map(Arc::new)).clone()
+}
+
+/// Compiles an ast-grep rule. The error is for whoever wrote it.
+fn compile(structure: &Structure, grammar: Grammar) -> Result<RuleCore, String> {
+    let describe = |error: &(dyn Error + 'static)| {
+        let causes = std::iter::successors(Some(error), |error| (*error).source());
+        let causes: Vec<String> = causes.map(|cause| cause.to_string().trim_end_matches('.').to_owned()).collect();
+        format!("structure {} is not valid for {:?}: {}", structure.rule, grammar.language, causes.join(": "))
+    };
+    let written = serde_json::json!({ "rule": structure.rule, "constraints": structure.constraints });
+    let core: SerializableRuleCore = serde_json::from_value(written).map_err(|error| describe(&error))?;
+    core.get_matcher(DeserializeEnv::new(grammar.dialect)).map_err(|error| describe(&error))
 }

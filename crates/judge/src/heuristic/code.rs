@@ -1,20 +1,20 @@
 //! The `code` check: calls, names and ast-grep rules.
 
-use std::error::Error;
 use std::sync::Arc;
 
 use abide_core::Language;
 use abide_core::check::{CodeCheck, Structure};
-use ast_grep_config::{DeserializeEnv, RuleCore, SerializableRuleCore};
+use abide_core::language::Names;
+use ast_grep_config::RuleCore;
 
-use super::Cache;
+use super::cache::Cache;
 use super::pairing::Spot;
 use super::side::Side;
 use crate::syntax::{Grammar, Mention, Survey, Wanted, is_word_char};
 
 /// A `code` check, for one file.
 pub(super) struct CodeSearch<'a> {
-    language: Language,
+    names: &'static Names,
     targets: Vec<Target<'a>>,
     structures: Vec<&'a Structure>,
     compiled: Vec<Arc<RuleCore>>,
@@ -29,7 +29,7 @@ impl<'a> CodeSearch<'a> {
             if check.languages.is_empty() || fits(&check.languages) { Target::all(check)? } else { Vec::new() };
         let structures: Vec<_> = check.structures.iter().filter(|structure| fits(&structure.languages)).collect();
         let applies = !targets.is_empty() || !structures.is_empty();
-        Ok(applies.then_some(Self { language, targets, structures, compiled: Vec::new() }))
+        Ok(applies.then_some(Self { names: &language.facts().names, targets, structures, compiled: Vec::new() }))
     }
 
     pub fn could_match(&self, side: &Side) -> bool {
@@ -71,7 +71,7 @@ impl<'a> CodeSearch<'a> {
                 true => survey.mentions.of_members(target.word()),
                 false => survey.mentions.of_word(target.word()),
             };
-            for mention in mentions.iter().filter(|mention| target.matches(mention, survey, self.language)) {
+            for mention in mentions.iter().filter(|mention| target.matches(mention, survey, self.names)) {
                 let shown = target.path.len() + usize::from(target.any_member);
                 spots.push(Spot::from(mention.starts[mention.starts.len().saturating_sub(shown)]..mention.end));
             }
@@ -95,7 +95,7 @@ fn has_words(text: &str, structure: &Structure) -> bool {
 pub(super) struct Target<'a> {
     /// Never empty.
     path: Vec<&'a str>,
-    /// `.unwrap`
+    /// `.unwrap` or `->save`
     on_anything: bool,
     /// `console.*`
     any_member: bool,
@@ -121,7 +121,7 @@ impl<'a> Target<'a> {
                  to match arguments or other syntax, use `structures`"
             ));
         }
-        let (on_anything, bang) = (spelled.starts_with('.'), spelled.ends_with('!'));
+        let (on_anything, bang) = (spelled.starts_with('.') || spelled.starts_with("->"), spelled.ends_with('!'));
         Ok(Self { path, on_anything, any_member, bang, must_be_called })
     }
 
@@ -130,7 +130,7 @@ impl<'a> Target<'a> {
         self.path[self.path.len() - 1]
     }
 
-    fn matches(&self, mention: &Mention, survey: &Survey, language: Language) -> bool {
+    fn matches(&self, mention: &Mention, survey: &Survey, names: &Names) -> bool {
         if (self.must_be_called && !mention.is_called) || (!self.any_member && self.bang != mention.bang) {
             return false;
         }
@@ -141,34 +141,32 @@ impl<'a> Target<'a> {
         if mention.has_receiver {
             return false;
         }
-        let names = |prefix: &str, rest: &[&str]| {
-            self.is_named_by(&segments(prefix).chain(rest.iter().copied()).collect::<Vec<_>>(), language)
+        let is_named = |prefix: &str, rest: &[&str]| {
+            self.is_named_by(&segments(prefix).chain(rest.iter().copied()).collect::<Vec<_>>(), names)
         };
-        if self.is_named_by(written, language) {
+        if self.is_named_by(written, names) {
             return true;
         }
         match survey.imports.bindings.get(written[0]) {
-            Some(bound) => names(bound, &written[1..]),
+            Some(bound) => is_named(bound, &written[1..]),
             // `process::exit` is `std::process::exit` unless an import says otherwise.
-            None if written.len() > 1 && self.path.ends_with(written) => has_namespaces(language),
-            None => survey.imports.opened.iter().take(MAX_OPENED).any(|module| names(module, written)),
+            None if written.len() > 1 && self.path.ends_with(written) => names.namespaces,
+            None => survey.imports.opened.iter().take(MAX_OPENED).any(|module| is_named(module, written)),
         }
     }
 
     /// Whether `written` is the target, perhaps with qualifiers that do not make it something else.
-    fn is_named_by(&self, written: &[&str], language: Language) -> bool {
+    fn is_named_by(&self, written: &[&str], names: &Names) -> bool {
         let is_qualified = self.path.len() + usize::from(self.any_member) > 1;
         let Some(qualifiers) = written.strip_suffix(self.path.as_slice()) else { return false };
-        match (language, qualifiers) {
-            (_, []) => true,
-            (Language::JavaScript | Language::TypeScript, ["window" | "globalThis" | "global"]) => true,
-            (Language::Python, [module]) if is_qualified => *module == self.path[0],
-            (Language::Python, ["builtins"]) | (Language::Ruby, ["Kernel"]) => true,
-            (Language::Cpp, ["std"]) => true,
-            (Language::Rust, _) if self.bang => true,
-            (Language::Rust, ["std" | "core" | "alloc", ..]) if !self.must_be_called => true,
+        match qualifiers {
+            [] => true,
+            [module] if is_qualified && names.repeats_module => *module == self.path[0],
+            [object] if names.global_objects.contains(object) => true,
+            _ if self.bang && names.macros => true,
+            [root, ..] if !self.must_be_called && names.standard_roots.contains(root) => true,
             // Elsewhere a qualifier makes it another object: `np.random.choice`, `server.log.Fatal`.
-            _ => is_qualified && has_namespaces(language),
+            _ => is_qualified && names.namespaces,
         }
     }
 }
@@ -176,12 +174,8 @@ impl<'a> Target<'a> {
 /// Limit (files): Wildcard imports tried for a name.
 const MAX_OPENED: usize = 64;
 
-fn has_namespaces(language: Language) -> bool {
-    matches!(language, Language::Rust | Language::Cpp | Language::Java | Language::CSharp)
-}
-
 fn segments(path: &str) -> impl Iterator<Item = &str> {
-    let parts = path.split(['.', ':', '>']).map(|part| part.trim_start_matches('@').trim_end_matches('-'));
+    let parts = path.split(['.', ':', '>', '\\']).map(|part| part.trim_start_matches('@').trim_end_matches('-'));
     parts.filter(|part| !part.is_empty())
 }
 
@@ -191,16 +185,4 @@ pub(super) fn has_word(text: &str, word: &str) -> bool {
     text.contains(word)
         && (text.match_indices(word))
             .any(|(at, _)| !text[..at].ends_with(is_inner) && !text[at + word.len()..].starts_with(is_inner))
-}
-
-/// Compiles an ast-grep rule. The error is for whoever wrote it.
-pub(super) fn compile(structure: &Structure, grammar: Grammar) -> Result<RuleCore, String> {
-    let describe = |error: &(dyn Error + 'static)| {
-        let causes = std::iter::successors(Some(error), |error| (*error).source());
-        let causes: Vec<String> = causes.map(|cause| cause.to_string().trim_end_matches('.').to_owned()).collect();
-        format!("structure {} is not valid for {:?}: {}", structure.rule, grammar.language, causes.join(": "))
-    };
-    let written = serde_json::json!({ "rule": structure.rule, "constraints": structure.constraints });
-    let core: SerializableRuleCore = serde_json::from_value(written).map_err(|error| describe(&error))?;
-    core.get_matcher(DeserializeEnv::new(grammar.dialect)).map_err(|error| describe(&error))
 }

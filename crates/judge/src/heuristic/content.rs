@@ -1,18 +1,19 @@
 //! The checks on what is inside one changed file.
 
-use std::ops::Range;
 use std::time::Instant;
 
 use abide_core::check::{Measure, Mode};
 use abide_core::text::shorten;
 use abide_core::{Change, Check, Language, Rule, TestCode, Verdict};
 
+use super::cache::Cache;
 use super::code::CodeSearch;
-use super::import::{self, ImportSearch};
+use super::dependencies;
+use super::finding::{Finding, MAX_EXCERPT_CHARS, broken_in, located};
+use super::import::ImportSearch;
 use super::pairing::{Hit, unpaired};
 use super::search::{Scanner, Search, Sought};
 use super::side::Side;
-use super::{Cache, Finding, broken_in};
 use crate::syntax::OUT_OF_TIME;
 
 /// Limit (files): A text that is searched, such as one handed to the library.
@@ -20,9 +21,6 @@ const MAX_FILE_BYTES: usize = 32 << 20;
 
 /// Limit (files): Lines that one rule reports in one file.
 const MAX_VERDICTS: usize = 10_000;
-
-/// A longer line is cut in a verdict.
-const MAX_EXCERPT_CHARS: usize = 400;
 
 /// How generators sign their files.
 const GENERATED: &[&str] =
@@ -58,7 +56,7 @@ pub(super) fn decide(cache: &Cache, change: &Change, rules: &[&Rule], deadline: 
     for (place, finding) in places.into_iter().zip(file.run(&searches, deadline)) {
         findings[place] = finding;
     }
-    import::add_dependencies(change, &file.new, rules, &mut findings);
+    dependencies::add_to(change, &file.new, rules, &mut findings);
     findings
 }
 
@@ -181,21 +179,4 @@ impl<'a> File<'a> {
 fn first_changed(side: &Side, hit: &Hit) -> usize {
     let hunk = hit.hunk.map(|hunk| &side.hunks[hunk]).filter(|hunk| !hunk.is_empty());
     hunk.map_or(hit.lines.start, |hunk| hunk.start.max(hit.lines.start))
-}
-
-/// `verdict`, pointing at the part of `line` that lies in `bytes`.
-pub(super) fn located(mut verdict: Verdict, side: &Side, line: usize, bytes: &Range<usize>) -> Verdict {
-    let (text, line_start) = (side.line(line), side.start_of(line));
-    let within = |at: usize| text.floor_char_boundary(at.saturating_sub(line_start));
-    let start = if bytes.start < line_start { text.len() - text.trim_start().len() } else { within(bytes.start) };
-    let column = text[..start].chars().count() + 1;
-    verdict.line = Some(line + 1);
-    verdict.column = Some(column);
-    verdict.end_column = Some(column + text[start..within(bytes.end).max(start)].chars().count());
-    verdict.excerpt = Some(if column < MAX_EXCERPT_CHARS {
-        shorten(text, MAX_EXCERPT_CHARS).into()
-    } else {
-        format!("…{}", shorten(&text[start..], MAX_EXCERPT_CHARS))
-    });
-    verdict
 }

@@ -3,7 +3,8 @@
 use abide_core::check::{PathCheck, TogetherCheck};
 use abide_core::{Access, Globs, Moment, Rule, Subject, Touch};
 
-use super::{Cache, Finding, broken_in};
+use super::cache::Cache;
+use super::finding::{Finding, broken_in};
 
 /// All that `subject` does to files.
 pub(super) fn touches_of(subject: &Subject) -> Vec<Touch> {

@@ -47,7 +47,8 @@ impl Search<'_> {
 
     /// Which of the test items inside the file count, if that makes a difference.
     pub fn tests_inside(&self, path: &str) -> Option<TestCode> {
-        self.rule.tests.filter(|_| Language::Rust.owns(path) && !is_test_path(path))
+        let holds_own_tests = || Language::of(path).is_some_and(|language| language.facts().tests.by_attribute);
+        self.rule.tests.filter(|_| holds_own_tests() && !is_test_path(path))
     }
 
     fn reads_whole_file(&self) -> bool {

@@ -6,8 +6,9 @@ use abide_core::check::{CodeCheck, ImportCheck, Structure};
 use abide_core::{Access, Band, Change, Check, Example, Language, Moment, Rule, Subject, Touch, build};
 use serde_json::Value;
 
+use super::cache::Cache;
 use super::code::Target;
-use super::{Cache, decide, is_about_files};
+use super::decide::{decide, is_about_files};
 use crate::syntax::Grammar;
 
 /// Limit (time): One example in `abide rubric validate`. The example then fails.

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use abide_core::Language;
+use abide_core::language::{self, Reader, Statement};
 use tree_sitter::Node;
 
-use super::{is_word_char, parts_of, text_of};
+use super::nodes::{is_word_char, leaves_of, parts_of, text_of};
 
 /// A longer path is cut here, which keeps nested `use` lists linear.
 const MAX_PATH_BYTES: usize = 512;
@@ -35,44 +35,35 @@ pub(crate) struct Imports {
 }
 
 impl Imports {
-    pub(super) fn read(&mut self, node: Node, kind: &str, source: &str, language: Language) {
-        use Language::{C, CSharp, Cpp, Go, Java, JavaScript, Python, Ruby, Rust, Shell, TypeScript};
+    pub(super) fn read(&mut self, node: Node, kind: &str, source: &str, facts: &language::Imports) {
+        let Some(statement) = facts.statement.iter().find(|statement| statement.kinds.contains(&kind)) else { return };
         let field = |name| node.child_by_field_name(name);
-        match (language, kind) {
-            (JavaScript | TypeScript, "import_statement" | "export_statement" | "import_require_clause") => {
+        match statement.read {
+            Reader::Field => self.add_quoted(field(statement.field), source),
+            Reader::Call => self.read_call(node, source, statement),
+            Reader::Operand => self.read_operand(node, source, statement),
+            Reader::Paths => self.read_paths(node, source, statement, facts.separator),
+            Reader::Using => self.read_using(node, source, statement),
+            Reader::Submodule => {
+                let name = field("name").map_or("", |name| text_of(name, source));
+                self.bind(name, &format!("self{}{name}", facts.separator));
+            }
+            Reader::Ecmascript => {
                 self.add_quoted(field("source"), source);
                 self.bind_script(node, source);
             }
-            (JavaScript | TypeScript | Python | Ruby | Shell, "call_expression" | "call" | "command") => {
-                self.read_call(node, source, language);
-            }
-            (JavaScript | TypeScript, "lexical_declaration" | "variable_declaration") => {
-                parts_of(node).into_iter().for_each(|declarator| self.bind_required(declarator, source));
-            }
-            (Python, "import_statement" | "import_from_statement") => self.read_python(node, source),
-            (Rust, "use_declaration") => self.read_use(node, source),
-            (Rust, "extern_crate_declaration") => self.add_quoted(field("name"), source),
-            (Rust, "mod_item") => {
-                let name = field("name").map_or("", |name| text_of(name, source));
-                self.bindings.insert(name.into(), format!("self::{name}"));
-            }
-            (Go, "import_spec") => self.add_quoted(field("path"), source),
-            (Go, "import_declaration") => self.bind_go(node, source),
-            (C | Cpp, "preproc_include") => self.add_quoted(field("path"), source),
-            (Java, "import_declaration") | (CSharp, "using_directive") | (Cpp, "using_declaration") => {
-                self.read_using(node, source, language);
-            }
-            _ => {}
+            Reader::Commonjs => parts_of(node).into_iter().for_each(|it| self.bind_required(it, source)),
+            Reader::Go => self.bind_go(node, source),
+            Reader::Python => self.read_python(node, source),
         }
     }
 
     /// Reads a path such as `anyhow::Result` or `java.util.Date` that starts at `token`.
-    pub(super) fn read_qualified(&mut self, token: Range<usize>, source: &str, language: Language) {
-        let separator = match language {
-            Language::Rust => "::",
-            Language::Java | Language::CSharp => ".",
-            _ => return,
-        };
+    pub(super) fn read_qualified(&mut self, token: Range<usize>, source: &str, facts: &language::Imports) {
+        if !facts.inline {
+            return;
+        }
+        let separator = facts.separator;
         let (before, rest) = (source[..token.start].trim_end(), &source[token.start..]);
         if token.start < self.read_until
             || !rest.starts_with(is_word_char)
@@ -84,7 +75,7 @@ impl Imports {
         self.read_until = token.start + length;
         let is_member = source[..token.start].ends_with('.') || before.ends_with(">::");
         if !is_member && !before.ends_with("package") && !before.ends_with("namespace") {
-            let path = rest[..length].trim_end_matches([':', '.']);
+            let path = rest[..length].trim_end_matches(|c| separator.contains(c));
             let range = token.start..token.start + path.len();
             self.list.push(Import { path: path.into(), range, from: None, is_inline: true });
         }
@@ -101,23 +92,35 @@ impl Imports {
     }
 
     /// Imports that are calls: `require("x")`, `import("x")`, `source x`.
-    fn read_call(&mut self, node: Node, source: &str, language: Language) {
+    fn read_call(&mut self, node: Node, source: &str, statement: &Statement) {
         let field = |name| node.child_by_field_name(name);
         let Some(callee) = field("function").or_else(|| field("method")).or_else(|| field("name")) else { return };
-        let callee = text_of(callee, source);
-        let imports = match language {
-            Language::Python => matches!(callee, "__import__" | "import_module" | "importlib.import_module"),
-            Language::Ruby => matches!(callee, "require" | "require_relative" | "load") && field("receiver").is_none(),
-            Language::Shell => matches!(callee, "source" | "."),
-            _ => matches!(callee, "require" | "import"),
-        };
-        if !imports {
-            return;
-        }
+        let loader = statement.loaders.iter().find(|(name, _)| *name == text_of(callee, source));
+        let Some((_, prefix)) = loader.filter(|_| field("receiver").is_none()) else { return };
         let argument = field("argument").or_else(|| parts_of(field("arguments")?).first().copied());
-        if let Some(argument) = argument.filter(|it| language == Language::Shell || it.kind().ends_with("string")) {
-            let here = if callee == "require_relative" { "./" } else { "" };
-            self.add(format!("{here}{}", unquoted(argument, source)), argument);
+        if let Some(argument) = argument.filter(|it| statement.unquoted || is_string(*it)) {
+            self.add(format!("{prefix}{}", unquoted(argument, source)), argument);
+        }
+    }
+
+    /// `require 'x'`, `require('x')` and `require ANCHOR . '/x'`. Any other expression may lead anywhere.
+    fn read_operand(&mut self, node: Node, source: &str, statement: &Statement) {
+        let mut parts = parts_of(node);
+        while let [only] = parts[..]
+            && !is_string(only)
+        {
+            parts = parts_of(only);
+        }
+        let folder_of = |anchor| statement.anchors.iter().find(|(own, _)| *own == text_of(anchor, source));
+        match parts[..] {
+            [path] => self.add(unquoted(path, source).into(), path),
+            [anchor, path]
+                if is_string(path)
+                    && let Some((_, folder)) = folder_of(anchor) =>
+            {
+                self.add(format!("{folder}{}", unquoted(path, source)), path);
+            }
+            _ => {}
         }
     }
 
@@ -184,45 +187,51 @@ impl Imports {
         }
     }
 
-    fn read_use(&mut self, declaration: Node, source: &str) {
-        self.read_until = declaration.end_byte();
-        let join = |prefix: &str, path: &str| match path.trim_start_matches("::") {
-            path if prefix.is_empty() => path.to_owned(),
-            "self" | "" => prefix.to_owned(),
-            path => format!("{}::{path}", cut(prefix)),
-        };
-        let mut open = Vec::from_iter(declaration.child_by_field_name("argument").map(|node| (String::new(), node)));
-        while let Some((prefix, node)) = open.pop() {
-            match node.kind() {
-                "use_list" => open.extend(parts_of(node).into_iter().map(|part| (prefix.clone(), part))),
-                "scoped_use_list" => {
-                    let path = node.child_by_field_name("path").map_or("", |path| text_of(path, source));
-                    open.extend(node.child_by_field_name("list").map(|list| (join(&prefix, path), list)));
-                }
-                _ => {
-                    let (path, local) = aliased(node, "path", source);
-                    let path = join(&prefix, path);
-                    self.bind(local.or(path.rsplit("::").next()).unwrap_or_default(), &path);
-                    self.add(path, node);
-                }
+    /// Reads from tokens, since each grammar has its own nodes for `a::{b, c as d}`.
+    fn read_paths(&mut self, node: Node, source: &str, statement: &Statement, separator: &str) {
+        self.read_until = node.end_byte();
+        let is_keyword = |token: &Node| !token.is_named() && statement.keywords.contains(&token.kind());
+        let tokens = leaves_of(node).into_iter().skip_while(|it| !is_keyword(it)).filter(|it| !is_keyword(it));
+        let tokens: Vec<Node> = tokens.collect();
+        let is_mark = |token: &Node| matches!(token.kind(), "{" | "}" | "," | ";");
+        // The path of the open groups, and its length before each of them.
+        let (mut prefix, mut lengths) = (String::new(), Vec::new());
+        for piece in tokens.split_inclusive(is_mark) {
+            let (item, mark) = match piece {
+                [item @ .., last] if is_mark(last) => (item, last.kind()),
+                item => (item, ""),
+            };
+            let (name, alias) = item.split_at(item.iter().position(|it| it.kind() == "as").unwrap_or(item.len()));
+            let name: String = name.iter().map(|token| text_of(*token, source)).collect();
+            if mark == "{" {
+                lengths.push(prefix.len());
+                prefix += &name;
+            } else if let (Some(first), Some(last)) = (item.first(), item.last()) {
+                let own = if name == "self" { "" } else { &name };
+                let path = [cut(&prefix), own].concat().trim_matches(|c| separator.contains(c)).to_owned();
+                let local = alias.get(1).map(|alias| text_of(*alias, source)).or(path.rsplit(separator).next());
+                self.bind(local.unwrap_or_default(), &path);
+                let range = first.start_byte()..last.end_byte();
+                self.list.push(Import { path, range, from: None, is_inline: false });
+            }
+            if mark == "}" {
+                prefix.truncate(lengths.pop().unwrap_or(0));
             }
         }
     }
 
     /// Java's `import`, and `using` in C# and C++.
-    fn read_using(&mut self, node: Node, source: &str, language: Language) {
+    fn read_using(&mut self, node: Node, source: &str, statement: &Statement) {
         self.read_until = node.end_byte();
         let mut parts = parts_of(node);
         let is_wildcard = parts.pop_if(|last| last.kind() == "asterisk").is_some();
         let Some(target) = parts.pop() else { return };
         let path = text_of(target, source);
-        let opens = match language {
-            Language::CSharp => parts.is_empty(),
-            _ => is_wildcard || text_of(node, source).contains("namespace "),
-        };
+        let opens =
+            is_wildcard || (statement.opens && parts.is_empty()) || text_of(node, source).contains("namespace ");
         let local = parts.first().map(|alias| text_of(*alias, source)).or(path.rsplit(['.', ':']).next());
         self.bind(if opens { "*" } else { local.unwrap_or_default() }, path);
-        if language != Language::Cpp {
+        if !statement.names_only {
             self.add(path.into(), target);
         }
     }
@@ -242,6 +251,10 @@ fn aliased<'a>(node: Node, name_field: &str, source: &'a str) -> (&'a str, Optio
         (Some(name), Some(alias)) => (text_of(name, source), Some(text_of(alias, source))),
         _ => (text_of(node, source).trim_start_matches("type "), None),
     }
+}
+
+fn is_string(node: Node) -> bool {
+    node.kind().ends_with("string")
 }
 
 fn unquoted<'a>(node: Node, source: &'a str) -> &'a str {

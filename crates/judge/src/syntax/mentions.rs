@@ -6,10 +6,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use abide_core::Language;
+use abide_core::language::{Facts, Names};
 use tree_sitter::Node;
 
-use super::Wanted;
+use super::nodes::is_word_char;
+use super::wanted::Wanted;
 
 /// Limit (files): Qualifiers read before a name.
 const MAX_SEGMENTS: usize = 12;
@@ -55,16 +56,16 @@ impl<'a> Mentions<'a> {
     }
 
     /// Keeps the last token if it is wanted. `nodes` leads from the root to it.
-    pub(super) fn note(&mut self, wanted: &Wanted, nodes: &[Node], source: &'a str, language: Language) {
+    pub(super) fn note(&mut self, wanted: &Wanted, nodes: &[Node], source: &'a str, facts: &Facts) {
         let Some(&(start, token)) = self.tokens.last() else { return };
         let word = token.trim_start_matches('@').trim_end_matches('!');
         let owner = self.tokens.iter().nth_back(2).map(|(_, owner)| *owner).filter(|it| wanted.owners.contains(it));
         let is_wanted = wanted.words.contains(word);
-        if (!is_wanted && owner.is_none()) || !word.starts_with(is_word_char) || is_data(nodes, language) {
+        if (!is_wanted && owner.is_none()) || !word.starts_with(is_word_char) || is_text(nodes, &facts.names) {
             return;
         }
         let end = start + token.len();
-        let is_macro = language == Language::Rust
+        let is_macro = facts.names.macros
             && source[end..].strip_prefix('!').is_some_and(|rest| rest.trim_start().starts_with(['(', '[', '{']));
         let mut mention = Mention {
             path: vec![word],
@@ -72,9 +73,9 @@ impl<'a> Mentions<'a> {
             end: end + usize::from(is_macro),
             has_receiver: false,
             bang: is_macro || token.ends_with('!'),
-            is_called: is_macro || self.is_called(nodes, &source[end..], language),
+            is_called: is_macro || self.is_called(nodes, &source[end..], facts),
         };
-        self.qualify(&mut mention, language);
+        self.qualify(&mut mention, &facts.names);
         if let Some(owner) = owner.filter(|_| mention.path.len() > 1) {
             self.by_owner.entry(owner).or_default().push(mention.clone());
         }
@@ -83,12 +84,12 @@ impl<'a> Mentions<'a> {
         }
     }
 
-    fn qualify(&self, mention: &mut Mention<'a>, language: Language) {
+    fn qualify(&self, mention: &mut Mention<'a>, names: &Names) {
         let mut earlier = self.tokens.iter().rev().skip(1);
-        while let Some(&(at, separator)) = earlier.next().filter(|(_, token)| is_separator(token, language)) {
+        while let Some(&(at, separator)) = earlier.next().filter(|(_, token)| names.separators.contains(token)) {
             let (start, word) = earlier.next().copied().unwrap_or_default();
             let is_word = !word.is_empty() && word.trim_start_matches('@').chars().all(is_word_char);
-            if separator == "::" && !(start + word.len() == at && (is_word || word == ">")) {
+            if separator == names.root && !(start + word.len() == at && (is_word || word == ">")) {
                 // `::name` is the global one.
                 return;
             }
@@ -101,71 +102,47 @@ impl<'a> Mentions<'a> {
         }
     }
 
-    fn is_called(&self, nodes: &[Node], rest: &str, language: Language) -> bool {
+    fn is_called(&self, nodes: &[Node], rest: &str, facts: &Facts) -> bool {
         let [.., parent, leaf] = nodes else { return false };
-        let unparsed = |node: &Node| node.is_error() || matches!(node.kind(), "token_tree" | "token_repetition");
-        if leaf.kind() == "preproc_arg" || unparsed(parent) {
+        let is_unparsed = parent.is_error()
+            || facts.names.unparsed.contains(&parent.kind())
+            || facts.syntax.macro_bodies.contains(&leaf.kind());
+        if is_unparsed {
             let previous = self.tokens.iter().nth_back(1).map_or("", |(_, token)| *token);
             let defines = matches!(previous, "fn" | "def" | "func" | "function" | "void" | "class" | "struct");
             return !defines && (rest.starts_with('(') || rest.starts_with("::<"));
         }
-        // Ruby calls without brackets, so a name that stands alone as a statement is a call.
-        let statements = ["program", "body_statement", "block_body", "then", "else", "do", "begin", "ensure"];
-        let is_modified = parent.kind().ends_with("_modifier") && parent.start_byte() == leaf.start_byte();
-        let stands_alone = || statements.contains(&parent.kind()) || is_modified;
-        if language == Language::Ruby && leaf.kind() == "identifier" && stands_alone() {
-            return true;
-        }
-        is_callee(nodes)
+        is_bare_call(*parent, *leaf, &facts.names) || is_callee(nodes, &facts.names)
     }
 }
 
+/// Where calls need no brackets, a name that stands alone as a statement is a call.
+fn is_bare_call(parent: Node, leaf: Node, names: &Names) -> bool {
+    let is_modified = names.bare_calls_before.contains(&parent.kind()) && parent.start_byte() == leaf.start_byte();
+    leaf.kind() == "identifier" && (is_modified || names.bare_calls_in.contains(&parent.kind()))
+}
+
 /// Whether the last of `nodes` ends the expression that a call calls.
-fn is_callee(nodes: &[Node]) -> bool {
+fn is_callee(nodes: &[Node], names: &Names) -> bool {
     for pair in nodes.windows(2).rev().take(MAX_WRAPPERS) {
         let (parent, child) = (pair[0], pair[1]);
-        let fields: &[&str] = match parent.kind() {
-            "command_name" => return true,
-            "call" | "call_expression" | "invocation_expression" => &["function", "method"],
-            "method_invocation" => &["name"],
-            "new_expression" | "object_creation_expression" => &["constructor", "type"],
-            "generic_function"
-            | "generic_name"
-            | "generic_type"
-            | "template_function"
-            | "template_method"
-            | "template_type"
-            | "non_null_expression"
-                if parent.start_byte() == child.start_byte() =>
-            {
-                continue;
-            }
-            _ if parent.end_byte() == child.end_byte() => continue,
-            _ => return false,
-        };
-        return fields.iter().any(|field| parent.child_by_field_name(field) == Some(child));
+        let kind = parent.kind();
+        if let Some((_, place)) = names.callees.iter().find(|(call, _)| *call == kind) {
+            let callee = place.parse().map_or_else(|_| parent.child_by_field_name(place), |at| parent.child(at));
+            return callee == Some(child);
+        }
+        let is_wrapped = names.wrappers.contains(&kind) && parent.start_byte() == child.start_byte();
+        if !is_wrapped && parent.end_byte() != child.end_byte() {
+            return false;
+        }
     }
     false
 }
 
 /// A bare word among a shell command's arguments is text.
-fn is_data(nodes: &[Node], language: Language) -> bool {
-    language == Language::Shell
-        && matches!(nodes, [.., parent, leaf] if leaf.kind() == "word" && parent.kind() != "command_name")
-}
-
-fn is_separator(token: &str, language: Language) -> bool {
-    match token {
-        _ if language == Language::Shell => false,
-        "." | "?." | "&." | "::" => true,
-        "->" => matches!(language, Language::C | Language::Cpp),
-        _ => false,
-    }
-}
-
-/// Whether `c` can be part of an identifier.
-pub(crate) fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
+fn is_text(nodes: &[Node], names: &Names) -> bool {
+    let [.., parent, leaf] = nodes else { return false };
+    names.text.contains(&leaf.kind()) && names.callees.iter().all(|(call, _)| *call != parent.kind())
 }
 
 /// Cuts text that the grammar did not parse into words and marks.

@@ -1,7 +1,7 @@
 //! Which bytes of a file are code, comment or string.
 
-use abide_core::Language;
 use abide_core::check::Region;
+use abide_core::language::Syntax;
 use tree_sitter::Node;
 
 /// What a byte belongs to.
@@ -16,54 +16,24 @@ pub(super) enum Part {
 
 impl Part {
     /// The part that `node` opens, if it opens one.
-    pub fn of(node: Node, kind: &str, ancestors: &[Node], language: Language) -> Option<Self> {
-        let part = match kind {
-            "comment" | "line_comment" | "block_comment" | "html_comment" | "hash_bang_line" | "shebang" => {
-                Self::Comment
-            }
-            "string" if language == Language::Python && is_docstring(node, ancestors) => Self::Prose,
-            "uninterpreted" => Self::Prose,
-            "subshell" if language == Language::Ruby => Self::String,
-            "ansi_c_string"
-            | "char_literal"
-            | "character_literal"
-            | "delimited_symbol"
-            | "heredoc_body"
-            | "interpolated_string_expression"
-            | "interpreted_string_literal"
-            | "jsx_text"
-            | "raw_string"
-            | "raw_string_literal"
-            | "regex"
-            | "rune_literal"
-            | "string"
-            | "string_array"
-            | "string_literal"
-            | "symbol_array"
-            | "system_lib_string"
-            | "template_literal_type"
-            | "template_string"
-            | "verbatim_string_literal" => Self::String,
-            "arithmetic_expansion"
-            | "command_substitution"
-            | "expansion"
-            | "interpolation"
-            | "simple_expansion"
-            | "string_interpolation"
-            | "template_substitution"
-            | "template_type" => Self::Code,
-            _ => return None,
+    pub fn of(node: Node, kind: &str, ancestors: &[Node], syntax: &Syntax) -> Option<Self> {
+        let part = match () {
+            () if syntax.comments.contains(&kind) => Self::Comment,
+            () if syntax.prose.contains(&kind) => Self::Prose,
+            () if syntax.interpolations.contains(&kind) => Self::Code,
+            () if !syntax.strings.contains(&kind) => return None,
+            () if is_docstring(node, ancestors, syntax) => Self::Prose,
+            () => Self::String,
         };
         // The keyword `string` has the name of the literal.
         node.is_named().then_some(part)
     }
 }
 
-fn is_docstring(node: Node, ancestors: &[Node]) -> bool {
-    ancestors.last().is_some_and(|parent| match parent.kind() {
-        "expression_statement" => parent.byte_range() == node.byte_range(),
-        kind => matches!(kind, "block" | "module"),
-    })
+fn is_docstring(node: Node, ancestors: &[Node], syntax: &Syntax) -> bool {
+    let stands_alone =
+        |parent: &Node| !parent.kind().ends_with("statement") || parent.byte_range() == node.byte_range();
+    ancestors.last().is_some_and(|parent| syntax.docstrings_in.contains(&parent.kind()) && stands_alone(parent))
 }
 
 /// The places at which a file passes from one part into another. It starts in code.

@@ -1,19 +1,20 @@
 //! One pass over the changed parts of a tree, gathering what every rule needs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Instant;
 
-use abide_core::Language;
-use ast_grep_config::RuleCore;
+use abide_core::language::Facts;
 use ast_grep_core::Matcher;
 use tree_sitter::Node;
 
 use super::functions::{self, Function};
 use super::imports::Imports;
-use super::mentions::Mentions;
+use super::mentions::{self, Mentions};
+use super::nodes::text_of;
+use super::parsed::{OUT_OF_TIME, Parsed};
 use super::regions::{Part, Regions};
-use super::{OUT_OF_TIME, Parsed, text_of};
+use super::wanted::Wanted;
 
 /// Limit (files): Levels of nesting in code, for `structures`. ast-grep walks by recursion; calls, names and imports
 /// have no limit.
@@ -22,23 +23,11 @@ const MAX_STRUCTURE_DEPTH: usize = 500;
 /// Nodes between two looks at the clock.
 const NODES_PER_TICK: usize = 256;
 
-/// What the rules want to know of a file.
-#[derive(Default)]
-pub(crate) struct Wanted<'a> {
-    /// Words whose mentions are sought.
-    pub words: HashSet<&'a str>,
-    /// Words whose members are sought.
-    pub owners: HashSet<&'a str>,
-    pub structures: Vec<&'a RuleCore>,
-    pub imports: bool,
-    pub functions: bool,
-}
-
 /// What a walk found. It is complete for all that overlaps the focus.
 #[derive(Default)]
 pub(crate) struct Survey<'a> {
     pub regions: Regions,
-    /// Rust's test items, in order and not nested.
+    /// The tests that attributes mark, in order and not nested.
     pub tests: Vec<Range<usize>>,
     pub mentions: Mentions<'a>,
     /// The matches of each wanted structure.
@@ -85,6 +74,7 @@ impl Parsed {
 
 struct Walk<'a, 'w> {
     parsed: &'a Parsed,
+    facts: &'static Facts,
     source: &'a str,
     wanted: &'w Wanted<'w>,
     /// The structures that may match each kind of node; under `None`, any kind.
@@ -95,6 +85,8 @@ struct Walk<'a, 'w> {
     parts: Vec<Part>,
     /// Where the test attribute starts that the next item carries.
     test_attribute: Option<usize>,
+    /// The end of the last token that was read.
+    read_until: usize,
     survey: Survey<'a>,
 }
 
@@ -110,37 +102,49 @@ impl<'a, 'w> Walk<'a, 'w> {
             let kinds = structure.potential_kinds().map_or(vec![None], |kinds| kinds.iter().map(Some).collect());
             kinds.into_iter().for_each(|kind| by_kind.entry(kind).or_default().push(index));
         }
-        Self { parsed, source, wanted, by_kind, path: Vec::new(), parts: Vec::new(), test_attribute: None, survey }
+        Self {
+            parsed,
+            facts: parsed.language.facts(),
+            read_until: 0,
+            source,
+            wanted,
+            by_kind,
+            path: Vec::new(),
+            parts: Vec::new(),
+            test_attribute: None,
+            survey,
+        }
     }
 
     /// Takes note of `node`, and tells whether to go into it.
     fn enter(&mut self, node: Node<'a>, in_focus: bool) -> bool {
-        let (language, kind) = (self.parsed.language, node.kind());
+        let (facts, kind) = (self.facts, node.kind());
         let outer = self.parts.last().copied().unwrap_or(Part::Code);
-        let part = Part::of(node, kind, &self.path, language).unwrap_or(outer);
+        let part = Part::of(node, kind, &self.path, &facts.syntax).unwrap_or(outer);
         self.path.push(node);
         self.parts.push(part);
         if part != outer {
             self.survey.regions.mark(node.start_byte(), part);
         }
-        if language == Language::Rust && part == Part::Code {
+        if facts.tests.by_attribute && part == Part::Code {
             self.follow_tests(node, kind);
         }
         // Imports outside the focus still say what the names inside it mean.
         let reads_names = self.wanted.imports || !self.wanted.words.is_empty() || !self.wanted.owners.is_empty();
         if reads_names && part == Part::Code {
-            self.survey.imports.read(node, kind, self.source, language);
+            self.survey.imports.read(node, kind, self.source, &facts.imports);
         }
         if in_focus {
             self.try_structures(node);
         }
         if in_focus && self.wanted.functions {
-            self.survey.functions.extend(functions::read(&self.path, kind, self.source));
+            self.survey.functions.extend(functions::read(&self.path, kind, self.source, &facts.functions));
         }
         let descends = in_focus && node.child_count() > 0;
-        if kind == "preproc_arg" {
+        let is_token = (!descends || facts.names.whole.contains(&kind)) && node.start_byte() >= self.read_until;
+        if facts.syntax.macro_bodies.contains(&kind) {
             self.read_macro_body(node);
-        } else if reads_names && !descends && part != Part::Comment {
+        } else if reads_names && is_token && part != Part::Comment {
             self.read_token(node.byte_range(), in_focus && part == Part::Code);
         }
         descends
@@ -154,13 +158,13 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 
     fn read_token(&mut self, token: Range<usize>, is_sought: bool) {
-        let language = self.parsed.language;
+        self.read_until = token.end;
         if is_sought && self.wanted.imports {
-            self.survey.imports.read_qualified(token.clone(), self.source, language);
+            self.survey.imports.read_qualified(token.clone(), self.source, &self.facts.imports);
         }
         self.survey.mentions.push(token, self.source);
         if is_sought {
-            self.survey.mentions.note(self.wanted, &self.path, self.source, language);
+            self.survey.mentions.note(self.wanted, &self.path, self.source, self.facts);
         }
     }
 
@@ -170,7 +174,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         let regions = Regions::of_c_text(body);
         regions.marks().for_each(|(at, part)| self.survey.regions.mark(start + at, part));
         self.survey.regions.mark(node.end_byte(), Part::Code);
-        for token in super::mentions::tokens(body).filter(|token| regions.part_at(token.start) == Part::Code) {
+        for token in mentions::tokens(body).filter(|token| regions.part_at(token.start) == Part::Code) {
             self.read_token(start + token.start..start + token.end, true);
         }
     }

@@ -3,6 +3,7 @@
 mod blame;
 mod code;
 mod import;
+mod languages;
 mod limits;
 mod others;
 mod properties;

@@ -1,14 +1,10 @@
 //! Whether an import leads into a folder of the repository. Only paths are known, so doubt means no.
 
 use abide_core::Language;
+use abide_core::language::{Imports, Resolver};
 
-/// Folders that an import's path starts below.
-const SOURCE_ROOTS: &[&str] = &["src", "lib", "include", "java", "python"];
-
-/// First segments of Go import paths that are not the repository's own.
-const FOREIGN_GO_ROOTS: &str = "archive compress container crypto database debug encoding go hash html image index io \
-    log math mime net os path regexp runtime sync testing text time unicode golang.org google.golang.org \
-    cloud.google.com k8s.io sigs.k8s.io gopkg.in go.uber.org go.opentelemetry.io go.mongodb.org";
+/// Folders that an import's path starts below, in any language.
+const SOURCE_ROOTS: &[&str] = &["src", "lib", "include"];
 
 /// A folder or file as imports name it: without a closing glob or an extension.
 pub(super) fn stem(folder: &str) -> &str {
@@ -18,38 +14,30 @@ pub(super) fn stem(folder: &str) -> &str {
 
 /// Whether `module`, imported by the file at `importer`, lies in `folder`. A folder may import itself.
 pub(super) fn leads_into(folder: &str, module: &str, importer: &str, language: Language) -> bool {
-    let separators: &[char] = if language == Language::CSharp { &['/', '.'] } else { &['/'] };
+    let facts = &language.facts().imports;
+    let marks: Vec<char> = if facts.separator.is_empty() { vec!['/'] } else { facts.separator.chars().collect() };
+    // A folder may be named like a namespace: `Shop.Data`.
+    let separators = &if facts.resolve == Resolver::Namespace { ['/', marks[0]] } else { ['/', '/'] };
     let (folder, file) = (split(stem(folder), separators), split(stem(importer), separators));
     let Some((_, here)) = file.split_last().filter(|_| !folder.is_empty() && !lies_in(&file, &folder)) else {
         return false;
     };
-    let place = Place { folder: &folder, here };
-    match language {
-        Language::Rust => place.by_rust_path(&split(module, &[':']), &file),
-        Language::Go => place.by_go_path(&split(module, &['/'])),
-        Language::Python => {
-            let (dots, path) = (module.len() - module.trim_start_matches('.').len(), split(module, &['.']));
-            match dots {
-                0 => place.starts_at_root(&path),
-                _ => place.starts_here(&[vec![".."; dots - 1], path].concat()),
-            }
-        }
-        Language::Java => place.starts_at_root(&split(module, &['.'])),
-        Language::CSharp => match split(module, &['.']).as_slice() {
-            [] | ["System" | "Microsoft", ..] => false,
-            // The root namespace need not be a folder.
-            path @ [_, rest @ ..] => place.starts_at_root(path) || place.starts_at_root(rest),
+    let (place, path) = (Place { folder: &folder, here, facts }, split(module, &marks));
+    if path.first().is_some_and(|root| facts.foreign_roots.contains(root)) {
+        return false;
+    }
+    match facts.resolve {
+        Resolver::File => place.by_file(module),
+        // A language may import files as well as namespaces.
+        Resolver::Namespace if module.contains('/') => place.by_file(module),
+        Resolver::Namespace => place.by_namespace(&path),
+        Resolver::Package => match module.len() - module.trim_start_matches(&marks[..]).len() {
+            0 => place.starts_at_root(&path),
+            dots => place.starts_here(&[vec![".."; dots - 1], path].concat()),
         },
-        Language::JavaScript | Language::TypeScript => match split(stem_of_module(module), &['/']).as_slice() {
-            _ if module.starts_with('.') => place.starts_here(&split(stem_of_module(module), &['/'])),
-            ["@" | "~" | "#", path @ ..] => place.starts_at_root(path) || place.starts_above(path),
-            // A single word is a package.
-            path => path.len() > 1 && lies_in(path, &folder),
-        },
-        _ => {
-            let path = split(stem_of_module(module), &['/']);
-            place.starts_here(&path) || (path.len() > 1 && place.starts_at_root(&path))
-        }
+        Resolver::Node => place.by_node_path(module),
+        Resolver::Go => place.by_go_path(&path),
+        Resolver::Rust => place.by_rust_path(&path, &file),
     }
 }
 
@@ -57,6 +45,7 @@ struct Place<'a> {
     folder: &'a [&'a str],
     /// The folder of the importing file.
     here: &'a [&'a str],
+    facts: &'a Imports,
 }
 
 impl Place<'_> {
@@ -76,7 +65,8 @@ impl Place<'_> {
     /// `path` starts at the repository's root, at a source root, or with two names below a folder above the importer.
     fn starts_at_root(&self, path: &[&str]) -> bool {
         self.splits().any(|(root, rest)| {
-            let is_root = root.last().is_none_or(|last| SOURCE_ROOTS.contains(last));
+            let is_root =
+                root.last().is_none_or(|last| SOURCE_ROOTS.contains(last) || self.facts.source_roots.contains(last));
             (is_root || (rest.len() > 1 && self.here.starts_with(root))) && lies_in(path, rest)
         })
     }
@@ -90,10 +80,29 @@ impl Place<'_> {
         (0..self.folder.len()).map(|at| self.folder.split_at(at))
     }
 
+    fn by_file(&self, module: &str) -> bool {
+        let path = split(stem_of_module(module), &['/']);
+        self.starts_here(&path) || (path.len() > 1 && self.starts_at_root(&path))
+    }
+
+    fn by_namespace(&self, path: &[&str]) -> bool {
+        let Some((root, rest)) = path.split_first() else { return false };
+        let may_be_own = self.facts.own_roots.is_empty() || self.facts.own_roots.contains(root);
+        self.starts_at_root(path) || (may_be_own && self.starts_at_root(rest))
+    }
+
+    fn by_node_path(&self, module: &str) -> bool {
+        match split(stem_of_module(module), &['/']).as_slice() {
+            path if module.starts_with('.') => self.starts_here(path),
+            ["@" | "~" | "#", path @ ..] => self.starts_at_root(path) || self.starts_above(path),
+            // A single word is a package.
+            path => path.len() > 1 && lies_in(path, self.folder),
+        }
+    }
+
     fn by_go_path(&self, path: &[&str]) -> bool {
         let module_lengths = match path.first() {
             None => return false,
-            Some(root) if FOREIGN_GO_ROOTS.split(' ').any(|foreign| foreign == *root) => return false,
             Some(&("github.com" | "gitlab.com" | "bitbucket.org")) => 3..=4,
             Some(root) if root.contains('.') => 1..=3,
             Some(_) => 1..=1,
@@ -110,7 +119,7 @@ impl Place<'_> {
                 let steps = path.iter().filter(|it| **it != "self").map(|it| if *it == "super" { ".." } else { it });
                 Place { here: module.unwrap_or(file), ..*self }.starts_here(&steps.collect::<Vec<_>>())
             }
-            [] | ["std" | "core" | "alloc", ..] => false,
+            [] => false,
             [name, ..] => matches!(self.folder, [.., "crates", package] if package.replace('-', "_") == *name),
         }
     }
