@@ -15,7 +15,7 @@ use futures_util::StreamExt;
 
 use self::output::Finding;
 use self::tool::{Input, Run, Tool};
-use crate::Judge;
+use crate::judge::Judge;
 use crate::secrets::quoted;
 
 /// Limit (judges): Files in one run of a linter.
@@ -31,7 +31,7 @@ pub struct Linters {
 
 /// The rules and files that one start of a linter serves.
 #[derive(Default)]
-struct Docket<'a> {
+struct Batch<'a> {
     rules: Vec<(&'a Rule, &'a LintCheck)>,
     changes: BTreeMap<&'a str, &'a Change>,
 }
@@ -42,18 +42,18 @@ impl Linters {
         Self { root: root.into() }
     }
 
-    fn dockets<'a>(
+    fn batches<'a>(
         &self,
         subject: &'a Subject,
         rules: &[&'a Rule],
         unchecked: &mut Vec<Unchecked>,
-    ) -> BTreeMap<(Tool<'a>, PathBuf), Docket<'a>> {
+    ) -> BTreeMap<(Tool<'a>, PathBuf), Batch<'a>> {
         let checks = rules.iter().filter_map(|rule| match &rule.check {
             Check::Lint(check) => Some((*rule, check, Tool::of(rule, check)?)),
             _ => None,
         });
         let checks: Vec<_> = checks.filter(|(.., tool)| !(subject.provisional && tool.is_slow())).collect();
-        let mut dockets = BTreeMap::<_, Docket>::new();
+        let mut batches = BTreeMap::<_, Batch>::new();
         for change in &subject.changes {
             let path = change.path();
             let mut wanted = checks.iter().filter(|(rule, _, tool)| tool.reads(path) && rule.covers(path)).peekable();
@@ -64,14 +64,14 @@ impl Linters {
                 continue;
             }
             for (rule, check, tool) in wanted {
-                let docket = dockets.entry((*tool, tool.folder(&self.root, path))).or_default();
-                docket.changes.insert(path, change);
-                if !docket.rules.iter().any(|(known, _)| known.id == rule.id) {
-                    docket.rules.push((rule, check));
+                let batch = batches.entry((*tool, tool.folder(&self.root, path))).or_default();
+                batch.changes.insert(path, change);
+                if !batch.rules.iter().any(|(known, _)| known.id == rule.id) {
+                    batch.rules.push((rule, check));
                 }
             }
         }
-        dockets
+        batches
     }
 
     fn is_on_disk(&self, change: &Change) -> bool {
@@ -80,13 +80,13 @@ impl Linters {
         text.map(normalize).as_deref() == change.after()
     }
 
-    async fn lint(&self, run: Run<'_>, docket: &Docket<'_>, changes: Vec<&Change>, deadline: Instant) -> Judgment {
+    async fn lint(&self, run: Run<'_>, batch: &Batch<'_>, changes: Vec<&Change>, deadline: Instant) -> Judgment {
         let mut judgment = Judgment::default();
         let paths: Vec<&str> = changes.iter().map(|change| change.path()).collect();
         let findings = match run.findings(Input::Files(&paths), deadline).await {
             Ok(findings) => findings,
             Err(reason) => {
-                judgment.unchecked.extend(docket.rules.iter().map(|(rule, _)| Unchecked::rule(&rule.id, &reason)));
+                judgment.unchecked.extend(batch.rules.iter().map(|(rule, _)| Unchecked::rule(&rule.id, &reason)));
                 return judgment;
             }
         };
@@ -102,16 +102,16 @@ impl Linters {
             }
             let lines: Vec<&str> = change.after().unwrap_or_default().lines().collect();
             for finding in new_findings(&run, change, findings, deadline).await {
-                let rule = docket.rule_for(run.tool, change.path(), &finding);
+                let rule = batch.rule_for(run.tool, change.path(), &finding);
                 judgment.verdicts.extend(rule.map(|rule| verdict(rule, change.path(), &lines, finding)));
             }
         }
-        judgment.verdicts.extend(docket.rules.iter().map(|(rule, _)| Verdict::clear(&rule.id)));
+        judgment.verdicts.extend(batch.rules.iter().map(|(rule, _)| Verdict::clear(&rule.id)));
         judgment
     }
 }
 
-impl Docket<'_> {
+impl Batch<'_> {
     /// A finding is reported once: under a rule that names its code, or else under one that takes all findings.
     fn rule_for(&self, tool: Tool, path: &str, finding: &Finding) -> Option<&Rule> {
         let mut rules = self.rules.iter().filter(|(rule, _)| rule.covers(path));
@@ -128,15 +128,14 @@ impl Judge for Linters {
 
     async fn judge(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
         let mut judgment = Judgment::default();
-        let dockets = self.dockets(subject, rules, &mut judgment.unchecked);
+        let batches = self.batches(subject, rules, &mut judgment.unchecked);
         let mut runs = Vec::new();
-        for ((tool, folder), docket) in &dockets {
-            let codes: Vec<&str> =
-                docket.rules.iter().flat_map(|(_, check)| &check.codes).map(String::as_str).collect();
-            let changes: Vec<&Change> = docket.changes.values().copied().collect();
+        for ((tool, folder), batch) in &batches {
+            let codes: Vec<&str> = batch.rules.iter().flat_map(|(_, check)| &check.codes).map(String::as_str).collect();
+            let changes: Vec<&Change> = batch.changes.values().copied().collect();
             for changes in changes.chunks(if tool.takes_files() { FILES_PER_RUN } else { usize::MAX }) {
                 let run = Run { tool: *tool, root: &self.root, folder, codes: codes.clone() };
-                runs.push(self.lint(run, docket, changes.to_vec(), deadline));
+                runs.push(self.lint(run, batch, changes.to_vec(), deadline));
             }
         }
         let mut done = futures_util::stream::iter(runs).buffered(RUNS_AT_ONCE);

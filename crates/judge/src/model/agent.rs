@@ -9,8 +9,9 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::fault::{Fault, Kind};
-use super::request::{Answer, Asked, Reply, Request, options};
-use super::{Manner, Provider, headless};
+use super::headless;
+use super::provider::Provider;
+use super::request::{Answer, Asked, Manner, Reply, Request, options};
 use crate::process::{self, Failure};
 use crate::secrets::{quoted, redact};
 

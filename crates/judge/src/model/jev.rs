@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::fault::Fault;
 use super::http::{Endpoint, Http, Load};
-use super::request::{Answer, Reply, Request, options};
-use super::{Manner, Provider};
+use super::provider::Provider;
+use super::request::{Answer, Manner, Reply, Request, options};
 use crate::secrets::redact;
 
 /// Output is free.

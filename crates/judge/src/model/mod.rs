@@ -9,6 +9,7 @@ mod http;
 mod jev;
 mod memory;
 mod openai;
+mod provider;
 mod request;
 mod settings;
 
@@ -24,34 +25,13 @@ pub use self::chat::Chat;
 use self::fault::{Fault, Kind};
 pub use self::memory::Memory;
 use self::memory::{Answers, Outage};
+use self::provider::Provider;
 use self::request::{Answer, Reply, Request};
 pub use self::settings::{Lookup, SETTINGS, Settings};
-use crate::Judge;
+use crate::judge::Judge;
 
 /// How often a request that the model finds too long is halved.
 const MAX_HALVINGS: u32 = 4;
-
-/// One way of reaching a model.
-#[async_trait]
-trait Provider: Send + Sync {
-    fn manner(&self) -> Manner;
-
-    /// One answer for each of the request's questions, in their order.
-    async fn ask(&self, request: &Request<'_>, deadline: Instant) -> Result<Reply, Fault>;
-}
-
-/// How a provider wants to be asked.
-#[derive(Clone, Copy)]
-struct Manner {
-    /// A larger diff is split.
-    max_diff_bytes: usize,
-    /// A call is slow and dear: make one for all files and rules, at the end of the turn.
-    all_at_once: bool,
-    /// Its verdicts go to the user and never to the agent.
-    notes_only: bool,
-    /// The price of an input token, where it is known.
-    usd_per_token: f64,
-}
 
 /// Decides `model` checks. Nothing is connected or started until there is a question to ask.
 pub struct Model {

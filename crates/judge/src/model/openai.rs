@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::fault::{Fault, Kind};
 use super::http::{Endpoint, Http, Load};
-use super::request::{Answer, Asked, Reply, Request, options};
-use super::{Manner, Provider};
+use super::provider::Provider;
+use super::request::{Answer, Asked, Manner, Reply, Request, options};
 use crate::secrets::redact;
 
 /// Limit (judges): The diff in one request to a local server. These often start with a context of 4,096 tokens, and

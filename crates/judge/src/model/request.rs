@@ -7,7 +7,6 @@ use abide_core::{Change, Check, Moment, Rule, Subject, Unchecked, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Manner;
 use super::diff::{Piece, Traffic};
 use super::fault::{Fault, Kind};
 use crate::secrets::{is_secret_file, redact};
@@ -17,6 +16,19 @@ const MAX_FILE_BYTES: usize = 2 << 20;
 
 /// Limit (judges): Characters of the user's request that are sent. The rest is taken for pasted text.
 const MAX_TASK_CHARS: usize = 8000;
+
+/// How a provider wants to be asked.
+#[derive(Clone, Copy)]
+pub(super) struct Manner {
+    /// A larger diff is split.
+    pub max_diff_bytes: usize,
+    /// A call is slow and dear: make one for all files and rules, at the end of the turn.
+    pub all_at_once: bool,
+    /// Its verdicts go to the user and never to the agent.
+    pub notes_only: bool,
+    /// The price of an input token, where it is known.
+    pub usd_per_token: f64,
+}
 
 #[derive(Clone)]
 pub(super) struct Request<'a> {

@@ -3,11 +3,11 @@
 use abide_core::text::fingerprint;
 use reqwest::Url;
 
-use super::Provider;
 use super::agent::{Agent, Program};
 use super::http::Endpoint;
 use super::jev::{Jev, Route};
 use super::openai::OpenAi;
+use super::provider::Provider;
 
 /// Every setting, and whether it is a key. The others choose where code goes or what a verdict can do.
 pub const SETTINGS: &[(&str, bool)] = &[

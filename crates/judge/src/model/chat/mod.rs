@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use self::host::Host;
 use self::server::Server;
-use super::Settings;
+use super::settings::Settings;
 
 /// A model that answers a text with a text, and can do nothing else.
 ///

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::model::Settings;
 use crate::model::fault::{Kind, message_in};
 use crate::model::http::{Http, Load};
+use crate::model::settings::Settings;
 use crate::secrets::quoted;
 
 /// A local model writes some ten tokens a second, and may serve the other request first.
