@@ -72,6 +72,23 @@ fn the_last_command_runs_after_those_that_must_have_succeeded() {
     });
 }
 
+/// The lines that the doc of `shell::parse` gives as its reason.
+#[test]
+fn lines_that_parser_libraries_misread_are_read_as_bash_reads_them() {
+    let rows = [
+        ("cat <<'EOF'\n  EOF\nnpm ci\nEOF", false),
+        ("cat <<EOF\n`npm ci`\nEOF", true),
+        ("cat <<A; npm ci\ntext\nA", true),
+        ("( (npm ci) )", true),
+        ("x=$(case a in a) npm ci;; esac)", true),
+        ("select a in b; do npm ci; done", true),
+        ("npm ci\nif", true),
+    ];
+    assert_table(rows, |line| parse(line).commands.iter().any(|it| it.program == "npm"));
+    assert_eq!(parse("cd a && ls > b").effects.files[0].path, "a/b");
+    assert_eq!(parse("a | b | c && d").commands[3].fed_by, [0; 0]);
+}
+
 #[test]
 fn background_reaches_into_groups_and_wrappers() {
     assert_eq!(letters("a && b & c; (d; nohup e) & setsid f", |it| it.background), "abdef");
