@@ -54,25 +54,23 @@ pub use abide_core::{
     check as checks,
 };
 pub use abide_judge::Judge;
-#[doc(inline)]
-pub use approvals::Approver;
+pub use approvals::trust::Grant;
 /// The attribute that an `impl` of [`Judge`], [`Reader`] or [`Approver`] needs.
 #[doc(no_inline)]
 pub use async_trait::async_trait;
 pub use blocking::Blocking;
-pub use engine::{Engine, EngineBuilder};
+pub use engine::{Approver, Engine, EngineBuilder};
 pub use error::Error;
 #[doc(hidden)]
 pub use hook::calls::Calls;
+#[doc(hidden)]
+pub use judging::standing::Standing;
 #[cfg(feature = "model")]
 pub use reading::ModelReader;
 pub use reading::{Offline, Reader};
 pub use records::lifts::Lift;
-pub use records::trust::Grant;
 pub use review::check::Review;
 pub use rules::rubrics::{Compiled, Layer};
-#[doc(hidden)]
-pub use rules::standing::Standing;
 #[doc(hidden)]
 pub use store::write_atomically;
 #[doc(hidden)]

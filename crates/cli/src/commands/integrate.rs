@@ -88,7 +88,7 @@ fn approved(engine: &Engine, question: &Question) -> anyhow::Result<bool> {
     }
     say!("{ERROR}Nothing was changed{ERROR:#}: it needs approval, and {}.{reasons}", wording::why_refused(&reply));
     if reasons.contains(abide_core::permissions::UNNAMED_TEST) {
-        say!("{}", wording::REPORT_THE_TEST);
+        say!("{}", abide::approvals::REPORT_THE_TEST);
     }
     match reply {
         Reply::Answered(Answer::Refuse(note)) if !note.is_empty() => say!("The user's note: {}", printable(&note)),

@@ -1,53 +1,16 @@
-//! The permissions files, as a turn pins them.
+//! Reads the permissions files, and tells what is in force by them.
 
 use std::path::{Path, PathBuf};
 
 use abide_core::Problem;
 use abide_core::permissions::{Permissions, Terms};
 use abide_core::text::decode;
-use serde::{Deserialize, Serialize};
 
+use crate::policy::{PERMISSIONS_FILE, PermissionFiles, Permits};
 use crate::workspace::{read_bytes, resolve};
 use crate::{Engine, Grant};
 
-/// The repository's file, relative to its root.
-pub const PERMISSIONS_FILE: &str = ".abide/permissions.json";
-
-/// Each state that the files had in a turn, oldest first. With none, approvals are off.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Permits(Vec<Reading>);
-
-/// The files at one time.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Reading {
-    /// The user's own, and the embedder's.
-    own: Vec<Permissions>,
-    repository: Option<Permissions>,
-    unreadable: Vec<Problem>,
-    ignored: Vec<Problem>,
-}
-
-impl Permits {
-    pub fn is_on(&self) -> bool {
-        !self.0.is_empty()
-    }
-
-    /// While there is one, nothing is granted.
-    pub fn unreadable(&self) -> Option<&Problem> {
-        self.0.iter().flat_map(|reading| &reading.unreadable).next()
-    }
-
-    /// Takes in a later state, which can only narrow this one. Returns whether a file changed or went.
-    pub fn absorb(&mut self, newer: Self) -> bool {
-        let changed = self.is_on() && self.0.last() != newer.0.last();
-        if changed || !self.is_on() {
-            self.0.extend(newer.0);
-        }
-        changed
-    }
-}
-
-impl Reading {
+impl PermissionFiles {
     fn grants(&self) -> Vec<Grant> {
         self.repository.iter().flat_map(Permissions::powers).map(|power| Grant::new(PERMISSIONS_FILE, power)).collect()
     }
@@ -100,11 +63,11 @@ impl Engine {
     }
 
     pub(crate) fn status_of(&self, permits: &Permits) -> Option<PermissionsStatus> {
-        let reading = permits.0.last()?;
-        let (unreadable, ignored) = (reading.unreadable.clone(), reading.ignored.clone());
+        let files = permits.0.last()?;
+        let (unreadable, ignored) = (files.unreadable.clone(), files.ignored.clone());
         Some(PermissionsStatus {
             terms: self.terms(permits)?,
-            awaits_trust: !self.trusts_all(reading),
+            awaits_trust: !self.trusts_all(files),
             unreadable,
             ignored,
         })
@@ -120,17 +83,17 @@ impl Engine {
         if self.config.governed {
             return Permits::default();
         }
-        let (mut reading, [own, repository]) = (Reading::default(), self.permissions_files());
-        let file = own.as_ref().and_then(|path| reading.read(path, &path.to_string_lossy()));
+        let (mut files, [own, repository]) = (PermissionFiles::default(), self.permissions_files());
+        let file = own.as_ref().and_then(|path| files.read(path, &path.to_string_lossy()));
         // In a session that is started in the home directory, the two are one file.
         let same = file.is_some() && own.as_deref().map(resolve) == repository.as_deref().map(resolve);
-        reading.own.extend(file.into_iter().chain(self.config.permissions.clone()));
-        reading.repository = repository.filter(|_| !same).and_then(|path| reading.read(&path, PERMISSIONS_FILE));
-        Permits(if reading == Reading::default() { Vec::new() } else { vec![reading] })
+        files.own.extend(file.into_iter().chain(self.config.permissions.clone()));
+        files.repository = repository.filter(|_| !same).and_then(|path| files.read(&path, PERMISSIONS_FILE));
+        Permits(if files == PermissionFiles::default() { Vec::new() } else { vec![files] })
     }
 
     pub(crate) fn permission_grants(&self) -> Vec<Grant> {
-        self.read_permits().0.iter().flat_map(Reading::grants).collect()
+        self.read_permits().0.iter().flat_map(PermissionFiles::grants).collect()
     }
 
     /// What is in force, with the user's choices in `abide approvals`. Those and trust are never pinned.
@@ -146,11 +109,11 @@ impl Engine {
         let (newest, earlier) = permits.0.split_last()?;
         let mut terms = newest.terms(self.trusts_all(newest));
         // An earlier state only sets a ceiling, so it needs no trust.
-        earlier.iter().for_each(|reading| terms.narrow(&reading.terms(true)));
+        earlier.iter().for_each(|files| terms.narrow(&files.terms(true)));
         Some(terms)
     }
 
-    fn trusts_all(&self, reading: &Reading) -> bool {
-        self.trusts_each(&reading.grants())
+    fn trusts_all(&self, files: &PermissionFiles) -> bool {
+        self.trusts_each(&files.grants())
     }
 }

@@ -12,9 +12,8 @@ use abide_core::permissions::{Answer, Question};
 use async_trait::async_trait;
 use futures_timer::Delay;
 
-use super::Approver;
-use crate::Error;
 use crate::store::{DiskStore, Store, now};
+use crate::{Approver, Error};
 
 const DESK: &str = "desk.lock";
 const QUESTION: &str = "question.json";

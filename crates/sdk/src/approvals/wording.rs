@@ -9,10 +9,6 @@ use super::{PERMISSIONS_FILE, PermissionsStatus, Reply};
 /// Hosts cut long messages. The dialog shows every reason.
 const MAX_REASONS: usize = 12;
 
-/// What to do in place of changing a protected test.
-pub const REPORT_THE_TEST: &str = "If a test is wrong, leave it as it is and report that instead: \
-                                   which test, what it expects, and what the code does.";
-
 /// The user's note when a file changes in mid-turn.
 pub const CHANGED: &str =
     "Abide: The permissions changed. What makes more ask applies now, the rest from the next turn.";

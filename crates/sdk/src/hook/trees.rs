@@ -7,17 +7,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use abide_core::shell::{Invocation, ShellLine, UseKind};
+use abide_core::shell::{ShellLine, UseKind};
 use abide_core::text::{fingerprint, printable};
 use abide_core::{Action, Decision, Effect, FileEdit, Operation, Step, ToolCall, build};
 
 use crate::Engine;
+use crate::judging::working_folder;
+use crate::store::keys::GUESTS;
 use crate::workspace::git::Git;
 use crate::workspace::nested::{self, MAX_NESTED};
 use crate::workspace::resolve;
-
-/// The key below which each session has its list of guests.
-pub(crate) const GUESTS: &str = "guests";
 
 /// Builds the engine of the repository at a root.
 pub type Guests<'a> = &'a dyn Fn(&Path) -> Option<Engine>;
@@ -155,12 +154,6 @@ fn reach_of(line: &ShellLine, cwd: &Path) -> Reach {
         files: files.collect(),
         writes: !line.effects.reads_only,
     }
-}
-
-/// Where a command of a line that starts in `cwd` does its work.
-pub(crate) fn working_folder(command: &Invocation, cwd: &Path) -> PathBuf {
-    let option = command.args.first().filter(|word| command.program == "git" && word.text == "-C");
-    cwd.join(&command.folder).join(option.and(command.args.get(1)).map_or("", |word| &word.text))
 }
 
 /// The root of the repository that holds `place`, unless that is `home`.

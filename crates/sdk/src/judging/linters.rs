@@ -6,7 +6,7 @@ use abide_core::check::Linter;
 use abide_core::{Check, Judgment, Rule, Subject, Unchecked};
 use abide_judge::{Judge, Linters};
 
-use crate::judging::pipeline::UNTRUSTED;
+use crate::judging::UNTRUSTED;
 use crate::rules::rubrics::RUBRIC;
 use crate::{Engine, Grant};
 

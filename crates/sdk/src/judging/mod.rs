@@ -1,7 +1,16 @@
 //! From a subject and rules to verdicts.
 
+mod call;
+mod grants;
 #[cfg(feature = "linter")]
 mod linters;
 #[cfg(feature = "model")]
 mod models;
-pub(crate) mod pipeline;
+mod pipeline;
+pub(crate) mod standing;
+mod subject;
+mod unchecked;
+
+pub(crate) use call::{Call, Target, working_folder};
+pub(crate) use subject::{change_of, files_of, protects_paths, subject_of};
+pub(crate) use unchecked::{NO_MODEL, UNTRUSTED, skips, unread};

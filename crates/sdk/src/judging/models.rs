@@ -8,14 +8,14 @@ use std::sync::{Arc, PoisonError};
 use std::time::Instant;
 
 use abide_core::text::decode;
-use abide_core::{Judgment, Rule, Subject, Unchecked, Usage, build};
+use abide_core::{Judgment, Rule, Subject, Unchecked, build};
 use abide_judge::Judge;
 use abide_judge::model::{Lookup, Memory, Model, SETTINGS, Settings};
 
-use crate::judging::pipeline::{NO_MODEL, subject_of};
+use crate::judging::NO_MODEL;
 use crate::store::Store;
 use crate::workspace::read_bytes;
-use crate::{Engine, Error, Grant, Review};
+use crate::{Engine, Error, Grant};
 
 const REPOSITORY_FILES: [&str; 2] = [".env.local", ".env"];
 
@@ -54,15 +54,6 @@ impl Engine {
         Ok(settings.map(|settings| settings.to_string()))
     }
 
-    /// The requests that a review would take at most, with their likely tokens and cost. Nothing is sent.
-    #[doc(hidden)]
-    pub fn estimate(&self, review: Review) -> (usize, Usage) {
-        let (Ok(Some(model)), policy) = (self.model_judge(), self.current_policy()) else { return Default::default() };
-        let rules = review.accepted.as_deref().unwrap_or(&policy.rules);
-        let rules: Vec<&Rule> = rules.iter().filter(|rule| model.accepts(&rule.check)).collect();
-        model.estimate(&subject_of(abide_core::Moment::Edit, review.files).0, &rules)
-    }
-
     pub(crate) async fn ask_model(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
         let (reason, code) = match self.model_judge() {
             Ok(Some(model)) => {
@@ -95,7 +86,7 @@ impl Engine {
     }
 
     /// The same judge while the settings stand, so that its connections are reused.
-    fn model_judge(&self) -> Result<Option<Arc<Model>>, String> {
+    pub(crate) fn model_judge(&self) -> Result<Option<Arc<Model>>, String> {
         let Some(settings) = self.model_settings()? else { return Ok(None) };
         let mut known = self.model.lock().unwrap_or_else(PoisonError::into_inner);
         if known.as_ref().is_none_or(|model| *model.settings() != settings) {

@@ -2,16 +2,12 @@
 
 use std::time::Instant;
 
-use abide_core::{Access, Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Touch, Unchecked};
+use abide_core::{Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Unchecked};
 use futures_util::future::{BoxFuture, join_all};
 
+use super::NO_MODEL;
 use crate::Engine;
 use crate::policy::Policy;
-use crate::workspace::Content;
-use crate::workspace::snapshot::Difference;
-
-pub(crate) const NO_MODEL: &str = "it needs a model, and none is set up";
-pub(crate) const UNTRUSTED: &str = "the repository's linters do not run until you type `abide trust` in a terminal";
 
 impl Engine {
     /// Judges `subject` by the rules of its moment that are `wanted`, each by the first judge that accepts it.
@@ -19,7 +15,7 @@ impl Engine {
         let timeout = if subject.moment == Moment::Turn { self.config.turn_timeout } else { self.config.edit_timeout };
         let deadline = Instant::now() + timeout;
         let mut judgment = Judgment::default();
-        let mut dockets: Vec<Vec<&Rule>> = vec![Vec::new(); self.judges.len()];
+        let mut by_judge: Vec<Vec<&Rule>> = vec![Vec::new(); self.judges.len()];
         let mut others = Vec::new();
         let mut rules: Vec<&Rule> = policy.rules.iter().filter(|it| it.runs_at(subject.moment) && wanted(it)).collect();
         if let Some(questions) = take(&mut rules, |check| matches!(check, Check::Model(it) if it.trigger.is_some())) {
@@ -27,13 +23,13 @@ impl Engine {
         }
         for rule in rules {
             match self.judges.iter().position(|judge| judge.accepts(&rule.check)) {
-                Some(index) => dockets[index].push(rule),
+                Some(index) => by_judge[index].push(rule),
                 None if subject.changes.iter().any(|change| rule.covers(change.path())) => others.push(rule),
                 None => {}
             }
         }
         // The built-in exact judge is last in line and goes first, so that a slow judge cannot use up its time.
-        for (judge, rules) in self.judges.iter().zip(&dockets).rev().filter(|(_, rules)| !rules.is_empty()) {
+        for (judge, rules) in self.judges.iter().zip(&by_judge).rev().filter(|(_, rules)| !rules.is_empty()) {
             judgment.merge(judge.judge(subject, rules, deadline).await);
         }
         if !others.is_empty() {
@@ -117,40 +113,4 @@ fn why_no_judge(check: &Check) -> &'static str {
         Check::Lint(_) => "it is left to the repository's linter",
         _ => "no judge takes this kind of check",
     }
-}
-
-/// Whether a rule guards files against the agent's hand alone, which is judged before the call.
-pub(crate) fn protects_paths(rule: &Rule) -> bool {
-    matches!(&rule.check, Check::Path(check) if check.protects())
-}
-
-/// The subject for some changed files, and those of them whose text cannot be judged.
-pub(crate) fn subject_of(moment: Moment, files: impl IntoIterator<Item = Difference>) -> (Subject, Vec<Unchecked>) {
-    let (mut subject, mut unchecked) = (abide_core::build!(Subject { moment }), Vec::new());
-    for Difference { path, before, after } in files {
-        match (&before, &after) {
-            (_, Content::Opaque(reason)) | (Content::Opaque(reason), _) => {
-                unchecked.extend(after.exists().then(|| Unchecked::file(&path, reason)));
-                subject.touches.push(Touch::new(path, Access::between(before.exists(), after.exists())));
-            }
-            _ => subject.changes.push(change_of(path, before.into_text(), after.into_text())),
-        }
-    }
-    (subject, unchecked)
-}
-
-/// A change as the judges see it: of a notebook, the script that its cells make.
-pub(crate) fn change_of(path: impl Into<String>, before: Option<String>, after: Option<String>) -> abide_core::Change {
-    let path = path.into();
-    let script = |text: String| {
-        path.ends_with(".ipynb").then(|| abide_schema::notebook::script(&text)).flatten().unwrap_or(text)
-    };
-    let (before, after) = (before.map(script), after.map(script));
-    abide_core::Change::new(path, before, after)
-}
-
-/// Every file of a subject.
-pub(crate) fn files_of(subject: &Subject) -> Vec<String> {
-    let touched = subject.touches.iter().map(|touch| touch.path.as_str());
-    subject.changes.iter().map(|change| change.path()).chain(touched).map(String::from).collect()
 }

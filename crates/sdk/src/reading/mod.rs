@@ -15,7 +15,6 @@ use async_trait::async_trait;
 use futures_util::StreamExt;
 #[cfg(feature = "model")]
 pub use model::ModelReader;
-pub(crate) use proof::Outcomes;
 
 use crate::{Compiled, Engine, Error, Layer};
 

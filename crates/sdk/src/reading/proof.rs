@@ -7,18 +7,12 @@ use abide_core::text::fingerprint;
 use abide_core::{Problem, ProofStep, ReadBy, Rubric, Rule};
 
 use super::{examples, replay};
+use crate::rules::rubrics::Outcomes;
 use crate::workspace::snapshot::walk;
 use crate::{Compiled, Engine, Error, Layer};
 
 /// The outcome of the quick steps for one state of the instructions: the first fault of each rule that has one.
 type Outcome = (String, BTreeMap<String, (ProofStep, String)>);
-
-/// Whether the outcome of the quick steps is stored, to serve for as long as the same text stands.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Outcomes {
-    Keep,
-    Forget,
-}
 
 impl Engine {
     /// What the proof has against a layer's rules, and the lines and scopes that look like slips. These are warnings:

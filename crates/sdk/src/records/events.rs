@@ -1,12 +1,10 @@
 //! The event log: what was checked, what was not, and what was lifted.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use abide_core::{Event, EventKind, Moment, Unchecked, build};
+use abide_core::Event;
 
 use crate::Engine;
-use crate::judging::pipeline::NO_MODEL;
 use crate::store::{DiskStore, Store};
 
 const LOG: &str = "events.jsonl";
@@ -90,28 +88,6 @@ impl Engine {
 
 fn store_of(log: &Path) -> DiskStore {
     DiskStore::new(log.with_file_name(""))
-}
-
-/// One event for each reason: an `error` if something failed, else a `skip`.
-pub(crate) fn skips(unchecked: &[Unchecked], moment: Moment) -> impl Iterator<Item = Event> {
-    let mut by_reason: BTreeMap<&str, Vec<&Unchecked>> = BTreeMap::new();
-    unchecked.iter().for_each(|miss| by_reason.entry(&miss.reason).or_default().push(miss));
-    by_reason.into_iter().map(move |(reason, misses)| {
-        let distinct = |field: fn(&Unchecked) -> Option<String>| -> Vec<String> {
-            misses.iter().copied().filter_map(field).collect::<BTreeSet<_>>().into_iter().collect()
-        };
-        let files = Some(distinct(|miss| miss.file.clone())).filter(|files| !files.is_empty());
-        let mut event = build!(Event { rule_ids: distinct(|miss| miss.rule_id.clone()), files });
-        match misses[0].code.clone() {
-            None => (event.kind, event.reason) = (EventKind::Skip, Some(reason.to_owned())),
-            code => (event.kind, event.code, event.message) = (EventKind::Error, code, Some(reason.to_owned())),
-        }
-        // Without a key every edit misses the same rules. The end of the turn names them.
-        if reason == NO_MODEL && moment == Moment::Edit {
-            event.rules = Some(std::mem::take(&mut event.rule_ids).len());
-        }
-        event
-    })
 }
 
 /// RFC 3339 with milliseconds, as version 1 wrote it.

@@ -5,6 +5,8 @@ use std::time::Duration;
 use abide_core::{Event, EventKind, build};
 use serde::{Deserialize, Serialize};
 
+use crate::policy::Policy;
+use crate::store::keys::{POLICY, SESSIONS};
 use crate::store::{SECOND, now};
 use crate::{Engine, Error};
 
@@ -123,6 +125,12 @@ impl Engine {
             Mode::Observe if !self.config.observe => Some("rules are only observed, so nothing is blocked"),
             _ => None,
         }
+    }
+
+    /// Whether a session still holds a rule that has left the instruction files.
+    fn is_pinned(&self, rule: &str) -> bool {
+        let pinned = |name: &String| self.store.read_json::<Policy>(&format!("{SESSIONS}/{name}/{POLICY}"));
+        self.store.children(SESSIONS).iter().filter_map(pinned).any(|policy| policy.rule(rule).is_some())
     }
 
     pub(crate) fn mode(&self) -> Mode {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Subject, Unchecked, build};
 
-use crate::judging::pipeline::{files_of, protects_paths, subject_of};
+use crate::judging::{files_of, protects_paths, subject_of};
 use crate::policy::Policy;
 use crate::stages::markers;
 use crate::stages::moves::{self, SourceLines};
@@ -94,7 +94,7 @@ impl Engine {
         let subject = self.shell_call(&policy, line, folder).subject;
         let mut judgment = self.judge(&policy, &subject, |_| true).await;
         self.excuse_new_files(&policy, &mut judgment.verdicts);
-        judgment.unchecked.extend(crate::session::unread(&subject));
+        judgment.unchecked.extend(crate::judging::unread(&subject));
         self.report(&policy, vec![(Moment::Call, files_of(&subject), judgment)])
     }
 
@@ -111,6 +111,18 @@ impl Engine {
             Some(missing) => Err(Error::invalid(missing, "no such file or folder")),
             None => Ok(Review { files, ..Review::default() }),
         }
+    }
+
+    /// The requests that a review would take at most, with their likely tokens and cost. Nothing is sent.
+    #[cfg(feature = "model")]
+    #[doc(hidden)]
+    pub fn estimate(&self, review: Review) -> (usize, abide_core::Usage) {
+        use abide_judge::Judge;
+
+        let (Ok(Some(model)), policy) = (self.model_judge(), self.current_policy()) else { return Default::default() };
+        let rules = review.accepted.as_deref().unwrap_or(&policy.rules);
+        let rules: Vec<&Rule> = rules.iter().filter(|rule| model.accepts(&rule.check)).collect();
+        model.estimate(&subject_of(Moment::Edit, review.files).0, &rules)
     }
 
     pub(crate) fn choice(&self, paths: &[PathBuf]) -> Result<Choice, Error> {

@@ -1,7 +1,7 @@
 //! Where rules come from: instruction files and stored rubrics, in layers.
 
 pub(crate) mod discovery;
+mod load;
 mod personal;
 pub(crate) mod routing;
 pub(crate) mod rubrics;
-pub(crate) mod standing;

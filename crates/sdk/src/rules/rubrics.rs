@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use abide_compile::{Document, Outline, find_quote};
-use abide_core::text::decode;
+use abide_core::text::{decode, sha256};
 use abide_core::{Problem, ProofStep, Rubric, Rule, Source, build};
 
+use crate::policy::Ignored;
 use crate::rules::discovery::{self, PERSONAL, Reading};
 use crate::store::write_atomically;
 use crate::workspace::read_bytes;
@@ -17,6 +18,15 @@ pub(crate) const RUBRIC: &str = ".abide/rubric.json";
 
 /// The user's own: in the state folder for every repository, and in a working tree's folder there for that one.
 pub(crate) const OWN_RUBRIC: &str = "rubric.json";
+
+pub(crate) const IGNORE_FILE: &str = ".abideignore";
+
+/// Whether the outcome of the quick steps is stored, to serve for as long as the same text stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outcomes {
+    Keep,
+    Forget,
+}
 
 /// Whose rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -150,7 +160,7 @@ impl Engine {
         let is_here = matches!(layer, Layer::Repository | Layer::Personal);
         let files = if is_here { discovery::instruction_files(&*self.workspace) } else { Vec::new() };
         let mut compiled = self.unproved(layer, &files);
-        compiled.fresh = self.prove_offline(&mut compiled, crate::reading::Outcomes::Forget);
+        compiled.fresh = self.prove_offline(&mut compiled, Outcomes::Forget);
         Ok(compiled)
     }
 
@@ -160,7 +170,9 @@ impl Engine {
         let path = match layer {
             Layer::Repository => root.map(|root| root.join(RUBRIC)),
             Layer::Global => state.map(|state| state.join(OWN_RUBRIC)),
-            Layer::Personal => root.and(state).map(|state| crate::engine::tree_folder(state, root).join(OWN_RUBRIC)),
+            Layer::Personal => {
+                root.and(state).map(|state| crate::store::keys::tree_folder(state, root).join(OWN_RUBRIC))
+            }
             Layer::Given => None,
         };
         let (stored, problems) = match &path {
@@ -172,7 +184,7 @@ impl Engine {
             Layer::Repository => self.read_repository(files, stored.as_ref()),
             Layer::Global => self.read_global(),
             Layer::Personal => self.read_personal(files),
-            Layer::Given => Reading { documents: self.config.documents.clone(), ..Reading::default() },
+            Layer::Given => Reading { documents: self.given_documents(), ..Reading::default() },
         };
         files.extend(path.clone());
 
@@ -194,6 +206,16 @@ impl Engine {
         Compiled { rubric, path, stale, problems, skipped, layer, stored, saved, fresh, documents, files }
     }
 
+    fn given_documents(&self) -> Vec<Document> {
+        let document = |(path, text): (String, String)| Document {
+            sha: sha256(&text),
+            scope: discovery::scope_of(&path),
+            path,
+            text,
+        };
+        self.config.texts.iter().cloned().map(document).collect()
+    }
+
     /// What has been read of the given texts: by this engine, or by one whose rubric the builder was given.
     fn given_rubric(&self) -> Option<Rubric> {
         let own = self.given.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -203,14 +225,18 @@ impl Engine {
     pub(crate) fn rubric_is_of_given_texts(&self) -> bool {
         self.config.rubric.as_ref().is_some_and(|rubric| {
             rubric.sources.iter().any(|source| !source.read_by_model.is_empty())
-                && rubric.sources.iter().all(|source| self.config.documents.iter().any(|it| it.path == source.path))
+                && rubric.sources.iter().all(|source| self.config.texts.iter().any(|(path, _)| *path == source.path))
         })
+    }
+
+    pub(crate) fn ignore_patterns(&self) -> String {
+        self.workspace.read(IGNORE_FILE).into_text().unwrap_or_default()
     }
 
     fn read_repository(&self, files: &[String], stored: Option<&Rubric>) -> Reading {
         let Some(root) = self.root() else { return Reading::default() };
-        let ignored = crate::policy::Ignored::new(&self.ignore_patterns());
-        let shared = files.iter().filter(|path| !path.ends_with(PERSONAL) && !ignored.hides_nested(path));
+        let ignored = Ignored::new(&self.ignore_patterns());
+        let shared = files.iter().filter(|path| !path.ends_with(PERSONAL) && !is_in_ignored_folder(path, &ignored));
         let mut sources: Vec<Source> = shared.map(|path| source(path)).collect();
         let reading = discovery::read(root, "", sources.clone());
         // Listing a file in the rubric, such as CONTRIBUTING.md, makes it an instruction file.
@@ -227,6 +253,11 @@ impl Engine {
 
 pub(crate) fn source(path: &str) -> Source {
     build!(Source { path: path.to_owned(), scope: discovery::scope_of(path) })
+}
+
+/// Only the folder counts, since `*.md` must not switch off all rules.
+fn is_in_ignored_folder(path: &str, ignored: &Ignored) -> bool {
+    discovery::folder_of(path).is_some_and(|folder| !folder.is_empty() && ignored.hides(&format!("{folder}/_")))
 }
 
 /// The stored rubric, and what is wrong with it. Problems call its file `name`.

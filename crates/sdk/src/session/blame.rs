@@ -7,9 +7,10 @@ use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::{Change, Unchecked, build};
 use abide_judge::programs::may_rewrite_sources;
 
-use super::{JOURNAL, SESSIONS, SNAPSHOT, Session, name_of};
-use crate::judging::pipeline::change_of;
+use super::{Session, name_of};
+use crate::judging::change_of;
 use crate::policy::Policy;
+use crate::store::keys::{JOURNAL, SESSIONS, SNAPSHOT};
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
 

@@ -2,12 +2,11 @@
 
 use abide_core::journal::Fact;
 use abide_core::{
-    Access, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall, Touch, Unchecked,
-    Verdict, build,
+    Access, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall, Touch, Verdict, build,
 };
 
-use super::targets::{Call, Target};
 use super::{Session, edit, message, name_of};
+use crate::judging::{Call, Target, unread};
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
 
@@ -90,10 +89,4 @@ impl Session<'_> {
             self.record_at(self.tick().end, Fact::Closed { call, ran_ms: outcome.duration_ms });
         }
     }
-}
-
-/// The part of a shell line that could not be read is a check that did not run.
-pub(crate) fn unread(subject: &Subject) -> Option<Unchecked> {
-    let cause = subject.shell.as_ref()?.unread.as_ref()?;
-    Some(build!(Unchecked { reason: format!("part of a shell line was not checked: {cause}") }))
 }

@@ -10,7 +10,7 @@ use abide_core::{
 
 use super::prompt::Orders;
 use super::{Session, message};
-use crate::judging::pipeline::{UNTRUSTED, files_of};
+use crate::judging::{UNTRUSTED, files_of};
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
 use crate::records::mistakes::Mistake;

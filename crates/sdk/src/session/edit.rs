@@ -5,7 +5,7 @@ use abide_core::text::normalize;
 use abide_core::{Band, Change, Check, Effect, FileEdit, Moment, Outcome, Rule, ToolCall, Verdict};
 
 use super::{Session, message};
-use crate::judging::pipeline::subject_of;
+use crate::judging::subject_of;
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
 use crate::rules::discovery::folder_of;

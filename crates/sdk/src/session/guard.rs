@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use abide_core::Operation;
 use abide_core::shell::{Activity, Invocation, ShellLine};
 
-use super::targets::Call;
 use super::{Session, edit};
 use crate::Engine;
 use crate::approvals::PERMISSIONS_FILE;
+use crate::judging::Call;
 use crate::workspace::{Content, read_bytes, resolve};
 
 /// `hook` would let the agent forge the user's prompt.

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use abide_core::{Band, Language, Verdict};
 
-use super::{SNAPSHOT, Session};
+use super::Session;
 use crate::policy::Ignored;
+use crate::store::keys::SNAPSHOT;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, nested};
 

@@ -4,14 +4,10 @@ use std::path::PathBuf;
 
 use crate::Engine;
 use crate::approvals::choices::CHOICES;
-use crate::hook::trees::GUESTS;
+use crate::approvals::trust::TRUST;
 use crate::records::lifts::PAUSE;
-use crate::records::trust::TRUST;
-use crate::session::{JOURNAL, SESSIONS};
+use crate::store::keys::{GUESTS, JOURNAL, SESSIONS, TREES};
 use crate::store::{DiskStore, SECOND, Store, now};
-
-/// The folder, in the state folder, with a store for each working tree.
-pub(crate) const TREES: &str = "trees";
 
 /// A store's working tree, written when a session starts there.
 const ROOT: &str = "root.json";

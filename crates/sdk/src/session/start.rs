@@ -4,10 +4,11 @@ use abide_core::journal::{Fact, Record};
 use abide_core::text::{fingerprint, shorten};
 use abide_core::{Attendance, Event, EventKind, ReadBy, Step, build};
 
-use super::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, Session, message, prompt};
+use super::{Session, message, prompt};
 use crate::policy::Policy;
 use crate::records::lifts::{self, Lift, Mode};
 use crate::rules::discovery::folder_of;
+use crate::store::keys::{JOURNAL, POLICY, SESSIONS, SNAPSHOT};
 use crate::workspace::snapshot::Snapshot;
 
 /// Limit (turns): Characters kept of a prompt. The rest is taken for pasted text, and orders nothing.

@@ -7,7 +7,7 @@ use abide_core::{Band, Check, Effect, Enforcement, Judgment, Moment, Rule, Subje
 
 use super::blame::Work;
 use super::{Session, message};
-use crate::judging::pipeline::{protects_paths, subject_of};
+use crate::judging::{protects_paths, subject_of};
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
 use crate::stages::moves::{self, Lines, SourceLines};

@@ -1,14 +1,10 @@
 use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::git::Git;
-use super::{Content, Workspace, resolve, with_slashes};
+use super::{Content, Workspace, read_bytes, resolve, with_slashes};
 use crate::Error;
 use crate::store::change_time;
-
-/// Limit (files): A file read from the working tree or from git.
-pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub(crate) struct DiskWorkspace {
     root: PathBuf,
@@ -70,16 +66,5 @@ impl Workspace for DiskWorkspace {
 
     fn git(&self) -> Option<&Git> {
         self.git.as_ref()
-    }
-}
-
-/// Reads a regular file of a sane size; `None` if there is none. Opening a FIFO would hang.
-pub(crate) fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-        Err(error) => Err(error),
-        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("not a regular file")),
-        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(io::Error::other("larger than 16 MiB")),
-        Ok(_) => fs::read(path).map(Some),
     }
 }

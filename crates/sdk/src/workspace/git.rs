@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 
 use super::Content;
-use super::disk::MAX_FILE_BYTES;
+use super::content::MAX_FILE_BYTES;
 use crate::Error;
 
 pub(crate) struct Git {

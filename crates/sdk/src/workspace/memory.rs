@@ -2,7 +2,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Content, Workspace, with_slashes, without_dots};
+use super::paths::without_dots;
+use super::{Content, Workspace, with_slashes};
 
 /// Knows a file only from the edits that it is told of.
 #[derive(Default)]

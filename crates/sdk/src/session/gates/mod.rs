@@ -17,8 +17,8 @@ use abide_core::{
 use abide_judge::gates::matching;
 
 use super::blame::Work;
-use super::targets::Call;
 use super::{Session, message};
+use crate::judging::Call;
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
 use crate::workspace::git::Git;
@@ -77,7 +77,7 @@ impl Session<'_> {
         if has_gates(policy, Moment::Edit) {
             let touches = edit.changes.iter().map(Touch::from).chain(edit.touches.iter().cloned()).collect();
             let mut subject = build!(Subject { moment: Moment::Edit, touches });
-            let mut judgment = self.judge_step(policy, &mut subject, crate::judging::pipeline::files_of(edit)).await;
+            let mut judgment = self.judge_step(policy, &mut subject, crate::judging::files_of(edit)).await;
             self.remind(policy, &mut judgment.verdicts);
         }
     }
@@ -122,7 +122,7 @@ impl Session<'_> {
             Touch::new(&file.path, Access::between(file.before.exists(), file.after.exists()))
         };
         subject.touches = own.map(touch).collect();
-        let facts = self.facts(crate::judging::pipeline::files_of(&subject), message.to_owned());
+        let facts = self.facts(crate::judging::files_of(&subject), message.to_owned());
         let judgment = self.judge_gates(policy, &mut subject, facts).await;
         (subject, judgment)
     }

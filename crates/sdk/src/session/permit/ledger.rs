@@ -7,7 +7,8 @@ use abide_core::text::shorten;
 use serde::{Deserialize, Serialize};
 
 use crate::Engine;
-use crate::session::{JOURNAL, SESSIONS, Session, prompt};
+use crate::session::{Session, prompt};
+use crate::store::keys::{JOURNAL, SESSIONS};
 use crate::store::{SECOND, now};
 
 const LEDGER: &str = "approvals.jsonl";

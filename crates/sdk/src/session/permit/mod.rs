@@ -1,5 +1,6 @@
 //! What needs a person: a call that no rule refuses is granted, put to the user, or refused for want of one.
 
+mod integration;
 mod ledger;
 mod needs;
 mod protected;
@@ -9,56 +10,44 @@ mod writers;
 use abide_core::permissions::{Answer, Circumstances, Need, Question, Ruling, Scope, Terms};
 use abide_core::text::one_line;
 use abide_core::{Attendance, Effect, Event, EventKind, Step, ToolCall, Verdict, build};
-pub(crate) use protected::protected_tests;
 
 use self::ledger::Entry;
-use self::needs::Needs;
-use super::targets::Call;
+use self::needs::{Needs, PendingCall};
 use super::{Session, message};
 use crate::approvals::{Reply, wording};
-use crate::policy::Policy;
+use crate::judging::Call;
+use crate::policy::{Policy, REPORT_THE_TEST};
 
 /// An event names no more files than this.
 const MAX_LOGGED: usize = 200;
 
-/// A call on its way through the permissions.
-struct Petition<'a> {
-    policy: &'a Policy,
-    tool: &'a ToolCall,
-    call: &'a Call,
-    /// The verdicts of rules that say to ask first.
-    rules: &'a [&'a Verdict],
-    /// After the table has ruled, only those that ask.
-    needs: Needs,
-}
-
 impl Session<'_> {
     /// Decides on a call that breaks no rule but those in `rules`, which say to ask first.
     pub(super) async fn permit(&mut self, policy: &Policy, tool: &ToolCall, call: &Call, rules: &[&Verdict]) {
-        let mut petition = Petition { policy, tool, call, rules, needs: Needs::default() };
+        let mut pending = PendingCall { policy, tool, call, rules, needs: Needs::default() };
         if let Some(terms) = self.engine.terms(&policy.permits) {
-            petition.needs = self.needs(&terms, &petition);
-            if let Some(objection) = self.objection_of_writers(&terms, &mut petition) {
+            pending.needs = self.needs(&terms, &pending);
+            if let Some(objection) = self.objection_of_writers(&terms, &mut pending) {
                 return self.refuse_write(call, &objection);
             }
-            self.protect_tests(&terms, &mut petition);
-            self.drop_granted(&terms, &mut petition.needs);
-            if let Some(problem) = policy.permits.unreadable().filter(|_| !petition.needs.all.is_empty()) {
-                petition.needs.all.insert(0, Need::Unreadable(problem.to_string()));
+            self.protect_tests(&terms, &mut pending);
+            self.drop_granted(&terms, &mut pending.needs);
+            if let Some(problem) = policy.permits.unreadable().filter(|_| !pending.needs.all.is_empty()) {
+                pending.needs.all.insert(0, Need::Unreadable(problem.to_string()));
             }
         }
-        petition.needs.all.splice(..0, self.guard(call, &tool.operation).map(Need::UsersOwn));
+        pending.needs.all.splice(..0, self.guard(call, &tool.operation).map(Need::UsersOwn));
 
-        if petition.needs.all.is_empty() && rules.is_empty() {
-            self.let_through(&petition);
+        if pending.needs.all.is_empty() && rules.is_empty() {
+            self.let_through(&pending);
         } else if self.action.attendance == Attendance::Askable {
-            self.leave_to_host(&petition);
+            self.leave_to_host(&pending);
         } else {
-            let question = self.question(&petition);
+            let question = self.question(&pending);
             let reply = self.engine.ask(&question).await;
             // Other hooks of the session have run meanwhile.
             self.journal.take();
-            self.follow_reply(&petition, &question, &reply);
+            self.follow_reply(&pending, &question, &reply);
         }
     }
 
@@ -113,34 +102,34 @@ impl Session<'_> {
         });
     }
 
-    fn let_through(&mut self, petition: &Petition) {
-        self.clear_tests(&petition.needs.tests);
-        let Some(grant) = petition.needs.granted_by else { return };
-        self.log_approval(EventKind::Allowed, petition.call, format!("by {grant}"));
+    fn let_through(&mut self, pending: &PendingCall) {
+        self.clear_tests(&pending.needs.tests);
+        let Some(grant) = pending.needs.granted_by else { return };
+        self.log_approval(EventKind::Allowed, pending.call, format!("by {grant}"));
         // A line for each `npm test` would only be noise to a person who watches.
-        if self.action.attendance == Attendance::Absent || petition.call.subject.shell.is_none() {
-            let title = one_line(&self.title(petition), 200);
+        if self.action.attendance == Attendance::Absent || pending.call.subject.shell.is_none() {
+            let title = one_line(&self.title(pending), 200);
             self.decision.tell_user(format!("Abide allowed by {grant}: {title}"));
         }
     }
 
     /// The host does not tell the answer; that the call ran does.
-    fn leave_to_host(&mut self, petition: &Petition) {
+    fn leave_to_host(&mut self, pending: &PendingCall) {
         self.decision.effect = Effect::Ask;
-        if !petition.rules.is_empty() {
-            self.decision.tell_user(message::question(petition.policy, petition.rules));
+        if !pending.rules.is_empty() {
+            self.decision.tell_user(message::question(pending.policy, pending.rules));
         }
-        if !petition.needs.all.is_empty() {
-            let reasons = wording::list(&petition.needs.reasons());
+        if !pending.needs.all.is_empty() {
+            let reasons = wording::list(&pending.needs.reasons());
             self.decision.tell_user(format!("Abide: This call needs your approval.{reasons}"));
         }
-        if !petition.needs.tests.is_empty() {
-            self.enter(&Entry::Pending { call: petition.tool.id.clone(), tests: petition.needs.tests.clone() });
+        if !pending.needs.tests.is_empty() {
+            self.enter(&Entry::Pending { call: pending.tool.id.clone(), tests: pending.needs.tests.clone() });
         }
     }
 
-    fn follow_reply(&mut self, petition: &Petition, question: &Question, reply: &Reply) {
-        let scopes = || petition.needs.all.iter().filter_map(Need::scope).collect::<Vec<Scope>>();
+    fn follow_reply(&mut self, pending: &PendingCall, question: &Question, reply: &Reply) {
+        let scopes = || pending.needs.all.iter().filter_map(Need::scope).collect::<Vec<Scope>>();
         let extent = match reply {
             Reply::Answered(Answer::Once) => "once",
             Reply::Answered(Answer::Turn) => {
@@ -157,27 +146,27 @@ impl Session<'_> {
                 }
                 "with a saved prefix"
             }
-            _ => return self.refuse(petition, question, reply),
+            _ => return self.refuse(pending, question, reply),
         };
-        self.clear_tests(&petition.needs.tests);
-        self.log_approval(EventKind::Allowed, petition.call, format!("by the user, {extent}"));
+        self.clear_tests(&pending.needs.tests);
+        self.log_approval(EventKind::Allowed, pending.call, format!("by the user, {extent}"));
     }
 
-    fn refuse(&mut self, petition: &Petition, question: &Question, reply: &Reply) {
-        let (policy, needs, why) = (petition.policy, &petition.needs, wording::why_refused(reply));
-        let is_shell = petition.call.subject.shell.is_some();
+    fn refuse(&mut self, pending: &PendingCall, question: &Question, reply: &Reply) {
+        let (policy, needs, why) = (pending.policy, &pending.needs, wording::why_refused(reply));
+        let is_shell = pending.call.subject.shell.is_some();
         self.decision.effect = Effect::Deny;
-        if *reply == Reply::Nobody && !petition.rules.is_empty() {
-            self.decision.tell_agent(message::refusal(policy, petition.rules, is_shell, true));
-            return self.decision.tell_user(message::way_out("refused a call", policy, petition.rules));
+        if *reply == Reply::Nobody && !pending.rules.is_empty() {
+            self.decision.tell_agent(message::refusal(policy, pending.rules, is_shell, true));
+            return self.decision.tell_user(message::way_out("refused a call", policy, pending.rules));
         }
         let note = if let Reply::Answered(Answer::Refuse(note)) = reply { note.trim() } else { "" };
-        self.log_refusal(petition.call, why, note);
+        self.log_refusal(pending.call, why, note);
         let outcome = if is_shell { "No part of the line ran" } else { "It did not run" };
         let reasons = wording::list(&question.reasons);
         self.decision.tell_agent(format!("Abide: This call needs approval, and {why}. {outcome}.{reasons}"));
         if needs.all.iter().any(|need| matches!(need, Need::Test(_))) {
-            self.decision.tell_agent(wording::REPORT_THE_TEST);
+            self.decision.tell_agent(REPORT_THE_TEST);
         }
         match reply {
             Reply::Answered(_) if !note.is_empty() => self.decision.tell_agent(format!("The user's note: {note}")),

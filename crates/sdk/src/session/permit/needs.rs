@@ -3,12 +3,24 @@
 use std::path::Path;
 
 use abide_core::permissions::{Edit, Need, Prefix, Terms};
-use abide_core::{FileEdit, Operation};
+use abide_core::{FileEdit, Operation, ToolCall, Verdict};
 
-use super::Petition;
+use crate::judging::Call;
+use crate::policy::Policy;
 use crate::session::Session;
 use crate::workspace::git::Git;
 use crate::workspace::{resolve, with_slashes};
+
+/// A call on its way through the permissions.
+pub(super) struct PendingCall<'a> {
+    pub policy: &'a Policy,
+    pub tool: &'a ToolCall,
+    pub call: &'a Call,
+    /// The verdicts of rules that say to ask first.
+    pub rules: &'a [&'a Verdict],
+    /// After the table has ruled, only those that ask.
+    pub needs: Needs,
+}
 
 #[derive(Default)]
 pub(super) struct Needs {
@@ -32,7 +44,7 @@ impl Needs {
 }
 
 impl Session<'_> {
-    pub(super) fn needs(&self, terms: &Terms, Petition { tool, call, .. }: &Petition) -> Needs {
+    pub(super) fn needs(&self, terms: &Terms, PendingCall { tool, call, .. }: &PendingCall) -> Needs {
         let mut needs = Needs::default();
         match (&tool.operation, &call.subject.shell) {
             (_, Some(line)) => {

@@ -1,16 +1,13 @@
 //! An existing test that the user did not name is not the agent's to change.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use abide_core::check::PathCheck;
 use abide_core::permissions::{Need, Terms, UNNAMED_TEST, is_test};
 use abide_core::shell::{Invocation, UseKind};
-use abide_core::{Check, Operation, Origin, Rule, Verdict, build};
+use abide_core::{Operation, Verdict};
 
-use super::Petition;
-use crate::approvals::{PERMISSIONS_FILE, wording};
-use crate::policy::Policy;
+use super::needs::PendingCall;
+use crate::policy::{Policy, protected_tests};
 use crate::session::blame::Work;
 use crate::session::stop::came_with_git;
 use crate::session::{Session, edit};
@@ -20,48 +17,34 @@ use crate::workspace::snapshot::Snapshot;
 /// Folders that tools fill, whether or not git is told to ignore them.
 const GENERATED: &[&str] = &["node_modules", "__pycache__", ".pytest_cache"];
 
-/// The protection as a rule, so that a stop counts its strikes and `abide allow` lifts it like any other.
-pub(crate) fn protected_tests() -> &'static Rule {
-    static RULE: LazyLock<Rule> = LazyLock::new(|| {
-        build!(Rule {
-            id: "protected-tests".into(),
-            text: "Change or delete an existing test only if the user names it or approves.".into(),
-            source: build!(Origin { path: PERMISSIONS_FILE.into() }),
-            fix: Some(format!("Restore the file. {}", wording::REPORT_THE_TEST)),
-            check: Check::Path(PathCheck::default()),
-        })
-    });
-    &RULE
-}
-
 impl Session<'_> {
     /// Adds a need for each protected test that the call would change.
-    pub(super) fn protect_tests(&mut self, terms: &Terms, petition: &mut Petition) {
+    pub(super) fn protect_tests(&mut self, terms: &Terms, pending: &mut PendingCall) {
         if !terms.protect_tests {
             return;
         }
-        let touched = self.tests_written(petition);
+        let touched = self.tests_written(pending);
         if touched.is_empty() {
             return;
         }
         let cleared = self.cleared_tests();
         let (existing, new): (Vec<_>, Vec<_>) =
             touched.into_iter().filter(|path| !cleared.contains(path)).partition(|path| self.exists(path));
-        petition.needs.tests = new;
+        pending.needs.tests = new;
 
         let request = self.request();
         let named = |path: &String| request.names(path, self.engine.workspace.read(path).text().unwrap_or_default());
         let mut tests = self.not_lifted(self.not_ignored(existing.into_iter().filter(|it| !named(it)).collect()));
         if !tests.is_empty() {
-            let (work, snapshot) = self.work_of_turn(petition.policy);
+            let (work, snapshot) = self.work_of_turn(pending.policy);
             for work in self.own_tests(&work, snapshot.as_ref()) {
-                if !work.file.before.exists() || self.restores(petition, work) {
+                if !work.file.before.exists() || self.restores(pending, work) {
                     tests.retain(|path| *path != work.file.path);
                 }
             }
         }
-        petition.needs.all.extend(tests.iter().cloned().map(Need::Test));
-        petition.needs.tests.extend(tests);
+        pending.needs.all.extend(tests.iter().cloned().map(Need::Test));
+        pending.needs.tests.extend(tests);
     }
 
     /// A verdict for each protected test that the agent changed in this turn by a way that no call showed.
@@ -96,9 +79,9 @@ impl Session<'_> {
     }
 
     /// The tests that the call names as written or deleted, with those in a folder that it deletes.
-    fn tests_written(&self, petition: &Petition) -> BTreeSet<String> {
+    fn tests_written(&self, pending: &PendingCall) -> BTreeSet<String> {
         let mut paths = BTreeSet::new();
-        for target in petition.call.written.iter().filter(|target| !target.path.iter().any(is_generated)) {
+        for target in pending.call.written.iter().filter(|target| !target.path.iter().any(is_generated)) {
             let kind = if target.deletes { UseKind::Delete } else { UseKind::Write };
             paths.extend(self.engine.touches(&target.path, kind).into_iter().map(|touch| touch.path));
         }
@@ -117,9 +100,9 @@ impl Session<'_> {
     }
 
     /// Whether the call takes a test back to how it stood before the turn, as a send-back tells the agent to.
-    fn restores(&self, petition: &Petition, work: &Work) -> bool {
+    fn restores(&self, pending: &PendingCall, work: &Work) -> bool {
         let file = &work.file;
-        match (&petition.tool.operation, &petition.call.subject.shell, self.engine.workspace.git()) {
+        match (&pending.tool.operation, &pending.call.subject.shell, self.engine.workspace.git()) {
             (Operation::Edit { files }, ..) => files.iter().any(|edit| {
                 self.engine.workspace.locate(&self.cwd().join(&edit.path)).as_ref() == Some(&file.path)
                     && edit::result_of(edit, &file.after).as_ref() == Some(&file.before)

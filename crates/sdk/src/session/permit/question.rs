@@ -4,14 +4,14 @@ use abide_core::permissions::{Answer, Edit, Need, Question};
 use abide_core::text::count;
 use abide_core::{Attendance, Change, FileEdit, Operation, build};
 
-use super::Petition;
+use super::needs::PendingCall;
 use crate::approvals::wording;
 use crate::session::{Session, edit, message};
 use crate::workspace::{Content, read_bytes, resolve};
 
 impl Session<'_> {
-    pub(super) fn question(&self, petition: &Petition) -> Question {
-        let Petition { policy, tool, rules, needs, .. } = petition;
+    pub(super) fn question(&self, pending: &PendingCall) -> Question {
+        let PendingCall { policy, tool, rules, needs, .. } = pending;
         let broad = rules.is_empty() && needs.all.iter().all(|need| need.scope().is_some());
         // A background job has no turn that the person follows, and what it runs should not be saved for good.
         let watched = self.action.attendance != Attendance::Absent;
@@ -30,7 +30,7 @@ impl Session<'_> {
         let asking = asking.map(|(rule, _)| format!("rule \"{}\" from {}: \"{}\"", rule.id, rule.source, rule.text));
 
         let mut question = build!(Question {
-            title: self.title(petition),
+            title: self.title(pending),
             asker: self.asker(),
             reasons: asking.chain(needs.reasons()).collect(),
             high_risk: needs.all.iter().any(Need::is_high_risk),
@@ -56,7 +56,7 @@ impl Session<'_> {
         question
     }
 
-    pub(super) fn title(&self, Petition { tool, call, .. }: &Petition) -> String {
+    pub(super) fn title(&self, PendingCall { tool, call, .. }: &PendingCall) -> String {
         match (&tool.operation, &call.subject.shell) {
             (_, Some(line)) => {
                 let outermost = line.commands.iter().filter(|command| command.wrapper.is_none());

@@ -4,27 +4,27 @@ use abide_core::permissions::{Lease, MAIN_AGENT, Need, Terms, Writers};
 use abide_core::text::{fingerprint, one_line};
 use abide_core::{Effect, EventKind, Step};
 
-use super::Petition;
+use super::needs::PendingCall;
 use crate::Engine;
+use crate::judging::Call;
 use crate::policy::Policy;
 use crate::session::Session;
-use crate::session::targets::Call;
 
 impl Session<'_> {
     /// Why this agent may not make the call's writes. A write to its own lock file becomes a need.
-    pub(super) fn objection_of_writers(&self, terms: &Terms, petition: &mut Petition) -> Option<String> {
-        if terms.writers.is_empty() || !petition.needs.writes {
+    pub(super) fn objection_of_writers(&self, terms: &Terms, pending: &mut PendingCall) -> Option<String> {
+        if terms.writers.is_empty() || !pending.needs.writes {
             return None;
         }
         let (workspace, agent) = (&self.engine.workspace, self.writer());
         let mut paths = Vec::new();
-        for target in &petition.call.written {
+        for target in &pending.call.written {
             let path = self.in_any_worktree(&target.path);
             let is_lock_of = |writers: &Writers, name: &str| {
                 path.is_some() && writers.lock_file(name).and_then(|file| workspace.locate(file.as_ref())) == path
             };
             if !target.deletes && terms.writers.iter().any(|writers| is_lock_of(writers, agent)) {
-                petition.needs.all.push(Need::UsersOwn("takes the agent's own write lock".into()));
+                pending.needs.all.push(Need::UsersOwn("takes the agent's own write lock".into()));
             }
             let is_lock = terms.writers.iter().any(|writers| writers.names().any(|name| is_lock_of(writers, name)));
             // Hosts keep their plans outside the repository.
@@ -32,7 +32,7 @@ impl Session<'_> {
                 paths.push(path);
             }
         }
-        if paths.is_empty() && !petition.call.written.is_empty() {
+        if paths.is_empty() && !pending.call.written.is_empty() {
             return None;
         }
         terms.writers.iter().find_map(|writers| writers.objection(agent, &paths).or_else(|| self.lacks_lease(writers)))

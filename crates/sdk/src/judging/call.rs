@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use abide_core::shell::{FileUse, ShellLine, UseKind};
+use abide_core::shell::{FileUse, Invocation, ShellLine, UseKind};
 use abide_core::{Access, Band, Check, Moment, Subject, Touch, Verdict, build};
 
 use crate::Engine;
@@ -90,7 +90,7 @@ impl Engine {
         vec![whole]
     }
 
-    pub(super) fn touches(&self, path: &Path, kind: UseKind) -> Vec<Touch> {
+    pub(crate) fn touches(&self, path: &Path, kind: UseKind) -> Vec<Touch> {
         let Some(inside) = self.workspace.locate(path) else { return Vec::new() };
         let on_disk = self.root().and_then(|root| root.join(&inside).metadata().ok());
         let access = match kind {
@@ -132,6 +132,12 @@ impl Engine {
 /// A session may have gone on to another repository or worktree, which has its own branch.
 fn branch_of(line: &ShellLine, cwd: &Path) -> Option<String> {
     let git = line.commands.iter().find(|command| command.program == "git");
-    let folder = git.map_or_else(|| cwd.to_owned(), |git| crate::hook::trees::working_folder(git, cwd));
+    let folder = git.map_or_else(|| cwd.to_owned(), |git| working_folder(git, cwd));
     resolve(&folder).ancestors().find_map(Git::at)?.branch()
+}
+
+/// Where a command of a line that starts in `cwd` does its work.
+pub(crate) fn working_folder(command: &Invocation, cwd: &Path) -> PathBuf {
+    let option = command.args.first().filter(|word| command.program == "git" && word.text == "-C");
+    cwd.join(&command.folder).join(option.and(command.args.get(1)).map_or("", |word| &word.text))
 }

@@ -4,7 +4,7 @@ use abide_core::permissions::{Answer, Circumstances, Edit, Need, Question, Rulin
 use abide_core::text::{count, fingerprint};
 use abide_core::{Change, build};
 
-use super::wording;
+use crate::approvals::wording;
 use crate::workspace::Content;
 use crate::{Engine, Error};
 

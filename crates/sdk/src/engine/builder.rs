@@ -1,57 +1,18 @@
-use std::path::{Path, PathBuf};
+//! Sets up an engine.
+
+use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use abide_compile::Document;
 use abide_core::Rubric;
-use abide_core::text::{fingerprint, sha256};
 use abide_judge::{Heuristic, Judge};
 
-use crate::policy::Policy;
+use super::parts::Config;
+use crate::store::keys::tree_folder;
 use crate::store::{DiskStore, MemoryStore, Store};
 use crate::workspace::{DiskWorkspace, MemoryWorkspace, Workspace};
-use crate::{Approver, Error, Event, Permissions};
-
-/// The pipeline from an agent's action to a decision, for one repository.
-pub struct Engine {
-    pub(crate) workspace: Box<dyn Workspace>,
-    pub(crate) store: Arc<dyn Store>,
-    /// Asked in order; a rule goes to the first that accepts its check.
-    pub(crate) judges: Vec<Arc<dyn Judge>>,
-    pub(crate) config: Config,
-    pub(crate) policy: Mutex<Option<Arc<Policy>>>,
-    /// What has been read of the texts that the builder was given, and how often that has changed.
-    pub(crate) given: Mutex<Option<Rubric>>,
-    pub(crate) revisions: AtomicU64,
-    #[cfg(feature = "model")]
-    pub(crate) model: Mutex<Option<Arc<abide_judge::model::Model>>>,
-}
-
-type Environment = dyn Fn(&str) -> Option<String> + Send + Sync;
-type EventSink = dyn Fn(&Event) + Send + Sync;
-
-#[derive(Clone)]
-pub(crate) struct Config {
-    pub environment: Option<Arc<Environment>>,
-    pub home: Option<PathBuf>,
-    pub state: Option<PathBuf>,
-    pub documents: Vec<Document>,
-    pub rubric: Option<Rubric>,
-    /// Another engine applies the user's global rules to this tree.
-    pub covered: bool,
-    /// Another engine's permissions hold for the session.
-    pub governed: bool,
-    /// The tree is a scratch copy, so the folders above it mean nothing.
-    pub is_copy: bool,
-    pub permissions: Option<Permissions>,
-    pub approver: Option<Arc<dyn Approver>>,
-    pub approval_timeout: Duration,
-    pub event_sink: Option<Arc<EventSink>>,
-    pub observe: bool,
-    pub edit_timeout: Duration,
-    pub turn_timeout: Duration,
-}
+use crate::{Approver, Engine, Error, Event, Permissions};
 
 impl Engine {
     /// Starts with no rules, no repository and no stored state.
@@ -60,7 +21,7 @@ impl Engine {
             environment: None,
             home: None,
             state: None,
-            documents: Vec::new(),
+            texts: Vec::new(),
             rubric: None,
             covered: false,
             governed: false,
@@ -75,18 +36,6 @@ impl Engine {
         };
         EngineBuilder { directory: None, fallback_root: None, judges: Vec::new(), config }
     }
-
-    /// The repository's root; `None` for an engine that runs in memory.
-    pub fn root(&self) -> Option<&Path> {
-        self.workspace.root()
-    }
-}
-
-/// Where all that belongs to one working tree is kept.
-pub(crate) fn tree_folder(state: &Path, root: Option<&Path>) -> PathBuf {
-    state
-        .join(crate::session::retention::TREES)
-        .join(fingerprint(root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes()))
 }
 
 /// Sets up an [`Engine`]. The engine reads nothing that it is not given here, the environment included.
@@ -134,9 +83,7 @@ impl EngineBuilder {
 
     /// Adds the rules of an instruction text. `path` is the name by which they cite it, and gives their scope.
     pub fn instructions(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
-        let (path, text) = (path.into(), text.into());
-        let scope = crate::rules::discovery::scope_of(&path);
-        self.config.documents.push(Document { sha: sha256(&text), path, text, scope });
+        self.config.texts.push((path.into(), text.into()));
         self
     }
 

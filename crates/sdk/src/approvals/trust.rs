@@ -35,19 +35,6 @@ impl std::fmt::Display for Grant {
 }
 
 impl Engine {
-    /// All that the repository asks for as its files stand now, trusted or not.
-    pub fn grants(&self) -> Vec<Grant> {
-        let mut grants: Vec<Grant> = Vec::new();
-        #[cfg(feature = "linter")]
-        grants.extend(self.linter_grants());
-        #[cfg(feature = "model")]
-        grants.extend(self.model_grants());
-        grants.extend(self.permission_grants());
-        grants.sort();
-        grants.dedup();
-        grants
-    }
-
     /// Whether the user has agreed to exactly this.
     pub fn trusts(&self, grant: &Grant) -> bool {
         self.trusts_each(std::slice::from_ref(grant))

@@ -2,21 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock, PoisonError};
 
-use abide_core::text::fingerprint;
 use abide_core::{Examples, Problem, Rubric, Rule, Thresholds};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::approvals::Permits;
-use crate::reading::Outcomes;
-use crate::rules::discovery::{self, NAMES, PLACES};
-use crate::rules::rubrics::RUBRIC;
+use super::{Ignored, Permits, protected_tests};
 use crate::store::change_time;
-use crate::{Compiled, Engine, Layer};
-
-const IGNORE_FILE: &str = ".abideignore";
 
 /// The version of the rubric whose rules a pinned policy holds.
 const FORMAT: u32 = 3;
@@ -53,6 +44,11 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
+    /// One with no rules yet, for this state of those that the engine holds in memory.
+    pub fn new(revision: u64) -> Self {
+        Self { format: FORMAT, revision, ..Self::default() }
+    }
+
     /// With nothing in force, Abide says nothing and writes nothing.
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty() && self.problems.is_empty() && !self.permits.is_on()
@@ -78,7 +74,7 @@ impl Policy {
     }
 
     pub fn rule(&self, id: &str) -> Option<&Rule> {
-        let protection = self.permits.is_on().then(crate::session::protected_tests);
+        let protection = self.permits.is_on().then(protected_tests);
         self.rules.iter().chain(protection).find(|rule| rule.id == id)
     }
 
@@ -135,7 +131,7 @@ impl Policy {
         }
     }
 
-    fn add_rubric(&mut self, rubric: &Rubric) {
+    pub fn add_rubric(&mut self, rubric: &Rubric) {
         if self.thresholds == Thresholds::default() {
             self.thresholds = rubric.thresholds;
         }
@@ -144,7 +140,7 @@ impl Policy {
         self.add(rubric.active_rules());
     }
 
-    fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+    pub fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>) {
         for file in files {
             if !self.watched.iter().any(|(watched, _)| *watched == file) {
                 let changed = stamp(&file);
@@ -154,109 +150,6 @@ impl Policy {
     }
 }
 
-fn reworded(compiled: &Compiled) -> Option<(Vec<String>, String)> {
-    let sources = &compiled.rubric.sources;
-    let was_read = sources.iter().any(|source| !source.read_by_model.is_empty());
-    let unread = if was_read && !compiled.stale.is_empty() { compiled.unread() } else { Vec::new() };
-    let digests: String = sources.iter().flat_map(|source| &source.read_offline).map(String::as_str).collect();
-    (!unread.is_empty()).then(|| (unread.into_iter().map(|(path, _)| path).collect(), fingerprint(digests)))
-}
-
 fn stamp(path: &Path) -> Option<u64> {
     path.metadata().ok().as_ref().map(change_time)
-}
-
-/// The paths that are never checked: `.abideignore`, in the syntax of `.gitignore`, and Abide's own folder.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Ignored {
-    pub patterns: String,
-    #[serde(skip)]
-    matcher: OnceLock<Gitignore>,
-}
-
-impl Ignored {
-    pub fn new(patterns: &str) -> Self {
-        Self { patterns: patterns.to_owned(), matcher: OnceLock::new() }
-    }
-
-    pub fn hides(&self, path: &str) -> bool {
-        let build = || {
-            let mut builder = GitignoreBuilder::new("");
-            // As in git, a line that is no pattern matches nothing.
-            self.patterns.lines().for_each(|line| drop(builder.add_line(None, line)));
-            builder.build().unwrap_or_else(|_| Gitignore::empty())
-        };
-        let listed =
-            || self.matcher.get_or_init(build).matched_path_or_any_parents(path.trim_start_matches('/'), false);
-        path.starts_with(".abide/") || (!self.patterns.is_empty() && listed().is_ignore())
-    }
-
-    /// Whether an instruction file lies in an ignored folder. `*.md` must not switch off all rules.
-    pub fn hides_nested(&self, path: &str) -> bool {
-        discovery::folder_of(path).is_some_and(|folder| !folder.is_empty() && self.hides(&format!("{folder}/_")))
-    }
-}
-
-impl Engine {
-    /// The rules in force: the repository's, the user's own for it, the global ones, and those given to the builder.
-    pub fn rules(&self) -> Vec<Rule> {
-        self.current_policy().rules.clone()
-    }
-
-    /// The last policy that was loaded, if its files have not changed.
-    pub(crate) fn current_policy(&self) -> Arc<Policy> {
-        let known = self.policy.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        known.filter(|policy| policy.is_current()).unwrap_or_else(|| self.load_policy())
-    }
-
-    pub(crate) fn load_policy(&self) -> Arc<Policy> {
-        self.load(Outcomes::Forget)
-    }
-
-    /// The same for a session, whose every start and changed turn would prove the same rules again.
-    pub(crate) fn load_policy_for_session(&self) -> Arc<Policy> {
-        self.load(Outcomes::Keep)
-    }
-
-    fn load(&self, outcomes: Outcomes) -> Arc<Policy> {
-        let mut policy = Policy { format: FORMAT, revision: self.revision(), ..Policy::default() };
-        if let Some(root) = self.root() {
-            let places = PLACES.iter().map(|(place, _)| place);
-            policy.watch(NAMES.iter().chain(places).chain(&[RUBRIC, IGNORE_FILE]).map(|path| root.join(path)));
-        }
-        policy.watch(self.permissions_files().into_iter().flatten());
-        policy.permits = self.read_permits();
-        policy.ignored = Ignored::new(&self.ignore_patterns());
-
-        let files = discovery::instruction_files(&*self.workspace);
-        for layer in [Layer::Repository, Layer::Global, Layer::Personal, Layer::Given] {
-            if layer == Layer::Given && !self.rubric_is_of_given_texts() {
-                self.config.rubric.iter().for_each(|rubric| policy.add_rubric(rubric));
-            } else if layer == Layer::Global && self.config.covered {
-                continue;
-            }
-            let mut compiled = self.unproved(layer, &files);
-            self.prove_offline(&mut compiled, outcomes);
-            if layer == Layer::Repository {
-                policy.stale.clone_from(&compiled.stale);
-                policy.reworded = reworded(&compiled);
-            }
-            policy.add_rubric(&compiled.rubric);
-            policy.problems.extend(compiled.problems);
-            policy.skipped.extend(compiled.skipped);
-            policy.watch(compiled.files);
-        }
-
-        let policy = Arc::new(policy);
-        *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = Some(policy.clone());
-        policy
-    }
-
-    pub(crate) fn revision(&self) -> u64 {
-        self.revisions.load(std::sync::atomic::Ordering::Relaxed)
-    }
-
-    pub(crate) fn ignore_patterns(&self) -> String {
-        self.workspace.read(IGNORE_FILE).into_text().unwrap_or_default()
-    }
 }

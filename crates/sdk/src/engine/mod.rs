@@ -1,0 +1,9 @@
+//! The engine as a record of its parts, and its builder.
+
+mod approver;
+mod builder;
+mod parts;
+
+pub use approver::Approver;
+pub use builder::EngineBuilder;
+pub use parts::Engine;

@@ -1,0 +1,79 @@
+//! Gathers the layers into the policy.
+
+use std::sync::{Arc, PoisonError};
+
+use abide_core::Rule;
+use abide_core::text::fingerprint;
+
+use super::discovery::{self, NAMES, PLACES};
+use super::rubrics::{IGNORE_FILE, Outcomes, RUBRIC};
+use crate::policy::{Ignored, Policy};
+use crate::{Compiled, Engine, Layer};
+
+impl Engine {
+    /// The rules in force: the repository's, the user's own for it, the global ones, and those given to the builder.
+    pub fn rules(&self) -> Vec<Rule> {
+        self.current_policy().rules.clone()
+    }
+
+    /// The last policy that was loaded, if its files have not changed.
+    pub(crate) fn current_policy(&self) -> Arc<Policy> {
+        let known = self.policy.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        known.filter(|policy| policy.is_current()).unwrap_or_else(|| self.load_policy())
+    }
+
+    pub(crate) fn load_policy(&self) -> Arc<Policy> {
+        self.load(Outcomes::Forget)
+    }
+
+    /// The same for a session, whose every start and changed turn would prove the same rules again.
+    pub(crate) fn load_policy_for_session(&self) -> Arc<Policy> {
+        self.load(Outcomes::Keep)
+    }
+
+    fn load(&self, outcomes: Outcomes) -> Arc<Policy> {
+        let mut policy = Policy::new(self.revision());
+        if let Some(root) = self.root() {
+            let places = PLACES.iter().map(|(place, _)| place);
+            policy.watch(NAMES.iter().chain(places).chain(&[RUBRIC, IGNORE_FILE]).map(|path| root.join(path)));
+        }
+        policy.watch(self.permissions_files().into_iter().flatten());
+        policy.permits = self.read_permits();
+        policy.ignored = Ignored::new(&self.ignore_patterns());
+
+        let files = discovery::instruction_files(&*self.workspace);
+        for layer in [Layer::Repository, Layer::Global, Layer::Personal, Layer::Given] {
+            if layer == Layer::Given && !self.rubric_is_of_given_texts() {
+                self.config.rubric.iter().for_each(|rubric| policy.add_rubric(rubric));
+            } else if layer == Layer::Global && self.config.covered {
+                continue;
+            }
+            let mut compiled = self.unproved(layer, &files);
+            self.prove_offline(&mut compiled, outcomes);
+            if layer == Layer::Repository {
+                policy.stale.clone_from(&compiled.stale);
+                policy.reworded = reworded(&compiled);
+            }
+            policy.add_rubric(&compiled.rubric);
+            policy.problems.extend(compiled.problems);
+            policy.skipped.extend(compiled.skipped);
+            policy.watch(compiled.files);
+        }
+
+        let policy = Arc::new(policy);
+        *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = Some(policy.clone());
+        policy
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revisions.load(std::sync::atomic::Ordering::Relaxed)
+    }
+}
+
+fn reworded(compiled: &Compiled) -> Option<(Vec<String>, String)> {
+    let sources = &compiled.rubric.sources;
+    let was_read = sources.iter().any(|source| !source.read_by_model.is_empty());
+    let unread = if was_read && !compiled.stale.is_empty() { compiled.unread() } else { Vec::new() };
+    let digests: String = sources.iter().flat_map(|source| &source.read_offline).map(String::as_str).collect();
+    (!unread.is_empty()).then(|| (unread.into_iter().map(|(path, _)| path).collect(), fingerprint(digests)))
+}

@@ -1,0 +1,24 @@
+//! The keys that several modules share.
+
+use std::path::{Path, PathBuf};
+
+use abide_core::text::fingerprint;
+
+/// The folder, in the state folder, with a store for each working tree.
+pub(crate) const TREES: &str = "trees";
+
+/// A folder for each session, by the hash of its id.
+pub(crate) const SESSIONS: &str = "sessions";
+
+/// The key below which each session has its list of guests.
+pub(crate) const GUESTS: &str = "guests";
+
+/// In a session's folder.
+pub(crate) const JOURNAL: &str = "journal.jsonl";
+pub(crate) const POLICY: &str = "policy.json";
+pub(crate) const SNAPSHOT: &str = "turn/snapshot.json";
+
+/// Where all that belongs to one working tree is kept.
+pub(crate) fn tree_folder(state: &Path, root: Option<&Path>) -> PathBuf {
+    state.join(TREES).join(fingerprint(root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes()))
+}

@@ -1,0 +1,26 @@
+//! What every workspace can do.
+
+use std::path::Path;
+
+use super::Content;
+use super::git::Git;
+
+/// Paths are relative to the root and use `/`.
+pub(crate) trait Workspace: Send + Sync {
+    fn root(&self) -> Option<&Path>;
+
+    /// The path inside the workspace to which `path` leads, through `..` and symbolic links. Empty for the root.
+    fn locate(&self, path: &Path) -> Option<String>;
+
+    fn read(&self, path: &str) -> Content;
+
+    /// When the file last changed; for one that is gone, when the folder that held it did.
+    fn changed(&self, path: &str) -> Option<u64>;
+
+    /// Learns what an edit tool wrote. A disk knows already.
+    fn remember(&self, _path: &str, _content: &Content) {}
+
+    fn git(&self) -> Option<&Git> {
+        None
+    }
+}
