@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Moment, Verdict, is_default};
+use crate::{Band, Moment, Verdict, is_default};
 
 /// One line of `events.jsonl`. Which fields are present depends on the kind.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +42,9 @@ pub struct Event {
     /// The verdicts. An exact rule that was kept has none here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdicts: Option<Vec<Verdict>>,
+    /// The verdicts that were dropped or softened before the decision, each with the reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub softened: Vec<Softened>,
     /// Whether the agent was refused or sent back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blocked: Option<bool>,
@@ -57,6 +60,27 @@ pub struct Event {
     /// The instruction files that are new or changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<Vec<String>>,
+}
+
+/// Why a broken rule did not hold up the agent. It quotes no source text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Softened {
+    /// The rule.
+    pub rule_id: String,
+    /// The file, relative to the repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line in the new text, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The name of the stage that decided, such as `moved` or `lifted`.
+    pub stage: String,
+    /// Its reason, in words.
+    pub reason: String,
+    /// Who was still told: nobody, or the user.
+    pub band: Band,
 }
 
 /// What an event records.

@@ -141,7 +141,7 @@ impl Journal {
     }
 
     /// From when a terminal's `abide allow` counts: for the present turn, and for the session.
-    pub fn allowances_since(&self) -> (u64, u64) {
+    pub fn lifts_since(&self) -> (u64, u64) {
         let since = |records: &[Record]| match records.first().map(|record| &record.fact) {
             Some(Fact::Turn { since, .. }) => *since,
             _ => 0,

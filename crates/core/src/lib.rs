@@ -37,7 +37,7 @@ pub use action::{Action, Agent, Attendance, FileEdit, Operation, Outcome, Step, 
 pub use change::{Change, Hunk};
 pub use check::Check;
 pub use decision::{Decision, Effect};
-pub use event::{Event, EventKind, Usage};
+pub use event::{Event, EventKind, Softened, Usage};
 pub use gate::Failure;
 pub use globs::{Globs, is_test_path};
 pub use language::Language;

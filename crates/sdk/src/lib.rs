@@ -50,8 +50,8 @@ pub use abide_core::{
     Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect, Enforcement, Event,
     EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk, Judgment, Language, Moment, Operation,
     Origin, Outcome, Problem, Proof, ProofStep, ReadBy, ReadingRequest, Report, Revision, Rubric, RubricError, Rule,
-    Section, Severity, Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch, Unchecked, Usage, Verdict,
-    check as checks,
+    Section, Severity, Softened, Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch, Unchecked,
+    Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
 pub use approvals::trust::Grant;

@@ -1,13 +1,18 @@
 //! `abide explain`, and the list of rules that other commands print too.
 
-use abide::{Check, Enforcement, Engine, Example, Rule, Standing, TestCode, plain_words};
-use abide_core::text::{printable, shorten};
+use std::collections::HashSet;
+
+use abide::{Band, Check, Enforcement, Engine, Example, Rule, Softened, Standing, TestCode, plain_words};
+use abide_core::text::{one_line, printable, shorten};
 
 use super::{STORED_LAYERS, Status};
 use crate::output::{self, BOLD, DIM, GOOD};
 use crate::{environment, reading};
 
 pub const NO_RULES: &str = "There are no rules here. Write some in AGENTS.md or CLAUDE.md.";
+
+/// Limit (commands): Dropped and softened verdicts that `explain` shows for a rule.
+const MAX_REASONS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -29,7 +34,7 @@ impl Explain {
         match self.rule {
             Some(id) => {
                 let rule = rules.iter().find(|rule| rule.id == id).ok_or(abide::Error::UnknownRule(id))?;
-                if self.json { output::json(rule)? } else { describe(rule)? }
+                if self.json { output::json(rule)? } else { describe(&engine, rule)? }
             }
             None if self.json => output::json(&rules)?,
             None => list(&engine, &rules),
@@ -88,7 +93,7 @@ fn consequence(rule: &Rule) -> &'static str {
     }
 }
 
-fn describe(rule: &Rule) -> anyhow::Result<()> {
+fn describe(engine: &Engine, rule: &Rule) -> anyhow::Result<()> {
     say!("{BOLD}{}{BOLD:#}: {}", printable(&rule.id), printable(&rule.text));
     field("Source", &rule.source.to_string());
     rule.gist.iter().for_each(|gist| field("Read as", gist));
@@ -106,7 +111,25 @@ fn describe(rule: &Rule) -> anyhow::Result<()> {
     field("Check", &format!("{}\n{}", judge(rule), serde_json::to_string_pretty(&rule.check)?));
     rule.examples.fire.iter().for_each(|example| field("Fires on", &show(example)));
     rule.examples.pass.iter().for_each(|example| field("Passes", &show(example)));
+    field("Lately", &lately(engine, rule).join("\n"));
     Ok(())
+}
+
+/// The latest times that the rule was broken and did not hold up the agent, newest first.
+fn lately(engine: &Engine, rule: &Rule) -> Vec<String> {
+    let (events, _) = engine.events();
+    let softened = events.iter().rev().flat_map(|event| &event.softened).filter(|it| it.rule_id == rule.id);
+    // An edit and the stop after it give the same reason.
+    let mut seen = HashSet::new();
+    softened.map(in_words).filter(|line| seen.insert(line.clone())).take(MAX_REASONS).collect()
+}
+
+/// "cleared at src/a.ts:3: the line was there before"
+fn in_words(softened: &Softened) -> String {
+    let verb = if softened.band == Band::Clear { "cleared" } else { "only noted" };
+    let line = softened.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let place = softened.file.as_ref().map(|file| format!(" at {file}{line}")).unwrap_or_default();
+    one_line(&format!("{verb}{place}: {}", softened.reason), 500)
 }
 
 fn field(name: &str, value: &str) {

@@ -122,3 +122,20 @@ fn a_turn_in_a_linked_worktree_is_judged_and_changes_nothing_under_git() {
     assert!(contents(&scratch.root().join(".git")) == before);
     assert_eq!(scratch.git("-C ../linked status --short"), "?? src/b.ts\n");
 }
+
+#[test]
+fn explain_says_why_a_line_was_cleared() {
+    let scratch = Scratch::new(&[("AGENTS.md", NO_LOG), ("src/old.ts", "a();\nb();\nconsole.log(1);\n")]);
+    let lately = || scratch.abide(&["explain", "no-console-log"]).out.split_once("Lately").map(|it| it.1.to_owned());
+    scratch.hook("UserPromptSubmit", json!({"prompt": "Go."}));
+    assert_eq!(lately(), None);
+    for (path, content) in [("src/old.ts", "a();\nb();\n"), ("src/a.ts", "c();\nd();\nconsole.log(1);\n")] {
+        let input = json!({"file_path": scratch.root().join(path), "content": content});
+        let call = json!({"tool_name": "Write", "tool_use_id": path, "tool_input": input});
+        scratch.hook("PreToolUse", call.clone());
+        scratch.put(path, content);
+        assert_eq!(scratch.hook("PostToolUse", call), Value::Null);
+    }
+    assert_eq!(scratch.hook("Stop", json!({})), Value::Null);
+    assert_eq!(lately().unwrap().trim(), "cleared at src/a.ts:3: the line was there before");
+}

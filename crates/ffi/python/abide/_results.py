@@ -170,6 +170,18 @@ class Decision:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Softened:
+    """Why a broken rule did not hold up the agent. In the band `flag` the user was still told."""
+
+    rule_id: str
+    stage: str
+    reason: str
+    band: Literal["clear", "flag", "act"]
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Event:
     """One entry of the log. Which fields are set depends on its kind."""
 
@@ -185,6 +197,7 @@ class Event:
     model_latency_ms: float | None = None
     usage: Usage | None = None
     verdicts: tuple[Verdict, ...] = ()
+    softened: tuple[Softened, ...] = ()
     blocked: bool | None = None
     reason: str | None = None
     code: str | None = None

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use abide_core::shell::{FileUse, Invocation, ShellLine, UseKind};
-use abide_core::{Access, Band, Check, Moment, Subject, Touch, Verdict, build};
+use abide_core::{Access, Moment, Subject, Touch, build};
 
 use crate::Engine;
 use crate::policy::Policy;
@@ -104,28 +104,6 @@ impl Engine {
         };
         let below = below.iter().map(|file| if inside.is_empty() { file.clone() } else { format!("{inside}/{file}") });
         below.chain([inside.clone()]).filter(|path| !path.is_empty()).map(|path| Touch::new(path, access)).collect()
-    }
-
-    /// In an add-only folder, a file that is not committed yet is still being added.
-    pub(crate) fn excuse_new_files(&self, policy: &Policy, verdicts: &mut Vec<Verdict>) {
-        let Some(git) = self.workspace.git() else { return };
-        let add_only = |verdict: &Verdict| {
-            let check = policy.rule(&verdict.rule_id).map(|rule| &rule.check);
-            let add_only =
-                matches!(check, Some(Check::Path(it)) if it.protects() && !it.forbid.contains(&Access::Create));
-            verdict.file.clone().filter(|_| add_only && verdict.band != Band::Clear)
-        };
-        let files: Vec<String> = verdicts.iter().filter_map(add_only).collect();
-        if files.is_empty() {
-            return;
-        }
-        let Ok(ids) = git.blob_ids(&files.iter().map(|file| format!("HEAD:{file}")).collect::<Vec<_>>()) else {
-            return;
-        };
-        let is_new = |file: &str| git.root().join(file).is_file() && !git.ignores(file);
-        let new: Vec<&String> =
-            files.iter().zip(ids).filter(|(file, id)| id.is_none() && is_new(file)).map(|(file, _)| file).collect();
-        verdicts.retain(|verdict| add_only(verdict).is_none_or(|file| !new.contains(&&file)));
     }
 }
 

@@ -11,10 +11,10 @@ use crate::store::{SECOND, now};
 use crate::{Engine, Error};
 
 pub(crate) const PAUSE: &str = "pause.json";
-const ALLOWANCES: &str = "allowances.json";
+const LIFTS: &str = "allowances.json";
 
 /// Limit (storage): An `abide allow` from a terminal that no session has used.
-const ALLOWANCE_LIFE: u64 = 24 * 3600 * SECOND;
+const LIFT_LIFE: u64 = 24 * 3600 * SECOND;
 
 /// What the user can order, from a terminal or in the chat. It holds for one working tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Lift {
     Pause(Duration),
     /// Judges and logs, but never blocks, until further notice.
     Observe,
-    /// Ends a pause or observing, and takes back every allowance given from a terminal.
+    /// Ends a pause or observing, and takes back every lift given from a terminal.
     Resume,
 }
 
@@ -79,7 +79,7 @@ pub(crate) enum Mode {
 
 /// An `abide allow` from a terminal, which does not know which session it is for.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Allowance {
+pub(crate) struct StoredLift {
     pub at: u64,
     pub rule: String,
     pub session: bool,
@@ -94,13 +94,9 @@ impl Engine {
                     return Err(Error::UnknownRule(rule.clone()));
                 }
                 let _lock = self.store.lock("lock");
-                let mut allowances = self.allowances();
-                allowances.push(Allowance {
-                    at: now(),
-                    rule: rule.clone(),
-                    session: matches!(lift, Lift::ForSession(_)),
-                });
-                self.store.write_json(ALLOWANCES, &allowances)
+                let mut lifts = self.stored_lifts();
+                lifts.push(StoredLift { at: now(), rule: rule.clone(), session: matches!(lift, Lift::ForSession(_)) });
+                self.store.write_json(LIFTS, &lifts)
             }
             Lift::Pause(time) => {
                 let until = now().saturating_add(time.as_secs().saturating_mul(SECOND));
@@ -108,7 +104,7 @@ impl Engine {
             }
             Lift::Observe => self.store.write_json(PAUSE, &Mode::Observe),
             Lift::Resume => {
-                self.store.remove(ALLOWANCES);
+                self.store.remove(LIFTS);
                 self.store.write_json(PAUSE, &Mode::Enforce)
             }
         };
@@ -142,10 +138,10 @@ impl Engine {
         }
     }
 
-    pub(crate) fn allowances(&self) -> Vec<Allowance> {
-        let mut allowances: Vec<Allowance> = self.store.read_json(ALLOWANCES).unwrap_or_default();
-        allowances.retain(|allowance| now().saturating_sub(allowance.at) < ALLOWANCE_LIFE);
-        allowances
+    pub(crate) fn stored_lifts(&self) -> Vec<StoredLift> {
+        let mut lifts: Vec<StoredLift> = self.store.read_json(LIFTS).unwrap_or_default();
+        lifts.retain(|lift| now().saturating_sub(lift.at) < LIFT_LIFE);
+        lifts
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Subject, Unchecked, build};
+use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Unchecked, build};
 
-use crate::judging::{files_of, protects_paths, subject_of};
+use crate::judging::{files_of, subject_of, unread};
 use crate::policy::Policy;
-use crate::stages::markers;
-use crate::stages::moves::{self, SourceLines};
+use crate::stages::{Case, Occasion, follow_renames, settle};
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::{Engine, Error};
@@ -71,7 +70,7 @@ impl Engine {
             Arc::make_mut(&mut policy).rules = rules.to_vec();
         }
         review.files.retain(|file| !policy.ignored.hides(&file.path));
-        moves::follow_renames(&mut review.files);
+        follow_renames(&mut review.files);
         let (mut subject, mut unreadable) = subject_of(Moment::Edit, std::mem::take(&mut review.files));
         subject.task = review.task.take();
 
@@ -79,9 +78,12 @@ impl Engine {
         for phase in [Moment::Edit, Moment::Turn].into_iter().filter(|it| review.only.is_none_or(|only| only == *it)) {
             subject.moment = phase;
             let own = |rule: &Rule| phase == Moment::Edit || !rule.runs_at(Moment::Edit);
-            let mut judgment = self.judge(&policy, &subject, own).await;
-            excuse_merged(&review.merged, &subject, &mut judgment);
-            settle(&policy, &subject, &review, &mut judgment);
+            let case = Case {
+                merged: Some(&review.merged),
+                is_accepted: review.accepted.is_some(),
+                ..Case::new(Occasion::Review, self, &policy, &subject)
+            };
+            let mut judgment = settle(&case, self.judge(&policy, &subject, own).await).await.judgment;
             judgment.unchecked.append(&mut unreadable);
             sections.push((subject.moment, files_of(&subject), judgment));
         }
@@ -92,9 +94,9 @@ impl Engine {
     pub async fn check_command(&self, line: &str, folder: &Path) -> Report {
         let policy = self.current_policy();
         let subject = self.shell_call(&policy, line, folder).subject;
-        let mut judgment = self.judge(&policy, &subject, |_| true).await;
-        self.excuse_new_files(&policy, &mut judgment.verdicts);
-        judgment.unchecked.extend(crate::judging::unread(&subject));
+        let case = Case::new(Occasion::Call, self, &policy, &subject);
+        let mut judgment = settle(&case, self.judge(&policy, &subject, |_| true).await).await.judgment;
+        judgment.unchecked.extend(unread(&subject));
         self.report(&policy, vec![(Moment::Call, files_of(&subject), judgment)])
     }
 
@@ -159,41 +161,5 @@ pub(crate) struct Choice(Vec<String>);
 impl Choice {
     pub fn has(&self, path: &str) -> bool {
         self.0.is_empty() || self.0.iter().any(|choice| Path::new(path).starts_with(choice))
-    }
-}
-
-fn excuse_merged(merged: &HashMap<String, String>, subject: &Subject, judgment: &mut Judgment) {
-    let source = SourceLines::new(&subject.changes);
-    let theirs: HashMap<_, _> = merged.iter().map(|(path, text)| (path, moves::Lines::of(text))).collect();
-    judgment.verdicts.retain(|verdict| {
-        let lines = verdict.file.as_ref().and_then(|file| theirs.get(file));
-        lines.zip(source.of(verdict)).is_none_or(|(lines, line)| lines.count(line) == 0)
-    });
-}
-
-/// Lowers the verdicts that depend on who wrote the change, which a diff does not tell.
-fn settle(policy: &Policy, subject: &Subject, review: &Review, judgment: &mut Judgment) {
-    if judgment.verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
-        return;
-    }
-    let about_line = |verdict: &abide_core::Verdict| policy.rule(&verdict.rule_id).is_some_and(moves::judges_lines);
-    moves::excuse_moved(&mut judgment.verdicts, &subject.changes, &moves::departed(&subject.changes), about_line);
-    let source = SourceLines::new(&subject.changes);
-    for verdict in judgment.verdicts.iter_mut().filter(|verdict| verdict.band != Band::Clear) {
-        let Some(rule) = policy.rule(&verdict.rule_id) else { continue };
-        let (band, detail) = match markers::find(&source, verdict).zip(source.change(verdict)) {
-            Some((marker, change)) if review.accepted.is_some() || marker.stood_in(change.before(), change.after()) => {
-                (Band::Clear, marker.reason.into())
-            }
-            Some((marker, _)) if rule.severity != abide_core::Severity::Critical => {
-                (Band::Flag, format!("a new comment allows this: {}", marker.reason))
-            }
-            _ if protects_paths(rule) => {
-                (Band::Flag, "protected from edits by hand; fine if its generator wrote it".into())
-            }
-            _ if rule.enforce == abide_core::Enforcement::Ask => (Band::Flag, "fine if the user agreed".into()),
-            _ => continue,
-        };
-        (verdict.band, verdict.detail) = (band, Some(detail));
     }
 }

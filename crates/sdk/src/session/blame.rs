@@ -10,26 +10,13 @@ use abide_judge::programs::may_rewrite_sources;
 use super::{Session, name_of};
 use crate::judging::change_of;
 use crate::policy::Policy;
+use crate::stages::Work;
 use crate::store::keys::{JOURNAL, SESSIONS, SNAPSHOT};
 use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
 
 /// Nobody edits more files than this by hand in one turn.
 const MAX_SIGHTED: usize = 50;
-
-/// A file that changed during the turn.
-pub(super) struct Work {
-    /// From the turn's start to now.
-    pub file: Difference,
-    /// This agent changed it. Otherwise nobody is known to have.
-    pub own: bool,
-    /// A command changed it, which may have been git bringing in other people's work.
-    pub by_command: bool,
-    /// What this agent's edit tools did to it.
-    pub typed: Vec<Change>,
-    /// What others did to it in between.
-    pub foreign: Vec<Change>,
-}
 
 /// One write of an edit tool, by the names of the texts.
 struct Write<'a> {

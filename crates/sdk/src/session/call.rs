@@ -9,32 +9,32 @@ use super::{Session, edit, message, name_of};
 use crate::judging::{Call, Target, unread};
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
+use crate::stages::Occasion;
 
 impl Session<'_> {
     pub(super) async fn before_call(&mut self, policy: &Policy, tool: &ToolCall) {
         let call = self.describe(policy, &tool.operation);
         let mut judgment = self.engine.judge(policy, &call.subject, |_| true).await;
         judgment.unchecked.extend(unread(&call.subject));
-        self.engine.excuse_new_files(policy, &mut judgment.verdicts);
-        self.excuse_ordered(policy, &call.subject, &mut judgment.verdicts).await;
-        self.apply_lifts(&mut judgment.verdicts);
+        let settled = self.settle(Occasion::Call, policy, &call.subject, judgment).await;
 
-        let acts: Vec<&Verdict> = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
-        let asks = |verdict: &&Verdict| policy.rule(&verdict.rule_id).is_some_and(|it| it.enforce == Enforcement::Ask);
+        let only_asks =
+            |verdict: &Verdict| policy.rule(&verdict.rule_id).is_some_and(|it| it.enforce == Enforcement::Ask);
+        let is_forbidden =
+            settled.judgment.verdicts.iter().any(|verdict| verdict.band == Band::Act && !only_asks(verdict));
+        let acts = settled.acts();
         // A call that is forbidden anyway gets no reminder, and nobody is asked about one that a gate holds back.
-        let is_permissible = acts.iter().all(asks);
-        let held_back = is_permissible && self.gate_call(policy, &tool.operation, &call).await;
-        match self.mode {
-            _ if held_back => {}
-            Mode::Enforce if is_permissible => self.permit(policy, tool, &call, &acts).await,
-            Mode::Enforce => {
-                self.decision.effect = Effect::Deny;
-                self.decision.tell_agent(message::refusal(policy, &acts, call.subject.shell.is_some(), false));
-                self.decision.tell_user(message::way_out("refused a call", policy, &acts));
+        if !is_forbidden {
+            let is_held_back = self.gate_call(policy, &tool.operation, &call).await;
+            if !is_held_back && self.mode == Mode::Enforce {
+                self.permit(policy, tool, &call, &acts).await;
             }
-            _ => {}
+        } else if !acts.is_empty() {
+            self.decision.effect = Effect::Deny;
+            self.decision.tell_agent(message::refusal(policy, &acts, call.subject.shell.is_some(), false));
+            self.decision.tell_user(message::way_out("refused a call", policy, &acts));
         }
-        self.conclude(policy, &call.subject, judgment);
+        self.conclude(policy, &call.subject, settled);
 
         if self.decision.effect != Effect::Deny {
             match &tool.operation {

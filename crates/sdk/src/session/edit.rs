@@ -2,14 +2,13 @@
 
 use abide_core::journal::Fact;
 use abide_core::text::normalize;
-use abide_core::{Band, Change, Check, Effect, FileEdit, Moment, Outcome, Rule, ToolCall, Verdict};
+use abide_core::{Check, Effect, FileEdit, Moment, Outcome, Rule, ToolCall};
 
 use super::{Session, message};
 use crate::judging::subject_of;
 use crate::policy::Policy;
-use crate::records::lifts::Mode;
 use crate::rules::discovery::folder_of;
-use crate::stages::moves;
+use crate::stages::{Occasion, follow_renames};
 use crate::workspace::snapshot::Difference;
 use crate::workspace::{Content, nested};
 
@@ -24,7 +23,7 @@ impl Session<'_> {
         if written.iter().any(|file| !file.before.exists() && folder_of(&file.path).is_some()) {
             self.take_in_changes(&mut policy.clone());
         }
-        moves::follow_renames(&mut written);
+        follow_renames(&mut written);
 
         let (mut subject, unreadable) = subject_of(Moment::Edit, written);
         subject.provisional = true;
@@ -35,25 +34,16 @@ impl Session<'_> {
         let of_content = |rule: &Rule| !matches!(rule.check, Check::Path(_));
         let mut judgment = self.engine.judge(policy, &subject, of_content).await;
         judgment.unchecked.extend(unreadable);
-        if judgment.verdicts.iter().any(|verdict| verdict.band != Band::Clear) {
-            let turn = self.edits_of_turn();
-            self.excuse_ignored(&mut judgment.verdicts);
-            let about_line = |verdict: &Verdict| policy.rule(&verdict.rule_id).is_some_and(moves::judges_lines);
-            let departed = departed_before(&turn, &subject.changes);
-            moves::excuse_moved(&mut judgment.verdicts, &subject.changes, &departed, about_line);
-            self.apply_markers(policy, &subject.changes, &turn, &mut judgment.verdicts);
-            self.excuse_ordered(policy, &subject, &mut judgment.verdicts).await;
-            self.apply_lifts(&mut judgment.verdicts);
-        }
+        let settled = self.settle(Occasion::Edit, policy, &subject, judgment).await;
 
-        let acts: Vec<&Verdict> = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
-        if !acts.is_empty() && self.mode == Mode::Enforce {
+        let acts = settled.acts();
+        if !acts.is_empty() {
             self.decision.effect = Effect::Repair;
             self.decision.tell_agent(message::repair(policy, &acts));
             self.decision.tell_user(message::way_out("asked for a repair", policy, &acts));
         }
         self.gate_edit(policy, &subject).await;
-        self.conclude(policy, &subject, judgment);
+        self.conclude(policy, &subject, settled);
     }
 
     /// The path of an edited file, if rules apply to it.
@@ -97,18 +87,6 @@ impl Session<'_> {
             None => Content::Opaque("its text before the edit is not known; the end of the turn will judge it".into()),
         }
     }
-}
-
-/// The lines that have left their files in this turn and that no earlier edit has put down again.
-fn departed_before<'a>(turn: &'a [Change], edit: &'a [Change]) -> moves::Lines<'a> {
-    let present = |change: &'a Change| match edit.iter().find(|edited| edited.path() == change.path()) {
-        Some(edited) if edited.after().is_some() => edited.before(),
-        _ => change.after(),
-    };
-    let lines =
-        |texts: Vec<Option<&'a str>>| texts.into_iter().flatten().flat_map(str::lines).collect::<moves::Lines>();
-    let (then, now) = (lines(turn.iter().map(Change::before).collect()), lines(turn.iter().map(present).collect()));
-    then.beyond(&now).collect()
 }
 
 /// What an edit makes of `before`, if the edit says enough to tell.

@@ -1,9 +1,8 @@
 //! Files that git ignores are not judged, unless it began to ignore them in this turn.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
-use abide_core::{Band, Language, Verdict};
+use abide_core::Language;
 
 use super::Session;
 use crate::policy::Ignored;
@@ -12,17 +11,6 @@ use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, nested};
 
 impl Session<'_> {
-    /// Build output and scratch files are not what the rules are about.
-    pub(super) fn excuse_ignored(&self, verdicts: &mut Vec<Verdict>) {
-        let (is_ignored, mut known) = (self.ignored_all_turn(), HashMap::new());
-        verdicts.retain(|verdict| match &verdict.file {
-            Some(file) if verdict.band != Band::Clear => {
-                !*known.entry(file.clone()).or_insert_with(|| is_ignored(file))
-            }
-            _ => true,
-        });
-    }
-
     /// Tells whether git ignores a file by a line that stood at the turn's start. Each answer may cost a process.
     pub(super) fn ignored_all_turn(&self) -> impl Fn(&str) -> bool {
         let (workspace, lists) = (&*self.engine.workspace, OnceCell::new());

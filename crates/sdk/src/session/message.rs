@@ -9,7 +9,7 @@ use abide_core::{Band, Check, Enforcement, Rule, Severity, Verdict};
 
 use crate::Standing;
 use crate::policy::Policy;
-use crate::stages::markers::MARKER;
+use crate::stages::MARKER;
 
 /// Limit (turns): Rules in one message. Hosts cut long messages, so the rest are only counted.
 const MAX_RULES: usize = 12;

@@ -13,6 +13,7 @@ mod message;
 mod permit;
 mod prompt;
 mod retention;
+mod settle;
 mod start;
 mod state;
 mod stop;

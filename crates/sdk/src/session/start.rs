@@ -177,7 +177,7 @@ impl Session<'_> {
         if !matches!(self.action.step, Step::Prompt { .. }) && !journal.records().is_empty() {
             return;
         }
-        // An allowance is for the turn in which it is given. One given after that turn's last sign of life is for this.
+        // A lift is for the turn in which it is given. One given after that turn's last sign of life is for this.
         let others = || {
             store.children(SESSIONS).into_iter().filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")))
         };

@@ -14,6 +14,9 @@ use crate::store::keys::{JOURNAL, SESSIONS};
 use crate::store::{Tick, now};
 use crate::workspace::Content;
 
+/// Limit (storage): Files, and verdicts, that one event names.
+pub(super) const MAX_LOGGED: usize = 200;
+
 /// One action being handled.
 pub(super) struct Session<'a> {
     pub engine: &'a Engine,

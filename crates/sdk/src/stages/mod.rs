@@ -1,4 +1,24 @@
-//! What stands between a verdict and a decision.
+//! What stands between a verdict and a decision: one ordered list of stages, in `list.rs`.
+//!
+//! A judge knows only that a rule is broken. A stage knows one reason why that should not hold up the agent.
 
-pub(crate) mod markers;
-pub(crate) mod moves;
+mod blame;
+mod case;
+mod force;
+mod lines;
+mod list;
+mod markers;
+mod moves;
+mod paths;
+mod reason;
+mod settled;
+mod user;
+mod work;
+
+pub(crate) use case::{Case, Occasion, SessionFacts};
+pub(crate) use list::settle;
+pub(crate) use markers::MARKER;
+pub(crate) use moves::follow_renames;
+pub(crate) use reason::Becomes;
+pub(crate) use settled::{Settled, Softening};
+pub(crate) use work::{Blame, Versions, Work};

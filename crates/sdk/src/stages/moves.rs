@@ -2,8 +2,12 @@
 
 use std::collections::HashMap;
 
-use abide_core::{Band, Change, Verdict};
+use abide_core::check::{Measure, Mode};
+use abide_core::{Change, Check, Rule, Verdict};
 
+use super::lines::{Lines, SourceLines};
+use super::reason::{Reason, Reasons};
+use super::{Case, Occasion};
 use crate::workspace::Content;
 use crate::workspace::snapshot::Difference;
 
@@ -11,42 +15,20 @@ use crate::workspace::snapshot::Difference;
 /// are paired.
 const MAX_PAIRS: usize = 10_000;
 
-/// How often each line stands in a text, without its indentation.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lines<'a>(HashMap<&'a str, usize>);
-
-impl<'a> Lines<'a> {
-    pub fn of(text: &'a str) -> Self {
-        text.lines().collect()
-    }
-
-    pub fn count(&self, line: &str) -> usize {
-        self.0.get(line.trim()).copied().unwrap_or(0)
-    }
-
-    /// Uses up one of `line`, if there is one.
-    pub fn take(&mut self, line: &str) -> bool {
-        self.0.get_mut(line.trim()).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
-    }
-
-    /// The lines that stand here more often than in `other`, each as many times more.
-    pub fn beyond(&self, other: &Lines) -> impl Iterator<Item = &'a str> {
-        self.0.iter().flat_map(|(line, count)| std::iter::repeat_n(*line, count.saturating_sub(other.count(line))))
-    }
-
-    fn total(&self) -> usize {
-        self.0.values().sum()
-    }
-}
-
-impl<'a> FromIterator<&'a str> for Lines<'a> {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(lines: I) -> Self {
-        let mut counts = HashMap::new();
-        for line in lines.into_iter().map(str::trim).filter(|line| !line.is_empty()) {
-            *counts.entry(line).or_default() += 1;
-        }
-        Self(counts)
-    }
+/// A line that left another place is not new, as many times as it left.
+pub(super) fn moved(case: &Case, verdicts: &[&Verdict]) -> Reasons {
+    let changes = &case.subject.changes;
+    let departed = match case.occasion {
+        Occasion::Edit => departed_before(case.turn(), changes),
+        _ => departed(changes),
+    };
+    let source = SourceLines::new(changes);
+    let mut credit: HashMap<&str, Lines> = HashMap::new();
+    Reason::dropped("the line was there before").for_each(verdicts, |verdict| {
+        let Some(line) = source.of(verdict).filter(|line| departed.count(line) > 0) else { return false };
+        let Some(rule) = case.rule(verdict).filter(|rule| judges_lines(rule)) else { return false };
+        credit.entry(&rule.id).or_insert_with(|| departed.clone()).take(line)
+    })
 }
 
 /// Gives each created file that continues a deleted one the old text of that file, as git does for a rename.
@@ -89,61 +71,27 @@ pub(crate) fn follow_renames<'a>(files: impl IntoIterator<Item = &'a mut Differe
 }
 
 /// The lines that `changes` take out of their files for good.
-pub(crate) fn departed<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Lines<'a> {
+fn departed<'a>(changes: &'a [Change]) -> Lines<'a> {
     let gone = |change: &'a Change| {
         let after = Lines::of(change.after().unwrap_or_default());
         Lines::of(change.before().unwrap_or_default()).beyond(&after).collect::<Vec<_>>()
     };
-    changes.into_iter().flat_map(gone).collect()
+    changes.iter().flat_map(gone).collect()
 }
 
-/// Drops each verdict on a line that left another place, as many times as it left. `is_about_line` tells the rules
-/// that a line breaks wherever it stands from those, like a limit, that it breaks only where it has come to be.
-pub(crate) fn excuse_moved(
-    verdicts: &mut Vec<Verdict>,
-    changes: &[Change],
-    departed: &Lines,
-    is_about_line: impl Fn(&Verdict) -> bool,
-) {
-    let mut credit: HashMap<String, Lines> = HashMap::new();
-    let source = SourceLines::new(changes);
-    verdicts.retain(|verdict| {
-        let line = source.of(verdict).filter(|line| verdict.band != Band::Clear && departed.count(line) > 0);
-        !line.is_some_and(|line| {
-            is_about_line(verdict)
-                && credit.entry(verdict.rule_id.clone()).or_insert_with(|| departed.clone()).take(line)
-        })
-    });
+/// The lines that have left their files in this turn and that no earlier edit has put down again.
+fn departed_before<'a>(turn: &'a [Change], edit: &'a [Change]) -> Lines<'a> {
+    let present = |change: &'a Change| match edit.iter().find(|edited| edited.path() == change.path()) {
+        Some(edited) if edited.after().is_some() => edited.before(),
+        _ => change.after(),
+    };
+    let lines = |texts: Vec<Option<&'a str>>| texts.into_iter().flatten().flat_map(str::lines).collect::<Lines>();
+    let (then, now) = (lines(turn.iter().map(Change::before).collect()), lines(turn.iter().map(present).collect()));
+    then.beyond(&now).collect()
 }
 
-/// The new lines of changed files, to look up those that verdicts name.
-pub(crate) struct SourceLines<'a>(HashMap<&'a str, (&'a Change, std::cell::OnceCell<Vec<&'a str>>)>);
-
-impl<'a> SourceLines<'a> {
-    pub fn new(changes: &'a [Change]) -> Self {
-        Self(changes.iter().map(|change| (change.path(), (change, Default::default()))).collect())
-    }
-
-    pub fn change(&self, verdict: &Verdict) -> Option<&'a Change> {
-        Some(self.0.get(verdict.file.as_deref()?)?.0)
-    }
-
-    pub fn of(&self, verdict: &Verdict) -> Option<&'a str> {
-        self.above(verdict, 0)
-    }
-
-    /// The line that stands `distance` above the verdict's.
-    pub fn above(&self, verdict: &Verdict, distance: usize) -> Option<&'a str> {
-        let (change, lines) = self.0.get(verdict.file.as_deref()?)?;
-        let lines = lines.get_or_init(|| change.after().unwrap_or_default().lines().collect());
-        lines.get(verdict.line?.checked_sub(1 + distance)?).copied()
-    }
-}
-
-/// Whether a rule is broken by a line as such.
-pub(crate) fn judges_lines(rule: &abide_core::Rule) -> bool {
-    use abide_core::Check;
-    use abide_core::check::{Measure, Mode};
+/// Whether a line breaks the rule wherever it stands. A limit on a file it breaks only where it has come to be.
+fn judges_lines(rule: &Rule) -> bool {
     match &rule.check {
         Check::Code(check) => check.mode == Mode::Ban,
         Check::Text(check) => check.mode == Mode::Ban,

@@ -11,4 +11,5 @@ mod personal;
 mod policy;
 mod proof;
 mod reading;
+mod reasons;
 mod stage;

@@ -57,6 +57,11 @@ pub(super) fn place<'a>(event: &'a Event, verdict: &'a Verdict) -> Place<'a> {
     (&verdict.rule_id, verdict.file.as_deref().or(only_file))
 }
 
+/// Every verdict was dropped, so the event tells of no catch and no repair.
+fn only_gives_reasons(event: &Event) -> bool {
+    !event.softened.is_empty() && event.rules == Some(0) && event.usage == abide::Usage::default()
+}
+
 impl<'a> Tally<'a> {
     pub fn of(events: &'a [Event], model_rules: HashSet<&'a str>) -> Self {
         let mut tally = Self { model_rules, ..Self::default() };
@@ -66,6 +71,7 @@ impl<'a> Tally<'a> {
 
     fn add(&mut self, at: usize, event: &'a Event) {
         let count: fn(&mut Counts) = match event.kind {
+            EventKind::Check if only_gives_reasons(event) => return,
             EventKind::Check => return self.check(at, event),
             EventKind::Skip | EventKind::Error => {
                 let reason = event.reason.as_ref().or(event.message.as_ref()).map_or("no reason", String::as_str);

@@ -12,15 +12,16 @@ use abide_core::gate::Facts;
 use abide_core::journal::{Fact, STRIKES};
 use abide_core::shell::ShellLine;
 use abide_core::{
-    Access, Band, Check, Effect, Judgment, Moment, Operation, Outcome, Rule, Subject, ToolCall, Touch, Verdict, build,
+    Access, Check, Effect, Judgment, Moment, Operation, Outcome, Rule, Subject, ToolCall, Touch, Verdict, build,
 };
 use abide_judge::gates::matching;
+pub(super) use waivers::waives;
 
-use super::blame::Work;
 use super::{Session, message};
 use crate::judging::Call;
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
+use crate::stages::{Occasion, Settled, Work};
 use crate::workspace::git::Git;
 
 /// Limit (turns): Unpushed commits that a gate on pushing looks at. Older ones call for no evidence.
@@ -30,16 +31,12 @@ fn has_gates(policy: &Policy, moment: Moment) -> bool {
     policy.rules.iter().any(|rule| rule.check.is_gate() && rule.runs_at(moment))
 }
 
-fn acts(verdicts: &[Verdict]) -> Vec<&Verdict> {
-    verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect()
-}
-
 impl Session<'_> {
     pub(super) async fn gate_prompt(&mut self, policy: &Policy, prompt: &str) {
         if has_gates(policy, Moment::Prompt) {
             let facts = Facts { text: prompt.to_owned(), ..Facts::default() };
             let mut judgment = self.judge_gates(policy, &mut build!(Subject { moment: Moment::Prompt }), facts).await;
-            self.remind(policy, &mut judgment.verdicts);
+            self.remind(policy, &mut judgment.verdicts).await;
         }
     }
 
@@ -56,10 +53,10 @@ impl Session<'_> {
         let due = subject.shell.as_ref().map(|line| self.carried_by(policy, line)).unwrap_or_default();
         let mut judgment = self.judge_step(policy, &mut subject, due).await;
 
-        let reminded = self.remind(policy, &mut judgment.verdicts);
-        self.settle_gates(policy, &subject, &mut judgment.verdicts, true).await;
-        let failed = acts(&judgment.verdicts);
-        if !failed.is_empty() && self.mode == Mode::Enforce {
+        let reminded = self.remind(policy, &mut judgment.verdicts).await;
+        let settled = self.settle_gates(policy, &subject, judgment, true).await;
+        let failed = settled.acts();
+        if !failed.is_empty() {
             self.decision.effect = Effect::Deny;
             self.decision.tell_agent(message::held_back(policy, &failed));
             self.decision.tell_user(message::way_out("refused a call", policy, &failed));
@@ -68,7 +65,7 @@ impl Session<'_> {
             self.decision.effect = Effect::Deny;
             self.decision.tell_agent(message::REPEAT_THE_CALL);
         }
-        self.conclude(policy, &subject, judgment);
+        self.conclude(policy, &subject, settled);
         self.decision.effect == Effect::Deny
     }
 
@@ -78,7 +75,7 @@ impl Session<'_> {
             let touches = edit.changes.iter().map(Touch::from).chain(edit.touches.iter().cloned()).collect();
             let mut subject = build!(Subject { moment: Moment::Edit, touches });
             let mut judgment = self.judge_step(policy, &mut subject, crate::judging::files_of(edit)).await;
-            self.remind(policy, &mut judgment.verdicts);
+            self.remind(policy, &mut judgment.verdicts).await;
         }
     }
 
@@ -96,10 +93,10 @@ impl Session<'_> {
         }
         let mut subject = build!(Subject { moment: Moment::Result, shell: Some(line) });
         let facts = Facts { text: outcome.output.clone(), ..Facts::default() };
-        let mut judgment = self.judge_gates(policy, &mut subject, facts).await;
-        self.settle_gates(policy, &subject, &mut judgment.verdicts, true).await;
-        let failed = acts(&judgment.verdicts);
-        if !failed.is_empty() && self.mode == Mode::Enforce {
+        let judgment = self.judge_gates(policy, &mut subject, facts).await;
+        let settled = self.settle_gates(policy, &subject, judgment, true).await;
+        let failed = settled.acts();
+        if !failed.is_empty() {
             self.escalate_spent(policy, &failed);
             let repairs: Vec<&Verdict> = failed.into_iter().filter(|verdict| !is_spent(verdict)).collect();
             if !repairs.is_empty() {
@@ -108,7 +105,7 @@ impl Session<'_> {
                 self.decision.tell_user(message::way_out("asked for a repair", policy, &repairs));
             }
         }
-        self.conclude(policy, &subject, judgment);
+        self.conclude(policy, &subject, settled);
     }
 
     /// What the gates make of the turn's `work` and the agent's last message. Nothing is recorded.
@@ -127,21 +124,20 @@ impl Session<'_> {
         (subject, judgment)
     }
 
-    /// Records what the stop tells, and leaves the verdicts that count. Returns whether a reminder sends it back.
+    /// Records what the stop tells. Gives the verdicts that count, and whether a reminder sends the agent back.
     pub(super) async fn settle_turn(
         &mut self,
         policy: &Policy,
         subject: &Subject,
-        verdicts: &mut Vec<Verdict>,
+        mut judgment: Judgment,
         may_send_back: bool,
-    ) -> bool {
+    ) -> (Settled, bool) {
         subject.facts.iter().for_each(|facts| self.record_report(policy, facts));
         if !may_send_back {
-            verdicts.retain(|verdict| !reminders::is_reminder(policy, verdict));
+            judgment.verdicts.retain(|verdict| !reminders::is_reminder(policy, verdict));
         }
-        let reminded = self.remind(policy, verdicts);
-        self.settle_gates(policy, subject, verdicts, may_send_back).await;
-        reminded
+        let reminded = self.remind(policy, &mut judgment.verdicts).await;
+        (self.settle_gates(policy, subject, judgment, may_send_back).await, reminded)
     }
 
     /// Judges a call or an edit. Earlier runs can only satisfy a gate, so they are looked up only if one is met.
@@ -161,17 +157,17 @@ impl Session<'_> {
         self.engine.judge(policy, subject, |rule| rule.check.is_gate()).await
     }
 
-    /// Applies the user's word to failed gates, and counts the try.
-    async fn settle_gates(&mut self, policy: &Policy, subject: &Subject, verdicts: &mut Vec<Verdict>, counts: bool) {
-        self.apply_lifts(verdicts);
-        self.apply_waivers(policy, verdicts);
+    /// Takes the gates' verdicts through the stages, and counts the try.
+    async fn settle_gates(&mut self, policy: &Policy, subject: &Subject, judgment: Judgment, counts: bool) -> Settled {
+        let mut settled = self.settle(Occasion::Gate, policy, subject, judgment).await;
         if counts && self.mode == Mode::Enforce {
             let due = subject.facts.as_ref().map_or(&[][..], |facts| &facts.due);
-            for verdict in verdicts {
+            for verdict in &mut settled.judgment.verdicts {
                 let Some(rule) = policy.rule(&verdict.rule_id) else { continue };
                 self.count_try(policy, rule, due, verdict).await;
             }
         }
+        settled
     }
 
     fn escalate_spent(&mut self, policy: &Policy, failed: &[&Verdict]) {

@@ -6,12 +6,13 @@ use abide_core::check::{RemindCheck, Trigger};
 use abide_core::journal::Fact;
 use abide_core::shell::{ShellLine, UseKind};
 use abide_core::text::shorten;
-use abide_core::{Band, Check, Event, EventKind, Moment, Operation, Rule, Verdict, build};
+use abide_core::{Band, Check, Event, EventKind, Judgment, Moment, Operation, Rule, Subject, Verdict, build};
 
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
 use crate::session::advice::MAX_ADVICE;
 use crate::session::{Session, message};
+use crate::stages::Occasion;
 
 /// Limit (turns): Characters of a file that comes with a reminder. It is cut, since Claude Code shows its model only a
 /// preview of a text of over 10,000.
@@ -29,16 +30,17 @@ pub(super) fn is_reminder(policy: &Policy, verdict: &Verdict) -> bool {
 impl Session<'_> {
     /// Takes the reminders out of `verdicts` and gives the new ones. Returns whether one is firm enough to hold the
     /// agent back.
-    pub(super) fn remind(&mut self, policy: &Policy, verdicts: &mut Vec<Verdict>) -> bool {
+    pub(super) async fn remind(&mut self, policy: &Policy, verdicts: &mut Vec<Verdict>) -> bool {
         // At a stop, any word to the agent would send it back. Advice is then left as a note for the user.
         let is_due = |it: &mut Verdict| is_reminder(policy, it) && (!it.advice || self.action.moment() != Moment::Turn);
-        let mut due: Vec<Verdict> = verdicts.extract_if(.., is_due).collect();
+        let due: Vec<Verdict> = verdicts.extract_if(.., is_due).collect();
         if due.is_empty() {
             return false;
         }
-        self.apply_lifts(&mut due);
+        let due =
+            self.settle(Occasion::Reminder, policy, &Subject::default(), build!(Judgment { verdicts: due })).await;
         let mut holds = false;
-        for verdict in &due {
+        for verdict in &due.judgment.verdicts {
             let Some((rule, check)) = reminder(policy, verdict) else { continue };
             if self.journal().has_reminded(&rule.id) || (verdict.advice && self.advised == MAX_ADVICE) {
                 continue;

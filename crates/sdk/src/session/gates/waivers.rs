@@ -1,11 +1,8 @@
 //! "Skip the tests": the user's word outranks a gate, and they are told that the work is unverified.
 
 use abide_core::check::EvidenceCheck;
-use abide_core::{Band, Check, Verdict};
 
-use crate::policy::Policy;
 use crate::session::prompt::{self, among};
-use crate::session::{Session, message};
 
 /// What comes after one of these is not wanted. They need a verb: "don't run the tests", not "don't break the tests".
 const DISMISSALS: &str = "without,no need to,don't,dont,do not,never,needn't,need not,no,i'll,i will,i can,let me,\
@@ -42,28 +39,7 @@ const KINDS: &[(&[&str], &[&str])] = &[
     (&["check", "checks", "verification", "verifying", "verify", "validation", "anything", "ci"], &[""]),
 ];
 
-impl Session<'_> {
-    pub(super) fn apply_waivers(&mut self, policy: &Policy, verdicts: &mut Vec<Verdict>) {
-        if verdicts.iter().all(|verdict| verdict.band == Band::Clear) {
-            return;
-        }
-        let prompt = prompt::own_words(self.journal().prompt());
-        let is_waived = |verdict: &mut Verdict| match policy.rule(&verdict.rule_id).map(|rule| &rule.check) {
-            Some(Check::Evidence(check)) if verdict.band != Band::Clear => waives(&prompt, check),
-            _ => false,
-        };
-        let waived: Vec<Verdict> = verdicts.extract_if(.., is_waived).collect();
-        for rule in waived.iter().filter_map(|verdict| policy.rule(&verdict.rule_id)) {
-            self.tell_user_once(
-                &format!("unverified {:?} {}", self.action.moment(), rule.id),
-                message::unverified(rule),
-            );
-        }
-        self.log_override(waived, "the user's prompt said to skip the check");
-    }
-}
-
-fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
+pub(in crate::session) fn waives(prompt: &str, check: &EvidenceCheck) -> bool {
     let prompt = prompt.to_lowercase().replace('’', "'");
     let name = |name: &String| words_of(&name.to_lowercase()).collect::<Vec<_>>().join(" ");
     let names: Vec<String> = check.commands.iter().chain(&check.agent).map(name).collect();

@@ -13,13 +13,11 @@ use abide_core::{Attendance, Effect, Event, EventKind, Step, ToolCall, Verdict, 
 
 use self::ledger::Entry;
 use self::needs::{Needs, PendingCall};
+use super::state::MAX_LOGGED;
 use super::{Session, message};
 use crate::approvals::{Reply, wording};
 use crate::judging::Call;
 use crate::policy::{Policy, REPORT_THE_TEST};
-
-/// An event names no more files than this.
-const MAX_LOGGED: usize = 200;
 
 impl Session<'_> {
     /// Decides on a call that breaks no rule but those in `rules`, which say to ask first.
@@ -30,7 +28,7 @@ impl Session<'_> {
             if let Some(objection) = self.objection_of_writers(&terms, &mut pending) {
                 return self.refuse_write(call, &objection);
             }
-            self.protect_tests(&terms, &mut pending);
+            self.protect_tests(&terms, &mut pending).await;
             self.drop_granted(&terms, &mut pending.needs);
             if let Some(problem) = policy.permits.unreadable().filter(|_| !pending.needs.all.is_empty()) {
                 pending.needs.all.insert(0, Need::Unreadable(problem.to_string()));

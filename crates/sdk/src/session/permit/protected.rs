@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use abide_core::permissions::{Need, Terms, UNNAMED_TEST, is_test};
 use abide_core::shell::{Invocation, UseKind};
-use abide_core::{Operation, Verdict};
+use abide_core::{Judgment, Operation, Verdict, build};
 
 use super::needs::PendingCall;
 use crate::policy::{Policy, protected_tests};
-use crate::session::blame::Work;
-use crate::session::stop::came_with_git;
 use crate::session::{Session, edit};
+use crate::stages::{Occasion, Work};
 use crate::workspace::Content;
 use crate::workspace::snapshot::Snapshot;
 
@@ -19,7 +18,7 @@ const GENERATED: &[&str] = &["node_modules", "__pycache__", ".pytest_cache"];
 
 impl Session<'_> {
     /// Adds a need for each protected test that the call would change.
-    pub(super) fn protect_tests(&mut self, terms: &Terms, pending: &mut PendingCall) {
+    pub(super) async fn protect_tests(&mut self, terms: &Terms, pending: &mut PendingCall<'_>) {
         if !terms.protect_tests {
             return;
         }
@@ -34,7 +33,9 @@ impl Session<'_> {
 
         let request = self.request();
         let named = |path: &String| request.names(path, self.engine.workspace.read(path).text().unwrap_or_default());
-        let mut tests = self.not_lifted(self.not_ignored(existing.into_iter().filter(|it| !named(it)).collect()));
+        let unnamed = broken(self.not_ignored(existing.into_iter().filter(|it| !named(it)).collect()));
+        let settled = self.settle(Occasion::Test, pending.policy, &pending.call.subject, unnamed).await;
+        let mut tests: Vec<String> = settled.acts().into_iter().filter_map(|verdict| verdict.file.clone()).collect();
         if !tests.is_empty() {
             let (work, snapshot) = self.work_of_turn(pending.policy);
             for work in self.own_tests(&work, snapshot.as_ref()) {
@@ -48,14 +49,9 @@ impl Session<'_> {
     }
 
     /// A verdict for each protected test that the agent changed in this turn by a way that no call showed.
-    pub(in crate::session) fn changed_tests(
-        &self,
-        policy: &Policy,
-        work: &[Work],
-        at: Option<&Snapshot>,
-    ) -> Vec<Verdict> {
+    pub(in crate::session) fn changed_tests(&self, policy: &Policy, work: &[Work], at: Option<&Snapshot>) -> Judgment {
         if !self.engine.terms(&policy.permits).is_some_and(|terms| terms.protect_tests) {
-            return Vec::new();
+            return Judgment::default();
         }
         let (cleared, request) = (self.cleared_tests(), self.request());
         let files = self.own_tests(work, at).into_iter().map(|work| &work.file);
@@ -68,8 +64,7 @@ impl Session<'_> {
                 && !self.engine.was_integrated(&file.path, &file.after)
                 && at.and_then(|snapshot| self.as_it_stood(snapshot, &file.path)).as_ref() != Some(&file.after)
         });
-        let paths = self.not_lifted(self.not_ignored(unnamed.map(|file| file.path.clone()).collect()));
-        paths.into_iter().map(verdict).collect()
+        broken(self.not_ignored(unnamed.map(|file| file.path.clone()).collect()))
     }
 
     /// A file's text at the turn's start. Once it is restored, the turn's work starts at the edit that restored it.
@@ -94,7 +89,7 @@ impl Session<'_> {
         let mut tests: Vec<&Work> = work.iter().filter(|work| work.own && is_test(&work.file.path)).collect();
         if !tests.is_empty() {
             let versions = self.versions(work, snapshot);
-            tests.retain(|work| !came_with_git(work, &versions));
+            tests.retain(|work| !work.came_with_git(&versions));
         }
         tests
     }
@@ -123,12 +118,10 @@ impl Session<'_> {
         }
         paths
     }
+}
 
-    fn not_lifted(&self, paths: Vec<String>) -> Vec<String> {
-        let mut verdicts = paths.into_iter().map(verdict).collect();
-        self.apply_lifts(&mut verdicts);
-        verdicts.into_iter().filter_map(|verdict| verdict.file).collect()
-    }
+fn broken(tests: Vec<String>) -> Judgment {
+    build!(Judgment { verdicts: tests.into_iter().map(verdict).collect() })
 }
 
 fn verdict(path: String) -> Verdict {
