@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use abide::{Engine, EngineBuilder};
+use abide::{Engine, EngineBuilder, Environment};
 use anyhow::anyhow;
+
+/// The variables and the home directory of this process.
+pub fn of_process() -> Environment {
+    let environment = Environment::new(|name| std::env::var_os(name));
+    home().into_iter().fold(environment, Environment::home)
+}
 
 /// A variable that is set and not empty.
 pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// Whether a switch such as `ABIDE_OFF` is on.
-pub fn is_on(name: &str) -> bool {
-    variable(name).is_some_and(|value| !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str()))
+    of_process().variable(name)
 }
 
 /// The user's home directory.
@@ -23,20 +24,7 @@ pub fn home() -> Option<PathBuf> {
 
 /// `~/.abide`, or where `ABIDE_HOME` moves it.
 pub fn state() -> Option<PathBuf> {
-    std::env::var_os("ABIDE_HOME")
-        .filter(|it| !it.is_empty())
-        .map(PathBuf::from)
-        .or_else(|| Some(home()?.join(".abide")))
-}
-
-/// How long the judges may take over a call or an edit.
-pub fn edit_timeout() -> Duration {
-    timeout("ABIDE_EDIT_CHECK_TIMEOUT_MS", 8)
-}
-
-/// How long the judges may take over a turn.
-pub fn turn_timeout() -> Duration {
-    timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 15)
+    of_process().state()
 }
 
 /// How long a model may take over one request to read instruction files.
@@ -44,29 +32,13 @@ pub fn read_timeout() -> Duration {
     timeout("ABIDE_READ_TIMEOUT_MS", 900)
 }
 
-/// How long a call waits for `abide approvals`. A hook may wait twice, and must end before its host gives up on it.
-pub fn approval_timeout() -> Duration {
-    /// Limit (time): The wait for `abide approvals`, in seconds. The call is then refused.
-    const LONGEST: u64 = 240;
-    timeout("ABIDE_APPROVAL_TIMEOUT_MS", LONGEST).min(Duration::from_secs(LONGEST))
-}
-
 fn timeout(name: &str, default_seconds: u64) -> Duration {
-    let milliseconds = variable(name).and_then(|value| value.trim().parse::<u32>().ok());
-    milliseconds.map_or(Duration::from_secs(default_seconds), |it| Duration::from_millis(it.into()))
+    of_process().duration(name).unwrap_or(Duration::from_secs(default_seconds))
 }
 
 /// An engine for the repository around `directory`, with the user's settings.
 pub fn builder(directory: &Path) -> EngineBuilder {
-    let mut builder = Engine::builder().directory(directory).edit_timeout(edit_timeout()).turn_timeout(turn_timeout());
-    builder = builder.environment(variable);
-    if let Some(home) = home() {
-        builder = builder.home(home);
-    }
-    if let Some(state) = state() {
-        builder = builder.state(state);
-    }
-    if is_on("ABIDE_OBSERVE") { builder.observe() } else { builder }
+    of_process().builder(directory)
 }
 
 /// The folder in which the command was started.

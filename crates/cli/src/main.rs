@@ -10,6 +10,7 @@ mod dialog;
 mod environment;
 mod hook;
 mod reading;
+mod status;
 mod table;
 mod watchdog;
 
@@ -18,8 +19,9 @@ use std::process::ExitCode;
 use abide_core::text::printable;
 use clap::Parser;
 
-use crate::commands::{Command, Status};
+use crate::commands::Command;
 use crate::output::ERROR;
+use crate::status::Status;
 
 /// Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.
 #[derive(Parser)]

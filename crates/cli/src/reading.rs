@@ -11,9 +11,9 @@ use abide_schema::{HOSTS, Host};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::commands::Status;
 use crate::environment;
 use crate::output::{self, BOLD, DIM, ERROR, GOOD, WARNING};
+use crate::status::Status;
 
 /// The rules that the closing screen has room for.
 const SCREEN_LINES: usize = 24;

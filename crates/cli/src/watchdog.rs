@@ -2,12 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 /// Syntax trees are walked by recursion. Only the pages that are touched cost anything.
 const STACK_BYTES: usize = 256 << 20;
+
+/// The work may shorten its own limit, so that is asked for again this often.
+const POLL: Duration = Duration::from_secs(1);
 
 static WAITER: OnceLock<Thread> = OnceLock::new();
 static CRASHED: AtomicBool = AtomicBool::new(false);
@@ -26,31 +29,14 @@ impl Failure {
     }
 }
 
-/// How long the work may take in all. The work can move it once it knows what it has to do.
-pub struct Limit(Mutex<Duration>);
-
-impl Limit {
-    pub fn set(&self, limit: Duration) {
-        if std::mem::replace(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), limit) > limit {
-            wake();
-        }
-    }
-
-    pub fn extend(&self, time: Duration) {
-        self.set(self.get() + time);
-    }
-
-    fn get(&self) -> Duration {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Runs `work` on another thread. Call it once, and end the process soon after: failed work is left where it stands.
+/// Runs `work` on another thread, for as long as `limit` allows.
+///
+/// Call it once, and end the process soon after: failed work is left where it stands.
 pub fn supervise<T: Send + 'static>(
-    limit: Duration,
-    work: impl FnOnce(&Arc<Limit>) -> Result<T, Failure> + Send + 'static,
+    limit: impl Fn() -> Duration,
+    work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
 ) -> Result<T, Failure> {
-    let (started, limit) = (Instant::now(), Arc::new(Limit(Mutex::new(limit))));
+    let started = Instant::now();
     WAITER.get_or_init(thread::current);
     std::panic::set_hook(Box::new(|info| *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = info.to_string()));
     #[cfg(unix)]
@@ -60,10 +46,9 @@ pub fn supervise<T: Send + 'static>(
     share_the_heap();
 
     let (sender, receiver) = mpsc::channel();
-    let shared = limit.clone();
     let worker = move || {
         let panicked = |_| Err(Failure::new("panic", PANIC.lock().unwrap_or_else(PoisonError::into_inner)));
-        let _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(&shared))).unwrap_or_else(panicked));
+        let _ = sender.send(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked));
         wake();
     };
     thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(|error| Failure::new("thread", error))?;
@@ -74,9 +59,9 @@ pub fn supervise<T: Send + 'static>(
         if CRASHED.load(Ordering::SeqCst) {
             break Failure::new("crash", "the check crashed or ran out of stack");
         }
-        match limit.get().checked_sub(started.elapsed()) {
-            Some(left) => thread::park_timeout(left),
-            None => break Failure::new("timeout", format!("the check took over {} ms", limit.get().as_millis())),
+        match limit().checked_sub(started.elapsed()) {
+            Some(left) => thread::park_timeout(left.min(POLL)),
+            None => break Failure::new("timeout", format!("the check took over {} ms", limit().as_millis())),
         }
     };
     #[cfg(unix)]

@@ -70,6 +70,12 @@ pub trait Host: Sync {
         wire::probe("PreToolUse", "Bash", command, folder)
     }
 
+    /// Whether the host that started this process shows its interface in a terminal. Only a host that sets
+    /// [`Request::is_askable_at_terminal`] need tell.
+    fn is_at_terminal(&self) -> bool {
+        false
+    }
+
     /// The host's records of past sessions, if they can be read.
     fn transcripts(&self) -> Option<transcript::Transcripts> {
         None
@@ -90,6 +96,8 @@ pub struct Request {
     pub carried: Option<Action>,
     /// Why a part of the payload was not understood, for the log.
     pub unread: Option<String>,
+    /// The host can put a question if it runs in a terminal, which its payload does not tell.
+    pub is_askable_at_terminal: bool,
 }
 
 /// Why a payload could not be read.

@@ -3,6 +3,7 @@
 //! An [`Engine`] holds the whole pipeline. [`Engine::check`] judges a [`Change`] and gives a [`Report`].
 //! [`Engine::handle`] follows an agent's session: each [`Action`] comes back as a [`Decision`] that says whether
 //! to go on, refuse or repair, and what to tell the agent and the person.
+//! A [`Hook`] does that for a host's own payload and gives the host's reply, exactly as `abide hook` does.
 //!
 //! [`Engine::read`] has a model read the instruction files once, and proves each check that it writes. Until then the
 //! offline patterns cover plain English sentences.
@@ -59,10 +60,11 @@ pub use approvals::trust::Grant;
 #[doc(no_inline)]
 pub use async_trait::async_trait;
 pub use blocking::Blocking;
-pub use engine::{Approver, Engine, EngineBuilder};
+pub use engine::{Approver, Engine, EngineBuilder, Environment};
 pub use error::Error;
 #[doc(hidden)]
-pub use hook::calls::Calls;
+pub use hook::Calls;
+pub use hook::{Hook, HookWatch};
 #[doc(hidden)]
 pub use judging::standing::Standing;
 #[cfg(feature = "model")]

@@ -8,9 +8,9 @@ use abide_core::text::printable;
 use anyhow::{Context, anyhow, bail};
 use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers};
 
-use super::Status;
 use crate::dialog::{Dialog, Screen, is_interrupt};
 use crate::environment;
+use crate::status::Status;
 
 /// After a question is withdrawn, the next is held back: a key that was meant for the one must not answer the other.
 const BREATH: Duration = Duration::from_millis(1500);

@@ -9,8 +9,8 @@ use abide_tools::audit::{self, Estimate, Summary};
 use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Status;
 use crate::output::{self, BOLD, ERROR, WARNING};
+use crate::status::Status;
 use crate::{environment, table};
 
 /// Limit (commands): Requests that `audit` makes without asking a person at the terminal.

@@ -3,7 +3,7 @@
 use abide_core::text::printable;
 use abide_tools::bench::{self, LINES};
 
-use super::Status;
+use crate::status::Status;
 use crate::{environment, output, table};
 
 #[derive(clap::Args)]

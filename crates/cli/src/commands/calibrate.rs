@@ -4,8 +4,8 @@ use abide::{Engine, Layer};
 use abide_core::text::printable;
 use abide_tools::calibrate::{self, Extent, Grade, Measured, Sample};
 
-use super::Status;
 use crate::output::{self, BOLD, DIM};
+use crate::status::Status;
 use crate::{environment, table};
 
 /// A rule shows this many of its examples.

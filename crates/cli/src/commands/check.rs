@@ -7,7 +7,7 @@ use abide::{Band, Engine, Moment, Report};
 use abide_core::text::decode;
 use anyhow::anyhow;
 
-use super::Status;
+use crate::status::Status;
 use crate::{annotations, diagnostics, environment, output};
 
 #[derive(clap::Args)]

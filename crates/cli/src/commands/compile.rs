@@ -8,8 +8,9 @@ use abide_core::text::{count, decode, printable};
 use abide_tools::refine;
 use anyhow::Context;
 
-use super::{Status, explain};
+use super::explain;
 use crate::output::{self, ERROR};
+use crate::status::Status;
 use crate::{environment, reading};
 
 /// One byte more than the engine takes, so that it refuses the answer and does not cut it.

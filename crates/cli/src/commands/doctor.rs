@@ -3,9 +3,10 @@
 use abide_core::text::{count, printable};
 use abide_tools::doctor::{self, Health};
 
-use super::{Status, init};
+use super::init;
 use crate::environment;
 use crate::output::{self, BOLD, DIM, ERROR, GOOD};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Doctor {

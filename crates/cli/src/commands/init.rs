@@ -8,8 +8,9 @@ use abide_schema::{HOSTS, Host};
 use abide_tools::install::{self, Installer, Outcome, Scope, git};
 use anyhow::{Context, bail};
 
-use super::{STORED_LAYERS, Status, explain};
+use super::{STORED_LAYERS, explain};
 use crate::output::{self, DIM, ERROR, GOOD};
+use crate::status::Status;
 use crate::{environment, reading};
 
 #[derive(clap::Args)]

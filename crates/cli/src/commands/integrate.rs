@@ -7,9 +7,9 @@ use abide::{Answer, Engine, Question};
 use abide_core::text::{count, printable};
 use abide_tools::integrate::{Integration, Source};
 
-use super::Status;
 use crate::dialog::Screen;
 use crate::output::{ERROR, GOOD};
+use crate::status::Status;
 use crate::{diagnostics, environment};
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ impl Integrate {
     pub fn run(self) -> anyhow::Result<Status> {
         let mut builder = environment::builder(&environment::current_folder()?);
         if let Some(state) = environment::state() {
-            builder = builder.approver(Queue::new(&state)).approval_timeout(environment::approval_timeout());
+            builder = builder.approver(Queue::new(&state));
         }
         let engine = builder.build()?;
         let integration = Integration::prepare(&engine, &Source::read(&self.source)?)?;

@@ -3,9 +3,9 @@
 use abide_core::text::{count, printable};
 use abide_tools::learn::{self, Lesson};
 
-use super::Status;
 use crate::environment;
 use crate::output::{self, BOLD, DIM};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Learn {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use abide::Lift;
 
-use super::Status;
 use crate::environment;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Allow {

@@ -8,8 +8,8 @@ use abide_core::permissions::Writers;
 use abide_core::text::{count, printable};
 use anyhow::bail;
 
-use super::Status;
 use crate::environment;
+use crate::status::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Lock {

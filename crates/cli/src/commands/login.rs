@@ -7,7 +7,7 @@ use abide_core::text::printable;
 use abide_tools::login::{self, PROVIDERS, Provider};
 use anyhow::{Context, anyhow, ensure};
 
-use super::Status;
+use crate::status::Status;
 use crate::{environment, output};
 
 /// Limit (time): The wait for a key on a pipe, in `abide login` without `--stdin`.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use clap::CommandFactory;
 
-use super::Status;
 use crate::Arguments;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Completions {

@@ -23,29 +23,13 @@ mod trust;
 mod tune;
 mod uninstall;
 
-use std::process::ExitCode;
-
 use abide::Layer;
 pub use init::installer;
 
+use crate::status::Status;
+
 /// The layers that have a rubric on disk, in the order in which their rules get their ids.
 const STORED_LAYERS: [Layer; 3] = [Layer::Repository, Layer::Global, Layer::Personal];
-
-/// How a command ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Clean = 0,
-    /// A rule was broken, or something else was found wrong.
-    Broken = 1,
-    /// The job could not be done.
-    Failed = 2,
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
-}
 
 #[derive(clap::Subcommand)]
 pub enum Command {

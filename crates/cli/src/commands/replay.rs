@@ -7,9 +7,10 @@ use abide_schema::{HOSTS, Host};
 use abide_tools::replay::{self, Tally};
 use anyhow::{Context, bail};
 
-use super::{Status, explain};
+use super::explain;
 use crate::environment;
 use crate::output::{self, BOLD, DIM, ERROR, GOOD};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Replay {

@@ -6,7 +6,7 @@ use abide_core::text::{count, printable};
 use abide_tools::report::{self, Activity, Counts};
 use anyhow::Context;
 
-use super::Status;
+use crate::status::Status;
 use crate::{environment, output, table};
 
 #[derive(clap::Args)]

@@ -3,10 +3,10 @@
 use abide::Layer;
 use abide_core::text::{count, printable};
 
-use super::Status;
 use super::compile::Whose;
 use crate::environment;
 use crate::output::{self, ERROR, GOOD, WARNING};
+use crate::status::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Rubric {

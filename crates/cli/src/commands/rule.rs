@@ -3,8 +3,9 @@
 use abide::{Check, Enforcement, Error, plain_words};
 use abide_core::text::printable;
 
-use super::{STORED_LAYERS, Status};
+use super::STORED_LAYERS;
 use crate::environment;
+use crate::status::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Rule {

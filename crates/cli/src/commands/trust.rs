@@ -1,8 +1,8 @@
 //! `abide trust`.
 
-use super::Status;
 use crate::environment;
 use crate::output::{GOOD, WARNING};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Trust {

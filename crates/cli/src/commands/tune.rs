@@ -3,8 +3,8 @@
 use abide::Layer;
 use abide_tools::{refine, tune};
 
-use super::Status;
 use crate::environment;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Tune {

@@ -3,9 +3,9 @@
 use abide_schema::HOSTS;
 use abide_tools::install::{Outcome, Scope, git};
 
-use super::Status;
 use super::init::{self, Target};
 use crate::environment;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Uninstall {

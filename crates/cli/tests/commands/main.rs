@@ -5,6 +5,7 @@ mod approvals;
 mod check;
 mod compile;
 mod docs;
+mod embedded;
 mod fuzz;
 mod git;
 mod hook;

@@ -95,6 +95,7 @@ impl Host for Codex {
             project: payload.cwd,
             carried,
             unread: payload.unread,
+            ..Request::default()
         }))
     }
 

@@ -67,14 +67,25 @@ impl Host for Gemini {
         let folder = payload.tool_input["dir_path"].as_str().filter(|_| payload.tool_name == "run_shell_command");
         // With nobody there, the host waits for the answer to a question for ever.
         let in_ci = environment("CI").or_else(|| environment("GITHUB_ACTIONS")).is_some();
-        let present = attended(environment, || !in_ci && process::is_interactive());
+        let present = attended(environment, || false);
+        let is_askable_at_terminal = !present && attended(environment, || !in_ci);
         let action = build!(Action {
             session: payload.session_id,
             cwd: payload.cwd.as_ref().map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder))),
             attendance: if present { Attendance::Askable } else { Attendance::Absent },
             step,
         });
-        Ok(Some(Request { action, event: payload.hook_event_name, project: payload.cwd, ..Request::default() }))
+        Ok(Some(Request {
+            action,
+            event: payload.hook_event_name,
+            project: payload.cwd,
+            is_askable_at_terminal,
+            ..Request::default()
+        }))
+    }
+
+    fn is_at_terminal(&self) -> bool {
+        process::is_interactive()
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {

@@ -77,7 +77,13 @@ impl Host for OpenCode {
             },
             step,
         });
-        Ok(Some(Request { action, event: payload.hook, project: payload.cwd, carried: None, unread: payload.unread }))
+        Ok(Some(Request {
+            action,
+            event: payload.hook,
+            project: payload.cwd,
+            unread: payload.unread,
+            ..Request::default()
+        }))
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use abide_core::Rubric;
 use abide_judge::{Heuristic, Judge};
 
-use super::parts::Config;
+use super::parts::{APPROVAL_TIMEOUT, Config, EDIT_TIMEOUT, TURN_TIMEOUT};
 use crate::store::keys::tree_folder;
 use crate::store::{DiskStore, MemoryStore, Store};
 use crate::workspace::{DiskWorkspace, MemoryWorkspace, Workspace};
@@ -28,11 +28,11 @@ impl Engine {
             is_copy: false,
             permissions: None,
             approver: None,
-            approval_timeout: Duration::from_secs(240),
+            approval_timeout: APPROVAL_TIMEOUT,
             event_sink: None,
             observe: false,
-            edit_timeout: Duration::from_secs(8),
-            turn_timeout: Duration::from_secs(15),
+            edit_timeout: EDIT_TIMEOUT,
+            turn_timeout: TURN_TIMEOUT,
         };
         EngineBuilder { directory: None, fallback_root: None, judges: Vec::new(), config }
     }

@@ -2,8 +2,10 @@
 
 mod approver;
 mod builder;
+mod environment;
 mod parts;
 
 pub use approver::Approver;
 pub use builder::EngineBuilder;
+pub use environment::Environment;
 pub use parts::Engine;

@@ -13,6 +13,12 @@ use crate::store::Store;
 use crate::workspace::Workspace;
 use crate::{Approver, Event, Permissions};
 
+pub(super) const EDIT_TIMEOUT: Duration = Duration::from_secs(8);
+pub(super) const TURN_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// Limit (time): The wait for `abide approvals`. The call is then refused.
+pub(super) const APPROVAL_TIMEOUT: Duration = Duration::from_secs(240);
+
 /// The pipeline from an agent's action to a decision, for one repository.
 pub struct Engine {
     pub(crate) workspace: Box<dyn Workspace>,
@@ -28,12 +34,12 @@ pub struct Engine {
     pub(crate) model: Mutex<Option<Arc<abide_judge::model::Model>>>,
 }
 
-type Environment = dyn Fn(&str) -> Option<String> + Send + Sync;
+type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;
 type EventSink = dyn Fn(&Event) + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Config {
-    pub environment: Option<Arc<Environment>>,
+    pub environment: Option<Arc<Lookup>>,
     pub home: Option<PathBuf>,
     pub state: Option<PathBuf>,
     /// The instruction texts that the builder was given, each after its path.

@@ -38,7 +38,7 @@ impl Calls {
     /// Notes a call, and tells whether the host has just made it through its other settings file too.
     ///
     /// The same payload through the same file is a new event: an agent may stop twice with the same words.
-    pub fn is_twin(&self, host: &str, from_project: bool, payload: &[u8]) -> bool {
+    pub(super) fn is_twin(&self, host: &str, from_project: bool, payload: &[u8]) -> bool {
         if from_project {
             let _ = self.keep();
         }

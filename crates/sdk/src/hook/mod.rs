@@ -1,4 +1,10 @@
-//! What a host's hook does around a session.
+//! What a host's hook does around a session: a payload in, the host's reply out.
 
-pub(crate) mod calls;
-pub(crate) mod trees;
+mod answer;
+mod calls;
+mod trees;
+mod watch;
+
+pub use answer::Hook;
+pub use calls::Calls;
+pub use watch::HookWatch;

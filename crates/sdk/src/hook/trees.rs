@@ -19,7 +19,7 @@ use crate::workspace::nested::{self, MAX_NESTED};
 use crate::workspace::resolve;
 
 /// Builds the engine of the repository at a root.
-pub type Guests<'a> = &'a dyn Fn(&Path) -> Option<Engine>;
+type Guests<'a> = &'a (dyn Fn(&Path) -> Option<Engine> + Sync);
 
 /// Where a call acts.
 #[derive(Default)]
@@ -34,8 +34,7 @@ struct Reach {
 
 impl Engine {
     /// Like [`Engine::handle`], for a session that started in this engine's tree and may work in others too.
-    #[doc(hidden)]
-    pub async fn follow(&self, action: &Action, guests: Guests<'_>) -> Decision {
+    pub(super) async fn follow(&self, action: &Action, guests: Guests<'_>) -> Decision {
         let reach = self.reach(action);
         let (roots, known) = self.guest_roots(action, &reach);
         let mut decision = self.handle(action).await;

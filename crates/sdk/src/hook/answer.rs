@@ -1,0 +1,175 @@
+//! From a host's payload to its reply.
+
+use std::path::{Path, PathBuf};
+
+use abide_core::permissions::{Answer, Question};
+use abide_core::{Attendance, Decision, Effect, EventKind, Moment};
+use abide_schema::Request;
+use async_trait::async_trait;
+
+use super::{Calls, HookWatch};
+use crate::approvals::Queue;
+use crate::{Approver, Engine, EngineBuilder, Environment, Error};
+
+/// Limit (files): A hook's payload. It has room for the old and new text of the largest file that is judged.
+const MAX_PAYLOAD_BYTES: usize = 64 << 20;
+
+/// One call of a host's hook. This is all that `abide hook HOST` does between reading its input and printing.
+///
+/// It finds the repository from the payload, follows the session into other repositories, answers an event only once
+/// where Abide is installed twice, obeys `ABIDE_OFF`, and puts questions to a running `abide approvals`.
+///
+/// ```
+/// use abide::{Environment, Hook};
+///
+/// let repository = tempfile::tempdir()?;
+/// std::fs::write(repository.path().join("AGENTS.md"), "- Never run `git push --force`.")?;
+/// let payload = r#"{"hook_event_name": "PreToolUse", "session_id": "1",
+///                   "tool_name": "Bash", "tool_input": {"command": "git push -f"}}"#;
+///
+/// let hook = Hook::new("claude", repository.path(), Environment::new(|_| None))?;
+/// let reply = hook.answer_blocking(payload).unwrap();
+///
+/// assert!(reply.contains(r#""permissionDecision":"deny""#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Hook {
+    watch: HookWatch,
+    is_projects: bool,
+    is_at_terminal: Box<dyn Fn() -> bool + Send + Sync>,
+}
+
+/// Why there is no decision: the `code` and the `message` of an `error` event.
+type Failure = (&'static str, String);
+
+impl Hook {
+    /// A longer payload is not judged, so a caller need read only one byte more.
+    pub const MAX_PAYLOAD_BYTES: usize = MAX_PAYLOAD_BYTES;
+
+    /// A call by `host`, such as `claude`, `codex`, `gemini` or `opencode`. `folder` stands in where the payload names
+    /// no working directory. Sessions outlive the call only if `environment` has a [state folder](Environment::state).
+    ///
+    /// # Errors
+    /// If no host has this name.
+    pub fn new(host: &str, folder: impl Into<PathBuf>, environment: Environment) -> Result<Self, Error> {
+        let host = abide_schema::host(host).ok_or_else(|| Error::invalid(host, "this version knows no such host"))?;
+        let watch = HookWatch::new(host, folder.into(), environment);
+        Ok(Self { watch, is_projects: false, is_at_terminal: Box::new(|| false) })
+    }
+
+    /// The call comes through the project's settings, not the user's own. Of an event that comes through both, the
+    /// second call gets no reply.
+    pub fn project(self) -> Self {
+        Self { is_projects: true, ..self }
+    }
+
+    /// Tells whether the host shows its interface in a terminal; by default it does not. It is asked only about a host
+    /// whose payloads do not tell if it can put a question, such as Gemini CLI.
+    pub fn terminal(self, is_at_terminal: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { is_at_terminal: Box::new(is_at_terminal), ..self }
+    }
+
+    /// For a caller that guards [`answer`](Self::answer) against a panic or a missed deadline.
+    pub fn watch(&self) -> HookWatch {
+        self.watch.clone()
+    }
+
+    /// What to print for `payload`; `None` to print nothing.
+    ///
+    /// A payload or a repository that cannot be read ends as in [`HookWatch::give_up`].
+    pub async fn answer(self, payload: impl AsRef<[u8]>) -> Option<String> {
+        let answer = match self.read(payload) {
+            Ok(request) => self.decide(self.watch.begin(request?)).await,
+            Err(failure) => Err(failure),
+        };
+        answer.unwrap_or_else(|(code, message)| {
+            let mut reply = None;
+            self.watch.give_up(code, &message, |refusal| reply = Some(refusal));
+            reply
+        })
+    }
+
+    /// [`answer`](Self::answer), run to its end on the calling thread.
+    pub fn answer_blocking(self, payload: impl AsRef<[u8]>) -> Option<String> {
+        pollster::block_on(self.answer(payload))
+    }
+
+    /// `None` if there is nothing to judge. The payload may be large, so it is dropped here.
+    fn read(&self, payload: impl AsRef<[u8]>) -> Result<Option<Request>, Failure> {
+        let (host, environment, payload) = (self.watch.host(), self.watch.environment(), payload.as_ref());
+        if payload.len() > MAX_PAYLOAD_BYTES {
+            return Err((HookWatch::PAYLOAD, "the hook's payload is larger than 64 MiB".into()));
+        }
+        if environment.state().is_some_and(|state| Calls::new(&state).is_twin(host.name(), self.is_projects, payload)) {
+            return Ok(None);
+        }
+        let request = host.read(payload, &|name| environment.variable(name));
+        let mut request = request.map_err(|error| (HookWatch::PAYLOAD, error.to_string()))?;
+        if let Some(request) = request.as_mut().filter(|it| it.is_askable_at_terminal && (self.is_at_terminal)()) {
+            request.action.attendance = Attendance::Askable;
+        }
+        Ok(request)
+    }
+
+    async fn decide(&self, request: &Request) -> Result<Option<String>, Failure> {
+        let engine = self.home_engine(request).map_err(|error| ("workspace", error.to_string()))?;
+        if self.watch.environment().is_off() {
+            if request.action.moment() == Moment::Turn {
+                self.note(&engine, EventKind::Override, "All rules are lifted by ABIDE_OFF.");
+            }
+            return Ok(None);
+        }
+        if let Some(reason) = &request.unread {
+            self.note(&engine, EventKind::Skip, reason);
+        }
+        let guest = |root: &Path| self.builder(root).build().ok();
+        let mut decision = Decision::default();
+        for action in request.carried.iter().chain([&request.action]) {
+            if decision.effect != Effect::Deny {
+                decision.merge(engine.follow(action, &guest).await);
+            }
+        }
+        Ok(self.watch.host().reply(request, &decision))
+    }
+
+    /// A session stays with the tree in which it started, wherever the agent has gone since.
+    fn home_engine(&self, request: &Request) -> Result<Engine, Error> {
+        match request.project.as_ref().filter(|project| project.is_dir()) {
+            Some(project) => self.builder(project).fallback_root(project).build(),
+            None => self.builder(self.watch.directory()).build(),
+        }
+    }
+
+    fn builder(&self, directory: &Path) -> EngineBuilder {
+        let environment = self.watch.environment();
+        let builder = environment.builder(directory);
+        match environment.state() {
+            Some(state) => builder.approver(Patient { queue: Queue::new(&state), watch: self.watch() }),
+            None => builder,
+        }
+    }
+
+    /// Where no rule is in force, Abide writes nothing.
+    fn note(&self, engine: &Engine, kind: EventKind, reason: &str) {
+        if !engine.rules().is_empty() {
+            let mut event = self.watch.event(kind);
+            event.reason = Some(reason.into());
+            engine.log(event);
+        }
+    }
+}
+
+/// Asks `abide approvals`. The wait for a person does not count against the hook's own time.
+struct Patient {
+    queue: Queue,
+    watch: HookWatch,
+}
+
+#[async_trait]
+impl Approver for Patient {
+    async fn ask(&self, question: &Question) -> Option<Answer> {
+        self.watch.note_question();
+        self.queue.ask(question).await
+    }
+}

@@ -1,0 +1,112 @@
+//! How long a hook may take, and what is said when it does not finish.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use abide_core::text::one_line;
+use abide_core::{Attendance, Decision, Effect, Event, EventKind, Moment, Operation, Step, build};
+use abide_schema::{Host, Request};
+
+use crate::Environment;
+
+/// Limit (time): What a hook may take beyond the judges' deadline, for git and the disk. It then exits 0.
+const MARGIN: Duration = Duration::from_secs(5);
+
+/// A view of one [`Hook`](crate::Hook) from another thread, which stays of use when the hook has hung or crashed.
+#[derive(Clone)]
+pub struct HookWatch(Arc<Progress>);
+
+struct Progress {
+    host: &'static dyn Host,
+    folder: PathBuf,
+    environment: Environment,
+    /// Set once the payload has been read.
+    request: OnceLock<Request>,
+    /// How often the hook has waited for a person.
+    questions: AtomicU32,
+}
+
+impl HookWatch {
+    /// The code of a failure to get or to read the payload.
+    pub const PAYLOAD: &str = "payload";
+
+    /// How long the hook may take in all, and never under 5 seconds. It changes once the payload shows a prompt or a
+    /// stop, and with each wait for a person.
+    pub fn limit(&self) -> Duration {
+        let environment = self.environment();
+        let judging = match self.request().map(|request| request.action.moment()) {
+            Some(Moment::Turn | Moment::Prompt) => environment.turn_timeout(),
+            _ => environment.edit_timeout(),
+        };
+        judging + MARGIN + environment.approval_timeout() * self.0.questions.load(Ordering::SeqCst)
+    }
+
+    /// Ends a hook that has failed, and logs an `error` event with this `code` and `message`.
+    ///
+    /// Rules fail open. Where approvals are on, a call that could not be looked at needs a person, and `send` gets the
+    /// reply that says so. It gets it before the log is written, since the failed work may hold the log's lock.
+    pub fn give_up(&self, code: &str, message: &str, send: impl FnOnce(String)) {
+        if let Some(reply) = self.fail_closed(message) {
+            send(reply);
+        }
+        let Ok(engine) = self.environment().builder(self.directory()).build() else { return };
+        // Where no rule is in force, Abide writes nothing. After a crash it is not safe to read the rules again.
+        if code != Self::PAYLOAD || !engine.rules().is_empty() {
+            let mut event = self.event(EventKind::Error);
+            (event.code, event.message) = (Some(code.into()), Some(message.into()));
+            engine.log(event);
+        }
+    }
+
+    fn fail_closed(&self, cause: &str) -> Option<String> {
+        let (request, environment) = (self.request()?, self.environment());
+        let Step::Call { call } = &request.action.step else { return None };
+        let is_harmless = matches!(call.operation, Operation::Read { .. } | Operation::Delegate);
+        if is_harmless || environment.only_observes() {
+            return None;
+        }
+        let engine = environment.builder(request.project.as_deref().unwrap_or(self.directory())).build().ok()?;
+        engine.permissions_status()?;
+        let effect = if request.action.attendance == Attendance::Askable { Effect::Ask } else { Effect::Deny };
+        let cause = one_line(cause, 300);
+        let text = Some(format!("Abide: This call needs approval, since it could not be checked: {cause}"));
+        self.host().reply(request, &build!(Decision { effect, to_agent: text.clone(), to_user: text }))
+    }
+
+    pub(super) fn new(host: &'static dyn Host, folder: PathBuf, environment: Environment) -> Self {
+        Self(Arc::new(Progress { host, folder, environment, request: OnceLock::new(), questions: AtomicU32::new(0) }))
+    }
+
+    pub(super) fn begin(&self, request: Request) -> &Request {
+        self.0.request.get_or_init(|| request)
+    }
+
+    pub(super) fn note_question(&self) {
+        self.0.questions.fetch_add(1, Ordering::SeqCst);
+    }
+
+    pub(super) fn host(&self) -> &'static dyn Host {
+        self.0.host
+    }
+
+    pub(super) fn environment(&self) -> &Environment {
+        &self.0.environment
+    }
+
+    /// Where the agent stands.
+    pub(super) fn directory(&self) -> &Path {
+        self.request().and_then(|request| request.action.cwd.as_deref()).unwrap_or(&self.0.folder)
+    }
+
+    /// An event with the moment and the session, if the payload has told them.
+    pub(super) fn event(&self, kind: EventKind) -> Event {
+        let action = self.request().map(|request| &request.action);
+        build!(Event { kind, phase: action.map(|it| it.moment()), session_id: action.map(|it| it.session.clone()) })
+    }
+
+    fn request(&self) -> Option<&Request> {
+        self.0.request.get()
+    }
+}
