@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use abide::{Engine, EngineBuilder, Environment};
-use anyhow::anyhow;
+use abide_tools::install::{self, Installer};
+use anyhow::{Context, anyhow};
 
 /// The variables and the home directory of this process.
 pub fn of_process() -> Environment {
@@ -55,4 +56,12 @@ pub fn engine() -> anyhow::Result<Engine> {
 pub fn patient_engine() -> anyhow::Result<Engine> {
     let (edit, turn) = (timeout("ABIDE_EDIT_CHECK_TIMEOUT_MS", 600), timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 600));
     Ok(builder(&current_folder()?).edit_timeout(edit).turn_timeout(turn).build()?)
+}
+
+/// This machine, for the commands that install Abide or look for hosts.
+pub fn installer(engine: &Engine) -> anyhow::Result<Installer<'static>> {
+    let (home, state) = home().zip(state()).context("HOME is not set")?;
+    let root = engine.root().context("the current folder cannot be read")?.to_owned();
+    let program = install::program(&variable)?;
+    Ok(Installer { home, state, root, program, environment: &variable })
 }

@@ -19,17 +19,9 @@ use std::process::ExitCode;
 use abide_core::text::printable;
 use clap::Parser;
 
-use crate::commands::Command;
+use crate::commands::Arguments;
 use crate::output::ERROR;
 use crate::status::Status;
-
-/// Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.
-#[derive(Parser)]
-#[command(name = "abide", version, after_help = "Exit status: 0 clean, 1 a rule was broken, 2 could not do the job.")]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
 
 fn main() -> ExitCode {
     // A hook bypasses the argument parser, whose usage errors exit 2: to a host, that means "refuse the call".

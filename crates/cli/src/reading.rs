@@ -76,7 +76,7 @@ fn by_name(engine: &Engine, name: &str) -> anyhow::Result<ModelReader> {
 }
 
 fn installed(engine: &Engine, named: &[&dyn Host]) -> Option<ModelReader> {
-    let installer = crate::commands::installer(engine).ok()?;
+    let installer = environment::installer(engine).ok()?;
     let host = named.iter().chain(HOSTS).find(|host| installer.on_path(host.name()).is_some());
     host.and_then(|host| ModelReader::host(host.name())).or_else(|| engine.server_reader().ok().flatten())
 }

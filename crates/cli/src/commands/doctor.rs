@@ -3,7 +3,6 @@
 use abide_core::text::{count, printable};
 use abide_tools::doctor::{self, Health};
 
-use super::init;
 use crate::environment;
 use crate::output::{self, BOLD, DIM, ERROR, GOOD};
 use crate::status::Status;
@@ -18,7 +17,7 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
-        let findings = doctor::examine(&engine, &init::installer(&engine)?);
+        let findings = doctor::examine(&engine, &environment::installer(&engine)?);
         let problems = findings.iter().filter(|finding| finding.health == Health::Problem).count();
         let status = if problems == 0 { Status::Clean } else { Status::Broken };
         if self.json {

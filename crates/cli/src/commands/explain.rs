@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use abide::{Band, Check, Enforcement, Engine, Example, Rule, Softened, Standing, TestCode, plain_words};
 use abide_core::text::{one_line, printable, shorten};
 
-use super::STORED_LAYERS;
+use super::layers::STORED_LAYERS;
 use crate::output::{self, BOLD, DIM, GOOD};
 use crate::status::Status;
 use crate::{environment, reading};

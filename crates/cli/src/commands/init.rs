@@ -5,10 +5,11 @@ use std::path::Path;
 use abide::{Engine, Layer};
 use abide_core::text::printable;
 use abide_schema::{HOSTS, Host};
-use abide_tools::install::{self, Installer, Outcome, Scope, git};
-use anyhow::{Context, bail};
+use abide_tools::install::{Installer, Outcome, Scope, git};
+use anyhow::bail;
 
-use super::{STORED_LAYERS, explain};
+use super::explain;
+use super::layers::STORED_LAYERS;
 use crate::output::{self, DIM, ERROR, GOOD};
 use crate::status::Status;
 use crate::{environment, reading};
@@ -47,7 +48,7 @@ pub fn target(name: &str) -> Result<Target, String> {
 impl Init {
     pub fn run(mut self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
-        let installer = installer(&engine)?;
+        let installer = environment::installer(&engine)?;
         let scope = scope(self.project);
         if self.targets.is_empty() {
             let in_project = |host: &dyn Host| {
@@ -143,13 +144,6 @@ fn add(installer: &Installer, target: Target, scope: Scope) -> anyhow::Result<()
         installer.unreadable_part(host, scope).inspect(|fault| output::warning(fault));
     }
     Ok(())
-}
-
-pub fn installer(engine: &Engine) -> anyhow::Result<Installer<'static>> {
-    let (home, state) = environment::home().zip(environment::state()).context("HOME is not set")?;
-    let root = engine.root().context("the current folder cannot be read")?.to_owned();
-    let program = install::program(&environment::variable)?;
-    Ok(Installer { home, state, root, program, environment: &environment::variable })
 }
 
 pub fn scope(project: bool) -> Scope {

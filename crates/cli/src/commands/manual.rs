@@ -4,9 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use clap::CommandFactory;
 
-use crate::Arguments;
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -22,18 +20,18 @@ pub struct Man {
 }
 
 impl Completions {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(self, mut arguments: clap::Command) -> anyhow::Result<Status> {
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "abide", &mut script);
+        clap_complete::generate(self.shell, &mut arguments, "abide", &mut script);
         let _ = std::io::stdout().write_all(&script);
         Ok(Status::Clean)
     }
 }
 
 impl Man {
-    pub fn run(self) -> anyhow::Result<Status> {
-        let command = Arguments::command().disable_help_subcommand(true);
+    pub fn run(self, arguments: clap::Command) -> anyhow::Result<Status> {
+        let command = arguments.disable_help_subcommand(true);
         match self.folder {
             Some(folder) => std::fs::create_dir_all(&folder)
                 .and_then(|()| clap_mangen::generate_to(command, &folder))

@@ -10,6 +10,7 @@ mod doctor;
 mod explain;
 mod init;
 mod integrate;
+mod layers;
 mod learn;
 mod lift;
 mod lock;
@@ -23,13 +24,17 @@ mod trust;
 mod tune;
 mod uninstall;
 
-use abide::Layer;
-pub use init::installer;
+use clap::CommandFactory;
 
 use crate::status::Status;
 
-/// The layers that have a rubric on disk, in the order in which their rules get their ids.
-const STORED_LAYERS: [Layer; 3] = [Layer::Repository, Layer::Global, Layer::Personal];
+/// Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.
+#[derive(clap::Parser)]
+#[command(name = "abide", version, after_help = "Exit status: 0 clean, 1 a rule was broken, 2 could not do the job.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -132,8 +137,8 @@ impl Command {
             Self::Lock(command) => command.run(),
             Self::Integrate(command) => command.run(),
 
-            Self::Completions(command) => command.run(),
-            Self::Man(command) => command.run(),
+            Self::Completions(command) => command.run(Arguments::command()),
+            Self::Man(command) => command.run(Arguments::command()),
             Self::Hook { host } => Ok(crate::hook::run(&host)),
         }
     }

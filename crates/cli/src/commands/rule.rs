@@ -3,7 +3,7 @@
 use abide::{Check, Enforcement, Error, plain_words};
 use abide_core::text::printable;
 
-use super::STORED_LAYERS;
+use super::layers::STORED_LAYERS;
 use crate::environment;
 use crate::status::Status;
 

@@ -19,7 +19,7 @@ pub struct Uninstall {
 
 impl Uninstall {
     pub fn run(mut self) -> anyhow::Result<Status> {
-        let installer = init::installer(&environment::engine()?)?;
+        let installer = environment::installer(&environment::engine()?)?;
         let scope = init::scope(self.project);
         if self.targets.is_empty() {
             self.targets.extend(HOSTS.iter().map(|host| Target::Host(*host)));

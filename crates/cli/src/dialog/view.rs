@@ -7,21 +7,12 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph};
 
+use super::state::{Page, key_of};
 use super::wrap::Text;
-use super::{Dialog, body, key_of};
+use super::{Dialog, body};
 
 /// A smaller screen has no room for the rule above the body, or for the status line.
 const ROOMY: u16 = 14;
-
-/// The rows of a question at one size of the screen.
-#[derive(Default)]
-pub(super) struct Page {
-    area: Rect,
-    header: Vec<Line<'static>>,
-    body: Vec<Line<'static>>,
-    /// How many rows of the body are on screen.
-    pub height: usize,
-}
 
 #[derive(Clone, Copy)]
 enum Labels {

@@ -5,7 +5,7 @@ use abide_core::text::shorten;
 use abide_judge::secrets::{is_secret_file, redact};
 use anyhow::Result;
 
-use super::{EXAMPLES, Extent, Grade, Measured, Sample, Trial};
+use super::trial::{EXAMPLES, Extent, Grade, Measured, Sample, Trial};
 use crate::misses;
 use abide::history::{Commit, History};
 use abide::parallel;

@@ -6,7 +6,7 @@ use abide::{Change, Engine, Review, Rule, Thresholds};
 use abide_judge::secrets::{is_secret_file, redact};
 use anyhow::Result;
 
-use super::{EXAMPLES, Grade, Measured, Sample, Trial};
+use super::trial::{EXAMPLES, Grade, Measured, Sample, Trial};
 use crate::misses;
 use crate::statistics::quantile;
 use abide::history::{Commit, History};

@@ -1,6 +1,7 @@
 //! Finds out whether the rules really hold on this machine. Each problem comes with the command that mends it.
 
 mod accepted;
+mod finding;
 mod hosts;
 
 use std::collections::BTreeSet;
@@ -8,53 +9,9 @@ use std::collections::BTreeSet;
 use abide::checks::Linter;
 use abide::{Check, Engine, Layer, Rule, Standing};
 use abide_core::text::{count, shorten};
-use serde::Serialize;
 
+pub use self::finding::{Finding, Health};
 use crate::install::{Installer, git};
-
-/// One thing that was looked at.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Finding {
-    /// A host's name, or `git`, `rules`, `approvals`, `model` or `linters`.
-    pub subject: &'static str,
-    /// How it stands.
-    pub health: Health,
-    /// What was found.
-    pub text: String,
-    /// What to run.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fix: Option<String>,
-}
-
-/// How a thing stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Health {
-    /// It works.
-    Good,
-    /// It is not in use, which may be as wanted.
-    Note,
-    /// It keeps rules from holding.
-    Problem,
-}
-
-impl Finding {
-    fn good(subject: &'static str, text: impl Into<String>) -> Self {
-        Self { subject, health: Health::Good, text: text.into(), fix: None }
-    }
-
-    fn note(subject: &'static str, text: impl Into<String>) -> Self {
-        Self { health: Health::Note, ..Self::good(subject, text) }
-    }
-
-    fn problem(subject: &'static str, text: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { health: Health::Problem, ..Self::good(subject, text).with_fix(fix) }
-    }
-
-    fn with_fix(self, fix: impl Into<String>) -> Self {
-        Self { fix: Some(fix.into()), ..self }
-    }
-}
 
 /// Looks at the hosts, git, the rules, the model and the linters. Sends nothing, and runs nothing of the repository's.
 pub fn examine(engine: &Engine, installer: &Installer) -> Vec<Finding> {

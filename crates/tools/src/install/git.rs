@@ -6,8 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
+use super::files::{MAX_FILE_BYTES, read, replace};
 use super::line::{ADVICE, USUAL_FOLDERS, is_executable, quoted};
-use super::{Installer, Outcome, read, replace};
+use super::{Installer, Outcome};
 
 /// Each hook, with the arguments that Abide gets.
 const HOOKS: [(&str, &str); 2] = [("pre-commit", "check --staged"), ("commit-msg", r#"check --message-file "$1""#)];
@@ -99,7 +100,7 @@ fn add(hook: &Path, line: &str) -> Result<Outcome> {
 
 /// The text of a hook that can take a line: a shell script that git runs, and no link to one of the project's files.
 fn script(hook: &Path) -> Result<Option<String>> {
-    if hook.is_symlink() || !is_executable(hook) || hook.metadata()?.len() > super::MAX_FILE_BYTES {
+    if hook.is_symlink() || !is_executable(hook) || hook.metadata()?.len() > MAX_FILE_BYTES {
         return Ok(None);
     }
     let is_shell = |text: &String| {

@@ -96,7 +96,7 @@ impl<'a> Ledger<'a> {
         let event = &self.events[record.event];
         match record.verdict {
             None if event.kind == EventKind::Escalation => (Fate::LEFT.class, "Escalation"),
-            None => (Fate::WAIVED.class, "Override"),
+            None => (Fate::LIFTED.class, "Override"),
             Some(verdict) if verdict.band == Band::Flag => ("amber", "Note"),
             Some(verdict) => match self.outcomes.get(&(record.event, place(event, verdict))).copied().map(Fate::of) {
                 Some((fate, word)) => (fate.class, word),

@@ -16,6 +16,7 @@ use self::chart::{Bar, Chart};
 use self::coverage::Coverage;
 use self::entries::{Entries, Ledger};
 use self::words::{Fate, clean, counted, duration, number, percent, time};
+use super::count::count_catches;
 use super::tally::Catch;
 use super::{Activity, RuleActivity};
 use crate::statistics::{Latency, dollars};
@@ -31,7 +32,7 @@ const STYLE: &str = include_str!("../../../templates/report/style.css");
 /// Reads the engine's log and returns the page.
 pub fn page(engine: &Engine) -> anyhow::Result<String> {
     let ((events, unreadable_lines), rules) = (engine.events(), engine.rules());
-    let (activity, catches) = super::count_catches(&events, &rules);
+    let (activity, catches) = count_catches(&events, &rules);
     let (coverage, ledger) = (Coverage::of(engine, &rules), Ledger::new(&events, &catches));
     let row = |rule: &RuleActivity| Row::new(rule, &rules, &catches, &ledger);
     let folder = engine.root().and_then(|root| root.file_name()).unwrap_or_default();

@@ -19,20 +19,20 @@ pub(super) struct Fate {
 impl Fate {
     pub const REPAIRED: Self = Self { class: "green", name: "Repaired" };
     pub const STOPPED: Self = Self { class: "blue", name: "Stopped" };
-    pub const WAIVED: Self = Self { class: "grey", name: "Lifted or not followed up" };
+    pub const LIFTED: Self = Self { class: "grey", name: "Lifted or not followed up" };
     pub const LEFT: Self = Self { class: "red", name: "Left broken" };
-    pub const ALL: [Self; 4] = [Self::REPAIRED, Self::STOPPED, Self::WAIVED, Self::LEFT];
+    pub const ALL: [Self; 4] = [Self::REPAIRED, Self::STOPPED, Self::LIFTED, Self::LEFT];
 
     /// With the word for this very outcome.
     pub fn of(outcome: Outcome) -> (Self, &'static str) {
         match outcome {
             Outcome::Repaired => (Self::REPAIRED, "Repaired"),
             Outcome::Stopped => (Self::STOPPED, "Stopped"),
-            Outcome::Told => (Self::WAIVED, "Not stopped"),
+            Outcome::Told => (Self::LIFTED, "Not stopped"),
             Outcome::Broken => (Self::LEFT, "Left broken"),
             Outcome::Hidden(EventKind::Escalation) => (Self::LEFT, "Escalated"),
-            Outcome::Hidden(EventKind::Override) => (Self::WAIVED, "Lifted"),
-            Outcome::Hidden(_) => (Self::WAIVED, "Not judged again"),
+            Outcome::Hidden(EventKind::Override) => (Self::LIFTED, "Lifted"),
+            Outcome::Hidden(_) => (Self::LIFTED, "Not judged again"),
         }
     }
 
