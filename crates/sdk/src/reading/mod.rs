@@ -36,6 +36,12 @@ pub trait Reader: Send + Sync {
 
     /// Hears that `done` of the `known` requests have been dealt with. Repairs add to `known`.
     fn progress(&self, _done: usize, _known: usize) {}
+
+    /// Whether it is worth writing requests for it.
+    #[doc(hidden)]
+    fn takes_requests(&self) -> bool {
+        true
+    }
 }
 
 /// The reader that needs no model: Abide's own patterns for plain English sentences.
@@ -47,12 +53,19 @@ impl Reader for Offline {
     async fn read(&self, _request: &ReadingRequest) -> Result<Option<String>, String> {
         Ok(None)
     }
+
+    fn takes_requests(&self) -> bool {
+        false
+    }
 }
 
 impl Engine {
     /// Has `reader` read all of a layer that is unread, and mend what fails its proof. Each answer is stored as it
     /// comes, so a failure or a dropped future loses nothing, and the next call goes on from there.
     pub async fn read(&self, layer: Layer, reader: &dyn Reader) -> Result<Revision, Error> {
+        if !reader.takes_requests() {
+            return self.revise(layer, None);
+        }
         let before = self.compile(layer)?.stored.map(|stored| stored.rules).unwrap_or_default();
         let mut revision = self.revise(layer, None)?;
         let (mut asked, mut done) = (HashSet::new(), 0);
@@ -78,7 +91,7 @@ impl Engine {
         }
         let compiled = self.compile(layer)?;
         (revision.added, revision.removed) = differences(&before, &compiled.rubric.rules);
-        revision.requests = self.requests_of(&compiled).len();
+        revision.requests = self.requests_due(&compiled);
         Ok(revision)
     }
 
@@ -108,11 +121,15 @@ impl Engine {
     }
 
     fn requests_of(&self, compiled: &Compiled) -> Vec<ReadingRequest> {
-        let (outlines, repairs) = (compiled.outlines(), self.repairs(compiled));
-        if repairs.is_empty() && abide_compile::unread(&outlines, &compiled.rubric).is_empty() {
+        if self.requests_due(compiled) == 0 {
             return Vec::new();
         }
+        let (outlines, repairs) = (compiled.outlines(), self.repairs(compiled));
         abide_compile::requests(&outlines, &compiled.rubric, &repairs, &self.project(compiled.layer))
+    }
+
+    fn requests_due(&self, compiled: &Compiled) -> usize {
+        abide_compile::count_requests(&compiled.outlines(), &compiled.rubric, &self.repairs(compiled))
     }
 
     /// Stores the layer as it stands now, with `reply` if there is one. Every new rule gets the whole proof.
@@ -135,14 +152,15 @@ impl Engine {
         }
         self.prove_offline_fully(&compiled, &project, &mut rubric);
 
-        let (added, removed) = differences(&compiled.rubric.rules, &rubric.rules);
+        let before = if reply.is_some() { Some(&compiled.rubric) } else { compiled.stored.as_ref() };
+        let (added, removed) = differences(before.map_or(&[], |it| &it.rules), &rubric.rules);
         compiled.rubric = rubric;
         self.keep(&compiled)?;
         if reply.is_some() {
             let key = repairs_key(layer);
             self.store.write_json(&key, &repairs).map_err(Error::io(self.config.state.clone().unwrap_or_default()))?;
         }
-        let requests = if reply.is_some() { self.requests_of(&compiled).len() } else { 0 };
+        let requests = self.requests_due(&compiled);
         Ok(build!(Revision { added, removed, rejected, requests }))
     }
 

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use abide_core::{ProofStep, Rubric};
 pub use answer::{Answer, Proposal};
-pub use request::requests;
+pub use request::{count_requests, requests};
 use serde::{Deserialize, Serialize};
 
 use crate::passages::Outline;

@@ -42,6 +42,14 @@ pub fn requests(outlines: &[Outline], rubric: &Rubric, repairs: &[Repair], proje
     batches.iter().map(|parts| request(FIRST, outlines, parts, String::new(), project)).collect()
 }
 
+/// How many [`requests`] are due, without the cost of writing them.
+pub fn count_requests(outlines: &[Outline], rubric: &Rubric, repairs: &[Repair]) -> usize {
+    match batches(outlines, &waiting(outlines, rubric)).len() {
+        0 => repairs.len().div_ceil(REPAIRS_AT_ONCE),
+        count => count,
+    }
+}
+
 fn batches(outlines: &[Outline], waiting: &[Vec<bool>]) -> Vec<Vec<Part>> {
     let (mut batches, mut size) = (Vec::<Vec<Part>>::new(), usize::MAX / 2);
     for (document, outline) in outlines.iter().enumerate() {
