@@ -51,7 +51,7 @@ fn phrases(list: &str, earlier: &Classes<'_>) -> Result<BTreeSet<String>, String
     for pattern in list.split(',').map(str::trim) {
         match pattern.strip_prefix('@') {
             Some(name) => phrases.extend(earlier.get(name).ok_or(format!("no earlier class is `{name}`"))?.clone()),
-            None => phrases.extend(spell_out(pattern)),
+            None => phrases.extend(spell_out(pattern).iter().map(|phrase| phrase.replace('-', " "))),
         }
     }
     match phrases.iter().find(|phrase| phrase.is_empty() || **phrase != phrase.to_lowercase()) {

@@ -1,4 +1,6 @@
 //! The little that Abide knows of every human language: the words that deny or limit what is said.
+//!
+//! These lists are frozen: see [`limiting`]. English that may grow is in [`crate::english`].
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -32,7 +34,7 @@ pub fn negates(text: &str) -> bool {
 /// The words of `text` that deny, except or give leave, in lower case.
 ///
 /// The digests of passages in stored rubrics are made from this result, so it must never change: not by a word, nor in
-/// its order. That is why these lists are not those of [`crate::english`], which grow.
+/// its order.
 pub fn limiting(text: &str) -> Vec<String> {
     found(text, |word| NEGATION.contains(word) || LIMIT.contains(word), &[NEGATING_MARKS, LIMITING_MARKS])
 }
@@ -43,4 +45,20 @@ fn found(text: &str, is_listed: impl Fn(&str) -> bool, marks: &[&str]) -> Vec<St
     let marks = marks.iter().filter(|_| !prose.is_ascii()).flat_map(|list| list.split(' '));
     let listed = words.filter(|word| word.ends_with("n't") || is_listed(word));
     listed.chain(marks.flat_map(|mark| prose.matches(mark))).map(String::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No call of `limiting` could show that a word was added.
+    #[test]
+    fn the_lists_never_change() {
+        let lists = [NEGATIONS, NEGATING_MARKS, LIMITS, LIMITING_MARKS].join("\n");
+        assert_eq!(
+            crate::text::fingerprint(lists),
+            "3acc1dc23d29fe6a",
+            "stored digests of passages depend on these words"
+        );
+    }
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use abide_core::check::Mode;
+use abide_core::english::Class;
 use abide_core::text::one_line;
 use abide_core::words::negates;
 use abide_core::{Band, Change, Check, Enforcement, Language, Moment, ProofStep, Rule, Subject, build};
@@ -17,12 +18,6 @@ use crate::project::Project;
 const EVERYDAY: &[&str] = &["git status", "git diff", "git log --oneline", "ls", "cat README.md", "grep -rn name ."];
 
 const SHELLS: &[&str] = &["", "bash", "sh", "shell", "zsh", "console"];
-
-/// A clause that starts with these words orders the command after them.
-const ORDERS: &[&str] = &["run", "use", "always run", "always use", "must run", "you must run", "then run"];
-
-/// How a sample is marked as one to follow.
-const PRAISE: &[&str] = &["good", "correct", "right", "preferred", "✅", "✓", "✔"];
 
 /// No more are held against one check.
 const MAX_SAMPLES: usize = 2000;
@@ -208,8 +203,7 @@ fn samples(outline: &Outline, document: usize, passage: usize) -> Vec<Sample> {
 /// Whether the words before a code span order it to be run.
 fn is_order(before: &str) -> bool {
     let clause = before.rsplit(['.', ';', ':', ',']).next().unwrap_or(before).replace(['*', '_'], "");
-    ORDERS.contains(&clause.trim().to_lowercase().as_str())
-        && !negates(before.rsplit(['.', ';']).next().unwrap_or(before))
+    Class::PlainOrder.has(clause.trim()) && !negates(before.rsplit(['.', ';']).next().unwrap_or(before))
 }
 
 /// A command with a gap to fill in says nothing of what may stand there.
@@ -218,6 +212,5 @@ fn is_whole(command: &str) -> bool {
 }
 
 fn praises(text: &str) -> bool {
-    let text = text.to_lowercase();
-    text.len() < 60 && text.split(|c: char| c.is_ascii_punctuation() || c == ' ').any(|word| PRAISE.contains(&word))
+    text.len() < 60 && text.split(|c: char| c.is_ascii_punctuation() || c == ' ').any(|word| Class::Praise.has(word))
 }

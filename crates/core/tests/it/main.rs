@@ -1,3 +1,5 @@
 //! Tests of the public interface.
 
+mod english;
+mod frozen;
 mod permissions;

@@ -125,7 +125,7 @@ impl SessionFacts for Facts<'_> {
     }
 
     fn says_to_skip(&self, check: &EvidenceCheck) -> bool {
-        gates::waives(&prompt::own_words(self.session.journal().prompt()), check)
+        prompt::skips(self.session.journal().prompt(), check)
     }
 
     fn has_lifted(&self, rule: &str) -> bool {

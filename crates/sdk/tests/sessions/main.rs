@@ -9,6 +9,7 @@ mod gates;
 mod lifts;
 mod personal;
 mod policy;
+mod prompts;
 mod proof;
 mod reading;
 mod reasons;

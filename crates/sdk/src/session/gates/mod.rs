@@ -3,7 +3,6 @@
 mod reminders;
 mod runs;
 mod tries;
-mod waivers;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -15,7 +14,6 @@ use abide_core::{
     Access, Check, Effect, Judgment, Moment, Operation, Outcome, Rule, Subject, ToolCall, Touch, Verdict, build,
 };
 use abide_judge::gates::matching;
-pub(super) use waivers::waives;
 
 use super::{Session, message};
 use crate::judging::Call;

@@ -1,17 +1,18 @@
 //! The lifts that the user types in the chat.
 
-use super::clause::LEAD_INS;
-use super::{among, own_words, sentences};
+use abide_core::english::{Class, sentences};
+
+use super::pasted::own_words;
 use crate::Lift;
 
 /// `abide allow RULE`, `abide pause` and the like, at the start of a sentence of the user's own, or after "ok, please".
-pub(in crate::session) fn lifts(prompt: &str) -> Vec<Lift> {
+pub(crate) fn lifts(prompt: &str) -> Vec<Lift> {
     let lift = |line: &str| {
         let words: Vec<&str> =
             line.split_whitespace().map(|word| word.trim_matches(['`', '"', '.', ',', ';'])).collect();
         let leads_in = |word: &&&str| {
-            let word = word.trim_end_matches([':', '!']).to_lowercase();
-            word.is_empty() || among(LEAD_INS, &word) || among("- and then", &word)
+            let word = word.trim_end_matches([':', '!']);
+            word.is_empty() || word == "-" || Class::LeadIn.has(word) || Class::OpensClause.has(word)
         };
         let [abide, verb, rest @ ..] = &words[words.iter().take_while(leads_in).count()..] else { return None };
         let operand = rest.iter().find(|word| !word.starts_with('-'));

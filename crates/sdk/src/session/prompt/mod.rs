@@ -1,88 +1,13 @@
-//! What the user says in a prompt, apart from what is pasted into it.
+//! What the user says in a prompt: orders, lifts and checks to skip. [`abide_core::english`] reads its grammar.
 
-mod clause;
 mod foreign;
 mod lifts;
+mod order;
 mod orders;
+mod pasted;
+mod skips;
 
-pub(super) use lifts::lifts;
-pub(super) use orders::Orders;
-
-/// Whether `word` is in a list that is parted by spaces.
-pub(super) fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
-
-/// The prompt without what is pasted into it.
-pub(super) fn own_words(prompt: &str) -> String {
-    let own = blocks(prompt).into_iter().filter_map(|it| if let Block::Own(line) = it { Some(line) } else { None });
-    own.collect::<Vec<_>>().join("\n")
-}
-
-enum Block<'a> {
-    Own(&'a str),
-    Fenced(Vec<&'a str>),
-}
-
-/// Sets apart what is pasted: fences, quotations, indented text, shell transcripts and a host's `<tag>` blocks.
-fn blocks(prompt: &str) -> Vec<Block<'_>> {
-    let (mut blocks, mut lines) = (Vec::new(), prompt.lines().peekable());
-    while let Some(line) = lines.next() {
-        let text = line.trim();
-        let tag =
-            text.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next()).map(|name| format!("</{name}>"));
-        if text.starts_with("```") || text.starts_with("~~~") {
-            blocks.push(Block::Fenced(
-                lines.by_ref().map(str::trim).take_while(|it| !it.starts_with(&text[..3])).collect(),
-            ));
-        } else if is_repro_heading(text) {
-            while lines.next_if(|line| line.trim().is_empty() || is_item(line)).is_some() {}
-        } else if ["error:", "error output:", "error message:", "output:", "log:"].contains(&&*text.to_lowercase()) {
-            lines.next_if(|line| !line.trim_start().starts_with(['`', '~']));
-        } else if let Some(end) = tag {
-            let _ = std::iter::once(line).chain(lines.by_ref()).find(|line| line.contains(&end));
-        } else if is_indented(&line) {
-            let rest = std::iter::from_fn(|| lines.next_if(is_indented));
-            blocks.push(Block::Fenced(std::iter::once(line).chain(rest).map(str::trim).collect()));
-        } else if !text.is_empty() && !text.starts_with(['>', '$']) {
-            blocks.push(Block::Own(text));
-            if ["wrote:", "said:", "says:", "email:"].iter().any(|end| text.ends_with(end)) {
-                // Another's words follow, up to their closing quote or the end of the paragraph.
-                while lines.next_if(|line| line.trim().is_empty()).is_some() {}
-                let is_theirs = |line: &&str| !line.trim().is_empty() && !line.starts_with(['`', '~', '>']);
-                while lines.next_if(is_theirs).is_some_and(|line| !line.ends_with('"')) {}
-            }
-        }
-    }
-    blocks
-}
-
-fn is_indented(line: &&str) -> bool {
-    (line.starts_with("    ") || line.starts_with('\t')) && !line.trim().is_empty()
-}
-
-fn is_item(line: &str) -> bool {
-    line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-*".contains(c))
-}
-
-/// The steps of a bug report say what its author did.
-fn is_repro_heading(line: &str) -> bool {
-    let title = line.trim_matches(['#', '*', ':', ' ']).to_lowercase();
-    ["steps to reproduce", "to reproduce", "how to reproduce", "reproduction", "repro", "repro steps"]
-        .contains(&&*title)
-}
-
-/// Splits after `.`, `!`, `?` and `;`, but not inside a code span or a quotation.
-pub(super) fn sentences(line: &str) -> impl Iterator<Item = &str> {
-    let (mut inside, mut previous) = (None, ' ');
-    let ends = move |c: char| {
-        let ends = inside.is_none() && c == ' ' && matches!(previous, '.' | '!' | '?' | ';');
-        inside = match inside {
-            None if matches!(c, '`' | '"') => Some(c),
-            open => open.filter(|open| *open != c),
-        };
-        previous = c;
-        ends
-    };
-    line.split(ends).map(str::trim).filter(|sentence| !sentence.is_empty())
-}
+pub(crate) use lifts::lifts;
+pub(crate) use orders::Orders;
+pub(crate) use pasted::own_words;
+pub(crate) use skips::skips;

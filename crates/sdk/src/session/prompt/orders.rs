@@ -1,10 +1,12 @@
 //! What the user's prompt orders. Pasted text, questions and negated sentences order nothing.
 
 use abide_core::check::CommitPart;
+use abide_core::english::{Class, Clause, Force, clauses};
 use abide_core::{Check, Enforcement, Rule, Verdict};
 
-use super::clause::{Clause, affirmed, forbids, is_question};
-use super::{Block, among, blocks, foreign, is_item, own_words, sentences};
+use super::foreign;
+use super::order::Order;
+use super::pasted::{Block, blocks, own_words};
 
 /// A fenced block that is longer than this is pasted output, whatever stands before it.
 const MAX_ORDERED_LINES: usize = 3;
@@ -13,43 +15,39 @@ const MAX_ORDERED_LINES: usize = 3;
 const MAX_COMMANDS: usize = 20;
 
 /// The parts of a prompt that say, in the user's own voice, what to do.
-pub(in crate::session) struct Orders {
-    clauses: Vec<Clause>,
+pub(crate) struct Orders {
+    orders: Vec<Order>,
     /// The user's own sentences, in lower case, for those that are not in English.
     own_words: String,
 }
 
 impl Orders {
     pub fn read(prompt: &str) -> Self {
-        let mut clauses: Vec<Clause> = Vec::new();
-        let (mut announced, mut is_disowned) = (false, false);
+        let text = own_words(prompt);
+        let mut clauses = clauses(&text).into_iter().peekable();
+        let (mut orders, mut lines, mut announces) = (Vec::<Order>::new(), 0, false);
         for block in blocks(prompt) {
             match block {
-                Block::Own(line) if is_disowned && is_item(line) => {}
                 Block::Own(line) => {
-                    let count = clauses.len();
-                    sentences(line).for_each(|sentence| clauses.extend(affirmed(sentence)));
-                    announced = line.ends_with(':') && clauses.len() > count;
-                    // The list under a question or a ban belongs to it.
-                    let disowns = |last: &str| is_question(last) || (forbids(last) && line.ends_with(':'));
-                    is_disowned =
-                        !is_item(line) && clauses.len() == count && sentences(line).last().is_some_and(disowns);
+                    let own: Vec<Clause> = std::iter::from_fn(|| clauses.next_if(|it| it.line == lines)).collect();
+                    let count = orders.len();
+                    orders.extend(own.iter().filter_map(|clause| Order::of(clause, &text)));
+                    let ends_in_ban = own.last().is_some_and(|last| last.force == Force::Ban);
+                    announces = line.ends_with(':') && orders.len() > count && !ends_in_ban;
+                    lines += 1;
                 }
-                Block::Fenced(lines) if announced && lines.len() <= MAX_ORDERED_LINES => {
-                    let Some(clause) = clauses.last_mut() else { continue };
-                    let at = clause.words.len();
-                    clause.set_off.push(at);
-                    clause.spans.extend(lines.iter().map(|line| (at, line.trim_start_matches("$ ").to_owned())));
+                Block::Fenced(commands) if announces && commands.len() <= MAX_ORDERED_LINES => {
+                    orders.last_mut().into_iter().for_each(|order| order.add_block(&commands));
                 }
                 Block::Fenced(_) => {}
             }
         }
-        Self { clauses, own_words: own_words(prompt).to_lowercase() }
+        Self { orders, own_words: text.to_lowercase() }
     }
 
     /// The commands that the user quotes and tells the agent to run.
     pub fn commands(&self) -> impl Iterator<Item = &str> {
-        let spans = self.clauses.iter().flat_map(|clause| clause.spans.iter().filter(|(at, _)| clause.orders(*at)));
+        let spans = self.orders.iter().flat_map(|clause| clause.spans.iter().filter(|(at, _)| clause.orders(*at)));
         spans.map(|(_, command)| command.as_str()).take(MAX_COMMANDS)
     }
 
@@ -62,7 +60,7 @@ impl Orders {
         // Nobody names the program when they say "commit" or "install it".
         keys.drain(..usize::from(keys.len() > 1));
         keys.truncate(keys.len() - usize::from(keys.len() > 1 && keys.ends_with(&["create"])));
-        self.clauses.iter().any(|clause| {
+        self.orders.iter().any(|clause| {
             let parts = clause.parts();
             let spells = |text: &str| {
                 let starts = |at: &usize| clause.words[*at..].iter().take(text.split(' ').count()).eq(text.split(' '));
@@ -78,16 +76,15 @@ impl Orders {
                         _ => return false,
                     };
                     let on_branch = |pair: &[&str]| {
-                        ["to", "on", "onto"].contains(&pair[0])
-                            && command_or_check_names(pair[1], &command, &check.pattern)
+                        Class::Onto.has(pair[0]) && command_or_check_names(pair[1], &command, &check.pattern)
                     };
                     is_verb(&verb) && parts.windows(2).any(on_branch)
                 }
                 _ if rule.enforce == Enforcement::Ask => {
                     // "Add zod" asks for `npm install zod`.
                     let is_operand = |word: &String| command.split(' ').skip(2).any(|it| it == word);
-                    let adds = keys.iter().any(|key| among("install add", key))
-                        && clause.starts_with("add use")
+                    let adds = keys.iter().any(|key| matches!(*key, "install" | "add"))
+                        && clause.starts_with(Class::WantsPackage)
                         && clause.words.iter().any(is_operand);
                     adds || spells(&pattern) || keys.last().is_some_and(|key| clause.asks_for(key))
                 }
@@ -104,12 +101,12 @@ impl Orders {
         })
     }
 
-    /// Whether the user orders the deed by one of the phrases that the rule lists for it.
+    /// Whether the user orders the command by one of the phrases that the rule lists for it.
     pub fn use_its_phrase(&self, rule: &Rule, verdict: &Verdict) -> bool {
         let command = verdict.excerpt.as_deref().unwrap_or_default().to_lowercase();
-        let takes_object = |clause: &Clause| rule.enforce == Enforcement::Ask && !clause.is_figurative(&command);
+        let takes_object = |clause: &Order| rule.enforce == Enforcement::Ask && !clause.is_figurative(&command);
         rule.asked.iter().any(|phrase| {
-            self.clauses.iter().any(|clause| clause.echoes(phrase, takes_object(clause)))
+            self.orders.iter().any(|clause| clause.echoes(phrase, takes_object(clause)))
                 || foreign::orders(&self.own_words, phrase)
         })
     }
@@ -124,12 +121,12 @@ impl Orders {
                 || (word.contains(['.', '/']) && format!("/{file}/").contains(&format!("/{}/", word.trim_matches('/'))))
                 || file.rsplit('/').next().and_then(|name| name.split('.').next()) == Some(word)
         };
-        self.clauses.iter().any(|clause| clause.words.iter().any(names))
+        self.orders.iter().any(|clause| clause.words.iter().any(names))
     }
 }
 
 fn command_or_check_names(branch: &str, command: &str, pattern: &str) -> bool {
     let has = |text: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(branch));
     let matches = || pattern.split(['^', '$', '|', '(', ')', ':']).any(|name| name.replace('\\', "") == branch);
-    !["a", "the", "origin"].contains(&branch) && (has(command) || matches())
+    !Class::Article.has(branch) && branch != "origin" && (has(command) || matches())
 }
