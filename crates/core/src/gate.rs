@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Severity;
-use crate::journal::STRIKES;
+
+/// Limit (turns): Stops of one agent that fail one rule. The rule then goes to the user.
+pub const STRIKES: usize = 3;
 
 /// The facts of a session by which its gates are judged.
 #[derive(Clone, Debug, Default)]

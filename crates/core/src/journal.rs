@@ -8,9 +8,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::gate::Run;
-
-/// Limit (turns): Stops of one agent that fail one rule. The rule then goes to the user.
-pub const STRIKES: usize = 3;
+pub use crate::gate::STRIKES;
 
 /// Limit (turns): Times that an agent is sent back in a turn, however many rules take turns at failing. They then go to
 /// the user.

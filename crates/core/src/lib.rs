@@ -14,6 +14,7 @@ mod action;
 mod change;
 pub mod check;
 mod decision;
+mod enforcement;
 pub mod english;
 mod event;
 pub mod gate;
@@ -27,8 +28,10 @@ mod report;
 mod rubric;
 mod rule;
 pub mod shell;
+mod stored;
 mod subject;
 pub mod text;
+mod usage;
 mod verdict;
 pub mod wording;
 pub mod words;
@@ -37,7 +40,8 @@ pub use action::{Action, Agent, Attendance, FileEdit, Operation, Outcome, Step, 
 pub use change::{Change, Hunk};
 pub use check::Check;
 pub use decision::{Decision, Effect};
-pub use event::{Event, EventKind, Softened, Usage};
+pub use enforcement::Enforcement;
+pub use event::{Event, EventKind, Softened};
 pub use gate::Failure;
 pub use globs::{Globs, is_test_path};
 pub use language::Language;
@@ -45,8 +49,10 @@ pub use proof::{HistoryRate, Proof, ProofStep};
 pub use reading::{AnswerEntry, Force, LinesRead, Lints, OneOrMany, Reading, ReadingRequest, Revision};
 pub use report::{Report, Section};
 pub use rubric::{Problem, Rubric, RubricError, Source, Thresholds};
-pub use rule::{Calibration, Enforcement, Example, Examples, Moment, Origin, ReadBy, Rule, Severity, Status, TestCode};
+pub use rule::{Calibration, Example, Examples, Moment, Origin, ReadBy, Rule, Severity, Status, TestCode};
+pub(crate) use stored::is_default;
 pub use subject::{Access, Subject, Touch};
+pub use usage::Usage;
 pub use verdict::{Band, Judgment, Unchecked, Verdict};
 
 /// Builds a `#[non_exhaustive]` struct from another crate: the named fields over the type's default.
@@ -64,9 +70,4 @@ macro_rules! build {
     }};
     (@value $field:ident $value:expr) => { $value };
     (@value $field:ident) => { $field };
-}
-
-/// For `skip_serializing_if`: stored files leave out what goes without saying.
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -60,29 +60,3 @@ impl std::fmt::Display for HistoryRate {
         write!(out, "it would have stopped {} of {} accepted commits", self.stopped, self.commits)
     }
 }
-
-impl crate::Rule {
-    /// Makes the rule advise because it failed `step`, and remembers the force that it was to have.
-    #[doc(hidden)]
-    pub fn demote(&mut self, step: ProofStep, cause: impl Into<String>) {
-        let earlier = self.proof.take().unwrap_or_default();
-        let wanted = if earlier.failed.is_some() { earlier.wanted } else { self.enforce };
-        self.proof = Some(Proof { failed: Some(step), cause: cause.into(), wanted, ..earlier });
-        if self.enforce.interrupts() {
-            self.enforce = Enforcement::Advise;
-        }
-    }
-
-    /// Whether the rule failed `step`, whatever its force is now.
-    #[doc(hidden)]
-    pub fn failed(&self, step: ProofStep) -> bool {
-        self.proof.as_ref().is_some_and(|proof| proof.failed == Some(step))
-    }
-
-    /// The step of the proof that keeps the rule from blocking, and the cause.
-    #[doc(hidden)]
-    pub fn failure(&self) -> Option<(ProofStep, &str)> {
-        let proof = self.proof.as_ref().filter(|_| !self.enforce.interrupts())?;
-        Some((proof.failed?, &proof.cause))
-    }
-}

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{ModelCheck, Trigger};
-use crate::{Check, Globs, Language, Proof, is_default, is_test_path};
+use crate::{Check, Enforcement, Globs, Language, Proof, ProofStep, is_default, is_test_path};
 
 /// One sentence of an instruction file, and how to tell that it was broken.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -42,7 +42,7 @@ pub struct Rule {
     /// What to do instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
-    /// Phrases by which the user's prompt orders the deed, and so lifts the rule.
+    /// Phrases by which the user's prompt orders the command, and so lifts the rule.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub asked: Vec<String>,
     /// How the rule is decided.
@@ -149,6 +149,30 @@ impl Rule {
         };
         own == moment || (own == Moment::Edit && moment == Moment::Turn)
     }
+
+    /// Makes the rule advise because it failed `step`, and remembers the force that it was to have.
+    #[doc(hidden)]
+    pub fn demote(&mut self, step: ProofStep, cause: impl Into<String>) {
+        let earlier = self.proof.take().unwrap_or_default();
+        let wanted = if earlier.failed.is_some() { earlier.wanted } else { self.enforce };
+        self.proof = Some(Proof { failed: Some(step), cause: cause.into(), wanted, ..earlier });
+        if self.enforce.interrupts() {
+            self.enforce = Enforcement::Advise;
+        }
+    }
+
+    /// Whether the rule failed `step`, whatever its force is now.
+    #[doc(hidden)]
+    pub fn failed(&self, step: ProofStep) -> bool {
+        self.proof.as_ref().is_some_and(|proof| proof.failed == Some(step))
+    }
+
+    /// The step of the proof that keeps the rule from blocking, and the cause.
+    #[doc(hidden)]
+    pub fn failure(&self) -> Option<(ProofStep, &str)> {
+        let proof = self.proof.as_ref().filter(|_| !self.enforce.interrupts())?;
+        Some((proof.failed?, &proof.cause))
+    }
 }
 
 /// Where a rule is written.
@@ -248,29 +272,6 @@ pub enum Status {
     Noisy,
     /// Switched off by the user.
     Disabled,
-}
-
-/// What breaking a rule leads to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Enforcement {
-    /// Only the user is told.
-    Note = 0,
-    /// The user must agree. For "ask first" and "unless the user asks".
-    Ask = 1,
-    /// A call is refused; an edit must be repaired.
-    #[default]
-    Block = 2,
-    /// The agent is shown the rule and decides for itself. For hedged rules, and for checks that are not proved.
-    Advise = -1,
-}
-
-impl Enforcement {
-    /// Whether a breach holds the agent up.
-    pub fn interrupts(self) -> bool {
-        self >= Self::Ask
-    }
 }
 
 /// How much a rule matters.

@@ -9,9 +9,10 @@ mod shell;
 pub use content::{CodeCheck, ImportCheck, Measure, Mode, Region, SizeCheck, Structure, TextCheck};
 pub use files::{PathCheck, TogetherCheck};
 pub use gates::{ConfidenceCheck, EvidenceCheck, OutputCheck, RemindCheck, Trigger};
-pub use model::{LintCheck, Linter, ModelCheck, Question};
+pub use model::{LintCheck, Linter, Question};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 pub use shell::{CommandCheck, CommitCheck, CommitPart};
 
 /// How a rule is decided.
@@ -95,6 +96,35 @@ impl Check {
 impl Default for Check {
     fn default() -> Self {
         Self::Deferred(Reason::default())
+    }
+}
+
+/// A typed question to a decision model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ModelCheck {
+    /// What the model is asked about a change.
+    pub question: Question,
+    /// An exact check that says when the rule is at stake. With no model, the agent is then shown the rule as advice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Box<Check>>,
+    /// A linter rule that covers part of the same ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overlaps: Option<Value>,
+    /// What the model needs to see beside the diff. `"task"` is the user's request; other values are kept and unused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<Value>,
+}
+
+impl ModelCheck {
+    /// A yes-or-no question, to which "yes" means that the rule is broken.
+    pub fn asking(instructions: impl Into<String>) -> Self {
+        Self { question: Question::Boolean { instructions: instructions.into(), criteria: None }, ..Self::default() }
+    }
+
+    /// Whether the question is about the user's request: its `context` says so, or it speaks of `` `task` ``.
+    pub fn needs_task(&self) -> bool {
+        self.context.as_ref().is_some_and(|context| context == "task") || self.question.speaks_of_task()
     }
 }
 

@@ -4,43 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Check, Language};
-
-/// A typed question to a decision model.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ModelCheck {
-    /// What the model is asked about a change.
-    pub question: Question,
-    /// An exact check that says when the rule is at stake. With no model, the agent is then shown the rule as advice.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub trigger: Option<Box<Check>>,
-    /// A linter rule that covers part of the same ground.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub overlaps: Option<Value>,
-    /// What the model needs to see beside the diff. `"task"` is the user's request; other values are kept and unused.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub context: Option<Value>,
-}
-
-impl ModelCheck {
-    /// A yes-or-no question, to which "yes" means that the rule is broken.
-    pub fn asking(instructions: impl Into<String>) -> Self {
-        Self { question: Question::Boolean { instructions: instructions.into(), criteria: None }, ..Self::default() }
-    }
-
-    /// Whether the question is about the user's request: its `context` says so, or it speaks of `` `task` ``.
-    pub fn needs_task(&self) -> bool {
-        let words = self.question.instructions().to_lowercase();
-        self.context.as_ref().is_some_and(|context| context == "task")
-            || ["`task`", "the user's task", "the user's request", "the user asked"].iter().any(|it| words.contains(it))
-            || ["the task", "the stated task"].iter().any(|task| {
-                // "the task queue" is no request.
-                let ends = [".", "?", ",", " ask", " requir", " describ", " need", " did", " does", " call", " and"];
-                ends.iter().any(|end| words.contains(&format!("{task}{end}")))
-            })
-    }
-}
+use crate::Language;
+use crate::english::Class;
 
 /// A question whose answer gives the probability that a rule is broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -76,6 +41,17 @@ pub enum Question {
 }
 
 impl Question {
+    pub(super) fn speaks_of_task(&self) -> bool {
+        let text = self.instructions().to_lowercase();
+        // "The task queue" is no request.
+        let is_request = |rest: &str| {
+            let goes_on = |next: &str| Class::AfterTask.phrases().any(|start| next.starts_with(start));
+            rest.starts_with(['.', '?', ',']) || rest.strip_prefix(' ').is_some_and(goes_on)
+        };
+        Class::UsersRequest.phrases().any(|phrase| text.contains(phrase))
+            || Class::TheTask.phrases().any(|task| text.split(task).skip(1).any(is_request))
+    }
+
     /// The question's words.
     pub fn instructions(&self) -> &str {
         let (Self::Boolean { instructions, .. } | Self::Choice { instructions, .. } | Self::Score { instructions, .. }) =

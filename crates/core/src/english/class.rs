@@ -1,4 +1,4 @@
-//! Looks words up in the tables that `build.rs` makes.
+//! Looks words up in the tables that `build/english.rs` makes.
 
 use std::cmp::Ordering;
 use std::ops::Range;

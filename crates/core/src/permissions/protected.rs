@@ -1,13 +1,9 @@
 //! Which files are tests, and what the tests in them are called.
 
+use crate::english::Class;
+
 /// The reason for which a change to a protected test asks.
 pub const UNNAMED_TEST: &str = "edits a test the task did not name";
-
-/// What stands before a test's title in quotes, as the last word before it or the first of a chain (`it.each`).
-const TITLED: &[&str] = &["it", "test", "specify", "scenario", "should", "fit", "xit", "xtest", "run", "displayname"];
-
-/// What marks the next function as a test.
-const MARKERS: &[&str] = &["test", "rstest", "fact", "theory", "testmethod", "testcase", "parameterizedtest"];
 
 /// Whether `path` is a test by its folder or its name.
 pub fn is_test(path: &str) -> bool {
@@ -32,7 +28,7 @@ pub(super) fn tests_in(content: &str) -> impl Iterator<Item = &str> {
     content.lines().map(str::trim).flat_map(move |line| {
         let (attribute, code) = split_attribute(line);
         marked |= code.starts_with("TEST") && code.contains('(');
-        marked |= attribute.split(|c: char| !c.is_alphanumeric()).any(|word| is_one_of(word, MARKERS));
+        marked |= attribute.split(|c: char| !c.is_alphanumeric()).any(|word| Class::MarksTest.has(word));
         let function = declared(code).filter(|name| std::mem::take(&mut marked) || is_named_as_test(name));
         function.into_iter().chain(title(line))
     })
@@ -62,8 +58,8 @@ fn declared(code: &str) -> Option<&str> {
         Some(quoted) => quoted.rsplit_once('`')?,
         None => head.trim_end().rsplit_once(' ').filter(|(_, name)| name.chars().all(is_in_name))?,
     };
-    let keywords = ["", "def", "fn", "func", "fun", "function", "void", "Task", "class", "sub"];
-    keywords.contains(&before.trim_end().rsplit(' ').next()?).then_some(name)
+    let keyword = before.trim_end().rsplit(' ').next()?;
+    (keyword.is_empty() || Class::Declares.has(keyword)).then_some(name)
 }
 
 fn is_named_as_test(name: &str) -> bool {
@@ -77,12 +73,9 @@ fn title(line: &str) -> Option<&str> {
     let mut words = line[..start].split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let (first, last) = (words.next()?, words.next_back());
     let is_group = line[..start].contains("describe");
-    let titled = is_one_of(first, TITLED) || last.is_some_and(|word| is_one_of(word, TITLED)) || first == "TEST_CASE";
+    let titled =
+        Class::BeforeTitle.has(first) || last.is_some_and(|word| Class::BeforeTitle.has(word)) || first == "TEST_CASE";
     let title = line[start + 1..].split_once(&line[start..=start])?.0;
     // A group is often titled after the code that it tests, which the user names for other reasons.
     ((titled && !is_group) || (is_group && title.contains(' '))).then_some(title)
-}
-
-fn is_one_of(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
