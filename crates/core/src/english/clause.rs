@@ -82,7 +82,8 @@ impl Clause {
 
     /// Whether it names nothing itself, and so is about something said before: "don't touch it", "hands off".
     pub fn points_back(&self) -> bool {
-        let verb = Class::Editing.starts(self.body()).or(Class::Running.starts(self.body())).unwrap_or(0);
+        let verb =
+            [Class::Editing, Class::Running, Class::Run].iter().find_map(|it| it.starts(self.body())).unwrap_or(0);
         let is_idle = |word: &Word| word.is(Class::Pronoun) || word.is(Class::Insists) || word.is(Class::ThisTime);
         !Class::NoThing.has(&self.cue) && self.body()[verb..].iter().all(is_idle)
     }

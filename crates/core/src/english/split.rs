@@ -112,8 +112,10 @@ impl Splitter {
             self.open(cue, rest, [&after[verb..=verb], &subject].concat());
             return cue.length + verb + 1;
         }
+        // The "it" of "it isn't necessary to" is nobody.
+        let is_impersonal = cue.force == Force::Needless && self.clause.body().is_empty();
         self.open(cue, rest, Vec::new());
-        self.clause.is_indirect |= has_subject && (is_finite || is_no_thing);
+        self.clause.is_indirect |= has_subject && !is_impersonal && (is_finite || is_no_thing);
         cue.length
     }
 

@@ -9,7 +9,7 @@ use abide_core::{Change, Check, Enforcement, Event, EventKind, Judgment, Rule, S
 
 use super::prompt::{self, Orders};
 use super::state::MAX_LOGGED;
-use super::{Session, gates, message};
+use super::{Session, message};
 use crate::policy::Policy;
 use crate::records::lifts::{Mode, StoredLift};
 use crate::stages::{self, Becomes, Blame, Case, Occasion, SessionFacts, Settled, Softening};

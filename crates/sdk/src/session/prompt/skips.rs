@@ -102,7 +102,7 @@ impl Reader {
                 _ if Skips.has(cue) => self.lists(without_verb(words)) && !Habit.has_any(words),
                 _ if self.is_run(words) => true,
                 // A later member may share the first one's verb: "don't break the build or `npm test`".
-                _ if at > 0 => false,
+                _ if at > 0 => self.is_verb(words) && denied[..at].iter().all(is_verb_or_link),
                 // "No tests needed", "no tests this time".
                 [_, rest @ ..] if No.has(cue) => {
                     self.lists(words) && (Needed.has_any(&rest[..rest.len().min(3)]) || is_all(rest))
@@ -167,6 +167,10 @@ impl Reader {
 fn parts_of(text: &str) -> impl Iterator<Item = &str> {
     let parts = text.split_whitespace().map(|part| part.trim_end_matches(['.', '!', ';', ')']));
     parts.filter(|part| !part.is_empty())
+}
+
+fn is_verb_or_link(word: &Word) -> bool {
+    word.is(Verb) || word.is(Or)
 }
 
 fn without_verb<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
