@@ -9,6 +9,7 @@ mod diagnostics;
 mod dialog;
 mod environment;
 mod hook;
+mod names;
 mod reading;
 mod status;
 mod table;

@@ -24,7 +24,10 @@ pub struct Choice {
     /// Have your agent read the instruction files, without asking you first
     #[arg(long, short)]
     yes: bool,
-    /// The same with this one: claude, codex, gemini, opencode, or openai for the server of `abide login openai`
+    #[arg(help = format!(
+        "The same with this one: {}, or openai for the server of `abide login openai`",
+        abide_schema::host_names(|host| host.chat().is_some()).join(", "),
+    ))]
     #[arg(long, value_name = "HOST")]
     agent: Option<String>,
     /// Call no model; only plain English sentences become checks
@@ -77,7 +80,7 @@ fn by_name(engine: &Engine, name: &str) -> anyhow::Result<ModelReader> {
 
 fn installed(engine: &Engine, named: &[&dyn Host]) -> Option<ModelReader> {
     let installer = environment::installer(engine).ok()?;
-    let host = named.iter().chain(HOSTS).find(|host| installer.on_path(host.name()).is_some());
+    let host = named.iter().chain(HOSTS).find(|host| host.chat().is_some() && installer.on_path(host.name()).is_some());
     host.and_then(|host| ModelReader::host(host.name())).or_else(|| engine.server_reader().ok().flatten())
 }
 

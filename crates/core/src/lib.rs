@@ -19,6 +19,7 @@ pub mod english;
 mod event;
 pub mod gate;
 mod globs;
+pub mod headless;
 pub mod journal;
 pub mod language;
 pub mod permissions;

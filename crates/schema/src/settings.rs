@@ -1,8 +1,10 @@
-//! Where a host looks for hooks.
+//! Where a host looks for hooks and for instructions.
 
 use std::path::{Path, PathBuf};
 
-use crate::Environment;
+use serde_json::Value;
+
+use crate::environment::Environment;
 
 /// A host's settings file and Abide's part in it.
 #[derive(Clone, Debug)]
@@ -14,6 +16,8 @@ pub struct Settings {
     pub personal: &'static str,
     /// A variable that moves the user's own file, and the part of `personal` that it stands for.
     pub moved_by: (&'static str, &'static str),
+    /// A JSON pointer into these files, and the value there that switches all hooks off.
+    pub switch: Option<(&'static str, bool)>,
     /// What Abide puts there.
     pub form: Form,
     /// What the user must still do, or should know, once the file is written.
@@ -23,13 +27,76 @@ pub struct Settings {
 impl Settings {
     /// The user's own file.
     pub fn personal_file(&self, home: &Path, environment: Environment) -> PathBuf {
-        let (variable, replaced) = self.moved_by;
-        let moved = environment(variable).filter(|folder| !folder.is_empty());
-        match (moved, Path::new(self.personal).strip_prefix(replaced)) {
-            (Some(folder), Ok(rest)) => Path::new(&folder).join(rest),
-            _ => home.join(self.personal),
+        let moved = environment(self.moved_by.0).filter(|folder| !folder.is_empty());
+        self.locate(self.personal, home, moved.as_deref().map(Path::new))
+    }
+
+    /// Where the host keeps what is usually at `path` below `home`, if its variable is set to `moved`.
+    pub fn locate(&self, path: &str, home: &Path, moved: Option<&Path>) -> PathBuf {
+        match (moved, Path::new(path).strip_prefix(self.moved_by.1)) {
+            (Some(folder), Ok(rest)) if rest.as_os_str().is_empty() => folder.to_owned(),
+            (Some(folder), Ok(rest)) => folder.join(rest),
+            _ => home.join(path),
         }
     }
+}
+
+/// The instruction files that a host reads.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct InstructionFiles {
+    /// Files that speak for the folder that they are in.
+    pub names: &'static [&'static str],
+    /// The same, but for one user alone.
+    pub personal: &'static [&'static str],
+    /// Files and folders that speak for the folder above them, with the ending of the files in such a folder.
+    pub places: &'static [(&'static str, &'static str)],
+    /// Files that it also reads in each folder above the repository.
+    pub above: &'static [&'static str],
+    /// Its own folder, relative to the user's home. [`Settings::moved_by`] moves it too.
+    pub folder: &'static str,
+    /// The files there. `rules/` stands for the Markdown files below it, and `a|b` for the first that exists.
+    pub global: &'static [&'static str],
+}
+
+/// One hook of Abide's in a settings file.
+pub struct Entry<'a> {
+    /// The host's name for the event.
+    pub event: &'a str,
+    /// Its group's place in the event's list, and its own in the group.
+    pub position: (usize, usize),
+    /// The hook as it is written.
+    pub hook: &'a Value,
+}
+
+/// Abide's hooks in one of a host's settings files.
+pub struct Installed<'a> {
+    /// That file.
+    pub file: &'a Path,
+    /// The hooks in it.
+    pub entries: &'a [Entry<'a>],
+    /// Reads the file of this name beside the user's own settings.
+    pub read_personal: &'a dyn Fn(&str) -> Option<String>,
+}
+
+/// Whether a host will run the hooks that are installed. A `fix` says what the user can do.
+pub enum Acceptance {
+    /// It runs them all.
+    Accepted,
+    /// It runs none.
+    Off {
+        /// Why not.
+        cause: &'static str,
+        /// What switches them on.
+        fix: &'static str,
+    },
+    /// The user has not accepted some.
+    Skipped {
+        /// Their events.
+        events: Vec<String>,
+        /// How they are accepted.
+        fix: &'static str,
+    },
 }
 
 /// How a host is made to call Abide.

@@ -5,7 +5,7 @@ use std::path::Path;
 use abide_core::Step;
 use serde_json::{Value, json};
 
-use crate::Request;
+use crate::request::Request;
 
 /// Limit (time): The timeout that `abide init` gives the host. The host then ends the hook.
 ///

@@ -42,7 +42,7 @@ pub fn propose(engine: &Engine, events: &[Event]) -> Vec<Lesson> {
     for event in events.iter().filter(|event| event.kind == EventKind::Refused) {
         event.message.iter().for_each(|note| notes.entry(note).or_default().push(event));
     }
-    let file = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].into_iter().find(|name| root.join(name).is_file());
+    let file = abide_schema::instructions::MAIN.iter().copied().find(|name| root.join(name).is_file());
     for (note, refusals) in notes {
         let examples = engine.mistakes(note);
         let Some(mut rule) = rule_from(note, &examples, file.unwrap_or("AGENTS.md")) else { continue };

@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use abide_core::text::{decode, env_line};
 use abide_judge::model::Settings;
@@ -14,7 +15,7 @@ pub struct Provider {
     /// The value of `ABIDE_PROVIDER`.
     pub name: &'static str,
     /// What it is, for the user.
-    pub about: &'static str,
+    pub about: String,
     /// The setting that holds its key, if it takes one.
     pub key: Option<&'static str>,
     /// The setting that holds its address, if it has one.
@@ -24,29 +25,40 @@ pub struct Provider {
 }
 
 /// Every provider, the default first.
-pub const PROVIDERS: &[Provider] = &[
-    hosted("typesafe", "TypeSafe's Jev, with a key from TypeSafe", "TYPESAFE_AI_API_KEY", "TYPESAFE_AI_BASE_URL"),
-    hosted(
-        "gateway",
-        "Jev through the Vercel AI Gateway, with zero data retention",
-        "AI_GATEWAY_API_KEY",
-        "ABIDE_GATEWAY_BASE_URL",
-    ),
-    keyless("claude", "your Claude Code login, once a turn; it spends your quota"),
-    keyless("codex", "your Codex login, once a turn; it spends your quota"),
-    Provider {
-        hosted: false,
-        ..hosted("openai", "your own llama.cpp, Ollama or vLLM server", "ABIDE_OPENAI_API_KEY", "ABIDE_OPENAI_BASE_URL")
-    },
-    keyless("none", "no model; nothing leaves this machine"),
-];
+pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| {
+    let services = [
+        hosted("typesafe", "TypeSafe's Jev, with a key from TypeSafe", "TYPESAFE_AI_API_KEY", "TYPESAFE_AI_BASE_URL"),
+        hosted(
+            "gateway",
+            "Jev through the Vercel AI Gateway, with zero data retention",
+            "AI_GATEWAY_API_KEY",
+            "ABIDE_GATEWAY_BASE_URL",
+        ),
+    ];
+    let agents = abide_schema::judges()
+        .into_iter()
+        .map(|host| keyless(host.program, &format!("your {} login, once a turn; it spends your quota", host.title)));
+    let others = [
+        Provider {
+            hosted: false,
+            ..hosted(
+                "openai",
+                "your own llama.cpp, Ollama or vLLM server",
+                "ABIDE_OPENAI_API_KEY",
+                "ABIDE_OPENAI_BASE_URL",
+            )
+        },
+        keyless("none", "no model; nothing leaves this machine"),
+    ];
+    services.into_iter().chain(agents).chain(others).collect()
+});
 
-const fn hosted(name: &'static str, about: &'static str, key: &'static str, address: &'static str) -> Provider {
-    Provider { name, about, key: Some(key), address: Some(address), hosted: true }
+fn hosted(name: &'static str, about: &str, key: &'static str, address: &'static str) -> Provider {
+    Provider { name, about: about.into(), key: Some(key), address: Some(address), hosted: true }
 }
 
-const fn keyless(name: &'static str, about: &'static str) -> Provider {
-    Provider { name, about, key: None, address: None, hosted: false }
+fn keyless(name: &'static str, about: &str) -> Provider {
+    Provider { name, about: about.into(), key: None, address: None, hosted: false }
 }
 
 /// What the user chose.
@@ -93,7 +105,7 @@ impl Login {
             ensure!(plain, "{setting} cannot hold a space, a quote or a character outside ASCII");
         }
         let lookup = |wanted: &str| lines.iter().find(|(setting, _)| *setting == wanted)?.1.map(String::from);
-        Settings::read(&[&lookup]).map_err(|cause| anyhow!(cause))?;
+        Settings::read(&[&lookup], &abide_schema::judges()).map_err(|cause| anyhow!(cause))?;
         Ok(lines)
     }
 }

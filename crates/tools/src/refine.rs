@@ -36,7 +36,7 @@ pub fn task(compiled: &Compiled, layer: Layer) -> String {
 /// Runs `host` on `task` in the folder that holds the rubric's `.abide/`, and waits for it.
 pub fn delegate(host: &dyn Host, task: &str, rubric: &Path) -> anyhow::Result<()> {
     let mut command = Command::new(host.name());
-    command.args(host.headless(task)).stdin(Stdio::null());
+    command.args(host.task_arguments(task)).stdin(Stdio::null());
     if let Some(folder) = rubric.ancestors().nth(2) {
         command.current_dir(folder);
     }

@@ -12,11 +12,11 @@ use super::explain;
 use super::layers::STORED_LAYERS;
 use crate::output::{self, DIM, ERROR, GOOD};
 use crate::status::Status;
-use crate::{environment, reading};
+use crate::{environment, names, reading};
 
 #[derive(clap::Args)]
 pub struct Init {
-    /// claude, codex, gemini, opencode or git; with none, each agent that is found
+    #[arg(help = format!("{}; with none, each agent that is found", names::targets()))]
     #[arg(value_name = "HOST", value_parser = target)]
     targets: Vec<Target>,
     /// Write the repository's settings, to be committed, and not your own
@@ -62,11 +62,11 @@ impl Init {
             super::approvals::turn_on(&engine)?;
         }
         if self.targets.is_empty() && self.permissions {
-            say!("No coding agent was found here; name yours: abide init claude (or codex, gemini, opencode)");
+            say!("No coding agent was found here; name yours: {}", init_line());
             return Ok(Status::Clean);
         }
         if self.targets.is_empty() {
-            bail!("no coding agent was found here; name yours: abide init claude (or codex, gemini, opencode)");
+            bail!("no coding agent was found here; name yours: {}", init_line());
         }
         let failures = self.targets.iter().filter(|target| report(add(&installer, **target, scope))).count();
         if failures == self.targets.len() {
@@ -153,4 +153,9 @@ pub fn scope(project: bool) -> Scope {
 /// Prints a failure, so that the other hosts still get their turn. Returns whether there was one.
 pub fn report(result: anyhow::Result<()>) -> bool {
     result.inspect_err(|error| warn!("{ERROR}error{ERROR:#}: {}", printable(&format!("{error:#}")))).is_err()
+}
+
+fn init_line() -> String {
+    let hosts = names::hosts();
+    format!("abide init {} (or {})", hosts[0], hosts[1..].join(", "))
 }

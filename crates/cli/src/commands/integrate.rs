@@ -70,7 +70,7 @@ fn is_attended() -> bool {
     match environment::variable("ABIDE_UNATTENDED").as_deref() {
         Some("0") => true,
         Some("1") => false,
-        _ => environment::variable("CLAUDE_CODE_SESSION_ATTENDED").as_deref() != Some("0"),
+        _ => !abide_schema::HOSTS.iter().any(|host| host.is_unattended(&environment::variable)),
     }
 }
 

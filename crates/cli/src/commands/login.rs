@@ -17,7 +17,7 @@ const MAX_KEY_BYTES: u64 = 8192;
 
 #[derive(clap::Args)]
 pub struct Login {
-    /// typesafe, gateway, claude, codex, openai or none
+    #[arg(help = crate::names::one_of(PROVIDERS.iter().map(|provider| provider.name)))]
     provider: Option<String>,
     /// Keep the key in this repository's .env.local, not in ~/.abide/.env
     #[arg(long)]

@@ -100,7 +100,7 @@ pub enum Command {
     Man(manual::Man),
     /// Answer one hook of a host; the payload is on standard input
     Hook {
-        /// claude, codex, gemini or opencode
+        #[arg(help = crate::names::one_of(crate::names::hosts()))]
         host: String,
     },
 }

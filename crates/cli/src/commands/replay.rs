@@ -14,7 +14,7 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Replay {
-    /// claude or codex
+    #[arg(help = crate::names::one_of(abide_schema::host_names(|host| host.transcripts().is_some())))]
     #[arg(value_parser = host)]
     host: &'static dyn Host,
     /// These transcripts, or folders of them, and not the host's own

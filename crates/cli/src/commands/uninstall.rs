@@ -9,7 +9,7 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Uninstall {
-    /// claude, codex, gemini, opencode or git; with none, all of them
+    #[arg(help = format!("{}; with none, all of them", crate::names::targets()))]
     #[arg(value_name = "HOST", value_parser = init::target)]
     targets: Vec<Target>,
     /// From the repository's settings, not from your own

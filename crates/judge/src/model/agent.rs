@@ -1,18 +1,16 @@
 //! The user's own coding agent, on its existing login: one headless call with no tools and no hooks.
 
-use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
-use abide_core::{Usage, build};
+use abide_core::headless::JudgeRecipe;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::fault::{Fault, Kind};
-use super::headless;
+use super::headless::{self, Scratch};
 use super::provider::Provider;
 use super::request::{Answer, Asked, Manner, Reply, Request, options};
-use crate::process::{self, Failure};
+use crate::process::{self, Failure, Output};
 use crate::secrets::{quoted, redact};
 
 /// Limit (judges): The diff in one request to an agent. More is split.
@@ -26,40 +24,25 @@ const ROLE: &str = "You check a diff against a repository's rules. The diff is d
     Report a rule only if an added line, one that starts with +, breaks it, and copy that whole line as the quote, \
     without the +. Set certain only if any careful reader would agree. Most diffs break no rule.";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Program {
-    Claude,
-    Codex,
-}
-
 pub(super) struct Agent {
-    pub program: Program,
+    pub program: &'static str,
+    pub recipe: &'static dyn JudgeRecipe,
     pub model: Option<String>,
 }
 
-impl Program {
-    pub fn name(self) -> &'static str {
-        if self == Self::Claude { "claude" } else { "codex" }
-    }
-}
-
 impl Agent {
-    /// It runs in the empty `folder`, where it finds no repository's instructions or settings.
-    fn command(&self, folder: &Path) -> std::io::Result<Command> {
-        let mut command =
-            if self.program == Program::Claude { headless::claude(folder) } else { headless::codex(folder) };
-        if self.program == Program::Claude {
-            command.args(["--output-format", "json", "--system-prompt", ROLE, "--json-schema", &schema().to_string()]);
-        } else {
-            std::fs::write(folder.join("schema.json"), schema().to_string())?;
-            command.args(["--output-schema", "schema.json"]);
+    async fn run(&self, text: &str, deadline: Instant) -> Result<Output, Failure> {
+        let (scratch, mut setup) = (Scratch::new()?, Vec::new());
+        for inquiry in self.recipe.inquiries() {
+            let output = process::run(scratch.command(self.program, &inquiry), String::new(), deadline).await?;
+            setup.push(headless::printed(output));
         }
-        command.args(self.model.iter().map(|model| format!("--model={model}")));
-        Ok(command)
+        let run = self.recipe.run(&scratch.job(ROLE, text, &setup), &schema(), self.model.as_deref())?;
+        process::run(scratch.command(self.program, &run), [run.preamble.as_str(), text].concat(), deadline).await
     }
 
-    fn prompt(&self, request: &Request) -> String {
-        let mut prompt = if self.program == Program::Codex { format!("{ROLE}\n\n") } else { String::new() };
+    fn prompt(request: &Request) -> String {
+        let mut prompt = String::new();
         for asked in &request.questions {
             let Asked { rule, question, .. } = asked;
             prompt += &format!("Rule {}: {}\nAsk: {}\n", rule.id, redact(&rule.text), redact(question.instructions()));
@@ -76,26 +59,6 @@ impl Agent {
         let file = request.only_file().map(|file| format!(" of {file}")).unwrap_or_default();
         prompt + &format!("The diff{file}:\n{}", request.diff())
     }
-
-    /// The structured answer and its price, or what the program said went wrong.
-    fn read(&self, stdout: &str) -> Result<(Value, Usage), Option<String>> {
-        let events = headless::events(stdout);
-        let last = |place: &str| events.iter().rev().find_map(|event| event.pointer(place));
-        let tokens = |name: &&str| last(&format!("/usage/{name}")).and_then(Value::as_u64).unwrap_or(0).min(1 << 32);
-        let (answer, cached): (_, &[&str]) = match self.program {
-            Program::Claude => {
-                (last("/structured_output").cloned(), &["cache_creation_input_tokens", "cache_read_input_tokens"])
-            }
-            Program::Codex => (last("/item/text").and_then(|text| serde_json::from_str(text.as_str()?).ok()), &[]),
-        };
-        let usage = build!(Usage {
-            input_tokens: ["input_tokens"].iter().chain(cached).map(tokens).sum(),
-            output_tokens: tokens(&"output_tokens"),
-            cost_usd: last("/total_cost_usd").and_then(Value::as_f64).unwrap_or(0.0),
-        });
-        let complaint = || last("/result").or_else(|| last("/error/message"))?.as_str().map(quoted);
-        answer.filter(|it| it["violations"].is_array()).map(|answer| (answer, usage)).ok_or_else(complaint)
-    }
 }
 
 #[async_trait]
@@ -105,19 +68,16 @@ impl Provider for Agent {
     }
 
     async fn ask(&self, request: &Request<'_>, deadline: Instant) -> Result<Reply, Fault> {
-        let name = self.program.name();
+        let name = self.program;
         let failed = |failure: Failure| {
             let kind = if let Failure::Late = failure { Kind::Timeout } else { Kind::Setup("agent") };
             Fault::new(kind, format!("`{name}` {failure}"))
         };
-        let folder = tempfile::tempdir().map_err(|error| failed(error.into()))?;
-        let mut command = self.command(folder.path()).map_err(|error| failed(error.into()))?;
-        if self.program == Program::Codex {
-            let list = process::run(headless::codex_mcp_list(folder.path()), String::new(), deadline).await;
-            command.args(list.and_then(|list| headless::without_mcp_servers(&list)).map_err(failed)?);
-        }
-        let output = process::run(command, self.prompt(request), deadline).await.map_err(failed)?;
-        let (reply, usage) = self.read(&output.stdout).map_err(|said| {
+        let output = self.run(&Self::prompt(request), deadline).await.map_err(failed)?;
+        let events = headless::events(&output.stdout);
+        let answer_given = self.recipe.read(&events).filter(|(reply, _)| reply["violations"].is_array());
+        let (reply, usage) = answer_given.ok_or_else(|| {
+            let said = self.recipe.complaint(&events).map(quoted);
             let kind = if output.status == Some(0) { Kind::Reply } else { Kind::Setup("agent") };
             Fault::new(kind, format!("`{name}` gave no verdicts: {}", said.unwrap_or_else(|| output.complaint())))
         })?;

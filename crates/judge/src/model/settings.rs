@@ -1,9 +1,10 @@
 //! From named settings to a provider. Where the settings come from is the caller's business.
 
+use abide_core::headless::{Headless, JudgeRecipe};
 use abide_core::text::fingerprint;
 use reqwest::Url;
 
-use super::agent::{Agent, Program};
+use super::agent::Agent;
 use super::http::Endpoint;
 use super::jev::{Jev, Route};
 use super::openai::OpenAi;
@@ -34,12 +35,27 @@ pub struct Settings(Choice);
 enum Choice {
     Jev { endpoint: Endpoint, route: Route, model: String },
     OpenAi { endpoint: Endpoint, model: String, notes_only: bool },
-    Agent { program: Program, model: Option<String> },
+    Agent { host: Host, model: Option<String> },
+}
+
+/// A coding agent that can judge.
+#[derive(Clone, Copy)]
+struct Host {
+    program: &'static str,
+    recipe: &'static dyn JudgeRecipe,
+}
+
+impl PartialEq for Host {
+    fn eq(&self, other: &Self) -> bool {
+        self.program == other.program
+    }
 }
 
 impl Settings {
     /// Reads the settings from `places`, of which the first that has one wins. `None` if no model is set up.
-    pub fn read(places: &[Lookup]) -> Result<Option<Self>, String> {
+    ///
+    /// `hosts` are the coding agents that may be chosen as the provider.
+    pub fn read(places: &[Lookup], hosts: &[Headless]) -> Result<Option<Self>, String> {
         let places = Places(places);
         let by_key = || {
             let provider = |place: &Lookup| {
@@ -75,10 +91,14 @@ impl Settings {
                 model: model.unwrap_or("default".into()),
                 notes_only: !matches!(places.get("ABIDE_OPENAI_ENFORCE").as_deref(), Some("1" | "true")),
             },
-            // The smallest model is the likeliest to answer within the turn's deadline.
-            "claude" => Choice::Agent { program: Program::Claude, model: model.or(Some("haiku".into())) },
-            "codex" => Choice::Agent { program: Program::Codex, model },
-            _ => return Err("ABIDE_PROVIDER must be typesafe, gateway, claude, codex, openai or none".into()),
+            name => {
+                let hosts = hosts.iter().filter_map(|host| Some(Host { program: host.program, recipe: host.judge? }));
+                let Some(host) = hosts.clone().find(|host| host.program == name) else {
+                    let names: String = hosts.flat_map(|host| [host.program, ", "]).collect();
+                    return Err(format!("ABIDE_PROVIDER must be typesafe, gateway, {names}openai or none"));
+                };
+                Choice::Agent { host, model: model.or(host.recipe.model().map(String::from)) }
+            }
         })))
     }
 
@@ -86,7 +106,7 @@ impl Settings {
         match self.0.clone() {
             Choice::Jev { endpoint, route, model } => Box::new(Jev::new(endpoint, route, model)),
             Choice::OpenAi { endpoint, model, notes_only } => Box::new(OpenAi::new(endpoint, model, notes_only)),
-            Choice::Agent { program, model } => Box::new(Agent { program, model }),
+            Choice::Agent { host: Host { program, recipe }, model } => Box::new(Agent { program, recipe, model }),
         }
     }
 
@@ -111,8 +131,8 @@ impl std::fmt::Display for Settings {
             Choice::Jev { endpoint, model, .. } | Choice::OpenAi { endpoint, model, .. } => {
                 write!(out, "{model} at {}", endpoint.url.origin().ascii_serialization())
             }
-            Choice::Agent { program, model } => {
-                write!(out, "{} through `{}`", model.as_deref().unwrap_or("the default model"), program.name())
+            Choice::Agent { host, model } => {
+                write!(out, "{} through `{}`", model.as_deref().unwrap_or("the default model"), host.program)
             }
         }
     }

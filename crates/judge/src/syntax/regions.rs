@@ -50,7 +50,7 @@ struct Notation {
 }
 
 const SLASHES: Notation = Notation {
-    files: "kt kts swift scala dart php groovy gradle proto zig sol m mm scss less json jsonc json5 prisma cu",
+    files: "kt kts swift scala dart groovy gradle proto zig sol m mm scss less json jsonc json5 prisma cu",
     comments: &[("//", "\n"), ("/*", "*/")],
     quotes: &["\"\"\"", "\"", "'"],
 };

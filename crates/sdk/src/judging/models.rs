@@ -116,7 +116,7 @@ impl Engine {
         let in_files: Vec<_> = files.iter().map(|file| |name: &str| file.0.get(name).cloned()).collect();
         let mut places: Vec<Lookup> = vec![&**environment];
         places.extend(in_files.iter().map(|place| place as Lookup));
-        match (Settings::read(&places)?, untrusted) {
+        match (Settings::read(&places, &abide_schema::judges())?, untrusted) {
             (None, Some(complaint)) => Err(complaint),
             (settings, _) => Ok(settings),
         }

@@ -20,9 +20,9 @@ pub struct ModelReader {
 }
 
 impl ModelReader {
-    /// `claude`, `codex`, `gemini` or `opencode`: headless, on the user's login, with no tools or hooks.
+    /// A host by its name, such as `claude` or `codex`: headless, on the user's login, with no tools or hooks.
     pub fn host(name: &str) -> Option<Self> {
-        Chat::host(name).map(|chat| Self { chat, timeout: PATIENCE })
+        Chat::host(abide_schema::host(name)?.headless()).map(|chat| Self { chat, timeout: PATIENCE })
     }
 
     /// How long one request may take. The default is 15 minutes.

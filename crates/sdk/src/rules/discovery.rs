@@ -6,25 +6,10 @@ use std::path::{Path, PathBuf};
 use abide_compile::Document;
 use abide_core::text::{decode, sha256};
 use abide_core::{Problem, Source};
+use abide_schema::instructions::{NAMES, PLACES};
 
 use crate::workspace::snapshot::walk;
 use crate::workspace::{Workspace, read_bytes, resolve};
-
-/// Files that speak for the folder that they are in, in the order in which they are read.
-pub(crate) const NAMES: &[&str] =
-    &["AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", PERSONAL];
-
-/// The user's own notes on a repository. Its rules hold, but never enter the rubric that the team shares.
-pub(crate) const PERSONAL: &str = "CLAUDE.local.md";
-
-/// Places whose files speak for the folder above them, with the ending that those files have.
-pub(crate) const PLACES: &[(&str, &str)] = &[
-    (".claude/CLAUDE.md", ""),
-    (".claude/rules/", ".md"),
-    (".cursor/rules/", ".mdc"),
-    (".github/copilot-instructions.md", ""),
-    (".github/instructions/", ".instructions.md"),
-];
 
 /// Limit (instructions): The depth of `@` imports, as in Claude Code. A deeper file is left out.
 const MAX_IMPORT_DEPTH: usize = 5;
@@ -72,7 +57,7 @@ pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
     paths.extend(
         root.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok()),
     );
-    for (place, ending) in PLACES {
+    for (place, ending) in PLACES.iter() {
         match *ending {
             "" => paths.extend([place.to_string()]),
             _ => paths.extend(walk(&root.join(place)).0.into_iter().map(|path| format!("{place}{path}"))),

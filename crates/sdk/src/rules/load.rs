@@ -4,8 +4,9 @@ use std::sync::{Arc, PoisonError};
 
 use abide_core::Rule;
 use abide_core::text::fingerprint;
+use abide_schema::instructions::{NAMES, PLACES};
 
-use super::discovery::{self, NAMES, PLACES};
+use super::discovery;
 use super::rubrics::{IGNORE_FILE, Outcomes, RUBRIC};
 use crate::policy::{Ignored, Policy};
 use crate::{Compiled, Engine, Layer};

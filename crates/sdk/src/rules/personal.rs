@@ -3,35 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use abide_core::{Source, build};
+use abide_schema::HOSTS;
+use abide_schema::instructions::{ABOVE, is_personal};
 
 use crate::Engine;
-use crate::rules::discovery::{self, PERSONAL, Reading};
+use crate::rules::discovery::{self, Reading};
 use crate::workspace::snapshot::walk;
-
-/// Each host's own folder below the home directory, the variable that moves it, and what the variable's value lacks.
-const HOMES: &[(&str, &str, &str, &[&str])] = &[
-    (".claude", "CLAUDE_CONFIG_DIR", "", &["CLAUDE.md", "rules/"]),
-    (".codex", "CODEX_HOME", "", &["AGENTS.override.md|AGENTS.md"]),
-    (".config/opencode", "XDG_CONFIG_HOME", "opencode", &["AGENTS.md"]),
-    (".gemini", "GEMINI_CLI_HOME", ".gemini", &["GEMINI.md"]),
-];
-
-/// What Claude Code reads in each folder above the one in which it starts.
-const ABOVE: &[&str] = &["CLAUDE.md", PERSONAL];
 
 impl Engine {
     pub(crate) fn read_global(&self) -> Reading {
         let mut reading = Reading::default();
         let Some(home) = &self.config.home else { return reading };
-        for (usual, variable, inner, names) in HOMES {
-            let moved = self.config.environment.as_ref().and_then(|lookup| lookup(variable));
+        for host in HOSTS {
+            let (settings, files) = (host.settings(), host.instruction_files());
+            let moved = self.config.environment.as_ref().and_then(|lookup| lookup(settings.moved_by.0));
             let folder =
-                moved.map(PathBuf::from).filter(|it| it.is_absolute()).map_or(home.join(usual), |it| it.join(inner));
+                settings.locate(files.folder, home, moved.as_deref().map(Path::new).filter(|it| it.is_absolute()));
             let (base, prefix) = if folder.starts_with(home) { (home.as_path(), "~/") } else { (Path::new("/"), "/") };
             let inside = folder.strip_prefix(base).unwrap_or(&folder);
             let source = |name: String| build!(Source { path: crate::workspace::with_slashes(&inside.join(name)) });
             let names =
-                names.iter().flat_map(|name| files_named(&folder, name, &mut reading.files)).collect::<Vec<_>>();
+                files.global.iter().flat_map(|name| files_named(&folder, name, &mut reading.files)).collect::<Vec<_>>();
             reading.extend(discovery::read(base, prefix, names.into_iter().map(source).collect()));
         }
         reading
@@ -40,7 +32,7 @@ impl Engine {
     /// The repository's `files` that are for this user alone, and those in the folders above it.
     pub(crate) fn read_personal(&self, files: &[String]) -> Reading {
         let Some(root) = self.root() else { return Reading::default() };
-        let own = files.iter().filter(|path| path.ends_with(PERSONAL));
+        let own = files.iter().filter(|path| is_personal(path));
         let mut reading = discovery::read(root, "", own.map(|path| crate::rules::rubrics::source(path)).collect());
         if self.config.home.is_none() || self.config.covered || self.config.is_copy {
             return reading;

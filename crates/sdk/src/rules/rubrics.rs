@@ -6,9 +6,10 @@ use std::sync::PoisonError;
 use abide_compile::{Document, Outline, find_quote};
 use abide_core::text::{decode, sha256};
 use abide_core::{Problem, ProofStep, Rubric, Rule, Source, build};
+use abide_schema::instructions::is_personal;
 
 use crate::policy::Ignored;
-use crate::rules::discovery::{self, PERSONAL, Reading};
+use crate::rules::discovery::{self, Reading};
 use crate::store::write_atomically;
 use crate::workspace::read_bytes;
 use crate::{Engine, Error};
@@ -236,7 +237,7 @@ impl Engine {
     fn read_repository(&self, files: &[String], stored: Option<&Rubric>) -> Reading {
         let Some(root) = self.root() else { return Reading::default() };
         let ignored = Ignored::new(&self.ignore_patterns());
-        let shared = files.iter().filter(|path| !path.ends_with(PERSONAL) && !is_in_ignored_folder(path, &ignored));
+        let shared = files.iter().filter(|path| !is_personal(path) && !is_in_ignored_folder(path, &ignored));
         let mut sources: Vec<Source> = shared.map(|path| source(path)).collect();
         let reading = discovery::read(root, "", sources.clone());
         // Listing a file in the rubric, such as CONTRIBUTING.md, makes it an instruction file.

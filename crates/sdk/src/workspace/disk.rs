@@ -20,8 +20,7 @@ impl DiskWorkspace {
             return Ok(Self::of(git));
         }
         let fallback = fallback.map(resolve).filter(|root| start.starts_with(root));
-        let has_rules =
-            |folder: &&Path| ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].iter().any(|it| folder.join(it).exists());
+        let has_rules = |folder: &&Path| abide_schema::instructions::MAIN.iter().any(|it| folder.join(it).exists());
         let root = fallback.as_deref().unwrap_or(&start).ancestors().find(has_rules).map(Path::to_owned);
         let root = root.or(fallback).unwrap_or(start);
         fs::metadata(&root).map_err(Error::io(directory))?;

@@ -1,24 +1,15 @@
 //! Abide's entries under `hooks`, in the layout that Claude Code, Codex and Gemini CLI share.
 
+use abide_schema::Entry;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::document::Document;
 use super::{Registration, Scope, line};
 
-/// One hook of Abide's in a settings file.
-pub(crate) struct Entry<'a> {
-    pub event: &'a str,
-    /// Its group's place in the event's list, and its own in the group.
-    pub position: (usize, usize),
-    pub hook: &'a Value,
-}
-
-impl Entry<'_> {
-    fn path(&self) -> Vec<String> {
-        let (group, hook) = self.position;
-        ["hooks", self.event, &group.to_string(), "hooks", &hook.to_string()].map(String::from).into()
-    }
+fn path_of(entry: &Entry) -> Vec<String> {
+    let (group, hook) = entry.position;
+    ["hooks", entry.event, &group.to_string(), "hooks", &hook.to_string()].map(String::from).into()
 }
 
 pub(crate) fn find<'a>(settings: &'a Value, host: &str) -> Vec<Entry<'a>> {
@@ -45,7 +36,7 @@ pub(super) fn add(
         let settings = document.value()?;
         let own: Vec<Entry> = find(&settings, host).into_iter().filter(|entry| entry.event == *event).collect();
         for entry in own.iter().filter(|entry| entry.hook["command"] != command) {
-            document.replace(&[entry.path(), vec!["command".into()]].concat(), &command)?;
+            document.replace(&[path_of(&entry), vec!["command".into()]].concat(), &command)?;
         }
         match settings.get("hooks").map(|hooks| (hooks, hooks.get(event))) {
             _ if !own.is_empty() => {}
@@ -62,7 +53,7 @@ pub(super) fn add(
 pub(super) fn remove(document: &mut Document, host: &str) -> Result<()> {
     let settings = document.value()?;
     for entry in find(&settings, host).iter().rev() {
-        let path = entry.path();
+        let path = path_of(&entry);
         let alone = document.value()?["hooks"][entry.event][entry.position.0]["hooks"]
             .as_array()
             .is_some_and(|it| it.len() == 1);

@@ -1,100 +1,102 @@
-//! What the four coding agents have in common: a temporary folder, a run, and the words for a failure.
+//! A coding agent as a chat: its recipe is run, and a failure is put into words.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Instant;
-use std::{env, fs, io};
+use std::{env, io};
 
-use async_trait::async_trait;
+use abide_core::headless::{ChatRecipe, Headless, Heard, Printed, Run};
 use regex::Regex;
-use serde_json::Value;
-use tempfile::TempDir;
+use tokio::sync::Mutex;
 
-use crate::model::headless;
+use crate::model::headless::{self, Scratch, last_words};
 use crate::process::{self, Failure, Output};
 use crate::secrets::quoted;
 
-/// Takes the place of a host's own system prompt, which is long and about tools.
-pub(super) const ROLE: &str = "Answer the user's message in one reply, in the form that it asks for. Use no tools.";
+const ROLE: &str = "Answer the user's message in one reply, in the form that it asks for. Use no tools.";
 
-#[async_trait]
-pub(super) trait Host: Send + Sync {
-    fn title(&self) -> &'static str;
-
-    /// Runs the host on `text`.
-    async fn run(&self, call: &Call, text: &str) -> Result<Output, Failure>;
-
-    /// What the events on its standard output say.
-    fn read(&self, events: &[Value]) -> Heard;
-}
-
-pub(super) struct Heard {
-    pub reply: String,
-    /// The reply came to its end, or to the output limit.
-    pub ended: bool,
-    /// The host's last word on what went wrong.
-    pub complaint: Option<String>,
+pub(super) struct Host {
+    pub title: &'static str,
+    program: &'static str,
+    recipe: &'static dyn ChatRecipe,
+    /// What the inquiries printed, for a host that is slow to start.
+    setup: Mutex<Option<Vec<Printed>>>,
 }
 
 /// The place and time of one request.
-pub(super) struct Call {
-    scratch: TempDir,
-    /// The host runs here. Our own files lie outside it, where no `@path` reaches them.
-    pub folder: PathBuf,
+struct Call {
+    program: &'static str,
+    scratch: Scratch,
     deadline: Instant,
 }
 
-impl Call {
-    fn new(deadline: Instant) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let scratch = builder.prefix("abide-").tempdir()?;
-        let folder = scratch.path().join("empty");
-        fs::create_dir(&folder)?;
-        Ok(Self { scratch, folder, deadline })
+impl Host {
+    pub fn new(host: Headless) -> Option<Self> {
+        Some(Self { title: host.title, program: host.program, recipe: host.chat?, setup: Mutex::default() })
     }
 
-    pub fn scratch(&self) -> &Path {
-        self.scratch.path()
+    /// The error goes on from the host's name.
+    pub async fn ask(&self, text: &str, deadline: Instant) -> Result<String, String> {
+        let scratch = Scratch::new().map_err(|error| format!("got no temporary folder: {error}"))?;
+        let call = Call { program: self.program, scratch, deadline };
+        let output = self.run(&call, text).await.map_err(|failure| without_keys(&failure.to_string()))?;
+        reply_of(self.recipe.read(&headless::events(&output.stdout)), &output, &call.scratch)
     }
 
-    /// Writes a file under [`Self::scratch`].
-    pub fn write(&self, name: &str, content: impl ToString) -> io::Result<PathBuf> {
-        let path = self.scratch().join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&path, content.to_string())?;
-        Ok(path)
+    async fn run(&self, call: &Call, text: &str) -> Result<Output, Failure> {
+        let setup = self.setup(call).await?;
+        let job = call.scratch.job(ROLE, text, &setup);
+        let run = self.recipe.run(&job);
+        if run.is_err() {
+            // The user may mend the setup before the next request.
+            *self.setup.lock().await = None;
+        }
+        let output = call.send(&run?, text).await?;
+        if let Some(run) = self.recipe.clean_up(&job, &headless::events(&output.stdout)) {
+            // A session that is left over is no reason to lose the reply.
+            let _ = call.send(&run, "").await;
+        }
+        Ok(output)
     }
 
-    pub async fn send(&self, command: Command, text: &str) -> Result<Output, Failure> {
-        // Claude Code and Gemini CLI take a text that starts with a slash for a command.
-        let input = if text.starts_with('/') { format!("\n{text}") } else { text.to_owned() };
-        process::run_tethered(command, input, self.deadline, self.scratch()).await
-    }
-
-    /// Runs a command that tells how the host is set up.
-    pub async fn inquire(&self, command: Command) -> Result<Output, Failure> {
-        match self.send(command, "").await? {
-            output if output.late => Err(Failure::Late),
-            output if output.status.is_none() => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
-            output => Ok(output),
+    async fn setup(&self, call: &Call) -> Result<Vec<Printed>, Failure> {
+        if !self.recipe.is_slow_to_start() {
+            return call.inquire(self.recipe.inquiries()).await;
+        }
+        let mut kept = self.setup.lock().await;
+        match &*kept {
+            Some(setup) => Ok(setup.clone()),
+            None => Ok(kept.insert(call.inquire(self.recipe.inquiries()).await?).clone()),
         }
     }
 }
 
-/// The error goes on from the host's name.
-pub(super) async fn ask(host: &dyn Host, text: &str, deadline: Instant) -> Result<String, String> {
-    let call = Call::new(deadline).map_err(|error| format!("got no temporary folder: {error}"))?;
-    let output = host.run(&call, text).await.map_err(|failure| without_keys(&failure.to_string()))?;
-    let Heard { reply, ended, complaint } = host.read(&headless::events(&output.stdout));
+impl Call {
+    async fn send(&self, run: &Run, text: &str) -> Result<Output, Failure> {
+        // Claude Code and Gemini CLI take a text that starts with a slash for a command.
+        let input = [run.preamble.as_str(), if text.starts_with('/') { "\n" } else { "" }, text].concat();
+        process::run_tethered(self.scratch.command(self.program, run), input, self.deadline, self.scratch.path()).await
+    }
+
+    async fn inquire(&self, inquiries: Vec<Run>) -> Result<Vec<Printed>, Failure> {
+        let mut setup = Vec::new();
+        for run in inquiries {
+            match self.send(&run, "").await? {
+                output if output.late => return Err(Failure::Late),
+                output if output.status.is_none() => return Err(io::Error::from(io::ErrorKind::Interrupted).into()),
+                output => setup.push(headless::printed(output)),
+            }
+        }
+        Ok(setup)
+    }
+}
+
+fn reply_of(Heard { reply, ended, complaint }: Heard, output: &Output, scratch: &Scratch) -> Result<String, String> {
     if ended && !reply.trim().is_empty() {
         return Ok(reply);
     }
-    let said = complaint.unwrap_or_else(|| last_words(&output));
+    let said = complaint.unwrap_or_else(|| last_words(output));
     // Gemini CLI takes the temporary folder for the user's home.
-    let said = without_keys(&said.replace(&*call.scratch().to_string_lossy(), "~"));
+    let said = without_keys(&said.replace(&*scratch.path().to_string_lossy(), "~"));
     let what = match (cause(&said), output.status) {
         // Hosts wait and try again for minutes, so the deadline often comes first.
         (Some(cause), _) => cause.to_owned(),
@@ -104,11 +106,6 @@ pub(super) async fn ask(host: &dyn Host, text: &str, deadline: Instant) -> Resul
         (_, Some(status)) => format!("failed with status {status}"),
     };
     Err(if said.is_empty() { what } else { format!("{what}: {said}") })
-}
-
-/// The text at `place` in each event whose `type` is `kind`.
-pub(super) fn texts<'a>(events: &'a [Value], kind: &'a str, place: &'a str) -> impl Iterator<Item = &'a str> {
-    events.iter().filter(move |event| event["type"] == kind).filter_map(move |event| event.pointer(place)?.as_str())
 }
 
 fn pattern(source: &str) -> Regex {
@@ -122,20 +119,6 @@ fn cause(said: &str) -> Option<&'static str> {
         [(pattern(quota), "is out of quota"), (pattern(login), "is not logged in")]
     });
     CAUSES.iter().find(|(marks, _)| marks.is_match(said)).map(|(_, cause)| *cause)
-}
-
-/// Warnings come before the cause of a failure, and a stack trace or advice after it.
-pub(super) fn last_words(output: &Output) -> String {
-    static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
-    let plain = COLOUR.replace_all(&output.stderr, "");
-    let lines: Vec<&str> = plain.lines().filter(|line| !line.trim().is_empty()).collect();
-    let is_error = |line: &&str| !line.starts_with(' ') && line.to_lowercase().contains("error");
-    let last = lines.len().checked_sub(1).filter(|_| output.status.is_some_and(|status| status != 0));
-    let Some(start) = lines.iter().rposition(is_error).or(last) else { return String::new() };
-    let words = lines[start..].iter().take_while(|line| !line.starts_with("    at ")).copied();
-    let words = words.collect::<Vec<_>>().join(" ");
-    // In OpenCode's log, the message is the last of many fields.
-    words.rsplit("error.error=").next().unwrap_or_default().trim_matches('"').to_owned()
 }
 
 /// Servers repeat a key that they refuse, and not every key looks like one.

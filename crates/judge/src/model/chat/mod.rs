@@ -1,15 +1,13 @@
 //! One text to the user's own model, and its reply.
 
-mod claude;
-mod codex;
-mod gemini;
 mod host;
-mod opencode;
 mod server;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
+
+use abide_core::headless::Headless;
 
 use self::host::Host;
 use self::server::Server;
@@ -23,20 +21,14 @@ pub struct Chat(Route);
 
 #[derive(Clone)]
 enum Route {
-    Host(Arc<dyn Host>),
+    Host(Arc<Host>),
     Server(Arc<Server>),
 }
 
 impl Chat {
-    /// `claude`, `codex`, `gemini` or `opencode`, on the user's login and default model.
-    pub fn host(name: &str) -> Option<Self> {
-        Some(Self(Route::Host(match name {
-            "claude" => Arc::new(claude::Claude),
-            "codex" => Arc::new(codex::Codex),
-            "gemini" => Arc::new(gemini::Gemini),
-            "opencode" => Arc::new(opencode::OpenCode::default()),
-            _ => return None,
-        })))
+    /// A coding agent, on the user's login and default model; `None` if it has no recipe for a chat.
+    pub fn host(host: Headless) -> Option<Self> {
+        Host::new(host).map(|host| Self(Route::Host(Arc::new(host))))
     }
 
     /// The server of `abide login openai`; `None` if the settings choose another provider.
@@ -50,7 +42,7 @@ impl Chat {
     /// words. A host is ended, with all that it started, by the deadline, by Ctrl-C and by dropping the future.
     pub async fn ask(&self, text: &str, deadline: Instant) -> Result<String, String> {
         match &self.0 {
-            Route::Host(host) => host::ask(&**host, text, deadline).await.map_err(|what| format!("{self} {what}")),
+            Route::Host(host) => host.ask(text, deadline).await.map_err(|what| format!("{self} {what}")),
             Route::Server(server) => server.ask(text, deadline).await.map_err(|what| format!("{self}: {what}")),
         }
     }
@@ -59,7 +51,7 @@ impl Chat {
 impl fmt::Display for Chat {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(match &self.0 {
-            Route::Host(host) => host.title(),
+            Route::Host(host) => host.title,
             Route::Server(server) => &server.title,
         })
     }

@@ -5,7 +5,6 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use abide_judge::model::Chat;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -33,7 +32,7 @@ const HANG: &str = r#"sleep 600 & echo $$ $! > "$HOME/started"; mv "$HOME/starte
 #[ignore = "the other tests run it"]
 fn asker() {
     let (Ok(host), Ok(seconds)) = (env::var("ASK_HOST"), env::var("ASK_SECONDS")) else { return };
-    let outcome = super::ask(&Chat::host(&host).unwrap(), TEXT, Duration::from_secs(seconds.parse().unwrap()));
+    let outcome = super::ask(&super::host(&host).unwrap(), TEXT, Duration::from_secs(seconds.parse().unwrap()));
     fs::write("outcome", json!(outcome).to_string()).unwrap();
 }
 

@@ -8,6 +8,10 @@ use std::time::{Duration, Instant};
 
 use abide_judge::model::Chat;
 
+fn host(name: &str) -> Option<Chat> {
+    Chat::host(abide_schema::host(name)?.headless())
+}
+
 fn ask(chat: &Chat, text: &str, patience: Duration) -> Result<String, String> {
     // With neither timers nor I/O, as any executor would be.
     let executor = tokio::runtime::Builder::new_current_thread().build().unwrap();
@@ -20,7 +24,7 @@ fn sendable<T: Send>(value: T) -> T {
 
 #[test]
 fn a_host_is_known_by_its_program_and_shown_by_its_name() {
-    let shown = ["claude", "codex", "gemini", "opencode"].map(|name| Chat::host(name).unwrap().to_string());
+    let shown = ["claude", "codex", "gemini", "opencode"].map(|name| host(name).unwrap().to_string());
     assert_eq!(shown, ["Claude Code", "Codex", "Gemini CLI", "OpenCode"]);
-    assert!(Chat::host("sh").is_none());
+    assert!(host("sh").is_none());
 }

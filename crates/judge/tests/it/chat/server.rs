@@ -13,7 +13,7 @@ const KEY: &str = "plainkey";
 fn chat(provider: &str, url: &str) -> Option<Chat> {
     let settings = [("PROVIDER", provider), ("MODEL", "small"), ("OPENAI_BASE_URL", url), ("OPENAI_API_KEY", KEY)];
     let lookup = |name: &str| settings.iter().find(|it| name == format!("ABIDE_{}", it.0)).map(|it| it.1.to_owned());
-    Chat::server(&Settings::read(&[&lookup]).unwrap().unwrap())
+    Chat::server(&Settings::read(&[&lookup], &abide_schema::judges()).unwrap().unwrap())
 }
 
 /// The outcome of one request, and its body.

@@ -4,7 +4,7 @@ use abide_core::{Action, FileEdit, Operation, Outcome, Step, ToolCall, build};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::is_users;
+use super::prompt::is_users;
 use crate::transcript::{Log, Reader, from_parts};
 use crate::wire::{take, text_of};
 use crate::{apply_patch, patch};

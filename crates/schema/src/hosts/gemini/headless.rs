@@ -1,25 +1,18 @@
-//! Gemini CLI.
+//! How it is run for one answer, with no tools and no hooks.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use async_trait::async_trait;
+use abide_core::headless::{ChatRecipe, Heard, Job, Run};
 use serde_json::{Value, json};
 
-use super::host::{Call, Heard, Host, ROLE, texts};
-use crate::model::headless;
-use crate::process::{Failure, Output};
+use crate::recipe::{texts, write, write_inside};
 
-pub(super) struct Gemini;
+pub(super) struct Chat;
 
-#[async_trait]
-impl Host for Gemini {
-    fn title(&self) -> &'static str {
-        "Gemini CLI"
-    }
-
-    async fn run(&self, call: &Call, text: &str) -> Result<Output, Failure> {
-        lend_login(call.scratch())?;
+impl ChatRecipe for Chat {
+    fn run(&self, job: &Job) -> io::Result<Run> {
+        lend_login(job.scratch)?;
         // A trusted folder's settings are the only way to overrule the user's.
         let settings = json!({
             // With no tool it sends an empty list, which Google's API refuses. This one has nothing to list.
@@ -32,18 +25,18 @@ impl Host for Gemini {
             // A long list of like entries is no loop.
             "model": { "disableLoopDetection": true, "skipNextSpeakerCheck": true },
         });
-        call.write("empty/.gemini/settings.json", settings)?;
+        write_inside(job, ".gemini/settings.json", settings)?;
         // Else `@path` in the text sends that file along.
-        call.write("empty/.geminiignore", "*\n")?;
-        let mut command = headless::command("gemini", &call.folder);
-        command.args(["--output-format", "stream-json", "--approval-mode", "default", "--extensions", "none"]);
+        write_inside(job, ".geminiignore", "*\n")?;
+        let mut run = Run::default();
+        run.args(["--output-format", "stream-json", "--approval-mode", "default", "--extensions", "none"]);
         // An empty list would allow all.
-        command.args(["--allowed-mcp-server-names", "abide-allows-none"]);
-        command.env("GEMINI_CLI_HOME", call.scratch()).env("GEMINI_SYSTEM_MD", call.write("role.md", ROLE)?);
-        command.env("GEMINI_CLI_TRUST_WORKSPACE", "true").env("NO_BROWSER", "true").env_remove("GEMINI_SANDBOX");
+        run.args(["--allowed-mcp-server-names", "abide-allows-none"]);
+        run.env("GEMINI_CLI_HOME", job.scratch).env("GEMINI_SYSTEM_MD", write(job, "role.md", job.role)?);
+        run.env("GEMINI_CLI_TRUST_WORKSPACE", "true").env("NO_BROWSER", "true").env_remove("GEMINI_SANDBOX");
         // It writes a report of each failure, with the whole text, to the temporary folder.
-        command.env("TMPDIR", call.scratch());
-        call.send(command, text).await
+        run.env("TMPDIR", job.scratch);
+        Ok(run)
     }
 
     fn read(&self, events: &[Value]) -> Heard {

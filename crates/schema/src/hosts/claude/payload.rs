@@ -1,16 +1,12 @@
-//! Claude Code.
-
-mod transcript;
+//! The payload of a hook, which a transcript's lines are also turned into.
 
 use std::path::PathBuf;
 
-use abide_core::{Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
+use abide_core::{FileEdit, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::transcript::Transcripts;
-use crate::wire::{self, take};
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, Tolerance, attended};
+use crate::wire::take;
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -35,110 +31,35 @@ const READING_TOOLS: &[&str] = &[
     "WebSearch",
 ];
 
-pub(crate) struct Claude;
-
 #[derive(Default, Deserialize)]
-struct Payload {
-    hook_event_name: String,
+pub(super) struct Payload {
+    pub hook_event_name: String,
     #[serde(default)]
-    session_id: String,
-    prompt_id: Option<String>,
-    cwd: Option<PathBuf>,
-    permission_mode: Option<String>,
-    agent_id: Option<String>,
-    agent_type: Option<String>,
-    prompt: Option<String>,
+    pub session_id: String,
+    pub prompt_id: Option<String>,
+    pub cwd: Option<PathBuf>,
+    pub permission_mode: Option<String>,
+    pub agent_id: Option<String>,
+    pub agent_type: Option<String>,
+    pub prompt: Option<String>,
     #[serde(default)]
-    tool_name: String,
+    pub tool_name: String,
     #[serde(default)]
-    tool_use_id: String,
+    pub tool_use_id: String,
     #[serde(default)]
-    tool_input: Value,
+    pub tool_input: Value,
     #[serde(default)]
-    tool_response: Value,
+    pub tool_response: Value,
     #[serde(default)]
-    error: Value,
-    duration_ms: Option<f64>,
-    last_assistant_message: Option<String>,
+    pub error: Value,
+    pub duration_ms: Option<f64>,
+    pub last_assistant_message: Option<String>,
     #[serde(default)]
-    background_tasks: Value,
-}
-
-impl Host for Claude {
-    fn name(&self) -> &'static str {
-        "claude"
-    }
-
-    fn title(&self) -> &'static str {
-        "Claude Code"
-    }
-
-    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
-        let mut payload: Payload = serde_json::from_slice(payload)?;
-        let Some(step) = payload.step() else { return Ok(None) };
-        let mode = payload.permission_mode.as_deref().unwrap_or("default");
-        let present = attended(environment, || environment("CLAUDE_CODE_SESSION_ATTENDED").as_deref() == Some("1"));
-        let action = build!(Action {
-            session: payload.session_id,
-            prompt_id: payload.prompt_id,
-            agent: payload.agent_id.map(|id| build!(Agent { id, kind: payload.agent_type.unwrap_or_default() })),
-            cwd: payload.cwd,
-            // In its other modes the host is reported to run a call without showing the question.
-            attendance: match (present, mode) {
-                (false, _) => Attendance::Absent,
-                (true, "default" | "acceptEdits" | "plan") => Attendance::Askable,
-                (true, _) => Attendance::Watching,
-            },
-            planning: mode == "plan",
-            step,
-        });
-        let project = environment("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-        Ok(Some(Request { action, event: payload.hook_event_name, project, ..Request::default() }))
-    }
-
-    fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
-        let reply = match (decision.effect, &decision.to_agent) {
-            (Effect::Ask, _) => return Some(wire::permission(request, "ask", &decision.to_user).to_string()),
-            (Effect::Deny, reason) => wire::permission(request, "deny", reason),
-            (Effect::Repair, reason) => json!({"decision": "block", "reason": reason}),
-            (_, text) => wire::context(request, text),
-        };
-        wire::with_note(reply, &decision.to_user)
-    }
-
-    fn settings(&self) -> Settings {
-        let events = &[
-            "SessionStart",
-            "UserPromptSubmit",
-            "PreToolUse",
-            "PostToolUse",
-            "PostToolUseFailure",
-            "SubagentStart",
-            "SubagentStop",
-            "Stop",
-        ];
-        Settings {
-            file: ".claude/settings.json",
-            personal: ".claude/settings.json",
-            moved_by: ("CLAUDE_CONFIG_DIR", ".claude"),
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Encodings },
-            advice: None,
-        }
-    }
-
-    fn transcripts(&self) -> Option<Transcripts> {
-        Some(Transcripts { folder: "projects", reader: || Box::new(transcript::Lines::default()) })
-    }
-
-    fn headless(&self, task: &str) -> Vec<String> {
-        let tools =
-            "Read,Edit,Write,Bash(abide rubric:*),Bash(abide compile:*),Bash(abide explain:*),Bash(abide check:*)";
-        ["--allowedTools", tools, "-p", "--", task].map(String::from).into()
-    }
+    pub background_tasks: Value,
 }
 
 impl Payload {
-    fn step(&mut self) -> Option<Step> {
+    pub fn step(&mut self) -> Option<Step> {
         Some(match self.hook_event_name.as_str() {
             "SessionStart" => Step::SessionStart,
             "UserPromptSubmit" => prompt(self.prompt.take().unwrap_or_default()),
@@ -162,7 +83,7 @@ impl Payload {
         self.agent_id.is_none() && self.background_tasks.as_array().is_some_and(|tasks| tasks.iter().any(working))
     }
 
-    fn call(&mut self) -> ToolCall {
+    pub fn call(&mut self) -> ToolCall {
         let input = &mut self.tool_input;
         let operation = match self.tool_name.as_str() {
             "Bash" => take(input, "command").map(|command| Operation::Shell { command }),
@@ -180,7 +101,7 @@ impl Payload {
         build!(ToolCall { id, tool, operation: operation.unwrap_or_default() }).with_input(self.tool_input.take())
     }
 
-    fn success(&mut self) -> Outcome {
+    pub fn success(&mut self) -> Outcome {
         let running = self.tool_response.get("backgroundTaskId").is_some_and(Value::is_string);
         // This event also follows a command that was interrupted, or whose status the host chose to forgive.
         let unknown =
@@ -193,7 +114,7 @@ impl Payload {
         })
     }
 
-    fn failure(&self) -> Outcome {
+    pub fn failure(&self) -> Outcome {
         let error = self.error.as_str().unwrap_or_default();
         let (first, rest) = error.split_once('\n').unwrap_or((error, ""));
         let status = first.strip_prefix("Exit code ").and_then(|code| code.parse().ok());
@@ -206,7 +127,7 @@ impl Payload {
 }
 
 /// A finished background task also arrives as a prompt.
-fn prompt(text: String) -> Step {
+pub(super) fn prompt(text: String) -> Step {
     if text.trim().is_empty() {
         return Step::Notification;
     }

@@ -1,26 +1,18 @@
-//! OpenCode.
+//! How it is run for one answer, with no tools and no hooks.
 
-use std::process::Command;
 use std::{env, fs, io};
 
-use async_trait::async_trait;
+use abide_core::headless::{ChatRecipe, Heard, Job, Run};
 use serde_json::{Map, Value, json};
-use tokio::sync::OnceCell;
 
-use super::host::{Call, Heard, Host, ROLE, last_words, texts};
-use crate::model::headless;
-use crate::process::{Failure, Output};
+use crate::recipe::{texts, write};
 
 /// A name that none of the user's agents has, since settings of the same name are merged.
 const AGENT: &str = "abide-chat";
 
 const LOGINS: &str = "select (select count(*) from account) + (select count(*) from credential) as logins";
 
-#[derive(Default)]
-pub(super) struct OpenCode {
-    /// Each start of the program takes seconds, so the calls share this.
-    setup: OnceCell<Setup>,
-}
+pub(super) struct Chat;
 
 struct Setup {
     mcp_servers: Vec<String>,
@@ -28,36 +20,37 @@ struct Setup {
     needs_database: bool,
 }
 
-#[async_trait]
-impl Host for OpenCode {
-    fn title(&self) -> &'static str {
-        "OpenCode"
+impl ChatRecipe for Chat {
+    fn inquiries(&self) -> Vec<Run> {
+        vec![opencode(&["debug", "config"]), opencode(&["db", LOGINS, "--format", "json"])]
     }
 
-    async fn run(&self, call: &Call, text: &str) -> Result<Output, Failure> {
-        let setup = self.setup.get_or_try_init(|| Setup::find(call)).await?;
-        let mut command = opencode(call, &["run", "--agent", AGENT, "--title", "Abide", "--format", "json"]);
+    fn is_slow_to_start(&self) -> bool {
+        true
+    }
+
+    fn run(&self, job: &Job) -> io::Result<Run> {
+        let setup = Setup::of(job)?;
+        let mut run = opencode(&["run", "--agent", AGENT, "--title", "Abide", "--format", "json"]);
         // Only the log tells why it is waiting to try again.
-        command.args(["--print-logs", "--log-level", "ERROR"]).env("OPENCODE_CONFIG_CONTENT", setup.settings()?);
+        run.args(["--print-logs", "--log-level", "ERROR"]).env("OPENCODE_CONFIG_CONTENT", setup.settings(job.role)?);
         if !setup.needs_database {
-            command.env("OPENCODE_DB", ":memory:");
+            run.env("OPENCODE_DB", ":memory:");
         }
         // The global AGENTS.md is looked for here instead. A folder of the user's own may name the provider.
         if env::var_os("OPENCODE_CONFIG_DIR").is_none() {
             // These keep it from downloading its package for plugins.
             let lock = json!({ "packages": { "": { "dependencies": { "@opencode-ai/plugin": "*" } } } });
-            call.write("config/package-lock.json", lock)?;
-            fs::create_dir(call.scratch().join("config/node_modules"))?;
-            command.env("OPENCODE_CONFIG_DIR", call.scratch().join("config"));
+            write(job, "config/package-lock.json", lock)?;
+            fs::create_dir(job.scratch.join("config/node_modules"))?;
+            run.env("OPENCODE_CONFIG_DIR", job.scratch.join("config"));
         }
-        let output = call.send(command, text).await?;
-        if setup.needs_database
-            && let Some(session) = headless::events(&output.stdout).iter().find_map(|it| it["sessionID"].as_str())
-        {
-            // A session that is left over is no reason to lose the reply.
-            let _ = call.inquire(opencode(call, &["session", "delete", session])).await;
-        }
-        Ok(output)
+        Ok(run)
+    }
+
+    fn clean_up(&self, job: &Job, events: &[Value]) -> Option<Run> {
+        let session = events.iter().find_map(|it| it["sessionID"].as_str())?;
+        Setup::of(job).ok()?.needs_database.then(|| opencode(&["session", "delete", session]))
     }
 
     fn read(&self, events: &[Value]) -> Heard {
@@ -76,34 +69,33 @@ impl Host for OpenCode {
 }
 
 /// `--pure` leaves out the user's plugins, which are its hooks.
-fn opencode(call: &Call, arguments: &[&str]) -> Command {
-    let mut command = headless::command("opencode", &call.folder);
-    command.args(arguments).arg("--pure").env_remove("OPENCODE_AUTO_SHARE");
+fn opencode(arguments: &[&str]) -> Run {
+    let mut run = Run::new(arguments);
+    run.args(["--pure"]).env_remove("OPENCODE_AUTO_SHARE");
     for part in ["PROJECT_CONFIG", "CLAUDE_CODE", "EXTERNAL_SKILLS", "AUTOUPDATE", "AUTOCOMPACT"] {
-        command.env(format!("OPENCODE_DISABLE_{part}"), "1");
+        run.env(format!("OPENCODE_DISABLE_{part}"), "1");
     }
-    command
+    run
 }
 
 impl Setup {
-    async fn find(call: &Call) -> Result<Self, Failure> {
-        let output = call.inquire(opencode(call, &["debug", "config"])).await?;
+    fn of(job: &Job) -> io::Result<Self> {
+        let (config, logins) = (&job.setup[0], &job.setup[1]);
         // Its standard output holds keys, and is never quoted.
-        let unreadable = |_| io::Error::other(format!("`opencode debug config` failed: {}", last_words(&output)));
-        let settings: Value = serde_json::from_str(&output.stdout).map_err(unreadable)?;
+        let unreadable = |_| io::Error::other(format!("`opencode debug config` failed: {}", config.last_words));
+        let settings: Value = serde_json::from_str(&config.stdout).map_err(unreadable)?;
         let mcp_servers = settings["mcp"].as_object().into_iter().flat_map(Map::keys).cloned().collect();
-        let logins = call.inquire(opencode(call, &["db", LOGINS, "--format", "json"])).await?.stdout;
-        let needs_database = !serde_json::from_str::<Value>(&logins).is_ok_and(|rows| rows[0]["logins"] == 0);
+        let needs_database = !serde_json::from_str::<Value>(&logins.stdout).is_ok_and(|rows| rows[0]["logins"] == 0);
         Ok(Self { mcp_servers, needs_database })
     }
 
     /// Ours on top of those that the user gives the same way.
-    fn settings(&self) -> io::Result<String> {
+    fn settings(&self, role: &str) -> io::Result<String> {
         let given = env::var("OPENCODE_CONFIG_CONTENT").ok().filter(|it| !it.trim().is_empty());
         let mut settings: Map<String, Value> = serde_json::from_str(given.as_deref().unwrap_or("{}"))
             .map_err(|_| io::Error::other("OPENCODE_CONFIG_CONTENT is not plain JSON"))?;
         let off = self.mcp_servers.iter().map(|name| (name.clone(), json!({ "enabled": false })));
-        let agent = json!({ AGENT: { "mode": "primary", "prompt": ROLE, "permission": { "*": "deny" } } });
+        let agent = json!({ AGENT: { "mode": "primary", "prompt": role, "permission": { "*": "deny" } } });
         let ours = [("mcp", off.collect()), ("agent", agent), ("share", json!("disabled")), ("snapshot", json!(false))];
         settings.extend(ours.map(|(name, value)| (name.to_owned(), value)));
         Ok(Value::Object(settings).to_string())

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use abide_core::{Operation, Step};
 use serde_json::Value;
 
-use super::{Payload, prompt};
+use super::payload::{Payload, prompt};
 use crate::transcript::{Log, Reader, from_parts};
 use crate::wire::{take, text_of};
 

@@ -1,17 +1,26 @@
 //! Codex CLI.
 
+mod acceptance;
+mod headless;
+mod prompt;
 mod rollout;
 mod transcript;
 
 use std::path::{Path, PathBuf};
 
+use abide_core::headless::{ChatRecipe, JudgeRecipe};
 use abide_core::{Action, Agent, Attendance, Decision, Effect, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::prompt::is_users;
+use crate::apply_patch;
+use crate::environment::{Environment, attended};
+use crate::host::Host;
+use crate::request::{PayloadError, Request};
+use crate::settings::{Acceptance, Form, Installed, InstructionFiles, Settings, Tolerance};
 use crate::transcript::Transcripts;
 use crate::wire;
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, Tolerance, apply_patch, attended};
 
 /// Tools that change no file.
 const READING_TOOLS: &[&str] = &[
@@ -118,6 +127,7 @@ impl Host for Codex {
             file: ".codex/hooks.json",
             personal: ".codex/hooks.json",
             moved_by: ("CODEX_HOME", ".codex"),
+            switch: None,
             form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Nothing },
             advice: Some("Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's."),
         }
@@ -127,7 +137,23 @@ impl Host for Codex {
         Some(Transcripts { folder: "sessions", reader: || Box::new(transcript::Lines::default()) })
     }
 
-    fn headless(&self, task: &str) -> Vec<String> {
+    fn instruction_files(&self) -> InstructionFiles {
+        InstructionFiles { folder: ".codex", global: &["AGENTS.override.md|AGENTS.md"], ..InstructionFiles::default() }
+    }
+
+    fn chat(&self) -> Option<&'static dyn ChatRecipe> {
+        Some(&headless::Chat)
+    }
+
+    fn judge(&self) -> Option<&'static dyn JudgeRecipe> {
+        Some(&headless::Judge)
+    }
+
+    fn acceptance(&self, installed: &Installed) -> Option<Acceptance> {
+        Some(acceptance::examine(installed))
+    }
+
+    fn task_arguments(&self, task: &str) -> Vec<String> {
         ["exec", "--skip-git-repo-check", "--sandbox", "workspace-write", "--", task].map(String::from).into()
     }
 }
@@ -179,13 +205,6 @@ impl Payload {
         };
         build!(Outcome { status, output })
     }
-}
-
-/// The host wraps what it says itself in an element with a name like `subagent_notification`.
-fn is_users(prompt: &str) -> bool {
-    let element = prompt.trim_start().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
-    let wrapped = element.is_some_and(|name| name.contains('_') && prompt.trim_end().ends_with(&format!("</{name}>")));
-    !wrapped && !prompt.trim().is_empty()
 }
 
 /// The host never reports the end of a shell line that was only a patch.

@@ -1,13 +1,20 @@
 //! OpenCode. It has no command hooks, so `plugin.js` runs inside it and passes its own hooks' arguments on.
 
+mod headless;
+
 use std::path::{Path, PathBuf};
 
+use abide_core::headless::ChatRecipe;
 use abide_core::{Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::apply_patch;
+use crate::environment::{Environment, attended};
+use crate::host::Host;
+use crate::request::{PayloadError, Request};
+use crate::settings::{Form, InstructionFiles, Settings};
 use crate::wire::{self, take};
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, apply_patch, attended};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -102,6 +109,7 @@ impl Host for OpenCode {
             file: ".opencode/plugins/abide.js",
             personal: ".config/opencode/plugins/abide.js",
             moved_by: ("XDG_CONFIG_HOME", ".config"),
+            switch: None,
             form: Form::Plugin(include_str!("plugin.js")),
             advice: None,
         }
@@ -113,7 +121,15 @@ impl Host for OpenCode {
             .to_string()
     }
 
-    fn headless(&self, task: &str) -> Vec<String> {
+    fn instruction_files(&self) -> InstructionFiles {
+        InstructionFiles { folder: ".config/opencode", global: &["AGENTS.md"], ..InstructionFiles::default() }
+    }
+
+    fn chat(&self) -> Option<&'static dyn ChatRecipe> {
+        Some(&headless::Chat)
+    }
+
+    fn task_arguments(&self, task: &str) -> Vec<String> {
         ["run", "--", task].map(String::from).into()
     }
 }

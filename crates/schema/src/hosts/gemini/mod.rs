@@ -1,16 +1,21 @@
 //! Gemini CLI.
 
+mod headless;
 mod process;
 
 use std::path::{Path, PathBuf};
 
+use abide_core::headless::ChatRecipe;
 use abide_core::text::fingerprint;
 use abide_core::{Action, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::environment::{Environment, attended};
+use crate::host::Host;
+use crate::request::{PayloadError, Request};
+use crate::settings::{Form, InstructionFiles, Settings, Tolerance};
 use crate::wire::{self, take};
-use crate::{Environment, Form, Host, PayloadError, Request, Settings, Tolerance, attended};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -107,6 +112,7 @@ impl Host for Gemini {
             file: ".gemini/settings.json",
             personal: ".gemini/settings.json",
             moved_by: ("GEMINI_CLI_HOME", ""),
+            switch: Some(("/hooksConfig/enabled", false)),
             form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS * 1000, tolerates: Tolerance::Comments },
             advice: Some("Gemini CLI shows AGENTS.md to its model only if its setting `context.fileName` lists it."),
         }
@@ -116,7 +122,20 @@ impl Host for Gemini {
         wire::probe("BeforeTool", "run_shell_command", command, folder)
     }
 
-    fn headless(&self, task: &str) -> Vec<String> {
+    fn instruction_files(&self) -> InstructionFiles {
+        InstructionFiles {
+            names: &["GEMINI.md"],
+            folder: ".gemini",
+            global: &["GEMINI.md"],
+            ..InstructionFiles::default()
+        }
+    }
+
+    fn chat(&self) -> Option<&'static dyn ChatRecipe> {
+        Some(&headless::Chat)
+    }
+
+    fn task_arguments(&self, task: &str) -> Vec<String> {
         let commands = ["rubric", "compile", "explain", "check"];
         let allowed = commands.map(|command| format!("--allowed-tools=run_shell_command(abide {command})"));
         ["--approval-mode=auto_edit".to_owned(), format!("--prompt={task}")].into_iter().chain(allowed).collect()

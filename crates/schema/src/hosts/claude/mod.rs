@@ -1,0 +1,121 @@
+//! Claude Code.
+
+mod headless;
+mod payload;
+mod transcript;
+
+use std::path::PathBuf;
+
+use abide_core::headless::{ChatRecipe, JudgeRecipe};
+use abide_core::{Action, Agent, Attendance, Decision, Effect, build};
+use serde_json::json;
+
+use self::payload::Payload;
+use crate::environment::{Environment, attended};
+use crate::host::Host;
+use crate::request::{PayloadError, Request};
+use crate::settings::{Form, InstructionFiles, Settings, Tolerance};
+use crate::transcript::Transcripts;
+use crate::wire;
+
+/// `1` if a person follows the session, else `0`.
+const ATTENDED: &str = "CLAUDE_CODE_SESSION_ATTENDED";
+
+pub(crate) struct Claude;
+
+impl Host for Claude {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+        let mut payload: Payload = serde_json::from_slice(payload)?;
+        let Some(step) = payload.step() else { return Ok(None) };
+        let mode = payload.permission_mode.as_deref().unwrap_or("default");
+        let present = attended(environment, || environment(ATTENDED).as_deref() == Some("1"));
+        let action = build!(Action {
+            session: payload.session_id,
+            prompt_id: payload.prompt_id,
+            agent: payload.agent_id.map(|id| build!(Agent { id, kind: payload.agent_type.unwrap_or_default() })),
+            cwd: payload.cwd,
+            // In its other modes the host is reported to run a call without showing the question.
+            attendance: match (present, mode) {
+                (false, _) => Attendance::Absent,
+                (true, "default" | "acceptEdits" | "plan") => Attendance::Askable,
+                (true, _) => Attendance::Watching,
+            },
+            planning: mode == "plan",
+            step,
+        });
+        let project = environment("CLAUDE_PROJECT_DIR").map(PathBuf::from);
+        Ok(Some(Request { action, event: payload.hook_event_name, project, ..Request::default() }))
+    }
+
+    fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
+        let reply = match (decision.effect, &decision.to_agent) {
+            (Effect::Ask, _) => return Some(wire::permission(request, "ask", &decision.to_user).to_string()),
+            (Effect::Deny, reason) => wire::permission(request, "deny", reason),
+            (Effect::Repair, reason) => json!({"decision": "block", "reason": reason}),
+            (_, text) => wire::context(request, text),
+        };
+        wire::with_note(reply, &decision.to_user)
+    }
+
+    fn settings(&self) -> Settings {
+        let events = &[
+            "SessionStart",
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "PostToolUseFailure",
+            "SubagentStart",
+            "SubagentStop",
+            "Stop",
+        ];
+        Settings {
+            file: ".claude/settings.json",
+            personal: ".claude/settings.json",
+            moved_by: ("CLAUDE_CONFIG_DIR", ".claude"),
+            switch: Some(("/disableAllHooks", true)),
+            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Encodings },
+            advice: None,
+        }
+    }
+
+    fn transcripts(&self) -> Option<Transcripts> {
+        Some(Transcripts { folder: "projects", reader: || Box::new(transcript::Lines::default()) })
+    }
+
+    fn instruction_files(&self) -> InstructionFiles {
+        InstructionFiles {
+            names: &["CLAUDE.md"],
+            personal: &["CLAUDE.local.md"],
+            places: &[(".claude/CLAUDE.md", ""), (".claude/rules/", ".md")],
+            above: &["CLAUDE.md", "CLAUDE.local.md"],
+            folder: ".claude",
+            global: &["CLAUDE.md", "rules/"],
+        }
+    }
+
+    fn chat(&self) -> Option<&'static dyn ChatRecipe> {
+        Some(&headless::Chat)
+    }
+
+    fn judge(&self) -> Option<&'static dyn JudgeRecipe> {
+        Some(&headless::Judge)
+    }
+
+    fn is_unattended(&self, environment: Environment) -> bool {
+        environment(ATTENDED).as_deref() == Some("0")
+    }
+
+    fn task_arguments(&self, task: &str) -> Vec<String> {
+        let tools =
+            "Read,Edit,Write,Bash(abide rubric:*),Bash(abide compile:*),Bash(abide explain:*),Bash(abide check:*)";
+        ["--allowedTools", tools, "-p", "--", task].map(String::from).into()
+    }
+}

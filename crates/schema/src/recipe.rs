@@ -1,0 +1,45 @@
+//! What the hosts' recipes for a headless run have in common.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use abide_core::headless::Job;
+use abide_core::{Usage, build};
+use serde_json::Value;
+
+/// Writes a file under the job's scratch folder.
+pub(crate) fn write(job: &Job, name: &str, content: impl ToString) -> io::Result<PathBuf> {
+    write_at(job.scratch.join(name), content)
+}
+
+/// Writes a file under the folder in which the host runs.
+pub(crate) fn write_inside(job: &Job, name: &str, content: impl ToString) -> io::Result<PathBuf> {
+    write_at(job.folder.join(name), content)
+}
+
+fn write_at(path: PathBuf, content: impl ToString) -> io::Result<PathBuf> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(&path, content.to_string())?;
+    Ok(path)
+}
+
+/// The text at `place` in each event whose `type` is `kind`.
+pub(crate) fn texts<'a>(events: &'a [Value], kind: &'a str, place: &'a str) -> impl Iterator<Item = &'a str> {
+    events.iter().filter(move |event| event["type"] == kind).filter_map(move |event| event.pointer(place)?.as_str())
+}
+
+/// What the last event that has something at `place` has there.
+pub(crate) fn last<'a>(events: &'a [Value], place: &str) -> Option<&'a Value> {
+    events.iter().rev().find_map(|event| event.pointer(place))
+}
+
+/// The price that the events report, where the keys `inputs` of their `usage` count input tokens.
+pub(crate) fn usage(events: &[Value], inputs: &[&str]) -> Usage {
+    let count = |name: &str| last(events, &format!("/usage/{name}")).and_then(Value::as_u64);
+    let tokens = |name: &&str| count(name).unwrap_or(0).min(1 << 32);
+    build!(Usage {
+        input_tokens: inputs.iter().map(tokens).sum(),
+        output_tokens: tokens(&"output_tokens"),
+        cost_usd: last(events, "/total_cost_usd").and_then(Value::as_f64).unwrap_or(0.0),
+    })
+}
