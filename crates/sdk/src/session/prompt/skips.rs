@@ -3,16 +3,17 @@
 use abide_core::check::EvidenceCheck;
 use abide_core::english::Class::{self, *};
 use abide_core::english::{self, Clause, Force, Word};
+use abide_judge::programs::Job;
 
 use super::pasted::own_words;
 
-/// The words for a kind of check, and what a command of that kind has in it.
-const KINDS: &[(Class, Class)] = &[
-    (TestCheck, TestCommand),
-    (LintCheck, LintCommand),
-    (BuildCheck, BuildCommand),
-    (FormatCheck, FormatCommand),
-    (TypeCheck, TypeCommand),
+/// The words for a kind of check, and the job of such a check.
+const KINDS: &[(Class, Job)] = &[
+    (TestCheck, Job::Test),
+    (LintCheck, Job::Lint),
+    (BuildCheck, Job::Build),
+    (FormatCheck, Job::Format),
+    (TypeCheck, Job::Typecheck),
 ];
 
 /// No more words are read of one member of a list.
@@ -155,7 +156,7 @@ impl Reader {
             if !is_kind || words.get(at + 1).is_some_and(|next| Narrows.has(next)) {
                 return false;
             }
-            if self.names.iter().any(|name| kind_of(word).is_none_or(|marks| is_of_kind(name, marks))) {
+            if self.names.iter().any(|name| kind_of(word).is_none_or(|job| does_job(name, job))) {
                 return true;
             }
         }
@@ -194,12 +195,14 @@ fn is_users_wish(before: &[&str]) -> bool {
     }
 }
 
-/// What a command has in it, if it is of the kind that `word` names.
-fn kind_of(word: &str) -> Option<Class> {
-    KINDS.iter().find(|(words, _)| words.has(word)).map(|(_, marks)| *marks)
+/// The job of the kind of check that `word` names.
+fn kind_of(word: &str) -> Option<Job> {
+    KINDS.iter().find(|(words, _)| words.has(word)).map(|(_, job)| *job)
 }
 
-fn is_of_kind(command: &str, marks: Class) -> bool {
-    let has_task = || TestTask.phrases().any(|task| command.contains(&format!(" {task}")));
-    marks.phrases().any(|mark| command.contains(mark)) || (marks == TestCommand && has_task())
+/// To a user, `make check` and a QA agent are "the tests" too.
+fn does_job(name: &str, job: Job) -> bool {
+    let has_task = || TestTask.phrases().any(|task| name.contains(&format!(" {task}")));
+    let verifies = || Verifier.phrases().any(|mark| name.contains(mark));
+    job.is_done_by(name) || (job == Job::Test && (has_task() || verifies()))
 }
