@@ -1,8 +1,11 @@
 //! Generates `docs/reference/` from the command's help, the published schemas, the data files and the marked constants.
 
 mod commands;
+mod data;
+mod languages;
 mod limits;
 mod markdown;
+mod programs;
 mod repository;
 mod schemas;
 
@@ -18,6 +21,8 @@ fn pages() -> Vec<(&'static str, String)> {
         ("permissions.md", schemas::page("Permissions", "permissions")),
         ("events.md", schemas::page("The event log", "event")),
         ("decisions.md", schemas::page("Decisions", "decision")),
+        ("languages.md", languages::page()),
+        ("programs.md", programs::page()),
         ("limits.md", limits::page()),
     ]
 }
