@@ -26,6 +26,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Each folder imports only from those before it: store, workspace, policy, engine, approvals, rules, records, judging,
+// stages, review, session, reading, hook. One call runs the other way: `rules` has `reading` prove the rules that it
+// loads, on a second engine in memory.
+
 #[doc(hidden)]
 pub mod approvals;
 mod blocking;

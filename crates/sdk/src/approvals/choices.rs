@@ -26,7 +26,7 @@ impl Engine {
     /// Sets the mode of approvals for this working tree, at once. Never call this on the agent's word.
     pub fn switch_mode(&self, mode: Mode) -> Result<(), Error> {
         let off = || Error::invalid("approvals are off here", "`abide init --permissions` turns them on");
-        let from = self.terms_of_files(&self.read_permits()).ok_or_else(off)?.mode;
+        let from = self.terms_of_files(&self.read_permissions()).ok_or_else(off)?.mode;
         self.choose(|choices| choices.switched = Some((from, mode)))
     }
 

@@ -6,7 +6,7 @@ use abide_core::Problem;
 use abide_core::permissions::{Permissions, Terms};
 use abide_core::text::decode;
 
-use crate::policy::{PERMISSIONS_FILE, PermissionFiles, Permits};
+use crate::policy::{PERMISSIONS_FILE, PermissionFiles, PinnedPermissions};
 use crate::workspace::{read_bytes, resolve};
 use crate::{Engine, Grant};
 
@@ -59,14 +59,14 @@ impl Engine {
     /// `None` if there is no permissions file.
     #[doc(hidden)]
     pub fn permissions_status(&self) -> Option<PermissionsStatus> {
-        self.status_of(&self.read_permits())
+        self.status_of(&self.read_permissions())
     }
 
-    pub(crate) fn status_of(&self, permits: &Permits) -> Option<PermissionsStatus> {
-        let files = permits.0.last()?;
+    pub(crate) fn status_of(&self, permissions: &PinnedPermissions) -> Option<PermissionsStatus> {
+        let files = permissions.0.last()?;
         let (unreadable, ignored) = (files.unreadable.clone(), files.ignored.clone());
         Some(PermissionsStatus {
-            terms: self.terms(permits)?,
+            terms: self.terms(permissions)?,
             awaits_trust: !self.trusts_all(files),
             unreadable,
             ignored,
@@ -79,9 +79,9 @@ impl Engine {
         [own, self.root().map(|root| root.join(PERMISSIONS_FILE))]
     }
 
-    pub(crate) fn read_permits(&self) -> Permits {
+    pub(crate) fn read_permissions(&self) -> PinnedPermissions {
         if self.config.governed {
-            return Permits::default();
+            return PinnedPermissions::default();
         }
         let (mut files, [own, repository]) = (PermissionFiles::default(), self.permissions_files());
         let file = own.as_ref().and_then(|path| files.read(path, &path.to_string_lossy()));
@@ -89,24 +89,24 @@ impl Engine {
         let same = file.is_some() && own.as_deref().map(resolve) == repository.as_deref().map(resolve);
         files.own.extend(file.into_iter().chain(self.config.permissions.clone()));
         files.repository = repository.filter(|_| !same).and_then(|path| files.read(&path, PERMISSIONS_FILE));
-        Permits(if files == PermissionFiles::default() { Vec::new() } else { vec![files] })
+        PinnedPermissions(if files == PermissionFiles::default() { Vec::new() } else { vec![files] })
     }
 
     pub(crate) fn permission_grants(&self) -> Vec<Grant> {
-        self.read_permits().0.iter().flat_map(PermissionFiles::grants).collect()
+        self.read_permissions().0.iter().flat_map(PermissionFiles::grants).collect()
     }
 
     /// What is in force, with the user's choices in `abide approvals`. Those and trust are never pinned.
-    pub(crate) fn terms(&self, permits: &Permits) -> Option<Terms> {
-        let mut terms = self.terms_of_files(permits)?;
-        if permits.unreadable().is_none() {
+    pub(crate) fn terms(&self, permissions: &PinnedPermissions) -> Option<Terms> {
+        let mut terms = self.terms_of_files(permissions)?;
+        if permissions.unreadable().is_none() {
             self.choices().apply(&mut terms);
         }
         Some(terms)
     }
 
-    pub(super) fn terms_of_files(&self, permits: &Permits) -> Option<Terms> {
-        let (newest, earlier) = permits.0.split_last()?;
+    pub(super) fn terms_of_files(&self, permissions: &PinnedPermissions) -> Option<Terms> {
+        let (newest, earlier) = permissions.0.split_last()?;
         let mut terms = newest.terms(self.trusts_all(newest));
         // An earlier state only sets a ceiling, so it needs no trust.
         earlier.iter().for_each(|files| terms.narrow(&files.terms(true)));

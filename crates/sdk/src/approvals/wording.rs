@@ -10,7 +10,7 @@ use super::{PERMISSIONS_FILE, PermissionsStatus, Reply};
 const MAX_REASONS: usize = 12;
 
 /// The user's note when a file changes in mid-turn.
-pub const CHANGED: &str =
+pub(crate) const CHANGED: &str =
     "Abide: The permissions changed. What makes more ask applies now, the rest from the next turn.";
 
 /// "+12 −3".
@@ -42,7 +42,7 @@ pub fn why_refused(reply: &Reply) -> &'static str {
 }
 
 /// How the user can let such a call through.
-pub fn way_to_allow(needs: &[Need], prefix: Option<&Prefix>, awaits_trust: bool) -> String {
+pub(crate) fn way_to_allow(needs: &[Need], prefix: Option<&Prefix>, awaits_trust: bool) -> String {
     let serve = "run `abide approvals` in a second terminal and answer there";
     let mut tools: Vec<String> = needs.iter().filter_map(Need::allowing_tool).map(|it| format!("\"{it}\"")).collect();
     tools.sort();

@@ -41,7 +41,7 @@ impl Engine {
         for (index, root) in roots.iter().enumerate() {
             let Some(mut guest) = guests(root).filter(|guest| is_wanted(guest, root, &decision)) else { continue };
             guest.config.covered = self.covers(root);
-            guest.config.governed = self.read_permits().is_on();
+            guest.config.governed = self.read_permissions().is_on();
             if index >= known && !matches!(action.step, Step::Prompt { .. } | Step::SessionStart) {
                 guest.join(action, self.prompt_of(action)).await;
             }
@@ -131,7 +131,7 @@ impl Engine {
             decision = self.handle(&edit).await;
         }
         if reach.writes && decision.effect != Effect::Deny {
-            self.witness(action);
+            self.note_call_elsewhere(action);
         }
         decision
     }

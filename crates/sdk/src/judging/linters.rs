@@ -12,8 +12,7 @@ use crate::{Engine, Grant};
 
 impl Engine {
     /// Whether the linter of `rule` would be run.
-    #[doc(hidden)]
-    pub fn may_lint(&self, rule: &Rule) -> bool {
+    pub(super) fn may_lint(&self, rule: &Rule) -> bool {
         self.root().is_some() && grant(rule).is_some_and(|grant| self.trusts(&grant))
     }
 

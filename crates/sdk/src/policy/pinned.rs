@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use abide_core::{Examples, Problem, Rubric, Rule, Thresholds};
 use serde::{Deserialize, Serialize};
 
-use super::{Ignored, Permits, protected_tests};
+use super::{Ignored, PinnedPermissions, protected_tests};
 use crate::store::change_time;
 
 /// The version of the rubric whose rules a pinned policy holds.
@@ -19,8 +19,8 @@ pub(crate) struct Policy {
     pub thresholds: Thresholds,
     pub wrappers: Vec<String>,
     pub ignored: Ignored,
-    #[serde(default)]
-    pub permits: Permits,
+    #[serde(default, rename = "permits")]
+    pub permissions: PinnedPermissions,
     /// The instruction files that gave rules or might have.
     pub sources: Vec<String>,
     /// The repository's instruction files that differ from its stored rubric.
@@ -51,7 +51,7 @@ impl Policy {
 
     /// With nothing in force, Abide says nothing and writes nothing.
     pub fn is_empty(&self) -> bool {
-        self.rules.is_empty() && self.problems.is_empty() && !self.permits.is_on()
+        self.rules.is_empty() && self.problems.is_empty() && !self.permissions.is_on()
     }
 
     /// Brings one that an earlier release pinned up to date.
@@ -74,7 +74,7 @@ impl Policy {
     }
 
     pub fn rule(&self, id: &str) -> Option<&Rule> {
-        let protection = self.permits.is_on().then(protected_tests);
+        let protection = self.permissions.is_on().then(protected_tests);
         self.rules.iter().chain(protection).find(|rule| rule.id == id)
     }
 

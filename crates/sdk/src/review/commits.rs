@@ -9,6 +9,7 @@ use abide_core::{Check, Moment, Report, Rule};
 
 use crate::policy::Policy;
 use crate::rules::discovery::folder_of;
+use crate::stages::{Case, Occasion, settle};
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, DiskWorkspace, resolve};
@@ -72,7 +73,8 @@ impl Engine {
         };
         let (policy, line) = (self.current_policy(), format!("git commit -m '{}'", message.replace('\'', r"'\''")));
         let subject = self.shell_call(&policy, &line, self.git()?.root()).subject;
-        let judgment = self.judge(&policy, &subject, wanted).await;
+        let case = Case::new(Occasion::Call, self, &policy, &subject);
+        let judgment = settle(&case, self.judge(&policy, &subject, wanted).await).await.judgment;
         Ok(self.report(&policy, vec![(Moment::Call, Vec::new(), judgment)]))
     }
 

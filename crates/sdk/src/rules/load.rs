@@ -39,7 +39,7 @@ impl Engine {
             policy.watch(NAMES.iter().chain(places).chain(&[RUBRIC, IGNORE_FILE]).map(|path| root.join(path)));
         }
         policy.watch(self.permissions_files().into_iter().flatten());
-        policy.permits = self.read_permits();
+        policy.permissions = self.read_permissions();
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
         let files = discovery::instruction_files(&*self.workspace);

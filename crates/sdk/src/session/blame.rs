@@ -16,7 +16,7 @@ use crate::workspace::Content;
 use crate::workspace::snapshot::{Difference, Snapshot};
 
 /// Nobody edits more files than this by hand in one turn.
-const MAX_SIGHTED: usize = 50;
+const MAX_KEPT_FILES: usize = 50;
 
 /// One write of an edit tool, by the names of the texts.
 struct Write<'a> {
@@ -112,7 +112,7 @@ impl Session<'_> {
 
     /// Keeps the text of the files that others have changed in this turn, before `call` may rewrite them. Their lines
     /// would otherwise pass for the command's. This asks git, so it is done only for a line that looks like rewriting.
-    pub(super) fn sight_foreign_work(&mut self, policy: &Policy, call: &str, line: &ShellLine) {
+    pub(super) fn keep_work_of_others(&mut self, policy: &Policy, call: &str, line: &ShellLine) {
         let is_rewriter = |command: &Invocation| {
             let mut words = std::iter::once(&command.program).chain(command.args.iter().map(|word| &word.text));
             words.any(|word| word.len() < 30 && may_rewrite_sources(word))
@@ -124,11 +124,12 @@ impl Session<'_> {
         };
         let (workspace, journal) = (&*self.engine.workspace, self.journal());
         let (windows, writes) = (journal.windows(), writes_of(&journal));
-        let is_foreign = |path: &str| {
+        let is_by_others = |path: &str| {
             let by_command = |at: u64| windows.iter().any(|window| window.certain && window.span.contains(&at));
             !policy.ignored.hides(path) && workspace.changed(path).is_some_and(|at| !by_command(at))
         };
-        for file in snapshot.differences(workspace, &is_foreign).unwrap_or_default().into_iter().take(MAX_SIGHTED) {
+        for file in snapshot.differences(workspace, &is_by_others).unwrap_or_default().into_iter().take(MAX_KEPT_FILES)
+        {
             let known = writes.get(file.path.as_str()).and_then(|writes| writes.last()?.after);
             if file.after.text().is_some() && known != name_of(&file.after).as_deref() {
                 let (text, changed) = (self.keep(&file.after), workspace.changed(&file.path));
@@ -156,15 +157,15 @@ impl Session<'_> {
         let mut steps: Vec<(Content, Author, bool)> = Vec::new();
         for (index, write) in writes.iter().enumerate() {
             let next = writes.get(index + 1).map_or_else(|| name_of(&file.after), |next| next.before.map(String::from));
-            // A write that changes nothing is a sighting: it tells how the file stood.
-            let is_sighting = write.before.is_some() && write.before == write.after;
-            if write.unconfirmed && !is_sighting && (write.after.is_none() || next.as_deref() != write.after) {
+            // A write that changes nothing only records how the file stood.
+            let only_records = write.before.is_some() && write.before == write.after;
+            if write.unconfirmed && !only_records && (write.after.is_none() || next.as_deref() != write.after) {
                 continue;
             }
             let before = self.kept(write.before);
             let gap = timeline.author(&path, &before, write.changed);
             steps.push((before, gap, false));
-            if is_sighting {
+            if only_records {
                 continue;
             }
             let after = if write.unconfirmed && index + 1 == writes.len() {
@@ -178,7 +179,7 @@ impl Session<'_> {
         steps.push((file.after.clone(), last, false));
 
         let mut state = file.before.clone();
-        let mut work = Work { file, own: false, by_command: false, typed: Vec::new(), foreign: Vec::new() };
+        let mut work = Work { file, own: false, by_command: false, typed: Vec::new(), by_others: Vec::new() };
         let mut unknown = false;
         for (next, author, typed) in steps {
             if next == state && !matches!(next, Content::Opaque(_)) {
@@ -188,14 +189,14 @@ impl Session<'_> {
             match author {
                 Author::Own if typed => work.typed.push(change()),
                 Author::Own => work.by_command = true,
-                _ => work.foreign.push(change()),
+                _ => work.by_others.push(change()),
             }
             work.own |= author == Author::Own;
             unknown |= author == Author::Unknown;
             state = next;
         }
         if !work.own {
-            work.foreign.clear();
+            work.by_others.clear();
             work.by_command = true;
         }
         (work.own || (unknown && self.agent().is_none())).then_some(work)

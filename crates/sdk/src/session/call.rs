@@ -41,7 +41,7 @@ impl Session<'_> {
                 Operation::Edit { files } => files.iter().for_each(|file| self.record_intent(tool, file)),
                 Operation::Shell { .. } if call.subject.shell.as_ref().is_some_and(|line| line.effects.reads_only) => {}
                 Operation::Shell { .. } | Operation::Unknown => {
-                    call.subject.shell.iter().for_each(|line| self.sight_foreign_work(policy, &tool.id, line));
+                    call.subject.shell.iter().for_each(|line| self.keep_work_of_others(policy, &tool.id, line));
                     self.record_at(self.tick().start, Fact::Opened { call: tool.id.clone() });
                 }
                 _ => {}

@@ -21,7 +21,7 @@ impl Engine {
     }
 
     /// Notes when a call that was made elsewhere ran, since it may write here too.
-    pub(crate) fn witness(&self, action: &Action) {
+    pub(crate) fn note_call_elsewhere(&self, action: &Action) {
         let mut session = Session::new(self, action);
         match &action.step {
             _ if self.store.written(&session.key(POLICY)).is_none() => {}

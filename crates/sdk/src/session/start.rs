@@ -120,7 +120,7 @@ impl Session<'_> {
         if newer.ignored.patterns != policy.ignored.patterns {
             self.tell_user_once(".abideignore", "Abide: .abideignore changed; that applies from the next turn.".into());
         }
-        if policy.permits.absorb(newer.permits.clone()) {
+        if policy.permissions.absorb(newer.permissions.clone()) {
             self.tell_user_once("permissions", crate::approvals::wording::CHANGED.into());
         }
         let loosened = policy.absorb(newer);

@@ -76,7 +76,7 @@ pub(super) fn by_others<'a>(case: &'a Case<'a>, verdicts: &'a [&'a Verdict]) -> 
         let Some(blame) = case.blame else { return Reasons::new() };
         let mut reasons = vec![None; verdicts.len()];
         for work in blame.work {
-            for change in &work.foreign {
+            for change in &work.by_others {
                 claim_for_others(case, change, verdicts, &mut reasons).await;
             }
         }
@@ -94,9 +94,9 @@ async fn claim_for_others(case: &Case<'_>, change: &Change, verdicts: &[&Verdict
     let theirs = build!(Subject { moment: Moment::Edit, changes: vec![change.clone()] });
     let judgment = case.engine.judge(case.policy, &theirs, |rule| rule.check.is_exact()).await;
     let now = case.subject.changes.iter().find(|it| it.path() == change.path()).and_then(Change::after);
-    for foreign in judgment.verdicts.iter().filter(|verdict| verdict.band != Band::Clear) {
-        let text = foreign.excerpt.as_deref().map(str::trim);
-        let same_rule = |at: &usize| verdicts[*at].rule_id == foreign.rule_id;
+    for violation in judgment.verdicts.iter().filter(|verdict| verdict.band != Band::Clear) {
+        let text = violation.excerpt.as_deref().map(str::trim);
+        let same_rule = |at: &usize| verdicts[*at].rule_id == violation.rule_id;
         let same_line = |at: &usize| same_rule(at) && verdicts[*at].excerpt.as_deref().map(str::trim) == text;
         // If their line is gone, the agent may only have reworded it.
         let is_gone = text.is_none_or(|text| !now.unwrap_or_default().contains(text));

@@ -13,7 +13,7 @@ use crate::policy::Policy;
 /// What was judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Occasion {
-    /// A call before it runs, or a line given to `abide check`.
+    /// A call before it runs, or a line or commit message given to `abide check`.
     Call,
     /// What an edit tool wrote.
     Edit,

@@ -19,7 +19,7 @@ pub(crate) struct Work {
     /// What this agent's edit tools did to it.
     pub typed: Vec<Change>,
     /// What others did to it in between.
-    pub foreign: Vec<Change>,
+    pub by_others: Vec<Change>,
 }
 
 /// For each file that a command changed, what it holds in commits that are not the turn's own.

@@ -26,15 +26,15 @@ impl Engine {
         coder: Option<&str>,
         attended: bool,
     ) -> Result<Option<Question>, Error> {
-        let permits = self.read_permits();
-        let terms = self.terms(&permits).unwrap_or_default();
+        let permissions = self.read_permissions();
+        let terms = self.terms(&permissions).unwrap_or_default();
         let paths: Vec<Option<String>> = changes.iter().map(|it| self.workspace.locate(it.path().as_ref())).collect();
         if let Some(objection) = terms.writers.iter().find_map(|writers| objection(writers, coder, &paths)) {
             return Err(Error::invalid("the change is refused", objection));
         }
         let mut needs: Vec<Need> = rules.into_iter().map(Need::UsersOwn).collect();
         needs.extend(self.needs_of_change(changes, &terms));
-        needs.extend(permits.unreadable().map(|problem| Need::Unreadable(problem.to_string())));
+        needs.extend(permissions.unreadable().map(|problem| Need::Unreadable(problem.to_string())));
         needs.retain(|need| terms.rule_on(need, Circumstances { attended, answered: &[] }) == Ruling::Ask);
         Ok((!needs.is_empty()).then(|| {
             build!(Question {

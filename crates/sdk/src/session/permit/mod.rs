@@ -23,14 +23,14 @@ impl Session<'_> {
     /// Decides on a call that breaks no rule but those in `rules`, which say to ask first.
     pub(super) async fn permit(&mut self, policy: &Policy, tool: &ToolCall, call: &Call, rules: &[&Verdict]) {
         let mut pending = PendingCall { policy, tool, call, rules, needs: Needs::default() };
-        if let Some(terms) = self.engine.terms(&policy.permits) {
+        if let Some(terms) = self.engine.terms(&policy.permissions) {
             pending.needs = self.needs(&terms, &pending);
             if let Some(objection) = self.objection_of_writers(&terms, &mut pending) {
                 return self.refuse_write(call, &objection);
             }
             self.protect_tests(&terms, &mut pending).await;
             self.drop_granted(&terms, &mut pending.needs);
-            if let Some(problem) = policy.permits.unreadable().filter(|_| !pending.needs.all.is_empty()) {
+            if let Some(problem) = policy.permissions.unreadable().filter(|_| !pending.needs.all.is_empty()) {
                 pending.needs.all.insert(0, Need::Unreadable(problem.to_string()));
             }
         }
@@ -51,7 +51,7 @@ impl Session<'_> {
 
     /// Keeps track of what the permissions need to know: the user's words, what they approved, who is running.
     pub(super) fn follow_permissions(&mut self, policy: &Policy) {
-        if !policy.permits.is_on() {
+        if !policy.permissions.is_on() {
             return;
         }
         match &self.action.step {
@@ -67,7 +67,7 @@ impl Session<'_> {
 
     /// An agent starts, or goes on after a notification.
     pub(super) fn wake(&mut self) {
-        if self.engine.read_permits().is_on()
+        if self.engine.read_permissions().is_on()
             && let Some(policy) = self.policy()
         {
             self.keep_lease(&policy);
@@ -76,7 +76,7 @@ impl Session<'_> {
 
     /// Tells the user at a session's start what they should know of the permissions.
     pub(super) fn announce_permissions(&mut self, policy: &Policy) {
-        let Some(status) = self.engine.status_of(&policy.permits) else { return };
+        let Some(status) = self.engine.status_of(&policy.permissions) else { return };
         let summary = wording::summary(&status);
         if self.is_new("permissions-announced", &summary) || !status.unreadable.is_empty() {
             self.decision.tell_user(summary);
@@ -170,7 +170,7 @@ impl Session<'_> {
             Reply::Answered(_) if !note.is_empty() => self.decision.tell_agent(format!("The user's note: {note}")),
             Reply::Answered(_) => self.decision.tell_agent("Do not try it another way. Ask the user how to go on."),
             _ => {
-                let awaits_trust = self.engine.status_of(&policy.permits).is_some_and(|it| it.awaits_trust);
+                let awaits_trust = self.engine.status_of(&policy.permissions).is_some_and(|it| it.awaits_trust);
                 let way = wording::way_to_allow(&needs.all, needs.prefix.as_ref(), awaits_trust);
                 self.decision.tell_agent(format!(
                     "Do not try it another way; say what you wanted to do. To allow it, the user can {way}."

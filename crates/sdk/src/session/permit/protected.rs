@@ -50,7 +50,7 @@ impl Session<'_> {
 
     /// A verdict for each protected test that the agent changed in this turn by a way that no call showed.
     pub(in crate::session) fn changed_tests(&self, policy: &Policy, work: &[Work], at: Option<&Snapshot>) -> Judgment {
-        if !self.engine.terms(&policy.permits).is_some_and(|terms| terms.protect_tests) {
+        if !self.engine.terms(&policy.permissions).is_some_and(|terms| terms.protect_tests) {
             return Judgment::default();
         }
         let (cleared, request) = (self.cleared_tests(), self.request());

@@ -66,7 +66,7 @@ impl Session<'_> {
 
     /// A writer holds its lease from its start, for the main agent a turn's, until it has stopped.
     pub(super) fn keep_lease(&self, policy: &Policy) {
-        let Some(terms) = self.engine.terms(&policy.permits) else { return };
+        let Some(terms) = self.engine.terms(&policy.permissions) else { return };
         if !terms.writers.iter().any(|writers| writers.globs(self.writer()).is_some()) {
             return;
         }

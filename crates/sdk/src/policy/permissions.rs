@@ -9,7 +9,7 @@ pub const PERMISSIONS_FILE: &str = ".abide/permissions.json";
 
 /// Each state that the files had in a turn, oldest first. With none, approvals are off.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Permits(pub Vec<PermissionFiles>);
+pub(crate) struct PinnedPermissions(pub Vec<PermissionFiles>);
 
 /// The files at one time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub(crate) struct PermissionFiles {
     pub ignored: Vec<Problem>,
 }
 
-impl Permits {
+impl PinnedPermissions {
     pub fn is_on(&self) -> bool {
         !self.0.is_empty()
     }
