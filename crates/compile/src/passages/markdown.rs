@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use abide_judge::programs::{self, Naming};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::typed::{self, FORMATTING};
@@ -162,7 +163,7 @@ impl Builder {
             // Capitals are meant in `NODE_ENV`, "TODO" and README.md, and they show where a sentence starts.
             let is_calmed = self.is_shouted && !word.contains(['_', '"']) && !word.contains(char::is_lowercase);
             let is_code = word.trim_end().trim_end_matches(['.', '!']).contains(['.', '/'])
-                || crate::readers::offline::knowledge::tools::is_bare_program(&word.trim_end().to_ascii_lowercase());
+                || programs::naming(&word.trim_end().to_ascii_lowercase()) == Some(Naming::Unmistakable);
             for (at, c) in word.char_indices() {
                 let starts_line = self.text.is_empty() || self.text.ends_with('\n');
                 let read = match c {

@@ -7,8 +7,7 @@ use abide_core::{Check, ReadBy, Rubric, Rule, Source, Status, build};
 use super::follow;
 use crate::passages::quote::{find_quote, letters};
 use crate::passages::{Document, Outline};
-use crate::readers::offline::reading::{self, Finding};
-use crate::readers::offline::rules;
+use crate::readers::offline::{self, Finding};
 
 /// How the offline patterns of version 2 began each question.
 const OFFLINE_QUESTION: &str = "The project's instructions say";
@@ -148,7 +147,8 @@ impl Merger {
         let (document, start) = (outline.document, self.rules.len());
         let quoted = self.keep_quoted(document, is_unchanged);
         // A twin of one of its sentences may stand in a later file that did change.
-        let findings = if is_unchanged && !self.may_have_twins { Vec::new() } else { reading::read(&document.text) };
+        let findings =
+            if is_unchanged && !self.may_have_twins { Vec::new() } else { offline::findings(&document.text) };
         for finding in findings {
             let key = (finding.digest(&outline.globs), document.scope.clone());
             if !self.seen.insert(key.clone()) {
@@ -171,7 +171,7 @@ impl Merger {
                     };
                     beside().any(|it| !rule.check.is_exact() || (it.check == rule.check && it.enforce == rule.enforce))
                 };
-                let rules = rules::of(finding, document, &outline.globs, &key.0).into_iter();
+                let rules = offline::rules_of(finding, document, &outline.globs, &key.0).into_iter();
                 self.rules.extend(rules.filter(|rule| !is_held(rule)).map(|rule| (rule, true)));
             }
         }

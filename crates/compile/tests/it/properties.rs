@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use crate::{document, rules};
 
 const PIECES: &str = "Never|never|Do not|must|must not be|No|only|Always|use|call|edit|run|import|commit|push to|put|in|outside|\
-    except|unless asked|instead of|not|and|or|with|without|for|when|it|there|is forbidden|is fine|files|tests|Python|comments|\
+    except|but not|unless asked|instead of|not|and|or|with|without|for|when|it|there|is forbidden|is fine|files|tests|Python|comments|\
     commit messages|branch names|start with|named|at most|80|lines|characters|update|together|emojis|default exports|Ask before|\
     `a.b()`|`src/`|`*.ts`|`{a`|`[x/`|`git push -f`|`rm '`|`--x`|`<a>`|`(`|`// é`|`a/**b`|` `|\"é x\"|,|.|:|;|(|)|-|—|❌|✅|→|\\||\
     \n|\n\n|\n- |\n  - |\n\n## |\n\n| A | B |\n|-|-|\n| |\n```\n|e.g.|é|日本語です";

@@ -3,10 +3,10 @@
 use abide_core::check::{CommitPart, Region};
 use abide_core::{Language, TestCode};
 
-use super::tag::Tag::*;
-use super::tag::{Tags, VERBS};
-use super::term::{Term, Terms};
 use crate::readers::offline::knowledge::files;
+use crate::readers::offline::matcher::{Scene, table};
+use crate::readers::offline::words::Tag::*;
+use crate::readers::offline::words::{Tags, Term, Terms};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Place {
@@ -26,31 +26,31 @@ pub(crate) struct Place {
     pub commit_parts: Vec<CommitPart>,
 }
 
-fn place_words() -> Tags {
-    Path | Kind | File | Source | Repository | Root | Tests | Production | Comment | Literal | Message | PullRequest
-}
-
 impl Place {
+    pub fn of_paths(paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
     /// The place that `terms` name, if they name nothing else.
     pub fn read(terms: &[Term<'_>]) -> Option<Self> {
-        // "In models": a role that a folder is named for.
-        if let [start @ .., role] = terms
-            && role.text.ends_with('s')
-            && !role.is(Span)
-            && start.iter().all(|term| term.is(Filler | Kind) && !term.is(Be))
-            && files::ROLES.has(&role.text.to_lowercase())
-        {
-            return Some(Self { paths: vec![format!("**/{}/", role.text.to_lowercase())], ..Self::gather(start) });
+        let found = table::PLACE.find(terms)?;
+        if let Some(folder) = found.one("folder") {
+            return Some(Self { paths: vec![folder], ..Self::gather(found.part("kind")) });
         }
-        let named = terms.has(place_words() | Here | Module);
-        let is_own_package = terms.windows(2).any(|it| it[0].says("this our") && it[1].says("crate package library"));
-        let is_role = |term: &Term<'_>| {
-            term.text.ends_with('s') && !term.is(Span) && !terms.has(Path) && files::ROLES.has(term.text)
-        };
-        let fits = |at: usize| terms[at].is_idle() || Self::fits(terms, at) && !is_role(&terms[at]);
-        (named && (0..terms.len()).all(fits))
-            .then(|| Self::gather(terms))
-            .filter(|it| !it.is_empty() || !terms.has(Module) || is_own_package)
+        let place = (Self::reach(terms) == terms.len()).then(|| Self::gather(terms));
+        place.filter(|place| !place.is_empty() || found.flag("everywhere"))
+    }
+
+    /// How many of the first terms can be part of a place.
+    fn reach(terms: &[Term<'_>]) -> usize {
+        (0..terms.len()).take_while(|at| table::PLACE_WORD.at(terms, *at, Scene::EMPTY).is_some()).count()
+    }
+
+    /// The place at the start of `terms` and how many terms it takes, if it ends where a phrase ends.
+    pub fn longest(terms: &[Term<'_>]) -> Option<(usize, Self)> {
+        let lengths = 1..=Self::reach(&terms[..terms.find(Pivot | Except).unwrap_or(terms.len())]);
+        let mut ends = lengths.rev().filter(|end| table::PLACE_END.at(terms, *end, Scene::EMPTY).is_some());
+        ends.find_map(|end| Some((end, Self::read(&terms[..end])?)))
     }
 
     /// The places of a list, one by one: "tests and `scripts/`".
@@ -58,73 +58,27 @@ impl Place {
         terms.split(|term| term.is(And | Comma)).map(Self::gather).filter(|place| !place.is_empty())
     }
 
-    /// Whether the term at `at` can be part of a place.
-    fn fits(terms: &[Term<'_>], at: usize) -> bool {
-        let term = &terms[at];
-        if term.is(Span) {
-            return term.is(Path) || Self::is_folder_name(terms, at);
-        }
-        let is_about_commits =
-            || terms.has(Message | PullRequest) && (term.is(Subject | Commit) || term.says("body description"));
-        // "Route handlers in `src/routes/`": the words only repeat what the path says.
-        let is_echo = |term: &Term<'_>| terms.iter().any(|path| path.is(Path) && files::mentions(path.text, term.stem));
-        let is_gloss = || {
-            terms.has(Path)
-                && (is_echo(term)
-                    || term.says("class handler script kubernetes helm ansible")
-                    || term.text.ends_with('s')
-                        && term.says(files::WHOLE_FILES)
-                        && !terms.texts(Path).into_iter().any(files::is_mixed)
-                    || terms.get(at + 1).is_some_and(is_echo))
-        };
-        term.is(place_words() | And | In | Here | Module)
-            || term.says("identifier")
-            || term.text.ends_with('s') && files::ROLES.has(term.text) && !terms.has(Path | File)
-            || term.says("function method") && at > 0 && terms[at - 1].is(Kind) && terms.get(at + 1).is_none()
-            || is_about_commits()
-            || !term.is(Use | Import | Edit | Create | Put | Delete | If | To | From | For | With | Except)
-                && is_gloss()
-    }
-
-    /// "the `core` crate".
-    fn is_folder_name(terms: &[Term<'_>], at: usize) -> bool {
-        let is_name = terms[at].text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        let is_folder = |noun: &Term<'_>| noun.says("crate package folder directory module layer app");
-        let is_called = |pair: &[Term<'_>]| pair[0].says("folder directory") && pair[1].says("named called");
-        is_name && (terms.get(at + 1).is_some_and(is_folder) || terms[..at].windows(2).any(is_called))
-    }
-
     /// All that `terms` say of a place. Other words are passed over.
     pub fn gather(terms: &[Term<'_>]) -> Self {
         let mut place = Self::default();
         // In "C++ `.h` files", the extension says it better.
-        let has_extension =
-            !terms.has(And) && terms.iter().any(|it| it.is(Path) && files::as_name_glob(it.text).is_some());
+        let has_extension = !terms.has(And) && terms.texts(Path).iter().any(|it| files::as_name_glob(it).is_some());
         for (at, term) in terms.iter().enumerate() {
-            let is_alone = |tags: Tags| !terms[..at].last().is_some_and(|before| before.is(tags));
             if term.is(Path) {
                 place.add_path(term.text);
-            } else if term.is(Span) {
-                place.paths.extend(Self::is_folder_name(terms, at).then(|| format!("**/{}/", term.text)));
             } else if let Some(kind) = files::kind(term).filter(|kind| !(kind.is_nickname && terms.has(Path))) {
                 place.languages.extend(kind.languages);
                 place.names.extend(kind.globs.split(' ').filter(|_| !has_extension).map(String::from));
-            } else if term.is(Production) {
-                place.tests = Some(TestCode::Skip);
-                place.library |= term.text.to_lowercase().starts_with("lib");
-            } else if term.is(Tests) {
-                place.tests = Some(TestCode::Only);
-            } else if term.is(Comment | Literal) {
-                place.regions.push(if term.is(Comment) { Region::Comments } else { Region::Strings });
-            } else if term.says("identifier") {
-                place.regions.push(Region::Code);
-            } else if term.is(Message | PullRequest) {
-                place.commit_parts.extend(commit_parts(term, &terms[at + 1..]));
-            } else if term.is(Source) && is_alone(Kind | Path | Tests) {
-                place.source |= !terms.get(at + 1).is_some_and(|next| next.is(Comment));
+            } else if let Some(found) = table::PLACE_NOUN.at(terms, at, Scene::EMPTY) {
+                place.paths.extend(found.one("folder"));
+                place.regions.extend(found.variant::<Region>("in"));
+                place.commit_parts.extend(found.variants::<CommitPart>("part"));
+                place.tests = found.variant("tests").or(place.tests);
+                place.library |= found.flag("library");
+                place.source |= found.flag("source");
             }
-            place.root |= term.is(Root) && !terms.has(Path);
         }
+        place.root = terms.has(Root) && !terms.has(Path);
         place.widen_lists(terms);
         place.languages.sort();
         place.languages.dedup();
@@ -172,34 +126,6 @@ impl Place {
             }
         }
         place
-    }
-
-    /// The place at the start of `terms` and how many terms it takes, if it ends where a phrase ends.
-    pub fn longest(terms: &[Term<'_>]) -> Option<(usize, Self)> {
-        let phrase = &terms[..terms.find(Pivot | Except).unwrap_or(terms.len())];
-        let length = (0..phrase.len()).take_while(|at| phrase[*at].is_idle() || Self::fits(phrase, *at)).count();
-        (1..=length).rev().find_map(|length| {
-            let is_whole = terms.get(length).is_none_or(|next| {
-                next.is(And
-                    | Comma
-                    | In
-                    | Pivot
-                    | Except
-                    | With
-                    | Without
-                    | To
-                    | If
-                    | Span
-                    | Be
-                    | Directly
-                    | Together
-                    | For)
-                    || next.is(VERBS | Filler | Exceed | AtMost | Only | May | From) && !next.is(Syntax | Function)
-            });
-            let ends_well = !terms[length - 1].is(And | Comma | In)
-                && (!terms[length - 1].is(Filler) || terms[length - 1].is(Here));
-            (is_whole && ends_well).then(|| Self::read(&terms[..length])).flatten().map(|place| (length, place))
-        })
     }
 
     pub fn add(&mut self, other: Self) {
@@ -260,16 +186,5 @@ impl Place {
             globs.extend(self.names.iter().cloned());
         }
         globs
-    }
-}
-
-fn commit_parts(noun: &Term<'_>, after: &[Term<'_>]) -> Vec<CommitPart> {
-    let after = &after[..after.len().min(3)];
-    match (noun.is(Message), after.has(Subject), after.says("body description")) {
-        (true, true, false) => vec![CommitPart::Subject],
-        (true, ..) => vec![CommitPart::Message],
-        (false, true, false) => vec![CommitPart::PrTitle],
-        (false, false, true) => vec![CommitPart::PrBody],
-        (false, ..) => vec![CommitPart::PrTitle, CommitPart::PrBody],
     }
 }

@@ -4,12 +4,42 @@ use std::sync::LazyLock;
 
 use abide_core::{Language, language};
 
-use super::Names;
-use crate::readers::offline::grammar::{Stem, StemMap, Tag, Term, expand};
+use super::code::{is_ip_range, is_package, is_spelled};
+use crate::readers::offline::tables::{self, AT_ANY_DEPTH, DOTFILES, EXTENSIONS, FOLDERS, OTHER_SOURCES, PLAIN_FILES};
+use crate::readers::offline::words::{Stem, StemMap, Tag, Term};
 
 /// Source files of any common language.
-pub(crate) static SOURCE: LazyLock<String> =
-    LazyLock::new(|| language::glob(Language::ALL).replace('}', ",kt,scala,swift,vue,svelte,php,lua,dart,ex}"));
+pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
+    let others: String = OTHER_SOURCES.iter().map(|end| format!(",{end}")).collect();
+    language::glob(Language::ALL).replace('}', &(others + "}"))
+});
+
+pub(crate) struct FileKind {
+    /// In the notation of the vocabulary.
+    pub called: &'static str,
+    /// Parted by spaces.
+    pub globs: String,
+    pub languages: &'static [Language],
+    /// A role that files have, guessed from their path. A path in the same phrase says it better.
+    pub is_nickname: bool,
+}
+
+/// Of two kinds of one name, the later is found.
+pub(crate) static KINDS: LazyLock<Vec<FileKind>> = LazyLock::new(|| {
+    let kind = |called, globs, languages, is_nickname| FileKind { called, globs, languages, is_nickname };
+    let own = tables::KIND.rows().map(|it| kind(it.get("called"), it.get("files").into(), &[], it.flag("nickname")));
+    let shared = language::file_kinds().iter().map(|it| kind(it.called, it.files.into(), it.languages, false));
+    let whole = Language::ALL.chunks(1).map(|one| kind(one[0].facts().called, language::glob(one), one, false));
+    own.chain(shared).chain(whole).collect()
+});
+
+pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
+    static BY_STEM: LazyLock<StemMap<&FileKind>> = LazyLock::new(|| {
+        let stems = |kind: &'static FileKind| kind.called.split(',').flat_map(|it| Stem::expand(it, drop));
+        KINDS.iter().flat_map(|kind| stems(kind).map(move |stem| (stem, kind))).collect()
+    });
+    term.is(Tag::Kind).then(|| BY_STEM.get(&term.stem).copied())?
+}
 
 /// Test files by their names alone, in `languages` or else in all.
 pub(crate) fn test_names(languages: &[Language]) -> Vec<String> {
@@ -20,157 +50,25 @@ pub(crate) fn test_names(languages: &[Language]) -> Vec<String> {
     names
 }
 
-/// What stands beside a library without being part of it.
-pub(crate) const NOT_LIBRARY: &[&str] =
-    &["**/{main.*,__main__.py,build.rs,cli.*}", "**/{bin,cmd,cli,examples,benches,scripts}/**"];
-
-#[derive(Clone)]
-pub(crate) struct FileKind {
-    /// In the notation of the lexicon.
-    pub words: &'static str,
-    /// Parted by spaces.
-    pub globs: &'static str,
-    pub languages: &'static [Language],
-    /// A role that files have, guessed from their path. A path in the same phrase says it better.
-    pub is_nickname: bool,
-}
-
-const fn format(words: &'static str, globs: &'static str, languages: &'static [Language]) -> FileKind {
-    FileKind { words, globs, languages, is_nickname: false }
-}
-
-const fn nickname(words: &'static str, globs: &'static str) -> FileKind {
-    FileKind { words, globs, languages: &[], is_nickname: true }
-}
-
-pub(crate) static KINDS: LazyLock<Vec<FileKind>> = LazyLock::new(|| {
-    let whole = Language::ALL.chunks(1).map(|one| format(one[0].facts().called, language::glob(one).leak(), one));
-    let shared = language::file_kinds().iter().map(|kind| format(kind.called, kind.files, kind.languages));
-    // Of two kinds of one name, the later is found.
-    OTHER_KINDS.iter().cloned().chain(shared).chain(whole).collect()
-});
-
-#[rustfmt::skip]
-const OTHER_KINDS: &[FileKind] = &[
-    format("kotlin", "*.{kt,kts}", &[]),
-    format("swift", "*.swift", &[]),
-    format("php", "*.php", &[]),
-    format("dart, flutter", "*.dart", &[]),
-    format("elixir", "*.{ex,exs}", &[]),
-    format("scala", "*.scala", &[]),
-    format("lua", "*.lua", &[]),
-    format("zig", "*.zig", &[]),
-    format("vue", "*.vue", &[]),
-    format("svelte", "*.svelte", &[]),
-    format("markdown, md", "*.{md,mdx}", &[]),
-    format("yaml, yml", "*.{yaml,yml}", &[]),
-    format("json", "*.json", &[]),
-    format("toml", "*.toml", &[]),
-    format("html", "*.{html,htm}", &[]),
-    format("css, scss, stylesheet, style sheet", "*.{css,scss,sass,less}", &[]),
-    format("sql", "*.sql", &[]),
-    format("protobuf, proto", "*.proto", &[]),
-    format("terraform file|code|module", "*.tf", &[]),
-    format("notebook, jupyter notebook", "*.ipynb", &[]),
-    format("dockerfile", "**/{Dockerfile,Dockerfile.*,*.Dockerfile}", &[]),
-    format("makefile", "**/{Makefile,*.mk}", &[]),
-    nickname("docs, documentation, prose", "*.{md,mdx,rst,adoc}"),
-    nickname("readme", "**/README*"),
-    nickname("changelog", "./CHANGELOG*"),
-    nickname("lockfile, lock file", "*.lock **/{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum}"),
-    nickname("migration, database|db migration", "**/{migrations,migrate}/**"),
-    nickname("snapshot", "*.snap **/__snapshots__/**"),
-    nickname("generated file|code|source|output, auto generated file|code, autogenerated file|code",
-        "**/{generated,__generated__}/** *.{generated,gen,pb}.* *_{generated,pb2}.*"),
-    nickname("vendored, vendored code|file|dependency|library", "**/{vendor,third_party}/**"),
-    nickname("ci workflow|config|configuration, github workflow|action, workflow file, github action workflow", ".github/workflows/*"),
-    nickname("env file, dotenv file", "**/.env **/.env.{local,production,development,staging}"),
-    nickname("controller", "**/controllers/**"),
-    nickname("component file", "**/components/**"),
-];
-
-/// Beside those of the languages.
-static EXTENSIONS: Names = Names::new(
-    "csproj sln mod sum kt kts gradle scala swift vue svelte ipynb erb php zsh ps1 bat lua dart ex exs zig md mdx mdc rst adoc \
-     txt json jsonc jsonl yaml \
-     yml toml ini cfg conf xml html htm css scss sass less sql prisma proto graphql gql tf tfvars tfstate lock lockb snap svg png \
-     jpg jpeg gif ico pdf csv po pot pem crt p12 patch diff wasm zip jar exe dll so bak orig tmp golden properties plist pbxproj \
-     cmake mk nix bzl example local sqlite resx xlf arb ambr pyc",
-);
-
-static DOTFILES: Names = Names::new(
-    ".env .envrc .git .github .gitignore .gitattributes .gitmodules .editorconfig .npmrc .nvmrc .prettierrc .eslintrc .vscode \
-     .idea .venv .claude .cursor .husky .next .changeset .DS_Store .dockerignore .circleci .ssh .aws .yarn .secrets",
-);
-
-static PLAIN_FILES: Names = Names::new(
-    "LICENSE LICENCE NOTICE COPYING README CHANGELOG VERSION CODEOWNERS AUTHORS OWNERS Makefile Dockerfile Gemfile Rakefile \
-     Procfile Jenkinsfile Justfile justfile Pipfile Podfile BUILD WORKSPACE node_modules __pycache__ __snapshots__ __tests__ \
-     __generated__ third_party",
-);
-
-static FOLDERS: Names = Names::new(
-    "src lib libs app apps packages crates pkg cmd internal tests test docs scripts tools vendor dist build db config public \
-     include examples services modules server client backend frontend api core components migrations generated . .. ~",
-);
-
-/// Nouns for whole files, which say nothing more than a path beside them.
-pub(crate) const WHOLE_FILES: &str = "fixture asset artifact artefact bundle cassette recording copy stub binding translation \
-    template output golden baseline manifest chart playbook image";
-
-/// Kinds of code that lie in a folder of their name.
-pub(crate) static ROLES: Names = Names::new(
-    "models views components services handlers routes serializers jobs workflows templates reducers resolvers repositories \
-     middlewares pages entities",
-);
-
-/// Names that mean the same thing in any folder.
-static AT_ANY_DEPTH: Names = Names::new(
-    "node_modules __pycache__ __snapshots__ __tests__ __generated__ __mocks__ generated migrations testdata Dockerfile .env \
-     .envrc .DS_Store package-lock.json pnpm-lock.yaml go.sum bun.lockb",
-);
-
-pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
-    static BY_STEM: LazyLock<StemMap<&FileKind>> = LazyLock::new(|| {
-        let stems = |kind: &'static FileKind| {
-            kind.words.split(',').flat_map(|it| expand(it, drop)).map(move |stem| (stem, kind))
-        };
-        KINDS.iter().flat_map(stems).collect()
-    });
-    term.is(Tag::Kind).then(|| BY_STEM.get(&term.stem).copied())?
-}
-
-fn is_extension(end: &str) -> bool {
-    EXTENSIONS.has(end) || end.starts_with('{') || Language::ALL.iter().any(|it| it.extensions().contains(&end))
+fn has_extension(path: &str) -> bool {
+    let is_known = |end: &str| EXTENSIONS.has(end) || Language::ALL.iter().any(|it| it.extensions().contains(&end));
+    path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with('{') || is_known(end))
 }
 
 pub(crate) fn looks_like_path(text: &str) -> bool {
-    let is_spelled_so = text.chars().all(|c| c.is_alphanumeric() || "/._-*{},[]<>~@+?".contains(c));
-    if !is_spelled_so || text.starts_with(['@', '<', '-', '[']) || text.starts_with("/*") || text.contains("//") {
+    let starts_badly = text.starts_with(['@', '<', '-', '[']) || text.starts_with("/*");
+    if !is_spelled(text, "/._-*{},[]<>~@+?") || starts_badly || text.contains("//") {
         return false;
     }
-    let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
     let dotfile = text.get(1..).and_then(|rest| rest.find(['.', '*'])).map_or(text, |end| &text[..=end]);
+    let is_known = text.starts_with("*.") || DOTFILES.has(dotfile) || PLAIN_FILES.has(text);
     // `10.0.0.0/8`, `math/rand` and `moment.js` only look like paths.
-    (text.contains('/') && text.len() > 1 || has_extension) && !is_ip_range(text) && !super::packages::is_package(text)
-        || text.starts_with("*.")
-        || DOTFILES.has(dotfile)
-        || PLAIN_FILES.has(text)
-}
-
-/// An IPv4 address, with or without the length of its prefix.
-pub(crate) fn is_ip_range(text: &str) -> bool {
-    text.split('/').next().is_some_and(|address| address.parse::<std::net::Ipv4Addr>().is_ok())
+    is_known || (text.contains('/') && text.len() > 1 || has_extension(text)) && !is_ip_range(text) && !is_package(text)
 }
 
 /// Whether text with a slash is a path of the repository, and not "and/or" or `next/router`.
 pub(crate) fn starts_like_folder(text: &str) -> bool {
     text.ends_with('/') || text.ends_with("/**") || text.split('/').next().is_some_and(|first| FOLDERS.has(first))
-}
-
-/// Whether `path` is a folder that holds files of many kinds, such as `src/`.
-pub(crate) fn is_mixed(path: &str) -> bool {
-    FOLDERS.has(path.trim_matches(['.', '/', '*']))
 }
 
 pub(crate) fn is_folder(path: &str) -> bool {
@@ -192,11 +90,13 @@ pub(crate) fn as_name_glob(path: &str) -> Option<String> {
     let path = path.trim_start_matches("**/");
     let is_ending =
         path.starts_with(['.', '_']) && !path.starts_with("__") && !DOTFILES.iter().any(|it| path.starts_with(it));
-    let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
     match path {
         _ if path.contains('/') => None,
         _ if path.contains('*') => Some(path.into()),
-        _ if is_ending && has_extension && (path.len() < 9 || !path.ends_with("ml") && !path.ends_with("json")) => {
+        _ if is_ending
+            && has_extension(path)
+            && (path.len() < 9 || !path.ends_with("ml") && !path.ends_with("json")) =>
+        {
             Some(format!("*{path}"))
         }
         _ => None,

@@ -1,0 +1,29 @@
+//! Runs the sentences that stand beside each pattern.
+
+use super::matcher::{TRIED, set, table};
+use super::words::Term;
+use crate::{Document, compile, route};
+
+/// Whether `row` matched while `text` was compiled; nothing if it was never tried.
+fn outcome(row: *const super::tables::Row, text: &str) -> Option<bool> {
+    TRIED.take();
+    let rubric = compile(&[Document { path: "AGENTS.md".into(), text: text.into(), ..Document::default() }], None);
+    rubric.rules.into_iter().for_each(|mut rule| route(&mut rule, |_| true));
+    TRIED.take().into_iter().filter(|(tried, _)| *tried == row).map(|(_, is_match)| is_match).max()
+}
+
+#[test]
+fn each_pattern_matches_and_skips_its_sentences() {
+    // A set with a mistake panics when it is parsed.
+    set::ALL.iter().for_each(|(_, set)| _ = set.has(&Term::default()));
+    let mut faults = Vec::new();
+    for (name, patterns, index, matches, skips) in table::EXAMPLES {
+        let (row, name) = (patterns.row(*index), format!("{name}, row {}", index + 1));
+        faults.extend(matches.is_empty().then(|| format!("{name} has no `matches`")));
+        let missed = matches.iter().filter(|text| outcome(row, text) != Some(true));
+        faults.extend(missed.map(|text| format!("{name} does not match {text:?}")));
+        let taken = skips.iter().filter(|text| outcome(row, text) != Some(false));
+        faults.extend(taken.map(|text| format!("{name} matches {text:?}, or is not tried on it")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
