@@ -1,6 +1,8 @@
 //! The generated tables: `PROGRAMS` in the order of the files, the sorted index `NAMES`, `TASKS`, and one list for each
 //! key whose values hold for all programs.
 
+#![allow(clippy::needless_update, reason = "each literal ends in its defaults, whichever keys its entry gives")]
+
 use abide_core::shell::Activity;
 
 use super::entry::{
