@@ -8,6 +8,7 @@ mod markdown;
 mod programs;
 mod repository;
 mod schemas;
+mod sentences;
 
 use std::fs;
 
@@ -23,6 +24,7 @@ fn pages() -> Vec<(&'static str, String)> {
         ("decisions.md", schemas::page("Decisions", "decision")),
         ("languages.md", languages::page()),
         ("programs.md", programs::page()),
+        ("sentences.md", sentences::page()),
         ("limits.md", limits::page()),
     ]
 }

@@ -21,7 +21,7 @@ use crate::readers::offline::words::{Term, Terms};
 
 /// A lead-in is looked for no further up than this.
 const MAX_DEPTH: usize = 4;
-/// One lead-in makes reminders of no more sentences than this.
+/// Limit (instructions): Sentences under one lead-in that the offline patterns make reminders of.
 const MAX_REMINDERS: usize = 8;
 
 /// The timing that a passage hands down.

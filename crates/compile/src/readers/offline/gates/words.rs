@@ -10,7 +10,7 @@ use crate::readers::offline::tables::TASKS;
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Stem, Tags, Term};
 
-/// A longer sentence is no gate.
+/// Limit (instructions): Words in a sentence that the offline patterns make a gate of.
 const LONGEST: usize = 80;
 
 pub(super) struct Sentence<'a> {

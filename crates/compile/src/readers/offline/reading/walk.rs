@@ -17,11 +17,13 @@ use crate::readers::offline::tables::FOREIGN_WORDS;
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Tags, Term, Terms};
 
-/// A longer sentence gets no exact check, which also bounds the cost of reading it.
+/// Limit (instructions): Words and signs in a sentence that gets an exact check offline. This bounds the cost of
+/// reading it.
 const LONGEST_SENTENCE: usize = 100;
-/// In a longer sentence, only what is worded as an order gets an exact check.
+/// Limit (instructions): Words and signs in a description that gets an exact check offline. A longer sentence must be
+/// worded as an order.
 const LONGEST_DESCRIPTION: usize = 24;
-/// The checks of a longer sentence only advise.
+/// Limit (instructions): Words and signs in a sentence whose offline checks block. Those of a longer one only advise.
 const LONGEST_ORDER: usize = 50;
 /// A pronoun may point at anything in a sentence of more bytes than this.
 const LONGEST_TOPIC: usize = 150;
