@@ -28,6 +28,8 @@ pub enum Kind {
     Table(&'static Record),
     /// An array of tables.
     Tables(&'static Record),
+    /// A table of arrays of commands.
+    Actions,
     /// A table of subcommands.
     Subcommands,
     /// A table of shell lines. Only a test reads them.
@@ -204,6 +206,7 @@ pub static PROSE: Record = Record {
         ("managing_commands", Texts, Field),
         ("query_verbs", Words, Field),
         ("query", Text, Field),
+        ("actions", Actions, Elsewhere),
         ("runners", Texts, Pool),
         ("test_commands", Texts, Pool),
         ("named_by_flag", Texts, Pool),

@@ -28,6 +28,7 @@ pub fn generate(files: &[(String, String)]) -> Result<String> {
     let mut code = vec![
         format!("pub(super) static PROGRAMS: &[Program] = {};", slice(&entries)),
         format!("pub(super) static NAMES: &[(&str, usize)] = {};", slice(&index)),
+        format!("pub(super) static ACTIONS: &[(&str, &str)] = &{:?};", writer.actions),
         format!("pub(super) static TASKS: &[Task] = {};", slice(&Vec::from_iter(writer.tasks))),
     ];
     let records = [&format::PROGRAM, &format::TESTS, &format::SCRIPTS, &format::PROSE, &format::TASK];
@@ -46,6 +47,7 @@ struct Writer<'a> {
     purposes: BTreeMap<&'a str, String>,
     pools: BTreeMap<&'static str, Vec<&'a str>>,
     tasks: BTreeSet<String>,
+    actions: Vec<(&'a str, &'a str)>,
     depth: usize,
 }
 
@@ -143,6 +145,7 @@ impl<'a> Writer<'a> {
             }
             Kind::Table(record) => self.table(record, node, &node.children()?)?,
             Kind::Tables(record) => slice_of(node.tables()?, |nodes| self.table(record, node, &nodes))?,
+            Kind::Actions => slice_of(node.children()?, |action| self.action(action))?,
             Kind::Subcommands => self.subcommands(node)?,
             Kind::Examples => slice_of(node.children()?, |line| self.example(line))?,
         })
@@ -165,6 +168,12 @@ impl<'a> Writer<'a> {
         let code = slice_of(entries, |entry| self.entry(&format::SUBCOMMAND, entry));
         self.depth -= 1;
         code
+    }
+
+    fn action(&mut self, action: Node<'a>) -> Result<String> {
+        let commands = action.texts()?;
+        self.actions.extend(commands.iter().map(|command| (action.name(), *command)));
+        Ok(format!("&{commands:?}"))
     }
 
     fn example(&mut self, line: Node<'a>) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use super::entry::{Naming, Program};
 use super::lookup::find;
-use super::table::{NAMED_BY_FLAG, PROGRAMS, RUNNERS, TEST_COMMANDS};
+use super::table::{ACTIONS, NAMED_BY_FLAG, PROGRAMS, RUNNERS, TEST_COMMANDS};
 use super::words::listed;
 
 /// Prose uses few of a program's aliases: `py` and `dir` mean other things.
@@ -24,6 +24,11 @@ pub fn is_versatile(name: &str) -> bool {
 /// The words for what a program is for, separated by spaces. To ban it for that is to ban it.
 pub fn purpose(name: &str) -> Option<&'static str> {
     named(name).map(|program| program.prose.purpose).filter(|words| !words.is_empty())
+}
+
+/// Each action that people name in words, such as `publishing`, with each command that does it.
+pub fn actions() -> &'static [(&'static str, &'static str)] {
+    ACTIONS
 }
 
 /// The commands that run another in the project's environment: `uv run`.

@@ -1,5 +1,5 @@
-//! The generated tables: `PROGRAMS` in the order of the files, the sorted index `NAMES`, `TASKS`, and one list for each
-//! key whose values hold for all programs.
+//! The generated tables: `PROGRAMS` in the order of the files, the sorted index `NAMES`, `TASKS`, `ACTIONS`, and one
+//! list for each key whose values hold for all programs.
 
 #![allow(clippy::needless_update, reason = "each literal ends in its defaults, whichever keys its entry gives")]
 

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use abide_core::language::{self, List};
+use abide_judge::programs;
 
 use crate::readers::offline::tables::{self, Row};
 use crate::readers::offline::words::Tag::{Quote, Span};
 use crate::readers::offline::words::{Stem, StemMap, Term};
 
 static CATALOGS: [(&str, LazyLock<Catalog>); 8] = [
-    ("action", LazyLock::new(|| Catalog::of(tables::ACTION.rows().cloned()))),
+    ("action", LazyLock::new(|| Catalog::of(tables::ACTION.rows().map(with_programs)))),
     ("habit", LazyLock::new(|| Catalog::of(tables::HABIT.rows().cloned()))),
     ("mark", LazyLock::new(|| Catalog::of(tables::MARK.rows().cloned()))),
     ("header", LazyLock::new(|| Catalog::of(tables::HEADER.rows().cloned()))),
@@ -22,6 +23,13 @@ static CATALOGS: [(&str, LazyLock<Catalog>); 8] = [
     ),
     ("wanted", LazyLock::new(|| Catalog::of(opposites().chain(tables::WANTED.rows().cloned())))),
 ];
+
+/// An action, with the commands that the programs' own entries give for it.
+fn with_programs(action: &Row) -> Row {
+    let id = action.get("id");
+    let commands = programs::actions().iter().filter(|(own, _)| *own == id);
+    Row(action.0.iter().copied().chain(commands.map(|(_, command)| ("commands", *command))).collect())
+}
 
 fn opposites() -> impl Iterator<Item = Row> {
     let constructs = language::constructs().iter().filter(|it| !it.opposite.id.is_empty());
@@ -102,5 +110,23 @@ impl Entry {
         let is_plain = terms.iter().all(|term| is_own(term) || term.is_idle() || is_tolerated(term));
         let is_named = is_plain && (terms.iter().any(is_spelling) || self.ways.iter().any(is_said));
         is_named.then(|| terms.iter().filter(|term| is_own(term)).count())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_action_of_a_program_has_words_and_each_action_has_commands() {
+        for (id, command) in programs::actions() {
+            assert!(
+                tables::ACTION.rows().any(|action| action.get("id") == *id),
+                "`{command}` is under no action `{id}`"
+            );
+        }
+        for action in tables::ACTION.rows().map(with_programs) {
+            assert!(!action.get("commands").is_empty(), "`{}` has no commands", action.get("id"));
+        }
     }
 }
