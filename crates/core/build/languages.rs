@@ -41,6 +41,8 @@ pub fn generate() -> Result<()> {
         ("FACTS", "facts", languages.into_iter().map(Value::Object).collect()),
     ];
     for (name, key, rows) in tables {
+        // A table may have all of its keys.
+        writeln!(code, "#[allow(clippy::needless_update)]")?;
         writeln!(code, "static {name}: &[{}] = {};", camel_case(key), literal(key, &Value::Array(rows)))?;
     }
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("languages.rs"), code)?)

@@ -122,7 +122,7 @@ fn symbols(symbol: &str, is_called: bool, place: &Place) -> CodeCheck {
     let is_type = !is_called && (symbol.starts_with(char::is_uppercase) || symbol.ends_with("_cast"));
     let is_word = !is_called && !symbol.contains(|c: char| c == '_' || c.is_uppercase());
     let spellings = match () {
-        () if symbol.contains(['.', ':', '!']) => vec![symbol.to_owned()],
+        () if symbol.contains(['.', ':', '!', '>', '\\']) => vec![symbol.to_owned()],
         () if languages.iter().any(|it| method_of.contains(it)) => vec![format!(".{symbol}")],
         () if is_macro && (place.languages == [Language::Rust] || !is_function) => vec![format!("{symbol}!")],
         () if let Some(full) = qualified => vec![symbol.to_owned(), full.to_owned()],

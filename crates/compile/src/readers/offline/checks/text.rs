@@ -32,7 +32,7 @@ pub(super) fn mark(row: &Row, own: Place, outer: &Place, about: &str) -> Vec<Dra
             (check.regions, place.source) = (regions.clone(), true);
         }
         if place.names.is_empty() && place.paths.iter().all(|path| files::is_folder(path)) {
-            place.names.extend(names.clone().map(String::from));
+            place.names.extend(names.clone().map(files::with_languages));
         }
     }
     drafts

@@ -74,9 +74,15 @@ pub(crate) fn is_address(text: &str) -> bool {
 }
 
 fn is_name(code: &str) -> bool {
-    let name = code.trim_start_matches('.').trim_end_matches(".*").trim_end_matches("::*").trim_end_matches('!');
+    let name = code
+        .trim_start_matches("->")
+        .trim_start_matches('.')
+        .trim_end_matches(".*")
+        .trim_end_matches("::*")
+        .trim_end_matches('!');
     let is_identifier = |it: &str| it.starts_with(|c: char| !c.is_numeric()) && is_spelled(it, "_$");
-    name.split("::").flat_map(|piece| piece.split('.')).all(is_identifier)
+    let is_namespaced = |it: &str| it.split('\\').all(|it| it.starts_with(char::is_uppercase) && is_identifier(it));
+    name.split("::").flat_map(|piece| piece.split('.')).all(|it| is_identifier(it) || is_namespaced(it))
 }
 
 /// The name that `code` is, or that it calls with arguments that only stand for any.

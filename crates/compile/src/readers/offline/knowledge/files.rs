@@ -41,6 +41,16 @@ pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
     term.is(Tag::Kind).then(|| BY_STEM.get(&term.stem).copied())?
 }
 
+/// `glob`, unless it is `@languages` or `@spaced`: the files of all languages, or of those that need no tabs.
+pub(crate) fn with_languages(glob: &str) -> String {
+    let spaced = || Language::ALL.iter().copied().filter(|language| !language.facts().needs_tabs).collect::<Vec<_>>();
+    match glob {
+        "@languages" => language::glob(Language::ALL),
+        "@spaced" => language::glob(&spaced()),
+        _ => glob.to_owned(),
+    }
+}
+
 /// Test files by their names alone, in `languages` or else in all.
 pub(crate) fn test_names(languages: &[Language]) -> Vec<String> {
     let languages = if languages.is_empty() { Language::ALL } else { languages };

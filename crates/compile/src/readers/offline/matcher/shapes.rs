@@ -71,7 +71,7 @@ pub(super) fn of_code(name: &str) -> Option<fn(&str) -> bool> {
         "NameGlob" => |it| files::as_name_glob(it).is_some(),
         "Package" => code::is_package,
         "BarePackage" => code::is_bare_package,
-        "ModuleName" => |it| !code::imported(it).is_empty() && is_spelled(code::imported(it), "@/._-:*~+"),
+        "ModuleName" => |it| !code::imported(it).is_empty() && is_spelled(code::imported(it), "@/\\._-:*~+"),
         "ImportStatement" => |it| code::imported(it) != it && !it.starts_with('<'),
         "Header" => |it| {
             let name = code::imported(it);
