@@ -88,9 +88,15 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Term<'a>> {
             ),
         }
     }
+    tag_commands(&mut words);
+    table::REMARK.rewrite(&mut words, Scene::EMPTY);
+    words
+}
+
+fn tag_commands(words: &mut [Term<'_>]) {
     for at in 0..words.len() {
         if words[at].is(Span) {
-            let (code, is_run) = (words[at].text, table::SAID_TO_BE_RUN.at(&words, at, Scene::EMPTY).is_some());
+            let (code, is_run) = (words[at].text, table::SAID_TO_BE_RUN.at(words, at, Scene::EMPTY).is_some());
             let is_script = code.ends_with(".sh") && !code.contains(' ') || is_run && commands::can_be_script(code);
             let is_known = commands::is_task(code) || abide_judge::knows_program(code) || code.contains(" && ");
             let is_task = is_script || is_known || is_run && commands::can_be_command(code);
@@ -98,8 +104,6 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Term<'a>> {
                 [(is_run, Ran), (is_task, Task)].iter().filter(|it| it.0).fold(words[at].tags, |all, it| all | it.1);
         }
     }
-    table::REMARK.rewrite(&mut words, Scene::EMPTY);
-    words
 }
 
 fn is_task(tool: &Term<'_>, task: &Term<'_>) -> bool {

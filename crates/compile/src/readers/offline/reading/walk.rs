@@ -10,7 +10,7 @@ use super::finding::{Finding, quotation};
 use super::frame::{Frame, Lead, Topic};
 use crate::passages::markdown::{Passage, Role};
 use crate::readers::offline::checks::{self, Context, Draft};
-use crate::readers::offline::grammar::{self, Clause, Force, Link, Part, Place};
+use crate::readers::offline::grammar::{self, Clause, Force, Link, Part, Place, Setting};
 use crate::readers::offline::knowledge::code::bare;
 use crate::readers::offline::matcher::{Scene, set, table};
 use crate::readers::offline::tables::FOREIGN_WORDS;
@@ -223,9 +223,13 @@ impl<'a> Walk<'_, 'a> {
                 self.part(part, &mut sentence, ends_passage);
             }
         }
-        if !is_foreign && sentence.inexact.is_none() && sentence.finding.drafts.is_empty() {
-            return;
+        if is_foreign || sentence.inexact.is_some() || !sentence.finding.drafts.is_empty() {
+            self.close(sentence, terms, outer);
         }
+    }
+
+    /// `outer` is the setting that stood before the sentence.
+    fn close(&mut self, mut sentence: Sentence<'a>, terms: &[Term<'a>], outer: Rc<Setting<'a>>) {
         if terms.len() > LONGEST_SENTENCE || table::OPTION.holds(terms) {
             sentence.finding.drafts.clear();
         }
