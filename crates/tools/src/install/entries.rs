@@ -36,7 +36,7 @@ pub(super) fn add(
         let settings = document.value()?;
         let own: Vec<Entry> = find(&settings, host).into_iter().filter(|entry| entry.event == *event).collect();
         for entry in own.iter().filter(|entry| entry.hook["command"] != command) {
-            document.replace(&[path_of(&entry), vec!["command".into()]].concat(), &command)?;
+            document.replace(&[path_of(entry), vec!["command".into()]].concat(), &command)?;
         }
         match settings.get("hooks").map(|hooks| (hooks, hooks.get(event))) {
             _ if !own.is_empty() => {}
@@ -53,7 +53,7 @@ pub(super) fn add(
 pub(super) fn remove(document: &mut Document, host: &str) -> Result<()> {
     let settings = document.value()?;
     for entry in find(&settings, host).iter().rev() {
-        let path = path_of(&entry);
+        let path = path_of(entry);
         let alone = document.value()?["hooks"][entry.event][entry.position.0]["hooks"]
             .as_array()
             .is_some_and(|it| it.len() == 1);
