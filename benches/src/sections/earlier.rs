@@ -40,6 +40,10 @@ fn cases<'a>([project, unstored]: &'a [Project; 2]) -> Vec<Case<'a>> {
     vec![
         Case::new("turn start", || Ok(project.prompt())),
         Case::new("turn start, no rubric", || Ok(unstored.prompt())),
+        Case::new("a session's first turn, no rubric", || {
+            unstored.new_session();
+            Ok(unstored.prompt())
+        }),
         Case::new("before a command", move || Ok(before(CLEAN_COMMAND))),
         Case::new("refusing a command", move || Ok(before(BANNED_COMMAND).expect(|reply| reply.contains("\"deny\"")))),
         Case::new("before an edit", || Ok(project.hook("PreToolUse", project.edit_call(CLEAN_LINE)))),
