@@ -49,7 +49,7 @@ impl Engine {
             } else if layer == Layer::Global && self.config.covered {
                 continue;
             }
-            let mut compiled = self.unproved(layer, &files);
+            let mut compiled = self.unproved(layer, &files, outcomes);
             self.prove_offline(&mut compiled, outcomes);
             if layer == Layer::Repository {
                 policy.stale.clone_from(&compiled.stale);

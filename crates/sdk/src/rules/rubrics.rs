@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use abide_compile::{Document, Outline, find_quote};
-use abide_core::text::{decode, sha256};
+use abide_core::text::{decode, fingerprint, sha256};
 use abide_core::{Problem, ProofStep, Rubric, Rule, Source, build};
 use abide_schema::instructions::is_personal;
 
@@ -22,7 +22,7 @@ pub(crate) const OWN_RUBRIC: &str = "rubric.json";
 
 pub(crate) const IGNORE_FILE: &str = ".abideignore";
 
-/// Whether the outcome of the quick steps is stored, to serve for as long as the same text stands.
+/// Whether what the offline patterns and the quick steps of the proof found is stored, to serve while the text stands.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Outcomes {
     Keep,
@@ -160,13 +160,13 @@ impl Engine {
         }
         let is_here = matches!(layer, Layer::Repository | Layer::Personal);
         let files = if is_here { discovery::instruction_files(&*self.workspace) } else { Vec::new() };
-        let mut compiled = self.unproved(layer, &files);
+        let mut compiled = self.unproved(layer, &files, Outcomes::Forget);
         compiled.fresh = self.prove_offline(&mut compiled, Outcomes::Forget);
         Ok(compiled)
     }
 
     /// `files` are the repository's instruction files. A layer with no folder has no stored rubric.
-    pub(crate) fn unproved(&self, layer: Layer, files: &[String]) -> Compiled {
+    pub(crate) fn unproved(&self, layer: Layer, files: &[String], outcomes: Outcomes) -> Compiled {
         let (root, state) = (self.root(), self.config.state.as_deref());
         let path = match layer {
             Layer::Repository => root.map(|root| root.join(RUBRIC)),
@@ -196,7 +196,11 @@ impl Engine {
             }
             None => {
                 let stale = abide_compile::stale(&documents, stored.as_ref().unwrap_or(&Rubric::default()));
-                let mut rubric = abide_compile::compile(&documents, stored.as_ref());
+                let mut rubric = if outcomes == Outcomes::Keep && !stale.is_empty() {
+                    self.compile_once(layer, &documents, stored.as_ref())
+                } else {
+                    abide_compile::compile(&documents, stored.as_ref())
+                };
                 rubric.sources.iter_mut().for_each(|source| source.imported = imported.contains(&source.path));
                 (rubric, stale)
             }
@@ -215,6 +219,20 @@ impl Engine {
             text,
         };
         self.config.texts.iter().cloned().map(document).collect()
+    }
+
+    /// Reading sentences is most of a session's first hook, so sessions share the result while the texts stand.
+    fn compile_once(&self, layer: Layer, documents: &[Document], stored: Option<&Rubric>) -> Rubric {
+        let texts: Vec<_> = documents.iter().map(|it| (&it.path, &it.sha, &it.scope)).collect();
+        let content = fingerprint(serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), texts, stored)).unwrap_or_default());
+        let key = format!("compiled-{layer:?}.json").to_lowercase();
+        let known = self.store.read_json::<(String, Rubric)>(&key).filter(|(known, _)| *known == content);
+        let (_, rubric) = known.unwrap_or_else(|| {
+            let entry = (content, abide_compile::compile(documents, stored));
+            let _ = self.store.write_json(&key, &entry);
+            entry
+        });
+        rubric
     }
 
     /// What has been read of the given texts: by this engine, or by one whose rubric the builder was given.

@@ -1,6 +1,6 @@
 //! Which rules are in force, and when.
 
-use abide::Effect::Repair;
+use abide::Effect::{Proceed, Repair};
 use abide::{Attendance, EventKind};
 
 use crate::stage::{LOGGING, NO_LOG, Stage};
@@ -105,4 +105,18 @@ fn corrupt_session_state_costs_no_verdict() {
     }
     stage.write("src/a.ts", LOGGING).is(Repair);
     stage.stop().is(Repair);
+}
+
+#[test]
+fn a_later_session_has_the_rules_of_the_text_as_it_then_stands() {
+    let first = Stage::under(NO_LOG);
+    for (session, text, effect) in
+        [("b", NO_LOG, Repair), ("c", "- Never use `eval`.\n", Proceed), ("d", NO_LOG, Repair)]
+    {
+        let mut stage = first.clone();
+        stage.session = session.into();
+        stage.put("AGENTS.md", text);
+        stage.prompt("Go on.");
+        stage.write(&format!("src/{session}.ts"), LOGGING).is(effect);
+    }
 }
