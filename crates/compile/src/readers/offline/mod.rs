@@ -12,7 +12,8 @@
 
 mod checks;
 #[cfg(test)]
-mod examples;
+#[path = "../../../tests/unit/data.rs"]
+mod data;
 mod gates;
 mod grammar;
 mod knowledge;

@@ -37,13 +37,8 @@ fn known(words: &[Term<'_>], linter: Linter) -> Option<Vec<String>> {
     let is_said = |slot: &str| slot.split('|').any(|wanted| words.iter().any(|word| word.says(wanted)));
     let is_called =
         |row: &Row| row.get("called").split(' ').count() == words.len() && row.get("called").split(' ').all(is_said);
-    Some(
-        LINT.rows()
-            .find(|row| row.get("linter") == linter.name() && is_called(row))?
-            .list("codes")
-            .map(String::from)
-            .collect(),
-    )
+    let row = LINT.rows().find(|row| row.get("linter") == linter.name() && is_called(row))?;
+    Some(row.list("codes").map(String::from).collect())
 }
 
 fn named_lints(text: &str, lower: &str, linter: Linter) -> Vec<String> {

@@ -54,18 +54,15 @@ pub(crate) fn rules_of(finding: Finding, document: &Document, globs: &[String], 
 }
 
 fn is_usable(rule: &Rule) -> bool {
-    let needs = if let Check::Together(check) = &rule.check { check.needs.problem() } else { None };
-    let patterns = if let Check::Command(check) = &rule.check {
-        [&check.commands[..], &check.unless].concat()
-    } else {
-        Vec::new()
-    };
     // Parsing is slow, and plain words cannot fail.
     let is_plain = |pattern: &str| pattern.chars().all(|c| c.is_ascii_alphanumeric() || " -_./*:".contains(c));
-    patterns
-        .iter()
-        .all(|pattern| is_plain(pattern) && is_program(first_word(pattern)) || CommandPattern::new(pattern).is_ok())
-        && rule.scope.problem().or_else(|| rule.exclude.problem()).or(needs).is_none()
+    let is_valid = |it: &String| is_plain(it) && is_program(first_word(it)) || CommandPattern::new(it).is_ok();
+    let is_sound = match &rule.check {
+        Check::Together(check) => check.needs.problem().is_none(),
+        Check::Command(check) => check.commands.iter().chain(&check.unless).all(is_valid),
+        _ => true,
+    };
+    is_sound && rule.scope.problem().or_else(|| rule.exclude.problem()).is_none()
 }
 
 fn rule(draft: Draft, folder: &str, front_matter: &[String]) -> Rule {
@@ -89,15 +86,8 @@ fn rule(draft: Draft, folder: &str, front_matter: &[String]) -> Rule {
     exclude.extend(place.root.then(|| "*/*".to_owned()));
     let exempt = except.iter().find_map(|place| place.tests);
     let tests = exempt.map(|it| if it == TestCode::Only { TestCode::Skip } else { TestCode::Only }).or(place.tests);
-    build!(Rule {
-        id: slug(&name),
-        scope: distinct(place.globs(folder)),
-        exclude: distinct(exclude),
-        tests,
-        when,
-        enforce,
-        check
-    })
+    let (scope, exclude) = (distinct(place.globs(folder)), distinct(exclude));
+    build!(Rule { id: slug(&name), scope, exclude, tests, when, enforce, check })
 }
 
 fn distinct(globs: Vec<String>) -> Globs {

@@ -38,10 +38,9 @@ pub(super) fn require(whole: &Thing<'_, '_>) -> Option<Vec<Draft>> {
 fn construct(id: &str, place: Place) -> Option<Vec<Draft>> {
     let (name, mut check, mut drafts) = (format!("no {id}"), CodeCheck::default(), Vec::new());
     for form in language::constructs().iter().find(|it| it.id == id)?.forms {
-        let is_meant = |it: &&Language| place.languages.contains(it) || place.languages.is_empty() && !form.if_named;
-        let languages: Vec<Language> = form.languages.iter().filter(is_meant).copied().collect();
+        let languages = allowed(form.languages, &place);
         match () {
-            () if languages.is_empty() => {}
+            () if languages.is_empty() || form.if_named && place.languages.is_empty() => {}
             () if !form.tree.is_empty() => {
                 check.structures.push(structure(languages, serde_json::from_str(form.tree).ok()?, form.literals))
             }
@@ -60,7 +59,7 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let (place, mut terms) = (code_place(thing)?, thing.terms.to_vec());
     let code = code::without_stand_in(thing.code()?.trim_end_matches(';'));
     terms.iter_mut().filter(|term| term.is(Span)).for_each(|term| term.text = code);
-    let keyword_of = allowed(language::having(|words| words.keywords, code), &place);
+    let keyword_of = allowed(&language::having(|words| words.keywords, code), &place);
     let facts = [
         ("keyword", !keyword_of.is_empty()),
         ("narrowed", thing.is_narrowed()),
@@ -77,16 +76,11 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         }
         "jsx" => {
             let (languages, regex) =
-                (allowed(vec![Language::JavaScript, Language::TypeScript], &place), found.one("pattern")?);
-            structures(
-                found
-                    .list("kinds")
-                    .map(|kind| structure(languages.clone(), json!({"kind": kind, "regex": regex}), &[symbol])),
-            )?
+                (allowed(&[Language::JavaScript, Language::TypeScript], &place), found.one("pattern")?);
+            let of_kind = |kind| structure(languages.clone(), json!({"kind": kind, "regex": regex}), &[symbol]);
+            structures(found.list("kinds").map(of_kind))?
         }
-        "assignment" => {
-            structures(allowed(Language::ALL.to_vec(), &place).into_iter().filter_map(|it| assignment(it, symbol)))?
-        }
+        "assignment" => structures(allowed(Language::ALL, &place).into_iter().filter_map(|it| assignment(it, symbol)))?,
         "function" => build!(CodeCheck { calls: vec![symbol.into()], languages: place.languages.clone() }),
         kind => symbols(symbol, kind == "call", &place),
     };
@@ -108,9 +102,8 @@ fn code_place(thing: &Thing<'_, '_>) -> Option<Place> {
     (own.regions.is_empty() && own.commit_parts.is_empty() && !is_unparsed).then_some(place)
 }
 
-fn allowed(mut languages: Vec<Language>, place: &Place) -> Vec<Language> {
-    languages.retain(|language| place.languages.is_empty() || place.languages.contains(language));
-    languages
+fn allowed(languages: &[Language], place: &Place) -> Vec<Language> {
+    languages.iter().copied().filter(|it| place.languages.is_empty() || place.languages.contains(it)).collect()
 }
 
 /// The spellings of a name, as far as the languages' files know it.
@@ -132,11 +125,8 @@ fn symbols(symbol: &str, is_called: bool, place: &Place) -> CodeCheck {
         () => return symbols(symbol, true, place),
     };
     let is_call = is_called || symbol.ends_with('!') || is_function || is_macro;
-    if is_call {
-        build!(CodeCheck { languages, calls: spellings })
-    } else {
-        build!(CodeCheck { languages, names: spellings })
-    }
+    let (calls, names) = if is_call { (spellings, Vec::new()) } else { (Vec::new(), spellings) };
+    build!(CodeCheck { languages, calls, names })
 }
 
 fn structure(languages: Vec<Language>, rule: Value, literals: &[&str]) -> Structure {

@@ -27,9 +27,8 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         let pattern = |name: &str| regex::escape(name.trim_start_matches("origin/")).replace(r"\*", ".*");
         let named = found.part("branches").those(|term| set::BRANCH.has(term));
         let mut branches: Vec<String> = named.iter().map(|term| pattern(term.text)).collect();
-        branches.extend(
-            table::DEFAULT_BRANCH.find(found.part("branches")).and_then(|it| it.fill("branches")).unwrap_or_default(),
-        );
+        let default = table::DEFAULT_BRANCH.find(found.part("branches"));
+        branches.extend(default.iter().flat_map(|it| it.list("branches")).map(String::from));
         let (name, pattern) =
             (format!("{} {}", found.get("name"), branches.first()?), format!("^(?:{})$", branches.join("|")));
         return Some(vec![Draft::commit(&name, found.variant("part")?, &pattern, Mode::Ban)]);

@@ -9,14 +9,14 @@ use super::thing::Thing;
 use crate::readers::offline::grammar::Place;
 use crate::readers::offline::knowledge::files::{self, SOURCE};
 use crate::readers::offline::matcher::{Found, set, table};
-use crate::readers::offline::tables::{COMPONENT_FILES, FOLDERS, TEST_STEMS};
+use crate::readers::offline::tables::{COMPONENT_FILES, TEST_STEMS};
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::Terms;
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let (terms, own) = (thing.terms, thing.place);
     let in_folders = own.paths.iter().all(|path| files::is_folder(path));
-    let is_mixed = own.paths.iter().all(|path| FOLDERS.has(path.trim_matches(['.', '/', '*'])));
+    let is_mixed = own.paths.iter().all(|path| files::is_mixed_folder(path));
     thing.find(&table::ABOUT_FILES, &[("folders", in_folders), ("mixed", is_mixed)])?;
     let mut place = located(thing);
     let facts = [
@@ -65,9 +65,8 @@ fn located(thing: &Thing<'_, '_>) -> Place {
     let joined: Vec<Vec<String>> = own.paths.iter().filter(|_| !named.paths.is_empty()).map(inside).collect();
     named.paths = if joined.is_empty() { [&named.paths[..], &own.paths].concat() } else { joined.concat() };
     if !own.paths.is_empty() && !set::KEPT_KIND.any(terms) {
-        named
-            .names
-            .retain(|glob| !files::KINDS.iter().any(|kind| kind.is_nickname && kind.globs.contains(glob.as_str())));
+        let nicknames = || files::KINDS.iter().filter(|kind| kind.is_nickname);
+        named.names.retain(|glob| !nicknames().any(|kind| kind.globs.contains(glob.as_str())));
     }
     if named.names.is_empty() || !terms.has(Path) {
         named.names.extend(own.names.iter().cloned());
@@ -109,11 +108,8 @@ pub(super) fn require(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         }
         _ => {
             let mut place = Place::gather(subject).within(&Place { tests: None, ..outer.clone() });
-            let end = found
-                .text("template")
-                .rsplit_once('.')
-                .map(|(_, end)| end)
-                .filter(|it| it.chars().all(char::is_alphanumeric));
+            let end = found.text("template").rsplit_once('.').map(|(_, end)| end);
+            let end = end.filter(|it| it.chars().all(char::is_alphanumeric));
             if place.tests.take() == Some(TestCode::Only) {
                 // Helpers and fixtures beside the tests have other names, so only a test's name in another form is wrong.
                 place.names = TEST_STEMS.iter().map(|stem| Some(format!("{stem}.{}", end?))).collect::<Option<_>>()?;

@@ -29,12 +29,8 @@ fn one(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     thing.find(&table::UPPER_LIMIT, &[])?;
     let place = Place::gather(thing.terms);
     let found = thing.find(&table::MEASURE, &[("of_files", place.names_files() || place.source)])?;
-    let max = number
-        .replace(',', "")
-        .parse::<usize>()
-        .ok()?
-        .checked_sub(found.flag("strict").into())
-        .filter(|max| *max > 0)?;
+    let number: usize = number.replace(',', "").parse().ok()?;
+    let max = number.checked_sub(found.flag("strict").into()).filter(|max| *max > 0)?;
     let Some(measure) = found.variant("measure") else {
         let too_long = |name, part| Draft::commit(name, part, &format!("^.{{{}}}", max + 1), Mode::Ban);
         let draft = |part| match part {

@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::thing::Thing;
 use crate::readers::offline::grammar::Place;
 use crate::readers::offline::knowledge::files;
-use crate::readers::offline::matcher::{Scene, set, table};
+use crate::readers::offline::matcher::{Found, Scene, set, table};
 use crate::readers::offline::tables::{DATA_FILES, Row};
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Term, Terms};
@@ -99,28 +99,19 @@ pub(super) fn require(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     thing.find(&table::MAY_ASK_FOR_HEADER, &[])?;
     let (named, text): (Vec<Term<'_>>, Vec<Term<'_>>) = thing.terms.iter().partition(|it| set::HEADED_FILE.has(it));
     let place = Place { source: true, ..Place::gather(&named) }.within(&thing.context.outer);
-    let or_in = |names: Option<&str>| {
-        let names = names.filter(|it| !it.is_empty() && place.names.is_empty()).map(String::from);
-        Place { names: place.names.iter().cloned().chain(names).collect(), ..place.clone() }
+    let draft = |found: &Found<'_, '_>, files: Option<String>| {
+        let mut place = place.clone();
+        place.names.extend(files.filter(|_| place.names.is_empty()));
+        Some(Draft::text(found.one("name")?, found.one("pattern")?, Mode::Require, place))
     };
-    if let Some(header) = table::REQUIRED_HEADER.first(&text, &thing.scene)?.thing {
-        return Some(vec![Draft::text(
-            header.get("id"),
-            header.get("pattern"),
-            Mode::Require,
-            or_in(Some(header.get("files"))),
-        )]);
+    let found = table::REQUIRED_HEADER.first(&text, &thing.scene)?;
+    if found.thing.is_some() {
+        return Some(vec![draft(&found, found.one("files"))?]);
     }
     let wanted = [&text[..], &thing.clause.examples].concat().those(|it| it.is(Span | Quote));
-    let draft = |(at, line): (usize, &[Term<'_>])| {
+    let of_line = |(at, line): (usize, &[Term<'_>])| {
         let scene = Scene::of(&[("first", at == 0)]).view("clause", thing.terms);
-        let (found, home) = (table::REQUIRED_LINE.first(line, &scene)?, table::HOME_OF_LINE.find(line));
-        Some(Draft::text(
-            found.one("name")?,
-            found.one("pattern")?,
-            Mode::Require,
-            or_in(home.map(|it| it.get("files"))),
-        ))
+        draft(&table::REQUIRED_LINE.first(line, &scene)?, table::HOME_OF_LINE.find(line).and_then(|it| it.one("files")))
     };
-    wanted.chunks(1).enumerate().map(draft).collect()
+    wanted.chunks(1).enumerate().map(of_line).collect()
 }

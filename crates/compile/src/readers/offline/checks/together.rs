@@ -25,9 +25,8 @@ pub(super) fn read(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         }
     };
     if needs.is_empty() {
-        needs.extend(
-            duty.those(|term| set::RECORD.has(term)).iter().filter_map(files::kind).map(|kind| kind.globs.as_str()),
-        );
+        let records = duty.iter().filter(|term| set::RECORD.has(term));
+        needs.extend(records.filter_map(files::kind).map(|kind| kind.globs.as_str()));
     }
     let name = format!("update {}", needs.last()?);
     Some(vec![Draft::new(name, Check::Together(build!(TogetherCheck { needs: needs.into_iter().collect() })), place)])

@@ -56,11 +56,8 @@ pub(super) fn of_commands(timing: &Timing, groups: Groups) -> Option<Vec<Draft>>
 fn drafts(timing: &Timing, check: &EvidenceCheck) -> Option<Vec<Draft>> {
     // "On every commit, use `git commit -s`" is about the guarded command itself.
     let is_guarded = |command: &String| timing.commands.iter().any(|it| command.starts_with(&format!("{it} -")));
-    let what = check
-        .commands
-        .first()
-        .or(check.agent.as_ref())
-        .filter(|_| timing.is_spelled || !check.commands.iter().any(is_guarded))?;
+    let is_apart = timing.is_spelled || !check.commands.iter().any(is_guarded);
+    let what = check.commands.first().or(check.agent.as_ref()).filter(|_| is_apart)?;
     let what = what.split_once(" -m ").map_or(what.as_str(), |(_, module)| module);
     let what = what.split(" -").next().unwrap_or(what).replace(" run ", " ");
     let draft = |before: &[String]| {

@@ -84,8 +84,7 @@ pub(super) fn read(timing: &Timing, duty: &[Term<'_>]) -> Option<Vec<Draft>> {
 }
 
 fn reminder(duty: &[Term<'_>]) -> RemindCheck {
-    let file = table::FILE_TO_READ
-        .find(duty)
-        .map(|it| it.text("file").trim_start_matches('@').trim_start_matches("./").to_owned());
+    let file = table::FILE_TO_READ.find(duty).map(|it| it.text("file"));
+    let file = file.map(|it| it.trim_start_matches('@').trim_start_matches("./").to_owned());
     build!(RemindCheck { file, agent: agents(duty).next().map(|(_, name)| name.to_owned()) })
 }

@@ -1,6 +1,6 @@
 //! What a command prints and how an agent ends: "`cargo build` must produce no warnings", "end with a confidence table".
 
-use abide_core::check::{ConfidenceCheck, OutputCheck};
+use abide_core::check::{ConfidenceCheck, Mode, OutputCheck};
 use abide_core::{Check, build};
 
 use super::words::agents;
@@ -14,8 +14,7 @@ use crate::readers::offline::words::{Term, Terms};
 pub(super) fn output(words: &[Term<'_>]) -> Option<Draft> {
     let (at, mode) = (words.find(Task)?, table::OUTPUT_FORCE.find(words)?.variant("mode")?);
     let (others, commands) = ([&words[..at], &words[at + 1..]].concat(), required(words[at].text, false));
-    let pattern =
-        table::OUTPUT.first(&others, &Scene::of(&[("ban", mode == abide_core::check::Mode::Ban)]))?.one("pattern")?;
+    let pattern = table::OUTPUT.first(&others, &Scene::of(&[("ban", mode == Mode::Ban)]))?.one("pattern")?;
     let name = format!("{} output", commands.last()?);
     Some(Draft::new(name, Check::Output(build!(OutputCheck { commands, pattern, mode })), Place::default()))
 }
@@ -31,9 +30,6 @@ pub(super) fn confidence(words: &[Term<'_>], next: &[Term<'_>]) -> Option<Vec<Dr
         Some(if number > 1.0 { number / 100.0 } else { number }).filter(|it| (0.0..=1.0).contains(it))
     };
     check.threshold = threshold(words).or_else(|| threshold(next)).unwrap_or(check.threshold);
-    Some(vec![Draft::new(
-        format!("{} confidence table", check.agents.first()?),
-        Check::Confidence(check),
-        Place::default(),
-    )])
+    let name = format!("{} confidence table", check.agents.first()?);
+    Some(vec![Draft::new(name, Check::Confidence(check), Place::default())])
 }

@@ -7,11 +7,11 @@ use abide_core::Check;
 use abide_core::check::Trigger;
 
 use super::timing::{self, Timing};
-use super::words::{self, Context, Sentence};
+use super::words::{self, Context};
 use super::{evidence, remind, results};
 use crate::passages::markdown::{Passage, Role};
 use crate::readers::offline::checks::Draft;
-use crate::readers::offline::grammar::Place;
+use crate::readers::offline::grammar::{Place, Sentence};
 use crate::readers::offline::knowledge::commands::required;
 use crate::readers::offline::matcher::{Scene, set, table};
 use crate::readers::offline::reading::{Finding, Frame, quotation};
@@ -44,19 +44,19 @@ pub(crate) fn add(passages: &[Passage], frames: &[Frame<'_>], findings: &mut Vec
         let mut sentences = if is_read { words::sentences(passage) } else { Vec::new() };
         let above = passage.parent.and_then(|it| frames[it].lead.as_ref()).filter(|it| it.binds && lead.is_none());
         if let Some((first, above)) = sentences.first_mut().zip(above).filter(|_| passage.role != Role::Paragraph)
-            && table::UNDER_BAN.holds_in(&first.words, &Scene::default().view("lead", &above.part.terms))
+            && table::UNDER_BAN.holds_in(&first.terms, &Scene::default().view("lead", &above.part.terms))
         {
-            first.words.insert(0, words::word("never", &Term::default()));
+            first.terms.insert(0, words::word("never", &Term::default()));
         }
         let context = Context { passages, at, previous: &[], next: &[], commands: &commands };
         let introduces = context.items().next().is_some();
         for (index, sentence) in sentences.iter().enumerate().filter(|_| passage.role != Role::Heading) {
             let (previous, next) =
-                (sentences[..index].last().map_or(&[][..], |it| &it.words), sentences.get(index + 1));
-            let context = Context { previous, next: next.map_or(&[], |it| &it.words), ..context };
+                (sentences[..index].last().map_or(&[][..], |it| &it.terms), sentences.get(index + 1));
+            let context = Context { previous, next: next.map_or(&[], |it| &it.terms), ..context };
             let Some(mut gate) = read(sentence, lead.as_ref(), &context) else { continue };
             gate.context = next.map(|next| next.text.to_owned()).unwrap_or_default();
-            let is_lead_in = introduces && next.is_none() && table::ANNOUNCEMENT.holds(&sentence.words);
+            let is_lead_in = introduces && next.is_none() && table::ANNOUNCEMENT.holds(&sentence.terms);
             gates.extend(match passage.parent {
                 _ if !gate.has(|check| matches!(check, Check::Evidence(_))) => Some(gate),
                 _ if is_lead_in => None,
@@ -82,19 +82,15 @@ fn has_cue(text: &str) -> bool {
 
 /// Each sentence under "When the user says X:" is a reminder.
 fn reminders_below<'a>(lead_in: &Sentence<'a>, context: &Context<'_, 'a>) -> Vec<Finding> {
-    let condition = &lead_in.words[..lead_in.words.len().saturating_sub(lead_in.text.ends_with(':').into())];
+    let condition = &lead_in.terms[..lead_in.terms.len().saturating_sub(lead_in.text.ends_with(':').into())];
     let announces =
-        condition.first().is_some_and(|it| set::ON_PROMPT.has(it)) && remind::condition(&lead_in.words).is_some();
+        condition.first().is_some_and(|it| set::ON_PROMPT.has(it)) && remind::condition(&lead_in.terms).is_some();
     let below = (context.at + 1..).zip(context.items()).take_while(|(_, it)| announces && it.role != Role::Heading);
     let prose = below.filter(|(_, it)| it.role != Role::Sample);
     let remind = |(at, sentence): (usize, Sentence<'_>)| {
-        let words = [condition, &[Term::implied(":", Colon)], &sentence.words].concat();
-        Some(finding(
-            remind::on_prompt(&words, &Context { at, ..*context })?,
-            Some(lead_in.text),
-            sentence.text,
-            sentence.line,
-        ))
+        let words = [condition, &[Term::implied(":", Colon)], &sentence.terms].concat();
+        let drafts = remind::on_prompt(&words, &Context { at, ..*context })?;
+        Some(finding(drafts, Some(lead_in.text), sentence.text, sentence.line))
     };
     let sentences = prose.flat_map(|(at, it)| words::sentences(it).into_iter().map(move |sentence| (at, sentence)));
     sentences.take(MAX_REMINDERS).filter_map(remind).collect()
@@ -102,7 +98,7 @@ fn reminders_below<'a>(lead_in: &Sentence<'a>, context: &Context<'_, 'a>) -> Vec
 
 fn hand_down<'a>(last: &Sentence<'a>, passage: &Passage, inherited: Option<Lead<'a>>) -> Option<Lead<'a>> {
     let (timing, duty) =
-        Timing::of_title(&last.words).map_or_else(|| timing::split(&last.words), |it| (Some(it), Vec::new()));
+        Timing::of_title(&last.terms).map_or_else(|| timing::split(&last.terms), |it| (Some(it), Vec::new()));
     table::NEUTRAL_LEAD
         .first(&duty, &Scene::of(&[("open", passage.role == Role::Heading || !last.text.ends_with('.'))]))?;
     let own = timing.map(|timing| Lead { timing, text: last.text, depth: 0 });
@@ -110,7 +106,7 @@ fn hand_down<'a>(last: &Sentence<'a>, passage: &Passage, inherited: Option<Lead<
 }
 
 fn read<'a>(sentence: &Sentence<'a>, lead: Option<&Lead<'_>>, context: &Context<'_, 'a>) -> Option<Finding> {
-    let (words, (own, duty)) = (&sentence.words[..], timing::split(&sentence.words));
+    let (words, (own, duty)) = (&sentence.terms[..], timing::split(&sentence.terms));
     let lead = lead.filter(|_| own.is_none());
     let timing = own.as_ref().or(lead.map(|lead| &lead.timing));
     let ordered = || {
@@ -149,7 +145,7 @@ fn by_clause<'a>(words: &[Term<'a>], context: &Context<'_, 'a>) -> Option<Vec<Dr
 /// Under "`web/`" evidence is owed for that folder only. Under "When releasing:" nothing tells whether it is owed.
 fn confine(mut gate: Finding, parent: &Passage, above: &Frame<'_>, is_led: bool) -> Option<Finding> {
     let (setting, own) = (&above.setting, words::of(&gate.text));
-    let title = words::sentences(parent).pop().map(|it| it.words).unwrap_or_default();
+    let title = words::sentences(parent).pop().map(|it| it.terms).unwrap_or_default();
     let timing = title.first().filter(|it| set::CONDITIONAL.has(it)).and_then(|_| timing::split(&title).0);
     let scene = Scene::default().view("gate", &own).and(&[
         ("understood", is_led || timing.is_some()),
@@ -158,11 +154,9 @@ fn confine(mut gate: Finding, parent: &Passage, above: &Frame<'_>, is_led: bool)
         ("paths", !setting.place.paths.is_empty()),
     ]);
     let found = table::ABOVE_GATE.first(&title, &scene)?;
-    let outer = timing
-        .map(|it| it.place)
-        .filter(|it| !it.paths.is_empty())
-        .or(found.one("folder").map(|it| Place::of_paths([it])));
-    let Place { paths, languages, .. } = outer.unwrap_or(setting.place.clone());
+    let timed = timing.map(|it| it.place).filter(|it| !it.paths.is_empty());
+    let folder = found.one("folder").map(|it| Place::of_paths([it]));
+    let Place { paths, languages, .. } = timed.or(folder).unwrap_or(setting.place.clone());
     for draft in &mut gate.drafts {
         // "Testing" is the section's topic, not its files.
         if !draft.place.names_files() && draft.place.languages.is_empty() {

@@ -3,21 +3,15 @@
 use std::cell::OnceCell;
 
 use crate::passages::markdown::Passage;
-use crate::readers::offline::grammar;
+use crate::readers::offline::grammar::{self, Sentence};
 use crate::readers::offline::knowledge::commands;
 use crate::readers::offline::matcher::{Scene, set, table};
 use crate::readers::offline::tables::TASKS;
 use crate::readers::offline::words::Tag::*;
-use crate::readers::offline::words::{Stem, Tags, Term};
+use crate::readers::offline::words::{Stem, Tags, Term, Terms};
 
 /// Limit (instructions): Words in a sentence that the offline patterns make a gate of.
 const LONGEST: usize = 80;
-
-pub(super) struct Sentence<'a> {
-    pub text: &'a str,
-    pub line: usize,
-    pub words: Vec<Term<'a>>,
-}
 
 /// What a gate may know beyond its sentence.
 #[derive(Clone, Copy)]
@@ -39,17 +33,9 @@ impl Context<'_, '_> {
 }
 
 pub(super) fn sentences(passage: &Passage) -> Vec<Sentence<'_>> {
-    let (text, terms) = (passage.text.as_str(), grammar::terms(&passage.text));
-    let (mut sentences, mut line, mut counted) = (Vec::new(), passage.line, 0);
-    for (at, terms) in grammar::sentences(text, &terms).into_iter().enumerate() {
-        let (start, last) = (terms[0].start, terms[terms.len() - 1]);
-        (line, counted) = (line + text[counted..start].matches('\n').count(), start);
-        if terms.len() <= LONGEST && !last.is(Question) {
-            let own = &text[if at == 0 { 0 } else { start }..if last.is(Bar) { last.start } else { last.end }];
-            sentences.push(Sentence { text: own.trim(), line, words: words(text, terms) });
-        }
-    }
-    sentences
+    let sentences = grammar::sentences(&passage.text, passage.line).into_iter();
+    let read = sentences.filter(|it| it.terms.len() <= LONGEST && !it.terms.ends_in(Question));
+    read.map(|it| Sentence { terms: words(&passage.text, &it.terms), ..it }).collect()
 }
 
 /// The words of a text that is no passage, such as a comment.
@@ -70,11 +56,13 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Term<'a>> {
     for compound in terms.chunk_by(|a, b| is_bare(a) && is_bare(b) && text.get(a.end..b.start) == Some("-")) {
         let (term, end) = (compound[0], compound[compound.len() - 1].end);
         // Without backticks, `uv run pytest` comes as two commands, and "run make check" as plain words.
+        let is_task_of = |tool: &Term<'_>| set::TASK_RUNNER.has(tool) && TASKS.has(term.text);
         let goes_on = match &words[..] {
             [.., last] if last.is(Span) => is_bare(last) && is_bare(&term) && term.is(Span),
-            [.., run, tool] => run.text.eq_ignore_ascii_case("run") && tool.start < term.start && is_task(tool, &term),
+            [.., run, tool] => run.text.eq_ignore_ascii_case("run") && tool.start < term.start && is_task_of(tool),
             _ => false,
         };
+        let untagged = Term { tags: Tags::NONE, ..term };
         match compound {
             [_] if term.is(Stop | Bar) || set::TICK.has(&term) => {}
             [_] if goes_on => {
@@ -83,9 +71,7 @@ fn words<'a>(text: &'a str, terms: &[Term<'a>]) -> Vec<Term<'a>> {
             }
             [_] if term.is(Span | Quote) => words.push(term),
             [_] => words.extend(term.text.split_whitespace().map(|it| word(it, &term))),
-            _ => words.extend(
-                text[term.start..end].split_whitespace().map(|it| word(it, &Term { tags: Tags::NONE, ..term })),
-            ),
+            _ => words.extend(text[term.start..end].split_whitespace().map(|it| word(it, &untagged))),
         }
     }
     tag_commands(&mut words);
@@ -104,10 +90,6 @@ fn tag_commands(words: &mut [Term<'_>]) {
                 [(is_run, Ran), (is_task, Task)].iter().filter(|it| it.0).fold(words[at].tags, |all, it| all | it.1);
         }
     }
-}
-
-fn is_task(tool: &Term<'_>, task: &Term<'_>) -> bool {
-    set::TASK_RUNNER.has(tool) && TASKS.has(task.text)
 }
 
 /// Each name in "the `qa` agent" or "the planner and architect agents", with its index.

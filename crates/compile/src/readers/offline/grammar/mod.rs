@@ -11,7 +11,7 @@ mod setting;
 mod tokens;
 
 pub(crate) use clause::{Clause, Force};
-pub(crate) use part::{Link, Part, parts, sentences};
+pub(crate) use part::{Part, Sentence, parts, sentences};
 pub(crate) use place::Place;
 pub(crate) use setting::Setting;
 pub(crate) use tokens::{span, terms};

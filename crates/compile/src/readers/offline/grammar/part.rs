@@ -1,5 +1,6 @@
 //! Cuts terms into sentences, and a sentence into the parts that can be read alone.
 
+use super::tokens;
 use crate::readers::offline::matcher::{Scene, set, table};
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Term, Terms};
@@ -10,23 +11,22 @@ pub(crate) struct Part<'a> {
     pub terms: Vec<Term<'a>>,
     /// Code that is given as an instance of what the words name: "the dev server (`npm run dev`)".
     pub examples: Vec<Term<'a>>,
-    /// What ends it.
-    pub link: Link,
+    /// It ends in a colon, or in the comma after "In `src/`".
+    pub introduces: bool,
     /// It stood in brackets.
     pub is_aside: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Link {
-    #[default]
-    Break,
-    /// A colon, or the comma after "In `src/`".
-    Introduces,
-    Arrow,
+pub(crate) struct Sentence<'a> {
+    pub text: &'a str,
+    pub line: usize,
+    /// With the sign that ends it.
+    pub terms: Vec<Term<'a>>,
 }
 
-/// Each sentence with the sign that ends it.
-pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [Term<'a>]> {
+/// The sentences of `text`, which starts on `line`.
+pub(crate) fn sentences(text: &str, mut line: usize) -> Vec<Sentence<'_>> {
+    let (terms, mut counted) = (&tokens::terms(text)[..], 0);
     let (mut sentences, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (at, term) in terms.iter().enumerate() {
         depth = (depth + usize::from(term.is(Open))).saturating_sub(usize::from(term.is(Close)));
@@ -45,8 +45,11 @@ pub(crate) fn sentences<'t, 'a>(text: &str, terms: &'t [Term<'a>]) -> Vec<&'t [T
             Some(_) => false,
         };
         if ends {
-            sentences.push(&terms[start..=at]);
-            (start, depth) = (at + 1, 0);
+            let from = if start == 0 { 0 } else { terms[start].start };
+            line += text[counted..from].matches('\n').count();
+            let text = text[from..if term.is(Bar) { term.start } else { term.end }].trim();
+            sentences.push(Sentence { text, line, terms: terms[start..=at].to_vec() });
+            (start, depth, counted) = (at + 1, 0, from);
         }
     }
     sentences
@@ -65,18 +68,12 @@ pub(crate) fn parts<'a>(sentence: &[Term<'a>]) -> Vec<Part<'a>> {
             at += instances.len();
             cutter.instances(term, instances);
         } else if term.is(Colon | Break) {
-            cutter.cut(if term.is(Colon) {
-                Link::Introduces
-            } else if term.is(Arrow) {
-                Link::Arrow
-            } else {
-                Link::Break
-            });
+            cutter.cut(term.is(Colon));
         } else if !term.is(Stop | Close | Bar) {
             at += cutter.take(sentence, at - 1) - 1;
         }
     }
-    cutter.cut(Link::Break);
+    cutter.cut(false);
     cutter.parts
 }
 
@@ -95,9 +92,8 @@ impl<'a> Cutter<'a> {
     fn take(&mut self, sentence: &[Term<'a>], at: usize) -> usize {
         let (earlier, rest) = sentence.split_at(at);
         let part = if set::JOINT.has(&rest[0]) { self.part.terms.clone() } else { Vec::new() };
-        let scene = Scene::EMPTY.clone();
         let joints = if self.skipping { &table::RESUME } else { &table::JOINT };
-        let found = set::JOINT.has(&rest[0]).then(|| scene.view("part", &part).view("earlier", earlier));
+        let found = set::JOINT.has(&rest[0]).then(|| Scene::default().view("part", &part).view("earlier", earlier));
         let Some((found, scene)) = found.as_ref().and_then(|scene| Some((joints.at(rest, 0, scene)?, scene))) else {
             self.part.terms.extend((!self.skipping).then_some(rest[0]));
             return 1;
@@ -105,11 +101,11 @@ impl<'a> Cutter<'a> {
         let mut kept = found.meaning(scene);
         match found.get("cuts") {
             "" => {}
-            "label" => self.cut(Link::Introduces),
+            "label" => self.cut(true),
             kind => {
                 let subject = table::SHARED_SUBJECT.first(&rest[1..], scene).filter(|_| kind == "clause");
                 kept.extend(subject.into_iter().flat_map(|subject| subject.meaning(scene)));
-                self.cut(Link::Break);
+                self.cut(false);
             }
         }
         self.part.terms.extend(kept);
@@ -145,11 +141,11 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    fn cut(&mut self, link: Link) {
+    fn cut(&mut self, introduces: bool) {
         self.skipping = false;
         let mut part = std::mem::take(&mut self.part);
         while part.terms.pop_if(|last| last.is(Comma | And)).is_some() {}
-        self.parts.extend((!part.terms.is_empty()).then_some(Part { link, ..part }));
+        self.parts.extend((!part.terms.is_empty()).then_some(Part { introduces, ..part }));
         self.parts.append(&mut self.asides);
     }
 }

@@ -2,7 +2,7 @@
 
 use abide_core::{Language, language};
 
-use crate::readers::offline::tables::{HOST_ENDINGS, IMPORT_WORDS, STAND_INS};
+use crate::readers::offline::tables::{IMPORT_WORDS, STAND_INS};
 
 /// Whether `word` names a package even without backticks.
 pub(crate) fn is_bare_package(word: &str) -> bool {
@@ -39,12 +39,6 @@ pub(crate) fn is_spared(code: &str) -> bool {
     language::all(|words| words.spared).any(|it| code == it || (it.ends_with(' ') && code.starts_with(it)))
 }
 
-/// Whether `code` starts with a word that starts source code, and no command.
-pub(crate) fn opens_code(code: &str) -> bool {
-    let word = first_word(code);
-    language::knows(|words| words.openers, word) || language::knows(|words| words.keywords, word)
-}
-
 pub(crate) fn first_word(code: &str) -> &str {
     code.split(' ').next().unwrap_or(code)
 }
@@ -67,19 +61,9 @@ pub(crate) fn is_ip_range(text: &str) -> bool {
     text.split('/').next().is_some_and(|address| address.parse::<std::net::Ipv4Addr>().is_ok())
 }
 
-/// A URL, a host name or an IP address.
-pub(crate) fn is_address(text: &str) -> bool {
-    let is_host = HOST_ENDINGS.iter().any(|end| text.ends_with(end)) && !text.starts_with("java");
-    text.contains("://") || is_host || text == "localhost" || is_ip_range(text)
-}
-
 fn is_name(code: &str) -> bool {
-    let name = code
-        .trim_start_matches("->")
-        .trim_start_matches('.')
-        .trim_end_matches(".*")
-        .trim_end_matches("::*")
-        .trim_end_matches('!');
+    let name = code.trim_start_matches("->").trim_start_matches('.');
+    let name = name.trim_end_matches(".*").trim_end_matches("::*").trim_end_matches('!');
     let is_identifier = |it: &str| it.starts_with(|c: char| !c.is_numeric()) && is_spelled(it, "_$");
     let is_namespaced = |it: &str| it.split('\\').all(|it| it.starts_with(char::is_uppercase) && is_identifier(it));
     name.split("::").flat_map(|piece| piece.split('.')).all(|it| is_identifier(it) || is_namespaced(it))

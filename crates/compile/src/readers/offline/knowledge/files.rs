@@ -81,6 +81,11 @@ pub(crate) fn starts_like_folder(text: &str) -> bool {
     text.ends_with('/') || text.ends_with("/**") || text.split('/').next().is_some_and(|first| FOLDERS.has(first))
 }
 
+/// Whether `path` is a folder that holds files of many kinds.
+pub(crate) fn is_mixed_folder(path: &str) -> bool {
+    FOLDERS.has(path.trim_matches(['.', '/', '*']))
+}
+
 pub(crate) fn is_folder(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_dot_folder =
@@ -100,16 +105,11 @@ pub(crate) fn as_name_glob(path: &str) -> Option<String> {
     let path = path.trim_start_matches("**/");
     let is_ending =
         path.starts_with(['.', '_']) && !path.starts_with("__") && !DOTFILES.iter().any(|it| path.starts_with(it));
+    let is_setting = path.len() >= 9 && (path.ends_with("ml") || path.ends_with("json"));
     match path {
         _ if path.contains('/') => None,
         _ if path.contains('*') => Some(path.into()),
-        _ if is_ending
-            && has_extension(path)
-            && (path.len() < 9 || !path.ends_with("ml") && !path.ends_with("json")) =>
-        {
-            Some(format!("*{path}"))
-        }
-        _ => None,
+        _ => (is_ending && has_extension(path) && !is_setting).then(|| format!("*{path}")),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use abide_core::language::{self, List};
+use abide_core::language::{List, constructs};
 use abide_judge::programs;
 
 use crate::readers::offline::tables::{self, Row};
@@ -17,10 +17,7 @@ static CATALOGS: [(&str, LazyLock<Catalog>); 8] = [
     ("header", LazyLock::new(|| Catalog::of(tables::HEADER.rows().cloned()))),
     ("message_ban", LazyLock::new(|| Catalog::of(tables::MESSAGE_BAN.rows().cloned()))),
     ("message_form", LazyLock::new(|| Catalog::of(tables::MESSAGE_FORM.rows().cloned()))),
-    (
-        "construct",
-        LazyLock::new(|| Catalog::of(language::constructs().iter().map(|it| row(it.id, it.called, it.spellings, "")))),
-    ),
+    ("construct", LazyLock::new(|| Catalog::of(constructs().iter().map(|it| row(it.id, it.called, it.spellings, ""))))),
     ("wanted", LazyLock::new(|| Catalog::of(opposites().chain(tables::WANTED.rows().cloned())))),
 ];
 
@@ -32,7 +29,7 @@ fn with_programs(action: &Row) -> Row {
 }
 
 fn opposites() -> impl Iterator<Item = Row> {
-    let constructs = language::constructs().iter().filter(|it| !it.opposite.id.is_empty());
+    let constructs = constructs().iter().filter(|it| !it.opposite.id.is_empty());
     constructs.map(|it| row(it.opposite.id, it.opposite.called, it.opposite.spellings, it.id))
 }
 
@@ -110,23 +107,5 @@ impl Entry {
         let is_plain = terms.iter().all(|term| is_own(term) || term.is_idle() || is_tolerated(term));
         let is_named = is_plain && (terms.iter().any(is_spelling) || self.ways.iter().any(is_said));
         is_named.then(|| terms.iter().filter(|term| is_own(term)).count())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_action_of_a_program_has_words_and_each_action_has_commands() {
-        for (id, command) in programs::actions() {
-            assert!(
-                tables::ACTION.rows().any(|action| action.get("id") == *id),
-                "`{command}` is under no action `{id}`"
-            );
-        }
-        for action in tables::ACTION.rows().map(with_programs) {
-            assert!(!action.get("commands").is_empty(), "`{}` has no commands", action.get("id"));
-        }
     }
 }

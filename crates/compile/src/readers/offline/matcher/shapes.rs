@@ -6,7 +6,7 @@ use abide_judge::programs;
 
 use crate::readers::offline::knowledge::code::{self, first_word, is_spelled};
 use crate::readers::offline::knowledge::{commands, files, regexes};
-use crate::readers::offline::tables::{FOLDERS, SUBCOMMANDS};
+use crate::readers::offline::tables::SUBCOMMANDS;
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Tags, Term};
 
@@ -29,7 +29,7 @@ pub(super) fn of_term(name: &str) -> Option<fn(&Term<'_>) -> bool> {
         "Sign" => |term| !term.is(Span | Quote) && !term.text.contains(char::is_alphanumeric),
         "Negation" => |term| !term.is(Span | Quote) && Class::Negation.has(term.text),
         "LanguageName" => |term| files::kind(term).is_some_and(|kind| !kind.languages.is_empty()),
-        "Address" => |term| code::is_address(term.text),
+        "IpRange" => |term| code::is_ip_range(term.text),
         "Directive" => |term| code::is_directive(term.text),
         "Placeholder" => |term| term.text.split(|c: char| !c.is_alphanumeric()).any(regexes::is_placeholder),
         "Starred" => |term| term.text.contains('*'),
@@ -66,7 +66,7 @@ pub(super) fn of_code(name: &str) -> Option<fn(&str) -> bool> {
         "Short" => |it| it.len() < 3,
         "Folder" => files::is_folder,
         "LikeFolder" => files::starts_like_folder,
-        "MixedFolder" => |it| FOLDERS.has(it.trim_matches(['.', '/', '*'])),
+        "MixedFolder" => files::is_mixed_folder,
         "Ending" => |it| it.starts_with(['*', '.']),
         "NameGlob" => |it| files::as_name_glob(it).is_some(),
         "Package" => code::is_package,
@@ -87,7 +87,8 @@ pub(super) fn of_code(name: &str) -> Option<fn(&str) -> bool> {
         "KnownMethod" => |it| !code::method_of(it).is_empty(),
         "KnownType" => |it| language::knows(|words| words.types, it),
         "Global" => |it| language::knows(|words| words.globals, it),
-        "OpensCode" => code::opens_code,
+        "Opener" => |it| language::knows(|words| words.openers, first_word(it)),
+        "Keyword" => |it| language::knows(|words| words.keywords, first_word(it)),
         "Wildcard" => |it| it.ends_with("_*"),
         _ => return None,
     })

@@ -46,13 +46,8 @@ impl Mentions {
             let Some(found) = table::MENTION.at(terms, at, &scene) else { continue };
             let known = self.by_code.entry(bare(code.text).into()).or_default();
             known.extend((known.len() < MOST).then(|| (sentence.into(), is_placed)));
-            let path = code
-                .text
-                .rsplit(' ')
-                .next()
-                .filter(|_| found.flag("writes"))
-                .unwrap_or_default()
-                .trim_start_matches("./");
+            let path = code.text.rsplit(' ').next().filter(|_| found.flag("writes")).unwrap_or_default();
+            let path = path.trim_start_matches("./");
             let ends = path.trim_end_matches('/').match_indices('/').take(MOST);
             self.folders.extend(ends.map(|(end, _)| path[..=end].to_owned()));
         }
@@ -73,6 +68,9 @@ impl Mentions {
 
     pub fn weigh(&self, passages: &[Passage], findings: &mut [Finding]) {
         let mut narrowings = HashMap::new();
+        // Reminders only show the sentence, and the other two say for themselves when they hold.
+        let is_doubtable =
+            |it: &&mut Draft| !matches!(it.check, Check::Remind(_) | Check::Confidence(_) | Check::Output(_));
         for finding in findings.iter_mut().filter(|finding| !finding.drafts.is_empty()) {
             // The words that a rule quotes have been read.
             let unread =
@@ -80,11 +78,7 @@ impl Mentions {
             let narrowed =
                 unread.filter_map(|at| *narrowings.entry(at).or_insert_with(|| narrowing(&passages[at]))).max();
             let mut drafts = std::mem::take(&mut finding.drafts);
-            // Reminders only show the sentence, and the other two say for themselves when they hold.
-            for draft in drafts
-                .iter_mut()
-                .filter(|it| !matches!(it.check, Check::Remind(_) | Check::Confidence(_) | Check::Output(_)))
-            {
+            for draft in drafts.iter_mut().filter(is_doubtable) {
                 let is_about_code = draft.check.reads_content() || matches!(draft.check, Check::Evidence(_));
                 let is_open = is_about_code && draft.place.paths.is_empty() && draft.place.tests.is_none();
                 if narrowed.is_some_and(|it| it == Narrowing::Occasion || is_open) || self.contradict(finding, draft) {

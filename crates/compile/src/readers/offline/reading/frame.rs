@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::readers::offline::grammar::{self, Clause, Force, Link, Part, Setting};
+use crate::readers::offline::grammar::{self, Clause, Force, Part, Setting};
 use crate::readers::offline::knowledge::files;
 use crate::readers::offline::matcher::{Scene, set, table};
 use crate::readers::offline::words::Tag::*;
@@ -66,7 +66,7 @@ impl<'a> Lead<'a> {
             None => joined.terms.extend(&item.terms),
         }
         joined.examples.extend(&item.examples);
-        Part { link: if item.link == Link::Arrow { Link::Break } else { item.link }, ..joined }
+        Part { introduces: item.introduces, ..joined }
     }
 }
 

@@ -10,7 +10,7 @@ use super::finding::{Finding, quotation};
 use super::frame::{Frame, Lead, Topic};
 use crate::passages::markdown::{Passage, Role};
 use crate::readers::offline::checks::{self, Context, Draft};
-use crate::readers::offline::grammar::{self, Clause, Force, Link, Part, Place, Setting};
+use crate::readers::offline::grammar::{self, Clause, Force, Part, Place, Setting};
 use crate::readers::offline::knowledge::code::bare;
 use crate::readers::offline::matcher::{Scene, set, table};
 use crate::readers::offline::tables::FOREIGN_WORDS;
@@ -48,8 +48,7 @@ impl<'a> Reader<'a> {
         passages.iter().filter_map(|passage| passage.parent).for_each(|parent| introduces[parent] = true);
         for (passage, introduces) in passages.iter().zip(introduces) {
             let outer = passage.parent.map(|parent| reader.frames[parent].clone()).unwrap_or_default();
-            let (first, line, frame) =
-                (reader.findings.len(), (0, passage.line), Frame { sets_section: false, ..outer });
+            let (first, line, frame) = (reader.findings.len(), passage.line, Frame { sets_section: false, ..outer });
             let frame =
                 Walk { reader: &mut reader, passage, frame, introduces, first, line, last: Last::default() }.read();
             if let Some(parent) = passage.parent.filter(|_| frame.sets_section) {
@@ -83,8 +82,8 @@ struct Walk<'r, 'a> {
     introduces: bool,
     /// The index of the passage's first finding.
     first: usize,
-    /// An offset into the passage, and its line.
-    line: (usize, usize),
+    /// That of the sentence which is being read.
+    line: usize,
     last: Last<'a>,
 }
 
@@ -126,7 +125,7 @@ impl<'a> Walk<'_, 'a> {
         match &passage.role {
             Role::Heading => return self.heading(),
             // A code block is an item of the lead-in that bans or requires it.
-            Role::Sample if outer.as_ref().is_some_and(|lead| lead.binds && lead.part.link == Link::Introduces) => {
+            Role::Sample if outer.as_ref().is_some_and(|lead| lead.binds && lead.part.introduces) => {
                 let part = Part { terms: vec![grammar::span(passage.text.trim(), 0, 0)], ..Part::default() };
                 self.sentence(&[], vec![part], passage.text.trim(), true);
             }
@@ -168,29 +167,21 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn prose(&mut self, columns: &'a [String]) {
-        let (text, terms) = (self.passage.text.as_str(), grammar::terms(&self.passage.text));
-        let cut = |sentence: &'_ [Term<'a>]| grammar::parts(&sentence[..sentence.len().min(LONGEST_SENTENCE)]);
-        let sentences: Vec<_> = grammar::sentences(text, &terms).into_iter().map(|it| (it, cut(it))).collect();
-        let all = sentences.iter().flat_map(|(_, parts)| parts).map(|part| &part.terms);
-        let advised = all.filter(|terms| table::OFFERING.holds(terms));
+        let sentences = grammar::sentences(&self.passage.text, self.line);
+        let cut = |it: &grammar::Sentence<'a>| grammar::parts(&it.terms[..it.terms.len().min(LONGEST_SENTENCE)]);
+        let parts: Vec<_> = sentences.iter().map(cut).collect();
+        let advised = parts.iter().flatten().map(|part| &part.terms).filter(|terms| table::OFFERING.holds(terms));
         self.last.named = advised.flatten().filter(|term| term.is(Span | Quote)).take(REACH).copied().collect();
 
         let (mut columns, mut starts_cell, count) = (columns.iter(), true, sentences.len());
-        for (at, (sentence, parts)) in sentences.into_iter().enumerate() {
+        for (at, (sentence, parts)) in sentences.iter().zip(parts).enumerate() {
             if let Some(own) = starts_cell.then(|| columns.next()).flatten().map(|head| Lead::of_column(head)) {
                 let is_inherited = at == 0 && own.as_ref().is_none_or(|own| !own.turns());
                 self.frame.lead = self.frame.lead.take().filter(|it| is_inherited && it.binds).or(own.map(Rc::new));
             }
-            let (start, last) = (if at == 0 { 0 } else { sentence[0].start }, sentence[sentence.len() - 1]);
-            starts_cell = last.is(Bar);
-            self.line = (start, self.line.1 + text[self.line.0..start].matches('\n').count());
-            if !last.is(Question) {
-                self.sentence(
-                    sentence,
-                    parts,
-                    text[start..if starts_cell { last.start } else { last.end }].trim(),
-                    at + 1 == count,
-                );
+            (starts_cell, self.line) = (sentence.terms.ends_in(Bar), sentence.line);
+            if !sentence.terms.ends_in(Question) {
+                self.sentence(&sentence.terms, parts, sentence.text, at + 1 == count);
             }
         }
     }
@@ -208,10 +199,10 @@ impl<'a> Walk<'_, 'a> {
                 ("alone", count == 1 && terms.len() <= 4 && !is_last),
             ];
             if table::LEAD_IN.holds_in(&part.terms, &Scene::of(&facts).view("sentence", terms)) {
-                part.link = Link::Introduces;
+                part.introduces = true;
             }
             // "Do not silence the checkers: no `# noqa`" says what it means after the colon.
-            let is_summary = part.link == Link::Introduces && spelled_out > at && part.terms.has(Never | No);
+            let is_summary = part.introduces && spelled_out > at && part.terms.has(Never | No);
             if is_summary && part.terms.has(No) && Clause::read(&part).is_statement {
                 break;
             }
@@ -259,7 +250,7 @@ impl<'a> Walk<'_, 'a> {
             return None;
         }
 
-        let introduces = own.link == Link::Introduces && (!is_last || self.introduces);
+        let introduces = own.introduces && (!is_last || self.introduces);
         let waits = |clause: &Clause<'_>| introduces && clause.lacks_object();
         if clause.force != Force::None && !waits(&clause) && self.frame.topic.fill(&mut clause).is_some() {
             borrowed.insert(0, self.frame.topic.text);
@@ -305,7 +296,7 @@ impl<'a> Walk<'_, 'a> {
         let scene = Scene::of(&[
             ("binds", binds),
             ("contrast", binds && !Clause::read(own).fix.is_empty()),
-            ("introduces", own.link == Link::Introduces),
+            ("introduces", own.introduces),
             ("same_sentence", lead.is_some_and(|lead| sentence.text.contains(lead.text))),
             ("cell", matches!(self.passage.role, Role::Row(_)) && lead.is_some()),
         ]);
@@ -322,7 +313,7 @@ impl<'a> Walk<'_, 'a> {
         is_exact: bool,
         sentence: &mut Sentence<'a>,
     ) {
-        let introduces = own.link == Link::Introduces;
+        let introduces = own.introduces;
         if introduces && clause.force == Force::None && !own.terms.has(Path | Kind | Tests | Filler) {
             sentence.label.clone_from(&own.terms);
         }
@@ -397,7 +388,7 @@ impl<'a> Walk<'_, 'a> {
     /// Applies a clause that takes back part of an earlier one. Returns whether it was such a clause.
     fn amend(&mut self, clause: &Clause<'a>, part: &Part<'a>, sentence: &mut Sentence<'a>) -> bool {
         let said = &part.terms[..];
-        let facts = [("introduces", part.link == Link::Introduces), ("nothing_above", self.frame.findings.is_empty())];
+        let facts = [("introduces", part.introduces), ("nothing_above", self.frame.findings.is_empty())];
         let Some(found) = table::MAY_AMEND.first(said, &clause.scene().and(&facts)) else { return false };
         let (words, count) = (one_line(sentence.text), self.reader.findings.len());
         if clause.force == Force::May && !said.has(Lift | Existing) && table::PERMIT.holds(said) {
@@ -437,7 +428,7 @@ impl<'a> Walk<'_, 'a> {
         let (Sentence { text, mut borrowed, mut finding, inexact, .. }, setting) = (sentence, &self.frame.setting);
         borrowed.retain(|words| !text.contains(words));
         borrowed.dedup();
-        (finding.text, finding.line) = (quotation(borrowed.into_iter().chain([text]).map(one_line)), self.line.1);
+        (finding.text, finding.line) = (quotation(borrowed.into_iter().chain([text]).map(one_line)), self.line);
         finding.context.extend(setting.meaning.iter().map(|words| one_line(words)));
         finding.fallback = checks::fallback(&finding.text, terms, inexact.as_ref(), setting);
         finding.drafts.iter_mut().chain([&mut finding.fallback]).filter(|_| setting.is_hedged).for_each(Draft::doubt);
@@ -481,11 +472,8 @@ impl<'a> Sentence<'a> {
     fn add(&mut self, drafts: Vec<Draft>, clause: &Clause<'a>, fix: Option<&str>) {
         let (finding, code) = (&mut self.finding, clause.terms.those(|it| set::CODE.has(it)));
         if clause.force == Force::Ban && !clause.terms.has(Without | With) {
-            let banned = clause
-                .terms
-                .iter()
-                .chain(&clause.examples)
-                .filter(|it| it.is(Span) && (!it.is(Path) || code.is_empty()));
+            let is_banned = |it: &&Term<'_>| it.is(Span) && (!it.is(Path) || code.is_empty());
+            let banned = clause.terms.iter().chain(&clause.examples).filter(is_banned);
             finding.banned.extend(banned.map(|it| it.text.into()));
         }
         finding.is_partial |= drafts.iter().any(|draft| draft.is_partial);

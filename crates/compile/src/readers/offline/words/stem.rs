@@ -1,13 +1,13 @@
 //! Words without their endings.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
 /// A hash that all forms of a word or phrase share: "import", "Imports", "importing".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Stem(u64);
 
-pub(crate) type StemMap<T> = HashMap<Stem, T, BuildHasherDefault<Unhashed>>;
+/// A stem is a hash already.
+pub(crate) type StemMap<T> = nohash_hasher::IntMap<Stem, T>;
+
+impl nohash_hasher::IsEnabled for Stem {}
 
 /// No word of the vocabulary is longer.
 const LONGEST: usize = 32;
@@ -91,23 +91,5 @@ fn root(word: &[u8]) -> &[u8] {
     match root {
         [_, _, .., a, b] if a == b => &root[..root.len() - 1],
         _ => root,
-    }
-}
-
-/// A stem is a hash already.
-#[derive(Default)]
-pub(crate) struct Unhashed(u64);
-
-impl Hasher for Unhashed {
-    fn finish(&self) -> u64 {
-        self.0 ^ (self.0 >> 29)
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, byte| mix(hash, (*byte).into()));
-    }
-
-    fn write_u64(&mut self, value: u64) {
-        self.0 = value;
     }
 }

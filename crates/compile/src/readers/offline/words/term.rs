@@ -67,6 +67,10 @@ pub(crate) trait Terms<'a>: AsRef<[Term<'a>]> {
         self.as_ref().iter().position(|term| term.is(tags))
     }
 
+    fn ends_in(&self, any_of: impl Into<Tags>) -> bool {
+        self.as_ref().last().is_some_and(|last| last.is(any_of))
+    }
+
     /// Whether every term is idle or has one of `tags`.
     fn are_all(&self, tags: impl Into<Tags>) -> bool {
         let tags = tags.into();

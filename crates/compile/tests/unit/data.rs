@@ -1,6 +1,6 @@
-//! Runs the sentences that stand beside each pattern.
+//! Tests of the files in `data/`. They watch single rows, so they are built as a module of the offline reader.
 
-use super::matcher::{TRIED, set, table};
+use super::matcher::{TRIED, catalog, set, table};
 use super::words::Term;
 use crate::{Document, compile, route};
 
@@ -26,4 +26,15 @@ fn each_pattern_matches_and_skips_its_sentences() {
         faults.extend(taken.map(|text| format!("{name} matches {text:?}, or is not tried on it")));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn each_action_of_a_program_has_words_and_each_action_has_commands() {
+    let actions = catalog::named("action");
+    for (id, command) in abide_judge::programs::actions() {
+        assert!(actions.get(id).is_some(), "`{command}` is under no action `{id}`");
+    }
+    for id in super::tables::ACTION.rows().map(|action| action.get("id")) {
+        assert!(!actions.get(id).unwrap().get("commands").is_empty(), "`{id}` has no commands");
+    }
 }
