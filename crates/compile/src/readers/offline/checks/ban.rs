@@ -35,7 +35,7 @@ pub(super) fn read(whole: &Thing<'_, '_>) -> Option<Vec<Draft>> {
         home.names_files().then_some(())?;
     }
 
-    let ban = Ban(Thing::new(clause, whole.context, &place, whole.offered));
+    let ban = Thing::new(clause, whole.context, &place, whole.offered);
     let by_example = || ban.by_example(&terms, &purpose);
     let mut drafts = (ban.list(&terms, &purpose))
         .or_else(|| by_example().filter(|_| !clause.is_statement || set::FLAGGED.any(&clause.terms)))
@@ -88,14 +88,12 @@ fn is_purpose(thing: &str, word: &Term<'_>) -> bool {
     names.any(|name| programs::purpose(name).is_some_and(|words| word.says(words)) || listed(name))
 }
 
-struct Ban<'t, 'a>(Thing<'t, 'a>);
-
-impl<'a> Ban<'_, 'a> {
+impl<'a> Thing<'_, 'a> {
     fn thing(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
         // In "never `kill -9` a process", the object only says what the command is for.
         let verb = table::CODE_AS_VERB.find(terms).map(|found| found.text("code"));
         let terms = &terms.those(|term| term.is(Span) || !verb.is_some_and(|code| is_purpose(code, term)));
-        let thing = Thing { terms, ..self.0.clone() };
+        let thing = Thing { terms, ..self.clone() };
         // "Read-only" and "immutable" protect files. Of a name, they only describe it.
         let protects = terms.iter().any(|term| term.is(Pivot) && term.is(Edit));
         let drafts = if protects { path::ban(&thing) } else { BUILDERS.iter().find_map(|build| build(&thing)) }?;
@@ -103,10 +101,8 @@ impl<'a> Ban<'_, 'a> {
             let is_own = ["construct", "mark"].iter().any(|name| catalog::named(name).knows(id, word));
             is_own || word.is(Use) || files::mentions(id, word.stem) || is_purpose(id, word)
         };
-        drafts
-            .iter()
-            .all(|it| purpose.iter().all(|word| serves(it.name.trim_start_matches("no "), word)))
-            .then_some(drafts)
+        let is_served = |it: &Draft| purpose.iter().all(|word| serves(it.name.trim_start_matches("no "), word));
+        drafts.iter().all(is_served).then_some(drafts)
     }
 
     /// Every thing of the list. Some that are only words may be left to a model.
@@ -167,11 +163,11 @@ impl<'a> Ban<'_, 'a> {
     /// "Never use debug macros (`dbg!`)", "never kill processes with `pkill`": the code says what the words mean.
     fn by_example(&self, terms: &[Term<'a>], purpose: &[Term<'a>]) -> Option<Vec<Draft>> {
         let means = table::MEANS.find(terms).map(|found| terms.split_at(found.range.start));
-        let (words, examples) = means.unwrap_or((terms, &self.0.clause.examples));
+        let (words, examples) = means.unwrap_or((terms, &self.clause.examples));
         // An operator of the shell is no program: "with `nohup` or `&`".
         let examples = Some(examples.those(|it| it.is(Span | Quote) && it.text != "&")).filter(|it| !it.is_empty())?;
         let facts = [("means", means.is_some()), ("selective", set::SELECTIVE_AIM.any(words))];
-        let scene = self.0.scene.clone().and(&facts).view("code", &examples).view("words", words);
+        let scene = self.scene.clone().and(&facts).view("code", &examples).view("words", words);
         let found = table::BY_EXAMPLE.first(words, &scene)?;
         let (verb, code) = (found.meaning(&scene), examples.texts(Span));
         // "Never dump the environment with `env`": a known action, as far as the code does it.
@@ -179,7 +175,8 @@ impl<'a> Ban<'_, 'a> {
             && !code.is_empty()
             && code.iter().all(|code| action.list("commands").any(|known| known == *code))
         {
-            let draft = command::draft(format!("no {}", code[0]), code, action.list("spares"));
+            let (name, commands) = (format!("no {}", code[0]), code.into_iter().map(String::from).collect());
+            let draft = command::draft(name, commands, action.list("spares").map(String::from).collect());
             return self.thing(words, purpose).map(|_| vec![draft]);
         }
         let (scene, mut drafts) = (scene.and(&[("listed", found.flag("listed"))]).view("verb", &verb), Vec::new());

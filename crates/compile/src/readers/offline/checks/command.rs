@@ -13,13 +13,7 @@ use crate::readers::offline::matcher::{Found, set, table};
 use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Term, Terms};
 
-pub(super) fn draft(
-    name: String,
-    commands: impl IntoIterator<Item = impl Into<String>>,
-    unless: impl IntoIterator<Item = impl Into<String>>,
-) -> Draft {
-    let (commands, unless) =
-        (commands.into_iter().map(Into::into).collect(), unless.into_iter().map(Into::into).collect());
+pub(super) fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
     Draft::new(name, Check::Command(build!(CommandCheck { commands, unless })), Place::default())
 }
 

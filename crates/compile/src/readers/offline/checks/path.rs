@@ -88,7 +88,8 @@ fn staging(place: &Place) -> Option<Vec<Draft>> {
         let nested = (!path.contains(['/', '*'])).then(|| format!("*/{path}"));
         [Some(path.to_string()), inside, nested].into_iter().flatten().map(|operand| format!("git add {operand}"))
     };
-    Some(vec![command::draft(format!("no committing {}", paths.first()?), paths.iter().flat_map(spellings), [""; 0])])
+    let commands = paths.iter().flat_map(spellings).collect();
+    Some(vec![command::draft(format!("no committing {}", paths.first()?), commands, Vec::new())])
 }
 
 pub(super) fn require(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {

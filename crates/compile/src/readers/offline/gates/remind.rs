@@ -12,16 +12,8 @@ use crate::readers::offline::tables::GREETINGS;
 use crate::readers::offline::words::Tag::{Quote, Span};
 use crate::readers::offline::words::{Term, Terms};
 
-/// A clause about the prompt.
-pub(super) struct Condition<'w, 'a> {
-    start: usize,
-    /// Its words up to the verb.
-    cue: &'w [Term<'a>],
-    /// What is looked for.
-    object: &'w [Term<'a>],
-}
-
-pub(super) fn condition<'w, 'a>(words: &'w [Term<'a>]) -> Option<Condition<'w, 'a>> {
+/// Of a clause about the prompt: where it starts, its words up to the verb, and what is looked for.
+pub(super) fn condition<'w, 'a>(words: &'w [Term<'a>]) -> Option<(usize, &'w [Term<'a>], &'w [Term<'a>])> {
     let found = table::PROMPT_CLAUSE.find(words)?;
     let (start, cue, rest) = (found.part("duty").len(), found.part("cue"), found.part("rest"));
     let end_of_list = || {
@@ -34,12 +26,12 @@ pub(super) fn condition<'w, 'a>(words: &'w [Term<'a>]) -> Option<Condition<'w, '
         _ => end_of_list(),
     };
     let object = &rest[..length];
-    table::SPOKEN.first(cue, &Scene::default().view("object", object)).map(|_| Condition { start, cue, object })
+    table::SPOKEN.first(cue, &Scene::default().view("object", object)).map(|_| (start, cue, object))
 }
 
 /// "When the user mentions X or Y, ...", in either order.
 pub(super) fn on_prompt(words: &[Term<'_>], context: &Context<'_, '_>) -> Option<Vec<Draft>> {
-    let Condition { start, cue, object } = condition(words)?;
+    let (start, cue, object) = condition(words)?;
     let duty = [&words[..start], &words[start + 1 + cue.len() + object.len()..]].concat();
     let found = table::ON_PROMPT.first(cue, &Scene::default().view("object", object).view("duty", &duty))?;
     let greetings = || GREETINGS.iter().map(|it| it.replace('_', " "));

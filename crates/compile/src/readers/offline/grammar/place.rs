@@ -105,8 +105,7 @@ impl Place {
     pub fn add_path(&mut self, path: &str) {
         match files::as_name_glob(path) {
             Some(glob) => {
-                let languages = Language::ALL.iter().filter(|language| language.owns(&glob));
-                self.languages.extend(languages);
+                self.languages.extend(Language::ALL.iter().filter(|language| language.owns(&glob)));
                 self.names.push(glob);
             }
             None => self.paths.push(path.into()),
@@ -171,9 +170,9 @@ impl Place {
 
     /// One glob for each path and name. `folder` is where a nested instruction file stands.
     pub fn globs(&self, folder: &str) -> Vec<String> {
-        let paths = self.paths.iter().map(|path| (path, files::as_glob(path, folder)));
         let mut globs = Vec::new();
-        for (path, glob) in paths {
+        for path in &self.paths {
+            let glob = files::as_glob(path, folder);
             if self.names.is_empty() || !files::is_folder(path) {
                 globs.push(glob);
                 continue;
