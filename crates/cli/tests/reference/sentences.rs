@@ -23,7 +23,13 @@ pub fn page() -> String {
     }
     let things = data::read(&repository::path("crates/compile/data/things.toml"));
     let actions = tables(&things, "action").into_iter();
-    let rows = actions.map(|action| [texts(action, "id").concat().replace('-', " "), codes(texts(action, "commands"))]);
+    let rows = actions.map(|action| {
+        let id = texts(action, "id").concat();
+        let of_programs = abide_judge::programs::actions().iter().filter(|(own, _)| *own == id);
+        let mut commands = texts(action, "commands");
+        commands.extend(of_programs.map(|(_, command)| *command));
+        [id.replace('-', " "), codes(commands)]
+    });
     page + &heading(2, "Actions") + &paragraph(ACTIONS) + &table(["Action", "Commands"], rows)
 }
 
