@@ -45,13 +45,33 @@ fn main() -> Result<()> {
     if let Some(measured) = memory::serve() {
         return measured;
     }
-    let Arguments { sections, abide, peers, earlier, rounds } = Arguments::parse();
-    let real = |path: PathBuf| path.canonicalize().with_context(|| path.display().to_string());
+    let Arguments {
+        sections,
+        abide,
+        peers,
+        earlier,
+        rounds,
+    } = Arguments::parse();
+    let real = |path: PathBuf| {
+        path.canonicalize()
+            .with_context(|| path.display().to_string())
+    };
     let abide = real(abide.unwrap_or(std::env::current_exe()?.with_file_name("abide")))?;
     ensure!(rounds > 0, "--rounds must be at least 1");
-    let bench = Bench { abide, peers: peers.map(real).transpose()?, earlier: earlier.map(real).transpose()?, rounds };
-    for section in if sections.is_empty() { Section::value_variants() } else { &sections } {
-        section.run(&bench).with_context(|| format!("section {section:?}"))?;
+    let bench = Bench {
+        abide,
+        peers: peers.map(real).transpose()?,
+        earlier: earlier.map(real).transpose()?,
+        rounds,
+    };
+    for section in if sections.is_empty() {
+        Section::value_variants()
+    } else {
+        &sections
+    } {
+        section
+            .run(&bench)
+            .with_context(|| format!("section {section:?}"))?;
     }
     Ok(())
 }

@@ -32,7 +32,14 @@ impl<'a> Project<'a> {
         let base = scratch.path().canonicalize()?;
         let (root, home) = (base.join("repo"), base.join("home"));
         [&root, &home].into_iter().try_for_each(fs::create_dir)?;
-        let project = Self { bench, root, home, serial: Cell::new(0), session: Cell::new(0), _scratch: scratch };
+        let project = Self {
+            bench,
+            root,
+            home,
+            serial: Cell::new(0),
+            session: Cell::new(0),
+            _scratch: scratch,
+        };
         project.git("init -q -b work").run()?;
         Ok(project)
     }
@@ -42,7 +49,10 @@ impl<'a> Project<'a> {
         let project = Self::new(bench)?;
         project.abide("init claude").run()?;
         let rubric = json!({"version": 2, "manual": true, "sources": [{"path": "AGENTS.md"}], "rules": rules});
-        let sentences = rules.iter().filter_map(|rule| rule["text"].as_str()).map(|text| format!("- {text}\n"));
+        let sentences = rules
+            .iter()
+            .filter_map(|rule| rule["text"].as_str())
+            .map(|text| format!("- {text}\n"));
         project.put(".abide/rubric.json", &rubric.to_string())?;
         project.put("AGENTS.md", &String::from_iter(sentences))?;
         project.put(EDITED, &workload::source(500))?;
@@ -60,18 +70,25 @@ impl<'a> Project<'a> {
 
     pub fn commit(&self) -> Result<()> {
         self.git("add -A").run()?;
-        self.git("-c user.name=b -c user.email=b@example.invalid -c gc.auto=0 commit -q -m work").run().map(drop)
+        self.git("-c user.name=b -c user.email=b@example.invalid -c gc.auto=0 commit -q -m work")
+            .run()
+            .map(drop)
     }
 
     pub fn job<'j>(&self, program: &str, arguments: &str) -> Job<'j> {
-        let words = std::iter::once(program).chain(arguments.split_whitespace()).map(String::from).collect();
+        let words = std::iter::once(program)
+            .chain(arguments.split_whitespace())
+            .map(String::from)
+            .collect();
         Job::new(words, self.root.clone(), self.home.clone())
     }
 
     /// Git by its full path, so that no search of `PATH` pads the floor.
     pub fn git<'j>(&self, arguments: &str) -> Job<'j> {
         let folders = std::env::var_os("PATH").unwrap_or_default();
-        let git = std::env::split_paths(&folders).map(|folder| folder.join("git")).find(|git| git.is_file());
+        let git = std::env::split_paths(&folders)
+            .map(|folder| folder.join("git"))
+            .find(|git| git.is_file());
         self.job(&git.unwrap_or("git".into()).to_string_lossy(), arguments)
     }
 
@@ -104,18 +121,29 @@ impl<'a> Project<'a> {
     /// A hook that must say nothing, and log no error.
     pub fn hook(&self, event: &str, fields: Value) -> Job<'_> {
         let job = self.abide("hook claude").input(self.payload(event, fields));
-        job.expect(|reply| reply.is_empty() && self.last_event().is_none_or(|event| event["kind"] != "error"))
+        job.expect(|reply| {
+            reply.is_empty()
+                && self
+                    .last_event()
+                    .is_none_or(|event| event["kind"] != "error")
+        })
     }
 
     /// A hook that must say nothing, and log that it judged by some rules.
     pub fn clean_hook(&self, event: &str, fields: Value) -> Job<'_> {
         let earlier = self.last_event();
-        let has_judged = move |event: Value| event["rules"].as_u64() > Some(0) && Some(&event) != earlier.as_ref();
-        self.hook(event, fields).expect(move |reply| reply.is_empty() && self.last_event().is_some_and(&has_judged))
+        let has_judged = move |event: Value| {
+            event["rules"].as_u64() > Some(0) && Some(&event) != earlier.as_ref()
+        };
+        self.hook(event, fields)
+            .expect(move |reply| reply.is_empty() && self.last_event().is_some_and(&has_judged))
     }
 
     pub fn prompt(&self) -> Job<'_> {
-        self.hook("UserPromptSubmit", json!({"prompt": "Add a discount to the totals."}))
+        self.hook(
+            "UserPromptSubmit",
+            json!({"prompt": "Add a discount to the totals."}),
+        )
     }
 
     /// The fields of a shell call.
@@ -139,7 +167,9 @@ impl<'a> Project<'a> {
         let (mut call, before) = (self.edit_call(line), workload::source(500));
         self.put(EDITED, &before)?;
         self.hook("PreToolUse", call.clone()).run()?;
-        let new = call["tool_input"]["new_string"].as_str().context("no new text")?;
+        let new = call["tool_input"]["new_string"]
+            .as_str()
+            .context("no new text")?;
         self.put(EDITED, &before.replace(ANCHOR, new))?;
         call["tool_response"] = json!({"filePath": self.root.join(EDITED), "originalFile": before});
         Ok(call)

@@ -24,7 +24,14 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     /// A process that must exit 0. It gets no variable but `PATH` from this one.
     pub fn new(words: Vec<String>, folder: PathBuf, home: PathBuf) -> Self {
-        Self { words, folder, home, input: String::new(), status: 0, expected: Box::new(|_| true) }
+        Self {
+            words,
+            folder,
+            home,
+            input: String::new(),
+            status: 0,
+            expected: Box::new(|_| true),
+        }
     }
 
     pub fn input(self, input: String) -> Self {
@@ -37,7 +44,10 @@ impl<'a> Job<'a> {
 
     /// `expected` gets the standard output.
     pub fn expect(self, expected: impl Fn(&str) -> bool + 'a) -> Self {
-        Self { expected: Box::new(expected), ..self }
+        Self {
+            expected: Box::new(expected),
+            ..self
+        }
     }
 
     /// The time from start to exit, and what was printed.
@@ -46,17 +56,32 @@ impl<'a> Job<'a> {
         input.write_all(self.input.as_bytes())?;
         input.rewind()?;
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).current_dir(&self.folder).stdin(input).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("HOME", &self.home);
-        command.env("GIT_CONFIG_NOSYSTEM", "1").env("CLAUDE_PROJECT_DIR", &self.folder).env("ABIDE_UNATTENDED", "0");
+        command
+            .args(&self.words[1..])
+            .current_dir(&self.folder)
+            .stdin(input)
+            .env_clear();
+        command
+            .env("PATH", std::env::var_os("PATH").unwrap_or_default())
+            .env("HOME", &self.home);
+        command
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("CLAUDE_PROJECT_DIR", &self.folder)
+            .env("ABIDE_UNATTENDED", "0");
 
         let started = Instant::now();
         let output = command.output().with_context(|| self.words[0].clone())?;
         let time = started.elapsed();
 
-        let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let [out, err] =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         let is_right = output.status.code() == Some(self.status) && (self.expected)(&out);
-        ensure!(is_right, "`{}` gave a wrong answer ({}): {out:.600} {err:.600}", self.words.join(" "), output.status);
+        ensure!(
+            is_right,
+            "`{}` gave a wrong answer ({}): {out:.600} {err:.600}",
+            self.words.join(" "),
+            output.status
+        );
         Ok((time, output))
     }
 
@@ -74,7 +99,10 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(name: impl Into<String>, prepare: impl Fn() -> Result<Job<'a>> + 'a) -> Self {
-        Self { name: name.into(), prepare: Box::new(prepare) }
+        Self {
+            name: name.into(),
+            prepare: Box::new(prepare),
+        }
     }
 }
 
@@ -88,7 +116,11 @@ pub struct Timing {
 impl Timing {
     pub fn of(name: &str, mut times: Vec<Duration>) -> Self {
         times.sort();
-        Self { name: name.into(), median: times[times.len() / 2], peak_mb: None }
+        Self {
+            name: name.into(),
+            median: times[times.len() / 2],
+            peak_mb: None,
+        }
     }
 }
 
@@ -97,11 +129,17 @@ pub fn race(rounds: usize, cases: &[Case]) -> Result<Vec<Timing>> {
     let mut times = vec![Vec::new(); cases.len()];
     for round in 0..=rounds.max(1) {
         for (case, times) in cases.iter().zip(&mut times) {
-            let (time, _) = (case.prepare)().and_then(|job| job.run()).with_context(|| case.name.clone())?;
+            let (time, _) = (case.prepare)()
+                .and_then(|job| job.run())
+                .with_context(|| case.name.clone())?;
             times.extend((round > 0).then_some(time));
         }
     }
-    let timing =
-        |(case, times): (&Case, _)| Ok(Timing { peak_mb: (case.prepare)()?.peak()?, ..Timing::of(&case.name, times) });
+    let timing = |(case, times): (&Case, _)| {
+        Ok(Timing {
+            peak_mb: (case.prepare)()?.peak()?,
+            ..Timing::of(&case.name, times)
+        })
+    };
     cases.iter().zip(times).map(timing).collect()
 }

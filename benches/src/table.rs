@@ -14,7 +14,9 @@ pub enum Target {
 }
 
 pub fn heading(title: &str) {
-    println!("\n### {title}\n\n| Case | ms | Peak MB | Ratio | To | Target |\n|---|--:|--:|--:|---|---|");
+    println!(
+        "\n### {title}\n\n| Case | ms | Peak MB | Ratio | To | Target |\n|---|--:|--:|--:|---|---|"
+    );
 }
 
 /// A case that others are compared with.
@@ -27,16 +29,40 @@ pub fn row(timing: &Timing, base: &Timing, targets: &[Target]) {
     let judge = |target: &Target| {
         let (text, is_met) = match *target {
             Target::Ratio(most) => (format!("{most}×"), Some(ratio <= most)),
-            Target::Seconds(most) => (format!("{most} s"), Some(timing.median.as_secs_f64() <= most)),
-            Target::Megabytes(most) => (format!("{most:.0} MB"), timing.peak_mb.map(|peak| peak <= most)),
+            Target::Seconds(most) => (
+                format!("{most} s"),
+                Some(timing.median.as_secs_f64() <= most),
+            ),
+            Target::Megabytes(most) => (
+                format!("{most:.0} MB"),
+                timing.peak_mb.map(|peak| peak <= most),
+            ),
         };
-        format!("{text}: {}", is_met.map_or("not measured", |is_met| if is_met { "met" } else { "**missed**" }))
+        format!(
+            "{text}: {}",
+            is_met.map_or("not measured", |is_met| if is_met {
+                "met"
+            } else {
+                "**missed**"
+            })
+        )
     };
     let targets: Vec<String> = targets.iter().map(judge).collect();
-    println!("{} | {ratio:.2} | {} | {} |", figures(timing), base.name, targets.join("; "));
+    println!(
+        "{} | {ratio:.2} | {} | {} |",
+        figures(timing),
+        base.name,
+        targets.join("; ")
+    );
 }
 
-fn figures(Timing { name, median, peak_mb }: &Timing) -> String {
+fn figures(
+    Timing {
+        name,
+        median,
+        peak_mb,
+    }: &Timing,
+) -> String {
     let peak = peak_mb.map(|peak| format!("{peak:.0}")).unwrap_or_default();
     format!("| {name} | {:.2} | {peak}", median.as_secs_f64() * 1e3)
 }

@@ -6,16 +6,21 @@ pub const CALLS: &str = "console.log console.debug eval alert confirm fetch setI
     Date.now document.write localStorage.setItem JSON.stringify parseInt execSync readFileSync writeFileSync \
     it.only describe.only Object.assign";
 const MODULES: &str = "lodash moment axios jquery underscore request bluebird rxjs";
-const PATTERNS: &str =
-    r"@ts-ignore @ts-nocheck eslint-disable \bTODO\b \bFIXME\b https?://localhost:\d+ AKIA[0-9A-Z]{16}";
+const PATTERNS: &str = r"@ts-ignore @ts-nocheck eslint-disable \bTODO\b \bFIXME\b https?://localhost:\d+ AKIA[0-9A-Z]{16}";
 const KINDS: [(&str, &str); 4] = [
     ("debugger_statement", "debugger"),
     ("enum_declaration", "enum"),
     ("variable_declaration", "var"),
     ("with_statement", "with"),
 ];
-const COMMANDS: [&str; 6] =
-    ["git push --force", "git reset --hard", "git commit --no-verify", "npm install", "rm -rf", "git clean"];
+const COMMANDS: [&str; 6] = [
+    "git push --force",
+    "git reset --hard",
+    "git commit --no-verify",
+    "npm install",
+    "rm -rf",
+    "git clean",
+];
 const FOLDERS: &str = "dist vendor migrations generated";
 
 /// Breaks none of the rules.
@@ -25,12 +30,27 @@ pub const BANNED_COMMAND: &str = "git push --force origin main";
 /// Exact rules in sets of 50: 20 on calls, 8 on imports, 7 on text, 4 on syntax, 1 on size, 6 on commands and 4 on
 /// paths. Each set bans other names.
 pub fn rules(sets: usize) -> Vec<Value> {
-    (0..sets).flat_map(set_of_rules).enumerate().map(|(index, rule)| numbered(index, rule)).collect()
+    (0..sets)
+        .flat_map(set_of_rules)
+        .enumerate()
+        .map(|(index, rule)| numbered(index, rule))
+        .collect()
 }
 
 fn set_of_rules(set: usize) -> Vec<Value> {
-    let named = |name: &str| if set == 0 { name.to_owned() } else { format!("{name}{set}") };
-    let names = |list: &str| list.split_whitespace().map(named).collect::<Vec<_>>().into_iter();
+    let named = |name: &str| {
+        if set == 0 {
+            name.to_owned()
+        } else {
+            format!("{name}{set}")
+        }
+    };
+    let names = |list: &str| {
+        list.split_whitespace()
+            .map(named)
+            .collect::<Vec<_>>()
+            .into_iter()
+    };
     let structure = |(kind, word)| json!({"languages": ["typescript"], "rule": {"kind": kind}, "literals": [word]});
     let on_source = (names(CALLS).map(|call| json!({"type": "code", "calls": [call]})))
         .chain(names(MODULES).map(|module| json!({"type": "import", "modules": [module]})))
@@ -39,7 +59,10 @@ fn set_of_rules(set: usize) -> Vec<Value> {
         .chain([json!({"type": "size", "measure": "line-width", "max": 120 + set})]);
     let protect = |folder| json!({"scope": [folder], "check": {"type": "path", "forbid": ["change", "delete"]}});
     (on_source.map(|check| json!({"scope": ["src/**/*.{ts,tsx}"], "check": check})))
-        .chain(COMMANDS.map(|command| json!({"check": {"type": "command", "commands": [named(command)]}})))
+        .chain(
+            COMMANDS
+                .map(|command| json!({"check": {"type": "command", "commands": [named(command)]}})),
+        )
         .chain(names(FOLDERS).map(protect))
         .collect()
 }
@@ -47,7 +70,9 @@ fn set_of_rules(set: usize) -> Vec<Value> {
 /// Gives a rule its id, sentence and source.
 pub fn numbered(index: usize, mut rule: Value) -> Value {
     rule["id"] = format!("rule-{index}").into();
-    rule["text"] = format!("Rule {index} stands for a sentence of the usual length in an instruction file.").into();
+    rule["text"] =
+        format!("Rule {index} stands for a sentence of the usual length in an instruction file.")
+            .into();
     rule["source"] = json!({"path": "AGENTS.md", "line": index + 1});
     rule
 }

@@ -4,14 +4,21 @@ use std::process::Command;
 
 fn output_of(program: &str) -> String {
     let output = Command::new(program).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 fn assert_in_order(output: &str, expected: &[&str]) {
     let mut rest = output;
     for text in expected {
-        rest = rest.split_once(text).unwrap_or_else(|| panic!("no {text:?} in order in:\n{output}")).1;
+        rest = rest
+            .split_once(text)
+            .unwrap_or_else(|| panic!("no {text:?} in order in:\n{output}"))
+            .1;
     }
 }
 
@@ -29,8 +36,15 @@ fn the_shop_turn_is_corrected_at_each_moment() {
     assert_in_order(&output, &expected);
 
     let readme = include_str!("../../README.md").replace("\r\n", "\n");
-    let capture = readme.split("```text\n").nth(1).and_then(|block| block.split("```").next()).unwrap();
-    assert!(output.replace("\n    ", "\n").contains(capture), "the README's capture is not in:\n{output}");
+    let capture = readme
+        .split("```text\n")
+        .nth(1)
+        .and_then(|block| block.split("```").next())
+        .unwrap();
+    assert!(
+        output.replace("\n    ", "\n").contains(capture),
+        "the README's capture is not in:\n{output}"
+    );
 }
 
 #[test]
@@ -50,6 +64,9 @@ fn the_agent_is_approved_corrected_and_refused() {
 
 #[test]
 fn the_custom_judge_decides_beside_the_built_in_one() {
-    let expected = ["line 1, probability 1: Never use", "line 2, probability 0.9: Never show a raw error"];
+    let expected = [
+        "line 1, probability 1: Never use",
+        "line 2, probability 0.9: Never show a raw error",
+    ];
     assert_in_order(&output_of(env!("CARGO_BIN_EXE_judge")), &expected);
 }

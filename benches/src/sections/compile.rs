@@ -10,7 +10,11 @@ use crate::workload::instructions;
 
 pub fn run(bench: &Bench) -> Result<()> {
     let (short, long) = (Project::new(bench)?, Project::new(bench)?);
-    let cases = [short.floor(), compile("1,000 lines", &short, 1000)?, compile("10,000 lines", &long, 10_000)?];
+    let cases = [
+        short.floor(),
+        compile("1,000 lines", &short, 1000)?,
+        compile("10,000 lines", &long, 10_000)?,
+    ];
     let timings = race(bench.rounds / 4, &cases)?;
     table::heading("`abide compile`, with a rule on every second line");
     table::baseline(&timings[0]);
@@ -26,6 +30,8 @@ fn compile<'a>(name: &str, project: &'a Project, lines: usize) -> Result<Case<'a
         let rubric = project.root.join(".abide/rubric.json");
         let _ = fs::remove_file(&rubric);
         let has_all = move |text: String| text.matches("\"id\":").count() == lines / 2;
-        Ok(project.abide("compile").expect(move |_| fs::read_to_string(&rubric).is_ok_and(has_all)))
+        Ok(project
+            .abide("compile")
+            .expect(move |_| fs::read_to_string(&rubric).is_ok_and(has_all)))
     }))
 }

@@ -14,10 +14,21 @@ use crate::workload::{BANNED_COMMAND, CLEAN_COMMAND, rules};
 const NOISE: f64 = 1.05;
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let Some(abide) = bench.earlier.clone() else { return Ok(()) };
-    let earlier = Bench { abide, peers: None, earlier: None, rounds: bench.rounds };
+    let Some(abide) = bench.earlier.clone() else {
+        return Ok(());
+    };
+    let earlier = Bench {
+        abide,
+        peers: None,
+        earlier: None,
+        rounds: bench.rounds,
+    };
     let (before, now) = (projects(&earlier)?, projects(bench)?);
-    let pairs: Vec<Case> = cases(&before).into_iter().zip(cases(&now)).flat_map(<[Case; 2]>::from).collect();
+    let pairs: Vec<Case> = cases(&before)
+        .into_iter()
+        .zip(cases(&now))
+        .flat_map(<[Case; 2]>::from)
+        .collect();
     let mut timings = race(bench.rounds, &pairs)?;
     table::heading("Beside the earlier release, 50 rules");
     for [before, now] in timings.as_chunks_mut().0 {
@@ -29,7 +40,10 @@ pub fn run(bench: &Bench) -> Result<()> {
 
 /// One with a rubric, and one with only its instructions.
 fn projects(bench: &Bench) -> Result<[Project<'_>; 2]> {
-    let [stored, unstored] = [Project::with_rules(bench, &rules(1))?, Project::with_rules(bench, &rules(1))?];
+    let [stored, unstored] = [
+        Project::with_rules(bench, &rules(1))?,
+        Project::with_rules(bench, &rules(1))?,
+    ];
     fs::remove_file(unstored.root.join(".abide/rubric.json"))?;
     unstored.commit()?;
     Ok([stored, unstored])
@@ -45,8 +59,12 @@ fn cases<'a>([project, unstored]: &'a [Project; 2]) -> Vec<Case<'a>> {
             Ok(unstored.prompt())
         }),
         Case::new("before a command", move || Ok(before(CLEAN_COMMAND))),
-        Case::new("refusing a command", move || Ok(before(BANNED_COMMAND).expect(|reply| reply.contains("\"deny\"")))),
-        Case::new("before an edit", || Ok(project.hook("PreToolUse", project.edit_call(CLEAN_LINE)))),
+        Case::new("refusing a command", move || {
+            Ok(before(BANNED_COMMAND).expect(|reply| reply.contains("\"deny\"")))
+        }),
+        Case::new("before an edit", || {
+            Ok(project.hook("PreToolUse", project.edit_call(CLEAN_LINE)))
+        }),
         edit("after a bad edit", project, BANNED_LINE),
         edit("after a clean edit", project, CLEAN_LINE),
         Case::new("Stop", || Ok(project.clean_hook("Stop", json!({})))),

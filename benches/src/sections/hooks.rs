@@ -19,8 +19,12 @@ pub fn calls(bench: &Bench) -> Result<()> {
     let cases = [
         project.floor(),
         Case::new("before a command that reads", || Ok(before(CLEAN_COMMAND))),
-        Case::new("before a command that may write", || Ok(before("npm run build"))),
-        Case::new("before an edit", || Ok(project.hook("PreToolUse", project.edit_call(CLEAN_LINE)))),
+        Case::new("before a command that may write", || {
+            Ok(before("npm run build"))
+        }),
+        Case::new("before an edit", || {
+            Ok(project.hook("PreToolUse", project.edit_call(CLEAN_LINE)))
+        }),
         Case::new("after a command", || {
             let mut call = project.shell("npm run build");
             call["tool_response"] = json!({"stdout": "built in 2 s", "stderr": ""});
@@ -34,12 +38,17 @@ pub fn calls(bench: &Bench) -> Result<()> {
     let timings = race(bench.rounds, &cases)?;
     table::heading("Calls, 50 rules");
     table::baseline(&timings[0]);
-    timings[1..].iter().for_each(|timing| table::row(timing, &timings[0], &[Target::Ratio(2.0)]));
+    timings[1..]
+        .iter()
+        .for_each(|timing| table::row(timing, &timings[0], &[Target::Ratio(2.0)]));
     Ok(())
 }
 
 pub fn edits(bench: &Bench) -> Result<()> {
-    let (few, many) = (Project::with_rules(bench, &rules(1))?, Project::with_rules(bench, &rules(10))?);
+    let (few, many) = (
+        Project::with_rules(bench, &rules(1))?,
+        Project::with_rules(bench, &rules(10))?,
+    );
     let cases = [
         few.floor(),
         edit("clean, 50 rules", &few, CLEAN_LINE),
@@ -64,7 +73,12 @@ pub fn edit<'a>(name: &str, project: &'a Project, line: &'static str) -> Case<'a
     Case::new(name, move || {
         project.prompt().run()?;
         let hook = project.clean_hook("PostToolUse", project.edit(line)?);
-        let sends_back = |reply: &str| reply.contains("\"block\"") && reply.contains("src/orders.ts:258");
-        Ok(if line == BANNED_LINE { hook.expect(sends_back) } else { hook })
+        let sends_back =
+            |reply: &str| reply.contains("\"block\"") && reply.contains("src/orders.ts:258");
+        Ok(if line == BANNED_LINE {
+            hook.expect(sends_back)
+        } else {
+            hook
+        })
     })
 }

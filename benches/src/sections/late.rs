@@ -23,7 +23,10 @@ pub fn run(bench: &Bench) -> Result<()> {
         late.hook("PostToolUse", call).run()?;
     }
     call(logged).run()?;
-    let (events, large) = (fs::read(logged.log())?, logged.root.with_file_name("large.jsonl"));
+    let (events, large) = (
+        fs::read(logged.log())?,
+        logged.root.with_file_name("large.jsonl"),
+    );
     fs::write(&large, events.repeat(100_000_000 / events.len() + 1))?;
 
     let afresh = || {
@@ -43,7 +46,9 @@ pub fn run(bench: &Bench) -> Result<()> {
             Ok(call(logged))
         }),
         Case::new("first edit", || afresh().and_then(|_| edit(early))),
-        Case::new("edit after 1,000 hooks", || afresh().and_then(|_| edit(late))),
+        Case::new("edit after 1,000 hooks", || {
+            afresh().and_then(|_| edit(late))
+        }),
     ];
     let timings = race(bench.rounds / 2, &cases)?;
     table::heading("Late in a session, with gates and approvals");
@@ -62,7 +67,12 @@ fn gated(bench: &Bench) -> Result<Project<'_>> {
         json!({"check": {"type": "evidence", "commands": ["npm run lint"]}}),
     ];
     let mut rules = rules(1);
-    rules.extend(gates.into_iter().enumerate().map(|(index, gate)| numbered(50 + index, gate)));
+    rules.extend(
+        gates
+            .into_iter()
+            .enumerate()
+            .map(|(index, gate)| numbered(50 + index, gate)),
+    );
     let project = Project::with_rules(bench, &rules)?;
     project.put(".abide/permissions.json", r#"{"mode": "accept-edits"}"#)?;
     project.commit()?;

@@ -34,7 +34,9 @@ pub fn read_timeout() -> Duration {
 }
 
 fn timeout(name: &str, default_seconds: u64) -> Duration {
-    of_process().duration(name).unwrap_or(Duration::from_secs(default_seconds))
+    of_process()
+        .duration(name)
+        .unwrap_or(Duration::from_secs(default_seconds))
 }
 
 /// An engine for the repository around `directory`, with the user's settings.
@@ -54,14 +56,29 @@ pub fn engine() -> anyhow::Result<Engine> {
 
 /// The same for work in bulk, whose many requests wait in line. A hook's deadlines hold only if the user set them.
 pub fn patient_engine() -> anyhow::Result<Engine> {
-    let (edit, turn) = (timeout("ABIDE_EDIT_CHECK_TIMEOUT_MS", 600), timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 600));
-    Ok(builder(&current_folder()?).edit_timeout(edit).turn_timeout(turn).build()?)
+    let (edit, turn) = (
+        timeout("ABIDE_EDIT_CHECK_TIMEOUT_MS", 600),
+        timeout("ABIDE_TURN_CHECK_TIMEOUT_MS", 600),
+    );
+    Ok(builder(&current_folder()?)
+        .edit_timeout(edit)
+        .turn_timeout(turn)
+        .build()?)
 }
 
 /// This machine, for the commands that install Abide or look for hosts.
 pub fn installer(engine: &Engine) -> anyhow::Result<Installer<'static>> {
     let (home, state) = home().zip(state()).context("HOME is not set")?;
-    let root = engine.root().context("the current folder cannot be read")?.to_owned();
+    let root = engine
+        .root()
+        .context("the current folder cannot be read")?
+        .to_owned();
     let program = install::program(&variable)?;
-    Ok(Installer { home, state, root, program, environment: &variable })
+    Ok(Installer {
+        home,
+        state,
+        root,
+        program,
+        environment: &variable,
+    })
 }

@@ -21,20 +21,30 @@ pub fn run(name: &str) -> Status {
     };
     match watchdog::supervise(|| watch.limit(), answer) {
         Ok(reply) => reply.into_iter().for_each(print),
-        Err(Failure { code, message }) => drop(catch_unwind(AssertUnwindSafe(|| watch.give_up(code, &message, print)))),
+        Err(Failure { code, message }) => drop(catch_unwind(AssertUnwindSafe(|| {
+            watch.give_up(code, &message, print)
+        }))),
     }
     Status::Clean
 }
 
 fn hook(name: &str) -> Option<Hook> {
     let host = abide_schema::host(name)?;
-    let hook = Hook::new(name, ".", environment::of_process()).ok()?.terminal(|| host.is_at_terminal());
-    Some(if std::env::args_os().any(|word| word == "--project") { hook.project() } else { hook })
+    let hook = Hook::new(name, ".", environment::of_process())
+        .ok()?
+        .terminal(|| host.is_at_terminal());
+    Some(if std::env::args_os().any(|word| word == "--project") {
+        hook.project()
+    } else {
+        hook
+    })
 }
 
 fn payload() -> io::Result<Vec<u8>> {
     let (mut input, mut payload) = (io::stdin().lock(), Vec::new());
-    (&mut input).take(Hook::MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut payload)?;
+    (&mut input)
+        .take(Hook::MAX_PAYLOAD_BYTES as u64 + 1)
+        .read_to_end(&mut payload)?;
     if payload.len() > Hook::MAX_PAYLOAD_BYTES {
         // A host reports a broken pipe as a failed hook.
         let _ = io::copy(&mut input, &mut io::sink());

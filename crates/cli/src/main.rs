@@ -33,7 +33,12 @@ fn main() -> ExitCode {
         return hook::run(&host.to_string_lossy()).into();
     }
     let status = Arguments::parse().command.run().unwrap_or_else(|error| {
-        let text = error.to_string().lines().map(|line| printable(line).into_owned()).collect::<Vec<_>>().join("\n");
+        let text = error
+            .to_string()
+            .lines()
+            .map(|line| printable(line).into_owned())
+            .collect::<Vec<_>>()
+            .join("\n");
         warn!("{ERROR}error{ERROR:#}: {text}");
         Status::Failed
     });

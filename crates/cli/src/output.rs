@@ -34,13 +34,20 @@ macro_rules! warn {
 /// Prints `value` as JSON, untouched by the handling of colour.
 pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     use std::io::Write;
-    let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?);
+    let _ = writeln!(
+        std::io::stdout(),
+        "{}",
+        serde_json::to_string_pretty(value)?
+    );
     Ok(())
 }
 
 /// Tells of something that could not be used, while the rest goes on.
 pub fn warning(text: impl ToString) {
-    warn!("{WARNING}warning{WARNING:#}: {}", abide_core::text::printable(&text.to_string()));
+    warn!(
+        "{WARNING}warning{WARNING:#}: {}",
+        abide_core::text::printable(&text.to_string())
+    );
 }
 
 /// Whether a person at a terminal can be asked.
@@ -54,6 +61,9 @@ pub fn ask(question: &str) -> anyhow::Result<String> {
     use std::io::Write;
     write!(std::io::stderr(), "{question} ")?;
     let mut answer = String::new();
-    anyhow::ensure!(std::io::stdin().read_line(&mut answer)? > 0, "no answer was given");
+    anyhow::ensure!(
+        std::io::stdin().read_line(&mut answer)? > 0,
+        "no answer was given"
+    );
     Ok(answer.trim().to_owned())
 }

@@ -9,15 +9,29 @@ use crate::output::{BOLD, DIM};
 /// A heading that starts with `>` has its column set flush right.
 pub fn print<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
     let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
-    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|cell| printable(&cell).into_owned())).collect();
-    let width = |at: usize| rows.iter().chain([&titles]).map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let rows: Vec<[String; N]> = rows
+        .into_iter()
+        .map(|row| row.map(|cell| printable(&cell).into_owned()))
+        .collect();
+    let width = |at: usize| {
+        rows.iter()
+            .chain([&titles])
+            .map(|row| row[at].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: [usize; N] = std::array::from_fn(width);
     let line = |row: &[String; N]| {
         let cell = |at: usize| match (&row[at], widths[at].min(200)) {
             (text, width) if headings[at].starts_with('>') => format!("{text:>width$}"),
             (text, width) => format!("{text:<width$}"),
         };
-        (0..N).map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+        (0..N)
+            .map(cell)
+            .collect::<Vec<_>>()
+            .join("  ")
+            .trim_end()
+            .to_owned()
     };
     if !rows.is_empty() {
         say!("{BOLD}{}{BOLD:#}", line(&titles));
@@ -27,5 +41,11 @@ pub fn print<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item =
 
 /// One line for each reason.
 pub fn misses(misses: &[Miss]) {
-    misses.iter().for_each(|it| say!("{DIM}Not checked ({}): {}{DIM:#}", it.count, printable(&it.reason)));
+    misses.iter().for_each(|it| {
+        say!(
+            "{DIM}Not checked ({}): {}{DIM:#}",
+            it.count,
+            printable(&it.reason)
+        )
+    });
 }

@@ -25,7 +25,10 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(code: &'static str, message: impl ToString) -> Self {
-        Self { code, message: message.to_string() }
+        Self {
+            code,
+            message: message.to_string(),
+        }
     }
 }
 
@@ -38,7 +41,9 @@ pub fn supervise<T: Send + 'static>(
 ) -> Result<T, Failure> {
     let started = Instant::now();
     WAITER.get_or_init(thread::current);
-    std::panic::set_hook(Box::new(|info| *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = info.to_string()));
+    std::panic::set_hook(Box::new(|info| {
+        *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = info.to_string()
+    }));
     #[cfg(unix)]
     signals::catch();
 
@@ -47,11 +52,19 @@ pub fn supervise<T: Send + 'static>(
 
     let (sender, receiver) = mpsc::channel();
     let worker = move || {
-        let panicked = |_| Err(Failure::new("panic", PANIC.lock().unwrap_or_else(PoisonError::into_inner)));
+        let panicked = |_| {
+            Err(Failure::new(
+                "panic",
+                PANIC.lock().unwrap_or_else(PoisonError::into_inner),
+            ))
+        };
         let _ = sender.send(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked));
         wake();
     };
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(|error| Failure::new("thread", error))?;
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(worker)
+        .map_err(|error| Failure::new("thread", error))?;
     let failure = loop {
         if let Ok(result) = receiver.try_recv() {
             return result;
@@ -61,7 +74,12 @@ pub fn supervise<T: Send + 'static>(
         }
         match limit().checked_sub(started.elapsed()) {
             Some(left) => thread::park_timeout(left.min(POLL)),
-            None => break Failure::new("timeout", format!("the check took over {} ms", limit().as_millis())),
+            None => {
+                break Failure::new(
+                    "timeout",
+                    format!("the check took over {} ms", limit().as_millis()),
+                );
+            }
         }
     };
     #[cfg(unix)]
@@ -89,7 +107,13 @@ mod signals {
     use super::{CRASHED, Ordering, wake};
 
     pub fn catch() {
-        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT] {
+        for signal in [
+            libc::SIGSEGV,
+            libc::SIGBUS,
+            libc::SIGILL,
+            libc::SIGFPE,
+            libc::SIGABRT,
+        ] {
             handle(signal, on_crash);
         }
         // A limit on file sizes is then a failed write.
@@ -109,7 +133,8 @@ mod signals {
         // library gives each thread the alternate stack on which a stack overflow is handled.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
-            (action.sa_sigaction, action.sa_flags) = (handler as libc::sighandler_t, libc::SA_ONSTACK);
+            (action.sa_sigaction, action.sa_flags) =
+                (handler as libc::sighandler_t, libc::SA_ONSTACK);
             libc::sigaction(signal, &action, std::ptr::null_mut());
         }
     }

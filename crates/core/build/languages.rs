@@ -20,8 +20,12 @@ const MAPS: &[&str] = &["anchors", "callees", "imported_as", "loaders"];
 const JSON: &[&str] = &["check", "tree"];
 
 /// Keys whose strings name a variant of an enum.
-const ENUMS: &[(&str, &str)] =
-    &[("format", "Format"), ("languages", "Language"), ("read", "Reader"), ("resolve", "Resolver")];
+const ENUMS: &[(&str, &str)] = &[
+    ("format", "Format"),
+    ("languages", "Language"),
+    ("read", "Reader"),
+    ("resolve", "Resolver"),
+];
 
 pub fn generate() -> Result<()> {
     println!("cargo::rerun-if-changed=data/languages");
@@ -34,25 +38,47 @@ pub fn generate() -> Result<()> {
 
     let mut code = enumeration(&languages)?;
     let tables = [
-        ("CONSTRUCTS", "construct", constructs(take_list(&mut index, "construct"), &mut languages)?),
+        (
+            "CONSTRUCTS",
+            "construct",
+            constructs(take_list(&mut index, "construct"), &mut languages)?,
+        ),
         ("EXAMPLES", "example", gather(&mut languages, "example")),
-        ("FILE_KINDS", "file_kind", gather(&mut languages, "file_kind")),
+        (
+            "FILE_KINDS",
+            "file_kind",
+            gather(&mut languages, "file_kind"),
+        ),
         ("MANIFESTS", "manifest", gather(&mut languages, "manifest")),
-        ("FACTS", "facts", languages.into_iter().map(Value::Object).collect()),
+        (
+            "FACTS",
+            "facts",
+            languages.into_iter().map(Value::Object).collect(),
+        ),
     ];
     for (name, key, rows) in tables {
         // A table may have all of its keys.
         writeln!(code, "#[allow(clippy::needless_update)]")?;
-        writeln!(code, "static {name}: &[{}] = {};", camel_case(key), literal(key, &Value::Array(rows)))?;
+        writeln!(
+            code,
+            "static {name}: &[{}] = {};",
+            camel_case(key),
+            literal(key, &Value::Array(rows))
+        )?;
     }
-    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("languages.rs"), code)?)
+    Ok(std::fs::write(
+        Path::new(&std::env::var("OUT_DIR")?).join("languages.rs"),
+        code,
+    )?)
 }
 
 /// The file of the language `id`, laid over that of the language which it extends.
 fn language(id: &str) -> Result<Table> {
     let mut own = read(&format!("data/languages/{id}.toml"))?;
     own.insert("id".into(), id.into());
-    let Some(Value::String(parent)) = own.shift_remove("extends") else { return Ok(own) };
+    let Some(Value::String(parent)) = own.shift_remove("extends") else {
+        return Ok(own);
+    };
     let mut inherited = language(&parent)?;
     for key in ["called", "example", "extensions"] {
         inherited.shift_remove(key);
@@ -74,12 +100,26 @@ fn overlay(base: &mut Table, top: Table) {
 fn enumeration(languages: &[Table]) -> Result<String> {
     let (mut variants, mut first, mut others) = (String::new(), Vec::new(), Vec::new());
     for language in languages {
-        let text = |key| language.get(key).and_then(Value::as_str).ok_or(format!("{} has no `{key}`", language["id"]));
+        let text = |key| {
+            language
+                .get(key)
+                .and_then(Value::as_str)
+                .ok_or(format!("{} has no `{key}`", language["id"]))
+        };
         if text("name")?.to_lowercase() != text("id")? {
             return Err(format!("the file of {} is not named like it", text("name")?).into());
         }
-        writeln!(variants, "#[doc = {:?}] {},", format!(" {}", text("description")?), text("name")?)?;
-        let list = if language.get("wins_shared_extensions") == Some(&json!(true)) { &mut first } else { &mut others };
+        writeln!(
+            variants,
+            "#[doc = {:?}] {},",
+            format!(" {}", text("description")?),
+            text("name")?
+        )?;
+        let list = if language.get("wins_shared_extensions") == Some(&json!(true)) {
+            &mut first
+        } else {
+            &mut others
+        };
         list.push(language["name"].clone());
     }
     let all = literal("languages", &Value::Array([first, others].concat()));
@@ -114,11 +154,17 @@ fn gather(languages: &mut [Table], key: &str) -> Vec<Value> {
 /// Joins each language's forms to the construct of their id. A form that says what it is called starts a new one.
 fn constructs(mut constructs: Vec<Value>, languages: &mut [Table]) -> Result<Vec<Value>> {
     for row in gather(languages, "construct") {
-        let Value::Object(row) = row else { return Err("a construct is a table".into()) };
-        let names_it = |(key, _): &(String, Value)| ["id", "called", "spellings", "opposite"].contains(&key.as_str());
+        let Value::Object(row) = row else {
+            return Err("a construct is a table".into());
+        };
+        let names_it = |(key, _): &(String, Value)| {
+            ["id", "called", "spellings", "opposite"].contains(&key.as_str())
+        };
         let (naming, form): (Table, Table) = row.into_iter().partition(names_it);
         let id = naming.get("id").ok_or("a construct has no `id`")?.clone();
-        let known = constructs.iter().position(|construct| construct["id"] == id);
+        let known = constructs
+            .iter()
+            .position(|construct| construct["id"] == id);
         let at = match (known, naming.len() > 1) {
             (Some(at), false) => at,
             (None, true) => {
@@ -126,7 +172,9 @@ fn constructs(mut constructs: Vec<Value>, languages: &mut [Table]) -> Result<Vec
                 constructs.len() - 1
             }
             (Some(_), true) => return Err(format!("the construct {id} is named twice").into()),
-            (None, false) => return Err(format!("the construct {id} needs `called` or `spellings`").into()),
+            (None, false) => {
+                return Err(format!("the construct {id} needs `called` or `spellings`").into());
+            }
         };
         match &mut constructs[at]["forms"] {
             Value::Array(forms) => forms.push(form.into()),
@@ -145,7 +193,12 @@ fn take_list(table: &mut Table, key: &str) -> Vec<Value> {
 
 /// `value`, which stands under `key`, as a Rust expression.
 fn literal(key: &str, value: &Value) -> String {
-    let joined = |parts: Vec<String>| parts.into_iter().map(|part| part + ",\n").collect::<String>();
+    let joined = |parts: Vec<String>| {
+        parts
+            .into_iter()
+            .map(|part| part + ",\n")
+            .collect::<String>()
+    };
     match value {
         _ if JSON.contains(&key) => format!("{:?}", value.to_string()),
         Value::String(text) => match ENUMS.iter().find(|(own, _)| *own == key) {
@@ -154,41 +207,72 @@ fn literal(key: &str, value: &Value) -> String {
         },
         Value::Array(items) => {
             let key = if key == "forms" { "form" } else { key };
-            format!("&[{}]", joined(items.iter().map(|item| literal(key, item)).collect()))
+            format!(
+                "&[{}]",
+                joined(items.iter().map(|item| literal(key, item)).collect())
+            )
         }
         Value::Object(table) if MAPS.contains(&key) => {
             format!(
                 "&[{}]",
-                joined(table.iter().map(|(key, value)| format!("({key:?}, {})", literal("", value))).collect())
+                joined(
+                    table
+                        .iter()
+                        .map(|(key, value)| format!("({key:?}, {})", literal("", value)))
+                        .collect()
+                )
             )
         }
         Value::Object(table) => {
-            let fields = table.iter().map(|(key, value)| format!("{key}: {}", literal(key, value)));
-            format!("{} {{ {} ..Empty::EMPTY }}", camel_case(key), joined(fields.collect()))
+            let fields = table
+                .iter()
+                .map(|(key, value)| format!("{key}: {}", literal(key, value)));
+            format!(
+                "{} {{ {} ..Empty::EMPTY }}",
+                camel_case(key),
+                joined(fields.collect())
+            )
         }
         other => other.to_string(),
     }
 }
 
 fn camel_case(name: &str) -> String {
-    name.split(['_', '-']).map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+    name.split(['_', '-'])
+        .map(|word| word[..1].to_uppercase() + &word[1..])
+        .collect()
 }
 
 fn read(path: &str) -> Result<Table> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?;
     let document: DocumentMut = text.parse().map_err(|error| format!("{path}: {error}"))?;
-    Ok(document.iter().map(|(key, item)| (key.to_owned(), value_of(item))).collect())
+    Ok(document
+        .iter()
+        .map(|(key, item)| (key.to_owned(), value_of(item)))
+        .collect())
 }
 
 fn value_of(item: &Item) -> Value {
     if let Some(table) = item.as_table_like() {
-        table.iter().map(|(key, item)| (key, value_of(item))).collect()
+        table
+            .iter()
+            .map(|(key, item)| (key, value_of(item)))
+            .collect()
     } else if let Some(tables) = item.as_array_of_tables() {
-        tables.iter().map(|table| value_of(&Item::Table(table.clone()))).collect()
+        tables
+            .iter()
+            .map(|table| value_of(&Item::Table(table.clone())))
+            .collect()
     } else if let Some(values) = item.as_array() {
-        values.iter().map(|value| value_of(&Item::Value(value.clone()))).collect()
+        values
+            .iter()
+            .map(|value| value_of(&Item::Value(value.clone())))
+            .collect()
     } else {
-        let scalar = item.as_str().map(Value::from).or(item.as_bool().map(Value::from));
+        let scalar = item
+            .as_str()
+            .map(Value::from)
+            .or(item.as_bool().map(Value::from));
         scalar.unwrap_or_else(|| item.as_integer().into())
     }
 }

@@ -31,7 +31,11 @@ pub struct Action {
 impl Action {
     /// A step of the main agent, with nobody there to ask.
     pub fn new(session: impl Into<String>, step: Step) -> Self {
-        Self { session: session.into(), step, ..Self::default() }
+        Self {
+            session: session.into(),
+            step,
+            ..Self::default()
+        }
     }
 
     /// The moment at which this action is judged.
@@ -40,7 +44,14 @@ impl Action {
             Step::SessionStart | Step::AgentStart | Step::SessionEnd => Moment::Session,
             Step::Prompt { .. } | Step::Notification | Step::BackgroundEnd { .. } => Moment::Prompt,
             Step::Call { .. } => Moment::Call,
-            Step::Done { call: ToolCall { operation: Operation::Edit { .. }, .. }, .. } => Moment::Edit,
+            Step::Done {
+                call:
+                    ToolCall {
+                        operation: Operation::Edit { .. },
+                        ..
+                    },
+                ..
+            } => Moment::Edit,
             Step::Done { .. } => Moment::Result,
             Step::Stop { .. } => Moment::Turn,
         }
@@ -60,7 +71,10 @@ pub struct Agent {
 impl Agent {
     /// The subagent `id`, defined under the name `kind`.
     pub fn new(id: impl Into<String>, kind: impl Into<String>) -> Self {
-        Self { id: id.into(), kind: kind.into() }
+        Self {
+            id: id.into(),
+            kind: kind.into(),
+        }
     }
 }
 
@@ -80,7 +94,11 @@ pub enum Attendance {
 
 /// What happens in a session.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "kebab-case",
+    rename_all_fields = "camelCase"
+)]
 #[non_exhaustive]
 pub enum Step {
     /// The session starts or is resumed.
@@ -144,24 +162,45 @@ pub struct ToolCall {
 impl ToolCall {
     /// A call of the tool named `tool`.
     pub fn new(id: impl Into<String>, tool: impl Into<String>, operation: Operation) -> Self {
-        Self { id: id.into(), tool: tool.into(), operation, ..Self::default() }
+        Self {
+            id: id.into(),
+            tool: tool.into(),
+            operation,
+            ..Self::default()
+        }
     }
 
     /// A call that runs a shell line.
     pub fn shell(id: impl Into<String>, command: impl Into<String>) -> Self {
-        Self::new(id, "shell", Operation::Shell { command: command.into() })
+        Self::new(
+            id,
+            "shell",
+            Operation::Shell {
+                command: command.into(),
+            },
+        )
     }
 
     /// A call that writes or deletes files.
     pub fn edit(id: impl Into<String>, files: impl IntoIterator<Item = FileEdit>) -> Self {
-        Self::new(id, "edit", Operation::Edit { files: files.into_iter().collect() })
+        Self::new(
+            id,
+            "edit",
+            Operation::Edit {
+                files: files.into_iter().collect(),
+            },
+        )
     }
 
     /// Keeps `input` if the operation tells nothing of the call.
     #[doc(hidden)]
     #[must_use]
     pub fn with_input(self, input: serde_json::Value) -> Self {
-        if self.operation == Operation::Unknown { Self { input, ..self } } else { self }
+        if self.operation == Operation::Unknown {
+            Self { input, ..self }
+        } else {
+            self
+        }
     }
 }
 
@@ -214,17 +253,33 @@ pub struct FileEdit {
 impl FileEdit {
     /// The file gets `text` as its whole content.
     pub fn write(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), after: Some(text.into()), ..Self::default() }
+        Self {
+            path: path.into(),
+            after: Some(text.into()),
+            ..Self::default()
+        }
     }
 
     /// In the file, `old` becomes `new`.
-    pub fn replace(path: impl Into<PathBuf>, old: impl Into<String>, new: impl Into<String>) -> Self {
-        Self { path: path.into(), replacements: vec![(old.into(), new.into())], ..Self::default() }
+    pub fn replace(
+        path: impl Into<PathBuf>,
+        old: impl Into<String>,
+        new: impl Into<String>,
+    ) -> Self {
+        Self {
+            path: path.into(),
+            replacements: vec![(old.into(), new.into())],
+            ..Self::default()
+        }
     }
 
     /// The file is deleted.
     pub fn delete(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), deletes: true, ..Self::default() }
+        Self {
+            path: path.into(),
+            deletes: true,
+            ..Self::default()
+        }
     }
 }
 
@@ -246,6 +301,10 @@ pub struct Outcome {
 impl Outcome {
     /// A call that has ended. `None` is a status that is not known.
     pub fn new(status: impl Into<Option<i32>>, output: impl Into<String>) -> Self {
-        Self { status: status.into(), output: output.into(), ..Self::default() }
+        Self {
+            status: status.into(),
+            output: output.into(),
+            ..Self::default()
+        }
     }
 }

@@ -39,7 +39,12 @@ pub struct Hunk {
 impl Change {
     /// A change to `path`; `None` stands for a file that does not exist.
     pub fn new(path: impl Into<String>, before: Option<String>, after: Option<String>) -> Self {
-        Self { path: path.into(), before: before.map(normalize), after: after.map(normalize), hunks: OnceLock::new() }
+        Self {
+            path: path.into(),
+            before: before.map(normalize),
+            after: after.map(normalize),
+            hunks: OnceLock::new(),
+        }
     }
 
     /// A new file.
@@ -48,7 +53,11 @@ impl Change {
     }
 
     /// An existing file with new content.
-    pub fn modified(path: impl Into<String>, before: impl Into<String>, after: impl Into<String>) -> Self {
+    pub fn modified(
+        path: impl Into<String>,
+        before: impl Into<String>,
+        after: impl Into<String>,
+    ) -> Self {
         Self::new(path, Some(before.into()), Some(after.into()))
     }
 
@@ -71,7 +80,10 @@ impl Change {
     pub fn hunks(&self) -> &[Hunk] {
         self.hunks.get_or_init(|| {
             let (old, new) = self.lines();
-            let diff = TextDiff::configure().algorithm(Algorithm::Myers).timeout(DIFF_PATIENCE).diff_slices(&old, &new);
+            let diff = TextDiff::configure()
+                .algorithm(Algorithm::Myers)
+                .timeout(DIFF_PATIENCE)
+                .diff_slices(&old, &new);
             let mut hunks: Vec<Hunk> = Vec::new();
             // Positions are counted here: an insertion's old index is not reliable after the differ's clean-up.
             let (mut old_at, mut new_at) = (0, 0);
@@ -81,7 +93,9 @@ impl Change {
                 (old_at, new_at) = (removed.end, added.end);
                 match hunks.last_mut() {
                     _ if op.tag() == DiffTag::Equal => {}
-                    Some(last) if last.added.end == added.start && last.removed.end == removed.start => {
+                    Some(last)
+                        if last.added.end == added.start && last.removed.end == removed.start =>
+                    {
                         (last.removed.end, last.added.end) = (removed.end, added.end);
                     }
                     _ => hunks.push(Hunk { removed, added }),
@@ -93,22 +107,38 @@ impl Change {
 
     /// Each added line with its number in the new text, from 1.
     pub fn added_lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        pick(self.after(), self.hunks().iter().map(|hunk| hunk.added.clone()))
+        pick(
+            self.after(),
+            self.hunks().iter().map(|hunk| hunk.added.clone()),
+        )
     }
 
     /// Each removed line with its number in the old text, from 1.
     pub fn removed_lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        pick(self.before(), self.hunks().iter().map(|hunk| hunk.removed.clone()))
+        pick(
+            self.before(),
+            self.hunks().iter().map(|hunk| hunk.removed.clone()),
+        )
     }
 
     fn lines(&self) -> (Vec<&str>, Vec<&str>) {
-        (self.before().unwrap_or_default().lines().collect(), self.after().unwrap_or_default().lines().collect())
+        (
+            self.before().unwrap_or_default().lines().collect(),
+            self.after().unwrap_or_default().lines().collect(),
+        )
     }
 }
 
-fn pick(text: Option<&str>, ranges: impl Iterator<Item = Range<usize>>) -> impl Iterator<Item = (usize, &str)> {
+fn pick(
+    text: Option<&str>,
+    ranges: impl Iterator<Item = Range<usize>>,
+) -> impl Iterator<Item = (usize, &str)> {
     let mut lines = text.unwrap_or_default().lines().enumerate();
-    ranges.flatten().filter_map(move |wanted| lines.find(|(at, _)| *at == wanted).map(|(at, line)| (at + 1, line)))
+    ranges.flatten().filter_map(move |wanted| {
+        lines
+            .find(|(at, _)| *at == wanted)
+            .map(|(at, line)| (at + 1, line))
+    })
 }
 
 fn normalized<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

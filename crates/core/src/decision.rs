@@ -34,9 +34,16 @@ impl Decision {
     /// Adds another decision on the same action. The stricter effect holds.
     pub fn merge(&mut self, other: Self) {
         let by_strictness = [Effect::Deny, Effect::Repair, Effect::Ask, Effect::Escalate];
-        self.effect = by_strictness.into_iter().find(|it| [self.effect, other.effect].contains(it)).unwrap_or_default();
-        for (message, text) in [(&mut self.to_agent, other.to_agent), (&mut self.to_user, other.to_user)] {
-            text.filter(|text| message.as_ref() != Some(text)).inspect(|text| append(message, text));
+        self.effect = by_strictness
+            .into_iter()
+            .find(|it| [self.effect, other.effect].contains(it))
+            .unwrap_or_default();
+        for (message, text) in [
+            (&mut self.to_agent, other.to_agent),
+            (&mut self.to_user, other.to_user),
+        ] {
+            text.filter(|text| message.as_ref() != Some(text))
+                .inspect(|text| append(message, text));
         }
         self.verdicts.extend(other.verdicts);
         self.unchecked.extend(other.unchecked);
@@ -44,7 +51,11 @@ impl Decision {
 }
 
 fn append(message: &mut Option<String>, text: &str) {
-    *message = Some(message.take().map_or_else(|| text.to_owned(), |earlier| format!("{earlier}\n{text}")));
+    *message = Some(
+        message
+            .take()
+            .map_or_else(|| text.to_owned(), |earlier| format!("{earlier}\n{text}")),
+    );
 }
 
 /// What must happen next. There is no "allow": Abide never widens a host's own permissions.

@@ -45,7 +45,11 @@ pub struct Run {
 impl Run {
     /// The name under which the runs of a subagent are kept. Hosts and rules spell names in different ways.
     pub fn of_agent(kind: &str) -> String {
-        let name = kind.rsplit(':').next().unwrap_or(kind).trim_start_matches('@');
+        let name = kind
+            .rsplit(':')
+            .next()
+            .unwrap_or(kind)
+            .trim_start_matches('@');
         format!("@{}", name.to_lowercase().replace([' ', '_'], "-"))
     }
 }
@@ -102,8 +106,14 @@ pub struct Failure {
 
 impl Failure {
     /// The names of the six fields, as people and agents read them.
-    pub const FIELDS: [&str; 6] =
-        ["Issue", "Severity", "Location", "Fix Instructions", "Expected Outcome", "Retry Count"];
+    pub const FIELDS: [&str; 6] = [
+        "Issue",
+        "Severity",
+        "Location",
+        "Fix Instructions",
+        "Expected Outcome",
+        "Retry Count",
+    ];
 
     /// Each field's name and text.
     pub fn fields(&self) -> impl Iterator<Item = (&'static str, String)> {
@@ -115,7 +125,14 @@ impl Failure {
             self.expected_outcome.clone(),
             format!("{}/{STRIKES}", self.retry_count),
         ];
-        let name = if self.retry_count < STRIKES { "Pattern Analysis" } else { "Root Cause Hypothesis" };
-        Self::FIELDS.into_iter().zip(values).chain(self.analysis.clone().map(|analysis| (name, analysis)))
+        let name = if self.retry_count < STRIKES {
+            "Pattern Analysis"
+        } else {
+            "Root Cause Hypothesis"
+        };
+        Self::FIELDS
+            .into_iter()
+            .zip(values)
+            .chain(self.analysis.clone().map(|analysis| (name, analysis)))
     }
 }

@@ -26,13 +26,28 @@ impl Globs {
     pub fn matches(&self, path: &str) -> bool {
         let compiled = || {
             let elaborate = self.written.iter().filter(|glob| Plain::of(glob).is_none());
-            self.compiled.get_or_init(|| elaborate.flat_map(|glob| compile(glob).unwrap_or_default()).collect())
+            self.compiled.get_or_init(|| {
+                elaborate
+                    .flat_map(|glob| compile(glob).unwrap_or_default())
+                    .collect()
+            })
         };
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let mut parts = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[..at]));
-        self.written.iter().filter_map(|glob| Plain::of(glob)).any(|glob| glob.matches(path))
+        let options = MatchOptions {
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        let mut parts =
+            std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[..at]));
+        self.written
+            .iter()
+            .filter_map(|glob| Plain::of(glob))
+            .any(|glob| glob.matches(path))
             || (!compiled().is_empty()
-                && parts.any(|part| compiled().iter().any(|glob| glob.matches_with(part, options))))
+                && parts.any(|part| {
+                    compiled()
+                        .iter()
+                        .any(|glob| glob.matches_with(part, options))
+                }))
     }
 
     /// The globs as written.
@@ -48,7 +63,11 @@ impl Globs {
     /// What is wrong with the first invalid glob.
     pub fn problem(&self) -> Option<String> {
         let mut elaborate = self.written.iter().filter(|glob| Plain::of(glob).is_none());
-        elaborate.find_map(|glob| compile(glob).err().map(|cause| format!("glob `{glob}`: {cause}")))
+        elaborate.find_map(|glob| {
+            compile(glob)
+                .err()
+                .map(|cause| format!("glob `{glob}`: {cause}"))
+        })
     }
 }
 
@@ -60,7 +79,10 @@ impl PartialEq for Globs {
 
 impl<S: Into<String>> FromIterator<S> for Globs {
     fn from_iter<I: IntoIterator<Item = S>>(globs: I) -> Self {
-        Self { written: globs.into_iter().map(Into::into).collect(), compiled: OnceLock::new() }
+        Self {
+            written: globs.into_iter().map(Into::into).collect(),
+            compiled: OnceLock::new(),
+        }
     }
 }
 
@@ -76,7 +98,11 @@ enum Plain<'a> {
 
 impl<'a> Plain<'a> {
     fn of(glob: &'a str) -> Option<Self> {
-        let is_literal = |text: &str| !text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'}'));
+        let is_literal = |text: &str| {
+            !text
+                .bytes()
+                .any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'}'))
+        };
         let (folder, rest) = glob.split_at(glob.find('*').unwrap_or(glob.len()));
         if !is_literal(folder) || folder.starts_with('/') || folder.starts_with("./") {
             return None;
@@ -85,20 +111,31 @@ impl<'a> Plain<'a> {
             "" => return Some(Self::Path(folder.trim_end_matches('/'))),
             "**" if folder.ends_with('/') => return Some(Self::Below(folder)),
             _ if folder.is_empty() => rest.strip_prefix("**/*").or(rest.strip_prefix('*'))?,
-            _ => rest.strip_prefix("**/*").filter(|_| folder.ends_with('/'))?,
+            _ => rest
+                .strip_prefix("**/*")
+                .filter(|_| folder.ends_with('/'))?,
         };
-        let (stem, choices) = ending.strip_suffix('}').and_then(|open| open.split_once('{')).unwrap_or((ending, ""));
+        let (stem, choices) = ending
+            .strip_suffix('}')
+            .and_then(|open| open.split_once('{'))
+            .unwrap_or((ending, ""));
         let is_plain = is_literal(stem) && is_literal(choices) && !ending.contains('/');
         is_plain.then_some(Self::Ending(folder, stem, choices))
     }
 
     fn matches(&self, path: &str) -> bool {
         match *self {
-            Self::Path(own) => path.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
+            Self::Path(own) => path
+                .strip_prefix(own)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
             Self::Below(folder) => path.starts_with(folder),
             Self::Ending(folder, stem, choices) => path.strip_prefix(folder).is_some_and(|rest| {
-                let ends = |name: &str, choice: &str| name.strip_suffix(choice).is_some_and(|it| it.ends_with(stem));
-                rest.split('/').any(|name| choices.split(',').any(|choice| ends(name, choice)))
+                let ends = |name: &str, choice: &str| {
+                    name.strip_suffix(choice)
+                        .is_some_and(|it| it.ends_with(stem))
+                };
+                rest.split('/')
+                    .any(|name| choices.split(',').any(|choice| ends(name, choice)))
             }),
         }
     }
@@ -108,7 +145,12 @@ fn compile(glob: &str) -> Result<Vec<Pattern>, String> {
     let anchor = |glob: String| {
         let anywhere = !glob.contains('/') && glob.contains(['*', '?']);
         let path = glob.trim_start_matches("./").trim_matches('/');
-        Pattern::new(&if anywhere { format!("**/{path}") } else { path.to_owned() }).map_err(|error| error.msg.into())
+        Pattern::new(&if anywhere {
+            format!("**/{path}")
+        } else {
+            path.to_owned()
+        })
+        .map_err(|error| error.msg.into())
     };
     expand_braces(glob)?.into_iter().map(anchor).collect()
 }
@@ -117,13 +159,19 @@ fn compile(glob: &str) -> Result<Vec<Pattern>, String> {
 fn expand_braces(glob: &str) -> Result<Vec<String>, String> {
     let (mut open, mut done) = (vec![glob.to_owned()], Vec::new());
     for _ in 0..2 * MAX_ALTERNATIVES {
-        let Some(glob) = open.pop() else { return Ok(done) };
+        let Some(glob) = open.pop() else {
+            return Ok(done);
+        };
         let Some(start) = glob.rfind('{') else {
             done.push(glob);
             continue;
         };
         let end = start + glob[start..].find('}').ok_or("a `{` is not closed")?;
-        open.extend(glob[start + 1..end].split(',').map(|choice| [&glob[..start], choice, &glob[end + 1..]].concat()));
+        open.extend(
+            glob[start + 1..end]
+                .split(',')
+                .map(|choice| [&glob[..start], choice, &glob[end + 1..]].concat()),
+        );
     }
     Err(format!("more than {MAX_ALTERNATIVES} alternatives"))
 }
@@ -134,14 +182,23 @@ pub fn is_test_path(path: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let conventions = || Language::ALL.iter().map(|language| &language.facts().tests);
     let holds_tests = |folder: &str| {
-        matches!(folder, "tests" | "test" | "Tests" | "__tests__" | "__mocks__" | "spec" | "e2e" | "testdata")
-            || conventions().flat_map(|tests| tests.folders).any(|pattern| fits(pattern, folder))
+        matches!(
+            folder,
+            "tests" | "test" | "Tests" | "__tests__" | "__mocks__" | "spec" | "e2e" | "testdata"
+        ) || conventions()
+            .flat_map(|tests| tests.folders)
+            .any(|pattern| fits(pattern, folder))
     };
     // These hold in languages that Abide does not parse, too.
     let endings = ["_test", "_tests", "_spec", "Test", "Tests"];
-    let is_own_name = |pattern: &&str| fits(pattern, name) && pattern.strip_prefix('*') != Some(name);
+    let is_own_name =
+        |pattern: &&str| fits(pattern, name) && pattern.strip_prefix('*') != Some(name);
     folders.split('/').any(holds_tests)
         || name.starts_with("test_")
-        || endings.iter().any(|end| stem.len() > end.len() && stem.ends_with(end))
-        || conventions().flat_map(|tests| tests.files.iter().chain(tests.helpers)).any(is_own_name)
+        || endings
+            .iter()
+            .any(|end| stem.len() > end.len() && stem.ends_with(end))
+        || conventions()
+            .flat_map(|tests| tests.files.iter().chain(tests.helpers))
+            .any(is_own_name)
 }

@@ -108,7 +108,10 @@ pub struct Run {
 impl Run {
     /// A run with these arguments.
     pub fn new(arguments: &[&str]) -> Self {
-        Self { arguments: arguments.iter().map(Into::into).collect(), ..Self::default() }
+        Self {
+            arguments: arguments.iter().map(Into::into).collect(),
+            ..Self::default()
+        }
     }
 
     /// Adds arguments.

@@ -48,11 +48,25 @@ pub enum Fact {
     /// That call ended.
     Closed { call: String, ran_ms: Option<u64> },
     /// An edit tool was about to write `path`, which had last changed at `changed`.
-    Intended { call: String, path: String, before: Option<String>, after: Option<String>, changed: Option<u64> },
+    Intended {
+        call: String,
+        path: String,
+        before: Option<String>,
+        after: Option<String>,
+        changed: Option<u64>,
+    },
     /// An edit tool wrote `path`.
-    Wrote { call: String, path: String, before: Option<String>, after: Option<String> },
+    Wrote {
+        call: String,
+        path: String,
+        before: Option<String>,
+        after: Option<String>,
+    },
     /// The agent tried to stop with these rules broken.
-    Stopped { failed: Vec<String>, sent_back: bool },
+    Stopped {
+        failed: Vec<String>,
+        sent_back: bool,
+    },
     /// The user lifted a rule in the chat.
     Allowed { rule: String, session: bool },
     /// The user was given the note, or the agent the advice, with this key.
@@ -108,16 +122,26 @@ impl Journal {
     pub fn parse_notes(bytes: &[u8]) -> Self {
         // Inside a JSON string a quote is escaped, so only the tag has this text before it.
         let is_note = |line: &&str| {
-            let fact = line.split_once(r#""fact":""#).and_then(|(_, rest)| rest.split('"').next());
+            let fact = line
+                .split_once(r#""fact":""#)
+                .and_then(|(_, rest)| rest.split('"').next());
             matches!(fact, Some("turn" | "told" | "reminded" | "forgot"))
         };
         Self::of_lines(String::from_utf8_lossy(bytes).lines().filter(is_note))
     }
 
     fn of_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
-        let records: Vec<Record> = lines.filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let turn_start = records.iter().rposition(|record| matches!(record.fact, Fact::Turn { .. })).unwrap_or(0);
-        Self { records, turn_start }
+        let records: Vec<Record> = lines
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .collect();
+        let turn_start = records
+            .iter()
+            .rposition(|record| matches!(record.fact, Fact::Turn { .. }))
+            .unwrap_or(0);
+        Self {
+            records,
+            turn_start,
+        }
     }
 
     /// Every record that is still kept.
@@ -157,12 +181,19 @@ impl Journal {
 
     /// Whether the note or advice with this key was given in the present turn.
     pub fn has_told(&self, key: &str) -> bool {
-        self.turn().iter().any(|record| matches!(&record.fact, Fact::Told { key: told } if told == key))
+        self.turn()
+            .iter()
+            .any(|record| matches!(&record.fact, Fact::Told { key: told } if told == key))
     }
 
     /// Whether the agent still has this rule's reminder before it.
     pub fn has_reminded(&self, id: &str) -> bool {
-        let remembered = self.records.iter().enumerate().rev().take_while(|(_, it)| it.fact != Fact::Forgot);
+        let remembered = self
+            .records
+            .iter()
+            .enumerate()
+            .rev()
+            .take_while(|(_, it)| it.fact != Fact::Forgot);
         remembered.into_iter().any(|(index, record)| {
             matches!(&record.fact, Fact::Reminded { rule, lasts } if rule == id && (*lasts || index >= self.turn_start))
         })
@@ -171,9 +202,16 @@ impl Journal {
     /// The runs that still tell something, oldest first: of each command its last, and its last conclusive one.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
         let (mut seen, mut concluded) = (HashSet::new(), HashSet::new());
-        let runs =
-            self.records.iter().rev().filter_map(|it| if let Fact::Ran { run } = &it.fact { Some(run) } else { None });
-        let telling = runs.filter(|run| seen.insert(&run.of) | (run.end.is_conclusive() && concluded.insert(&run.of)));
+        let runs = self.records.iter().rev().filter_map(|it| {
+            if let Fact::Ran { run } = &it.fact {
+                Some(run)
+            } else {
+                None
+            }
+        });
+        let telling = runs.filter(|run| {
+            seen.insert(&run.of) | (run.end.is_conclusive() && concluded.insert(&run.of))
+        });
         telling.collect::<Vec<_>>().into_iter().rev()
     }
 
@@ -182,21 +220,30 @@ impl Journal {
         let mut windows: Vec<Window> = Vec::new();
         let mut open: Vec<(&str, usize)> = Vec::new();
         for Record { at, agent, fact } in &self.records {
-            let find = |open: &[(&str, usize)], call: &str| open.iter().position(|(id, ..)| *id == call);
+            let find =
+                |open: &[(&str, usize)], call: &str| open.iter().position(|(id, ..)| *id == call);
             match fact {
                 Fact::Opened { call } if find(&open, call).is_none() => {
                     open.push((call, windows.len()));
-                    windows.push(Window { agent: agent.clone(), span: *at..u64::MAX, certain: false, detached: false });
+                    windows.push(Window {
+                        agent: agent.clone(),
+                        span: *at..u64::MAX,
+                        certain: false,
+                        detached: false,
+                    });
                 }
-                Fact::Detached { call } => {
-                    find(&open, call).into_iter().for_each(|found| windows[open[found].1].detached = true)
-                }
+                Fact::Detached { call } => find(&open, call)
+                    .into_iter()
+                    .for_each(|found| windows[open[found].1].detached = true),
                 Fact::Closed { call, ran_ms } => {
                     let Some((_, index)) = find(&open, call).map(|found| open.remove(found)) else {
                         continue;
                     };
-                    let ran = ran_ms.map_or(u64::MAX, |ms| ms.saturating_mul(1_000_000).saturating_add(DURATION_SLACK));
-                    windows[index].span = windows[index].span.start.max(at.saturating_sub(ran))..*at;
+                    let ran = ran_ms.map_or(u64::MAX, |ms| {
+                        ms.saturating_mul(1_000_000).saturating_add(DURATION_SLACK)
+                    });
+                    windows[index].span =
+                        windows[index].span.start.max(at.saturating_sub(ran))..*at;
                     windows[index].certain = !windows[index].detached;
                 }
                 Fact::Turn { .. } | Fact::Stopped { .. } if agent.is_none() => {
@@ -224,7 +271,11 @@ impl Journal {
         let exhausted = stops.iter().filter(|(_, sent_back)| *sent_back).count() >= MAX_SEND_BACKS;
         let mut ruling = Ruling::default();
         for rule in broken {
-            let strike = 1 + stops.iter().rev().take_while(|(failed, _)| failed.contains(rule)).count();
+            let strike = 1 + stops
+                .iter()
+                .rev()
+                .take_while(|(failed, _)| failed.contains(rule))
+                .count();
             if strike < STRIKES && !exhausted {
                 ruling.send_back.push((rule.clone(), strike));
             } else if strike <= STRIKES {
@@ -238,7 +289,11 @@ impl Journal {
     pub fn compacted(mut self) -> Vec<Record> {
         let first_recent = self.records.len().saturating_sub(MAX_PAST_RECORDS);
         let runs: Vec<Run> = self.runs().cloned().collect();
-        let forgot = self.records.iter().rposition(|record| record.fact == Fact::Forgot).unwrap_or(0);
+        let forgot = self
+            .records
+            .iter()
+            .rposition(|record| record.fact == Fact::Forgot)
+            .unwrap_or(0);
         let (mut index, mut read) = (0, HashSet::new());
         self.records.retain_mut(|record| {
             index += 1;
@@ -249,12 +304,15 @@ impl Journal {
                 }
                 Fact::Allowed { session, .. } => *session,
                 Fact::Ran { run } => runs.contains(run),
-                Fact::Reminded { rule, lasts } => *lasts && index > forgot && read.insert(rule.clone()),
+                Fact::Reminded { rule, lasts } => {
+                    *lasts && index > forgot && read.insert(rule.clone())
+                }
                 Fact::Checked { .. } | Fact::Tried { .. } | Fact::Forgot => false,
                 Fact::Intended { .. } | Fact::Stopped { .. } | Fact::Told { .. } => false,
-                Fact::Opened { .. } | Fact::Detached { .. } | Fact::Closed { .. } | Fact::Wrote { .. } => {
-                    index > first_recent
-                }
+                Fact::Opened { .. }
+                | Fact::Detached { .. }
+                | Fact::Closed { .. }
+                | Fact::Wrote { .. } => index > first_recent,
             }
         });
         self.records

@@ -47,10 +47,14 @@ pub use gate::Failure;
 pub use globs::{Globs, is_test_path};
 pub use language::Language;
 pub use proof::{HistoryRate, Proof, ProofStep};
-pub use reading::{AnswerEntry, Force, LinesRead, Lints, OneOrMany, Reading, ReadingRequest, Revision};
+pub use reading::{
+    AnswerEntry, Force, LinesRead, Lints, OneOrMany, Reading, ReadingRequest, Revision,
+};
 pub use report::{Report, Section};
 pub use rubric::{Problem, Rubric, RubricError, Source, Thresholds};
-pub use rule::{Calibration, Example, Examples, Moment, Origin, ReadBy, Rule, Severity, Status, TestCode};
+pub use rule::{
+    Calibration, Example, Examples, Moment, Origin, ReadBy, Rule, Severity, Status, TestCode,
+};
 pub(crate) use stored::is_default;
 pub use subject::{Access, Subject, Touch};
 pub use usage::Usage;

@@ -25,7 +25,9 @@ pub struct Proof {
 }
 
 /// What a check must get through before it may block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ProofStep {
@@ -57,6 +59,10 @@ pub struct HistoryRate {
 
 impl std::fmt::Display for HistoryRate {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "it would have stopped {} of {} accepted commits", self.stopped, self.commits)
+        write!(
+            out,
+            "it would have stopped {} of {} accepted commits",
+            self.stopped, self.commits
+        )
     }
 }

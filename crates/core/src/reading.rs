@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{
-    CodeCheck, CommandCheck, CommitCheck, ConfidenceCheck, EvidenceCheck, ImportCheck, Linter, OutputCheck, PathCheck,
-    RemindCheck, SizeCheck, TextCheck, TogetherCheck,
+    CodeCheck, CommandCheck, CommitCheck, ConfidenceCheck, EvidenceCheck, ImportCheck, Linter,
+    OutputCheck, PathCheck, RemindCheck, SizeCheck, TextCheck, TogetherCheck,
 };
 use crate::{Problem, Rule, TestCode};
 

@@ -52,7 +52,10 @@ impl Report {
 
     /// The checks that did not run.
     pub fn unchecked(&self) -> Vec<&Unchecked> {
-        self.sections.iter().flat_map(|section| &section.unchecked).collect()
+        self.sections
+            .iter()
+            .flat_map(|section| &section.unchecked)
+            .collect()
     }
 
     /// The rule that a verdict outside the clear band names.

@@ -87,7 +87,10 @@ impl Thresholds {
 
 impl Default for Thresholds {
     fn default() -> Self {
-        Self { act: 0.8, flag: 0.5 }
+        Self {
+            act: 0.8,
+            flag: 0.5,
+        }
     }
 }
 
@@ -104,7 +107,10 @@ pub struct Problem {
 impl Problem {
     /// A problem at `place`.
     pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { place: place.into(), cause: cause.into() }
+        Self {
+            place: place.into(),
+            cause: cause.into(),
+        }
     }
 }
 
@@ -133,17 +139,27 @@ impl Rubric {
     /// Reads a rubric of any version. A rule that cannot be used is left out and reported; the others load.
     pub fn parse(text: &str) -> Result<(Self, Vec<Problem>), RubricError> {
         let mut json = parse_jsonc(text).map_err(RubricError::Syntax)?;
-        if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION.into()) {
+        if let Some(version) = json["version"]
+            .as_u64()
+            .filter(|version| *version > VERSION.into())
+        {
             return Err(RubricError::Version(version));
         }
-        let entries = json.get_mut("rules").and_then(Value::as_array_mut).map(std::mem::take);
+        let entries = json
+            .get_mut("rules")
+            .and_then(Value::as_array_mut)
+            .map(std::mem::take);
         let entries = entries.ok_or_else(|| RubricError::Shape("it has no `rules` list".into()))?;
-        let mut rubric = Self::deserialize(json).map_err(|error| RubricError::Shape(error.to_string()))?;
+        let mut rubric =
+            Self::deserialize(json).map_err(|error| RubricError::Shape(error.to_string()))?;
 
         let mut problems = Vec::new();
         let Thresholds { act, flag } = rubric.thresholds;
         if !(0.0 <= flag && flag < act && act <= 1.0) {
-            problems.push(Problem::new("thresholds", "they must keep 0 <= flag < act <= 1; the defaults are used"));
+            problems.push(Problem::new(
+                "thresholds",
+                "they must keep 0 <= flag < act <= 1; the defaults are used",
+            ));
             rubric.thresholds = Thresholds::default();
         }
         let mut ids = HashSet::new();
@@ -152,8 +168,9 @@ impl Rubric {
             match rule.and_then(|rule| usable(rule, &mut ids)) {
                 Ok(rule) => rubric.rules.push(rule),
                 Err(cause) => {
-                    let place =
-                        entry["id"].as_str().map_or(format!("rule {}", index + 1), |id| format!("rule \"{id}\""));
+                    let place = entry["id"]
+                        .as_str()
+                        .map_or(format!("rule {}", index + 1), |id| format!("rule \"{id}\""));
                     problems.push(Problem::new(place, cause));
                 }
             }
@@ -168,20 +185,31 @@ impl Rubric {
     /// The text of the rubric's file: a line for each field of a rule, and for each passage.
     pub fn to_json(&self) -> String {
         let mut text = String::new();
-        lay_out(&serde_json::to_value(self).expect("a rubric has only string keys"), "", 0, &mut text);
+        lay_out(
+            &serde_json::to_value(self).expect("a rubric has only string keys"),
+            "",
+            0,
+            &mut text,
+        );
         text + "\n"
     }
 
     /// The rules that run, each confined to the part of the repository that its file speaks for.
     pub fn active_rules(&self) -> impl Iterator<Item = Rule> {
-        self.rules.iter().filter(|rule| rule.status == Status::Active).map(|rule| {
-            let mut rule = rule.clone();
-            let source = self.sources.iter().find(|source| source.path == rule.source.path);
-            if let Some(scope) = source.and_then(|source| source.scope.as_ref()) {
-                rule.source.scope = [scope].into_iter().collect();
-            }
-            rule
-        })
+        self.rules
+            .iter()
+            .filter(|rule| rule.status == Status::Active)
+            .map(|rule| {
+                let mut rule = rule.clone();
+                let source = self
+                    .sources
+                    .iter()
+                    .find(|source| source.path == rule.source.path);
+                if let Some(scope) = source.and_then(|source| source.scope.as_ref()) {
+                    rule.source.scope = [scope].into_iter().collect();
+                }
+                rule
+            })
     }
 }
 
@@ -204,13 +232,21 @@ impl Default for Rubric {
 fn lay_out(value: &Value, key: &str, depth: usize, text: &mut String) {
     let is_spread = depth < 3 || matches!(key, "readByModel" | "readOffline");
     let (brackets, entries): (_, Vec<(Option<&String>, &Value)>) = match value {
-        Value::Array(items) if is_spread && !items.is_empty() => ("[]", items.iter().map(|it| (None, it)).collect()),
-        Value::Object(map) if is_spread => ("{}", map.iter().map(|(key, it)| (Some(key), it)).collect()),
+        Value::Array(items) if is_spread && !items.is_empty() => {
+            ("[]", items.iter().map(|it| (None, it)).collect())
+        }
+        Value::Object(map) if is_spread => {
+            ("{}", map.iter().map(|(key, it)| (Some(key), it)).collect())
+        }
         _ => return text.push_str(&value.to_string()),
     };
     *text += &brackets[..1];
     for (index, (key, value)) in entries.into_iter().enumerate() {
-        *text += &format!("{}\n{}", if index == 0 { "" } else { "," }, "  ".repeat(depth + 1));
+        *text += &format!(
+            "{}\n{}",
+            if index == 0 { "" } else { "," },
+            "  ".repeat(depth + 1)
+        );
         text.extend(key.map(|key| format!("{}: ", Value::from(key.as_str()))));
         lay_out(value, key.map_or("", String::as_str), depth + 1, text);
     }
@@ -218,17 +254,39 @@ fn lay_out(value: &Value, key: &str, depth: usize, text: &mut String) {
 }
 
 fn usable(mut rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {
-    if rule.id.is_empty() || !rule.id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_') {
+    if rule.id.is_empty()
+        || !rule
+            .id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+    {
         return Err("an id is made of ASCII letters, digits and `-`".into());
     }
-    let needs = if let Check::Together(check) = &rule.check { check.needs.problem() } else { None };
-    if let Some(problem) = rule.scope.problem().or_else(|| rule.exclude.problem()).or(needs) {
+    let needs = if let Check::Together(check) = &rule.check {
+        check.needs.problem()
+    } else {
+        None
+    };
+    if let Some(problem) = rule
+        .scope
+        .problem()
+        .or_else(|| rule.exclude.problem())
+        .or(needs)
+    {
         return Err(problem);
     }
     // Readers on two branches may have chosen the same name.
     if rule.source.reader.is_some() && ids.contains(&rule.id) {
-        let passage = rule.source.passages.first().and_then(|digest| digest.get(..4));
+        let passage = rule
+            .source
+            .passages
+            .first()
+            .and_then(|digest| digest.get(..4));
         rule.id.extend(passage.map(|digest| format!("-{digest}")));
     }
-    if ids.insert(rule.id.clone()) { Ok(rule) } else { Err("an earlier rule has the same id".into()) }
+    if ids.insert(rule.id.clone()) {
+        Ok(rule)
+    } else {
+        Err("an earlier rule has the same id".into())
+    }
 }

@@ -61,10 +61,13 @@ pub struct Rule {
 impl Rule {
     /// Whether the file at `path` is in the rule's scope. Test code inside a file is the judge's to tell.
     pub fn covers(&self, path: &str) -> bool {
-        let holds_own_tests = || Language::of(path).is_some_and(|language| language.facts().tests.by_attribute);
+        let holds_own_tests =
+            || Language::of(path).is_some_and(|language| language.facts().tests.by_attribute);
         let by_role = match self.tests {
             Some(TestCode::Skip) => !is_test_path(path),
-            Some(TestCode::Only) => is_test_path(path) || (holds_own_tests() && self.check.reads_content()),
+            Some(TestCode::Only) => {
+                is_test_path(path) || (holds_own_tests() && self.check.reads_content())
+            }
             None => true,
         };
         by_role
@@ -77,16 +80,31 @@ impl Rule {
     #[doc(hidden)]
     pub fn concerns(&self, path: &str) -> bool {
         let among = |languages: &[Language]| languages.iter().any(|language| language.owns(path));
-        let fits = |languages: &[Language]| among(if languages.is_empty() { Language::ALL } else { languages });
+        let fits = |languages: &[Language]| {
+            among(if languages.is_empty() {
+                Language::ALL
+            } else {
+                languages
+            })
+        };
         self.covers(path)
             && match &self.check {
                 Check::Code(check) => {
-                    let by_name = !(check.calls.is_empty() && check.names.is_empty()) && fits(&check.languages);
-                    by_name || check.structures.iter().any(|structure| among(&structure.languages))
+                    let by_name = !(check.calls.is_empty() && check.names.is_empty())
+                        && fits(&check.languages);
+                    by_name
+                        || check
+                            .structures
+                            .iter()
+                            .any(|structure| among(&structure.languages))
                 }
                 // What is neither source code nor prose may be a manifest.
-                Check::Import(check) => fits(&check.languages) || !(among(Language::ALL) || path.ends_with(".md")),
-                Check::Lint(check) if check.command.is_empty() => check.linter.is_some_and(|linter| linter.reads(path)),
+                Check::Import(check) => {
+                    fits(&check.languages) || !(among(Language::ALL) || path.ends_with(".md"))
+                }
+                Check::Lint(check) if check.command.is_empty() => {
+                    check.linter.is_some_and(|linter| linter.reads(path))
+                }
                 _ => true,
             }
     }
@@ -94,14 +112,22 @@ impl Rule {
     /// The fix, unless the sentence says it already.
     #[doc(hidden)]
     pub fn further_fix(&self) -> Option<&str> {
-        self.fix.as_deref().filter(|fix| !self.text.to_lowercase().contains(fix.to_lowercase().trim_end_matches('.')))
+        self.fix.as_deref().filter(|fix| {
+            !self
+                .text
+                .to_lowercase()
+                .contains(fix.to_lowercase().trim_end_matches('.'))
+        })
     }
 
     /// The exact part of the rule as a rule of its own: itself, or a question's trigger.
     #[doc(hidden)]
     pub fn exact_part(&self) -> Option<Self> {
         match &self.check {
-            Check::Model(check) => Some(Self { check: *check.trigger.clone()?, ..self.clone() }),
+            Check::Model(check) => Some(Self {
+                check: *check.trigger.clone()?,
+                ..self.clone()
+            }),
             check => check.is_exact().then(|| self.clone()),
         }
     }
@@ -109,7 +135,13 @@ impl Rule {
     /// A hash of all that a person might change. See [`Origin::seal`].
     #[doc(hidden)]
     pub fn seal(&self) -> String {
-        let reach = (&self.scope, &self.exclude, self.tests, self.when, &self.asked);
+        let reach = (
+            &self.scope,
+            &self.exclude,
+            self.tests,
+            self.when,
+            &self.asked,
+        );
         let force = (self.status, self.enforce, self.severity);
         let written = serde_json::to_vec(&(&self.check, reach, force, &self.fix, &self.examples));
         crate::text::fingerprint(written.unwrap_or_default())[..6].to_owned()
@@ -118,14 +150,22 @@ impl Rule {
     /// Whether the rule is still as its reader left it, so that a later reading may take its place.
     #[doc(hidden)]
     pub fn is_untouched(&self) -> bool {
-        self.source.reader.is_some() && self.source.seal.as_ref().is_none_or(|seal| *seal == self.seal())
+        self.source.reader.is_some()
+            && self
+                .source
+                .seal
+                .as_ref()
+                .is_none_or(|seal| *seal == self.seal())
     }
 
     /// Whether the rule is judged at `moment`. The end of a turn judges the edit rules again, on the whole turn.
     pub fn runs_at(&self, moment: Moment) -> bool {
         let own = match &self.check {
             Check::Deferred(_) | Check::Unenforceable(_) => return false,
-            Check::Model(ModelCheck { trigger: Some(trigger), .. }) => match **trigger {
+            Check::Model(ModelCheck {
+                trigger: Some(trigger),
+                ..
+            }) => match **trigger {
                 Check::Command(_) | Check::Commit(_) => Moment::Call,
                 Check::Together(_) => Moment::Turn,
                 _ => Moment::Edit,
@@ -154,8 +194,17 @@ impl Rule {
     #[doc(hidden)]
     pub fn demote(&mut self, step: ProofStep, cause: impl Into<String>) {
         let earlier = self.proof.take().unwrap_or_default();
-        let wanted = if earlier.failed.is_some() { earlier.wanted } else { self.enforce };
-        self.proof = Some(Proof { failed: Some(step), cause: cause.into(), wanted, ..earlier });
+        let wanted = if earlier.failed.is_some() {
+            earlier.wanted
+        } else {
+            self.enforce
+        };
+        self.proof = Some(Proof {
+            failed: Some(step),
+            cause: cause.into(),
+            wanted,
+            ..earlier
+        });
         if self.enforce.interrupts() {
             self.enforce = Enforcement::Advise;
         }
@@ -164,7 +213,9 @@ impl Rule {
     /// Whether the rule failed `step`, whatever its force is now.
     #[doc(hidden)]
     pub fn failed(&self, step: ProofStep) -> bool {
-        self.proof.as_ref().is_some_and(|proof| proof.failed == Some(step))
+        self.proof
+            .as_ref()
+            .is_some_and(|proof| proof.failed == Some(step))
     }
 
     /// The step of the proof that keeps the rule from blocking, and the cause.

@@ -71,7 +71,10 @@ pub struct Word {
 impl Word {
     /// A word that stands for itself.
     pub fn literal(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 }
 

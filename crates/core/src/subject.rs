@@ -44,13 +44,19 @@ pub struct Touch {
 impl Touch {
     /// `access` to the file at `path`.
     pub fn new(path: impl Into<String>, access: Access) -> Self {
-        Self { path: path.into(), access }
+        Self {
+            path: path.into(),
+            access,
+        }
     }
 }
 
 impl From<&Change> for Touch {
     fn from(change: &Change) -> Self {
-        Self::new(change.path(), Access::between(change.before().is_some(), change.after().is_some()))
+        Self::new(
+            change.path(),
+            Access::between(change.before().is_some(), change.after().is_some()),
+        )
     }
 }
 

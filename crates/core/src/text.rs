@@ -15,19 +15,28 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
         // The strict check is several times faster.
-        _ => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), String::from),
+        _ => str::from_utf8(bytes).map_or_else(
+            |_| String::from_utf8_lossy(bytes).into_owned(),
+            String::from,
+        ),
     };
     (!text.contains('\0')).then_some(text)
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    char::decode_utf16(units)
+        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .collect()
 }
 
 /// Drops a byte order mark and turns CRLF into LF.
 pub fn normalize(text: String) -> String {
-    let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n")
+    } else {
+        text
+    };
     match text.strip_prefix('\u{feff}') {
         Some(rest) => rest.to_owned(),
         None => text,
@@ -36,8 +45,12 @@ pub fn normalize(text: String) -> String {
 
 /// The SHA-256 of `bytes`, in hex.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    let digits = Sha256::digest(bytes)
+        .into_iter()
+        .flat_map(|byte| [byte >> 4, byte & 15]);
+    digits
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }
 
 /// A short hash, for names and for telling whether something changed.
@@ -69,7 +82,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// At most `limit` characters, the last of them an ellipsis if any were cut.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
-    let mut starts = text.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
+    let mut starts = text
+        .char_indices()
+        .map(|(at, _)| at)
+        .skip(limit.saturating_sub(1));
     match (starts.next(), starts.next()) {
         (Some(cut), Some(_)) => Cow::Owned(format!("{}…", &text[..cut])),
         _ => Cow::Borrowed(text),
@@ -101,16 +117,30 @@ pub fn jsonc_options() -> jsonc_parser::ParseOptions {
 /// Parses JSON that may have comments and trailing commas. The error names the line and column.
 pub fn parse_jsonc(text: &str) -> Result<serde_json::Value, String> {
     let text = text.trim_start_matches('\u{feff}');
-    serde_json::from_str(text)
-        .or_else(|_| jsonc_parser::parse_to_serde_value(text, &jsonc_options()).map_err(|error| error.to_string()))
+    serde_json::from_str(text).or_else(|_| {
+        jsonc_parser::parse_to_serde_value(text, &jsonc_options())
+            .map_err(|error| error.to_string())
+    })
 }
 
 /// The name and value on one line of a `.env` file. `$NAME` is not expanded, so a file cannot read the environment.
 pub fn env_line(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
-    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
+    let (name, value) = line
+        .strip_prefix("export ")
+        .unwrap_or(line)
+        .split_once('=')?;
     let (name, value) = (name.trim(), value.trim_start());
-    let quoted = ['"', '\''].iter().find_map(|quote| value.strip_prefix(*quote)?.split_once(*quote));
-    let bare = || value.split(" #").next().filter(|it| !it.starts_with('#')).unwrap_or_default().trim_end();
+    let quoted = ['"', '\'']
+        .iter()
+        .find_map(|quote| value.strip_prefix(*quote)?.split_once(*quote));
+    let bare = || {
+        value
+            .split(" #")
+            .next()
+            .filter(|it| !it.starts_with('#'))
+            .unwrap_or_default()
+            .trim_end()
+    };
     (!name.starts_with('#')).then(|| (name, quoted.map_or_else(bare, |(inside, _)| inside)))
 }

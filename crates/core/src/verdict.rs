@@ -46,28 +46,46 @@ pub struct Verdict {
 impl Verdict {
     /// The rule is certainly broken.
     pub fn broken(rule_id: impl Into<String>) -> Self {
-        Self { rule_id: rule_id.into(), probability: 1.0, band: Band::Act, ..Self::default() }
+        Self {
+            rule_id: rule_id.into(),
+            probability: 1.0,
+            band: Band::Act,
+            ..Self::default()
+        }
     }
 
     /// The rule is certainly kept.
     pub fn clear(rule_id: impl Into<String>) -> Self {
-        Self { rule_id: rule_id.into(), ..Self::default() }
+        Self {
+            rule_id: rule_id.into(),
+            ..Self::default()
+        }
     }
 
     /// The rule is broken with this probability, from which the engine sets the band.
     pub fn likely(rule_id: impl Into<String>, probability: f64) -> Self {
-        Self { probability, ..Self::clear(rule_id) }
+        Self {
+            probability,
+            ..Self::clear(rule_id)
+        }
     }
 
     /// The same verdict at a line of a file. `excerpt` is that line's text.
     #[must_use]
     pub fn at(self, file: impl Into<String>, line: usize, excerpt: impl Into<String>) -> Self {
-        Self { file: Some(file.into()), line: Some(line), excerpt: Some(excerpt.into()), ..self }
+        Self {
+            file: Some(file.into()),
+            line: Some(line),
+            excerpt: Some(excerpt.into()),
+            ..self
+        }
     }
 }
 
 /// Who is told of a verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Band {
@@ -101,12 +119,20 @@ pub struct Unchecked {
 impl Unchecked {
     /// A rule that was not judged.
     pub fn rule(id: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { rule_id: Some(id.into()), reason: reason.into(), ..Self::default() }
+        Self {
+            rule_id: Some(id.into()),
+            reason: reason.into(),
+            ..Self::default()
+        }
     }
 
     /// A file that was not judged.
     pub fn file(path: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { file: Some(path.into()), reason: reason.into(), ..Self::default() }
+        Self {
+            file: Some(path.into()),
+            reason: reason.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -127,7 +153,11 @@ pub struct Judgment {
 impl Judgment {
     /// What was found, and what could not be judged.
     pub fn new(verdicts: Vec<Verdict>, unchecked: Vec<Unchecked>) -> Self {
-        Self { verdicts, unchecked, ..Self::default() }
+        Self {
+            verdicts,
+            unchecked,
+            ..Self::default()
+        }
     }
 
     /// Adds another judge's findings.

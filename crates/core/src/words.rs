@@ -15,8 +15,7 @@ const NEGATIONS: &str = "no not never none nor neither cannot dont avoid without
     не нет нельзя никогда без запрещено вместо ні ніколи заборонено لا لن ممنوع نه نباید לא אל אסור नहीं मत";
 
 /// In scripts that run their words together or join the denial to the verb, and signs.
-const NEGATING_MARKS: &str =
-    "不 别 別 勿 禁 無 无 避免 ない ません ず 避け 않 마세 마라 말고 금지 없이 ไม่ ห้าม อย่า ❌ ✗ ✘ 🚫 ⛔";
+const NEGATING_MARKS: &str = "不 别 別 勿 禁 無 无 避免 ない ません ず 避け 않 마세 마라 말고 금지 없이 ไม่ ห้าม อย่า ❌ ✗ ✘ 🚫 ⛔";
 
 /// These make an exception or give leave.
 const LIMITS: &str = "except unless only may allowed fine ok okay optional prefer but if \
@@ -36,15 +35,31 @@ pub fn negates(text: &str) -> bool {
 /// The digests of passages in stored rubrics are made from this result, so it must never change: not by a word, nor in
 /// its order.
 pub fn limiting(text: &str) -> Vec<String> {
-    found(text, |word| NEGATION.contains(word) || LIMIT.contains(word), &[NEGATING_MARKS, LIMITING_MARKS])
+    found(
+        text,
+        |word| NEGATION.contains(word) || LIMIT.contains(word),
+        &[NEGATING_MARKS, LIMITING_MARKS],
+    )
 }
 
 fn found(text: &str, is_listed: impl Fn(&str) -> bool, marks: &[&str]) -> Vec<String> {
-    let prose = text.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase().replace('’', "'");
+    let prose = text
+        .split('`')
+        .step_by(2)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
+        .replace('’', "'");
     let words = prose.split(|c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '\''));
-    let marks = marks.iter().filter(|_| !prose.is_ascii()).flat_map(|list| list.split(' '));
+    let marks = marks
+        .iter()
+        .filter(|_| !prose.is_ascii())
+        .flat_map(|list| list.split(' '));
     let listed = words.filter(|word| word.ends_with("n't") || is_listed(word));
-    listed.chain(marks.flat_map(|mark| prose.matches(mark))).map(String::from).collect()
+    listed
+        .chain(marks.flat_map(|mark| prose.matches(mark)))
+        .map(String::from)
+        .collect()
 }
 
 #[cfg(test)]

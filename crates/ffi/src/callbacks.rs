@@ -18,7 +18,10 @@ pub struct Callbacks {
     pub event_sink: Option<Callback>,
 }
 
-pub fn call<T: DeserializeOwned>(callback: &Callback, request: &impl Serialize) -> Result<T, String> {
+pub fn call<T: DeserializeOwned>(
+    callback: &Callback,
+    request: &impl Serialize,
+) -> Result<T, String> {
     let reply = callback(&serde_json::to_string(request).map_err(|error| error.to_string())?)?;
     json::read(&reply).map_err(|cause| format!("its reply cannot be read: {cause}"))
 }

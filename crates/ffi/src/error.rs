@@ -22,7 +22,9 @@ impl Error {
 impl From<abide::Error> for Error {
     fn from(error: abide::Error) -> Self {
         match error {
-            abide::Error::Invalid(_) | abide::Error::UnknownRule(_) => Self::Invalid(error.to_string()),
+            abide::Error::Invalid(_) | abide::Error::UnknownRule(_) => {
+                Self::Invalid(error.to_string())
+            }
             _ => Self::System(error.to_string()),
         }
     }
@@ -31,8 +33,14 @@ impl From<abide::Error> for Error {
 /// Turns a panic into an error. The engine stays usable, since it takes over its poisoned locks.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::Panic(format!("a bug in Abide: {}", text.unwrap_or("it panicked"))))
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Error::Panic(format!(
+            "a bug in Abide: {}",
+            text.unwrap_or("it panicked")
+        )))
     })
 }
 

@@ -16,7 +16,11 @@ pub fn read<T: DeserializeOwned>(text: &str) -> std::result::Result<T, String> {
 }
 
 /// Reads a type that lets missing and unknown keys pass. Here a misspelt key would mean a silent "nothing is wrong".
-pub fn read_strictly<T: DeserializeOwned + Serialize>(argument: &str, text: &str, required: &[&str]) -> Result<T> {
+pub fn read_strictly<T: DeserializeOwned + Serialize>(
+    argument: &str,
+    text: &str,
+    required: &[&str],
+) -> Result<T> {
     let invalid = |cause| Error::invalid(argument, cause);
     let given: Value = read(text).map_err(invalid)?;
     if !given.is_object() {
@@ -35,20 +39,26 @@ pub fn read_strictly<T: DeserializeOwned + Serialize>(argument: &str, text: &str
 
 fn unknown_key<'a>(given: &'a Value, understood: &Value) -> Option<&'a str> {
     match (given, understood) {
-        (Value::Array(given), Value::Array(understood)) => {
-            given.iter().zip(understood).find_map(|(given, understood)| unknown_key(given, understood))
-        }
+        (Value::Array(given), Value::Array(understood)) => given
+            .iter()
+            .zip(understood)
+            .find_map(|(given, understood)| unknown_key(given, understood)),
         (Value::Object(given), Value::Object(understood)) => given
             .iter()
             .filter(|(_, value)| !value.is_null())
-            .find_map(|(key, value)| understood.get(key).map_or(Some(key.as_str()), |it| unknown_key(value, it))),
+            .find_map(|(key, value)| {
+                understood
+                    .get(key)
+                    .map_or(Some(key.as_str()), |it| unknown_key(value, it))
+            }),
         _ => None,
     }
 }
 
 /// It fails only for a path that is not UTF-8.
 pub fn write(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| Error::System(format!("the result cannot be written: {error}")))
+    serde_json::to_string(value)
+        .map_err(|error| Error::System(format!("the result cannot be written: {error}")))
 }
 
 #[cfg(test)]

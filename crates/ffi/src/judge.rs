@@ -10,7 +10,9 @@ use crate::callbacks::{Callback, call};
 use crate::error::{Error, Result};
 
 /// The checks that a docket has the facts for. Gates need those of a whole session.
-const TYPES: [&str; 10] = ["model", "lint", "code", "import", "text", "size", "path", "together", "command", "commit"];
+const TYPES: [&str; 10] = [
+    "model", "lint", "code", "import", "text", "size", "path", "together", "command", "commit",
+];
 
 pub struct ForeignJudge {
     callback: Callback,
@@ -21,7 +23,10 @@ impl ForeignJudge {
     pub fn new(callback: Callback, types: Option<Vec<String>>) -> Result<Self> {
         let types = types.unwrap_or_else(|| vec!["model".into()]);
         match types.iter().find(|it| !TYPES.contains(&it.as_str())) {
-            Some(odd) => Err(Error::invalid("judgeTypes", format!("{odd:?} is none of {}", TYPES.join(", ")))),
+            Some(odd) => Err(Error::invalid(
+                "judgeTypes",
+                format!("{odd:?} is none of {}", TYPES.join(", ")),
+            )),
             None => Ok(Self { callback, types }),
         }
     }
@@ -38,26 +43,42 @@ impl Judge for ForeignJudge {
         if docket.rules.is_empty() {
             return Judgment::default();
         }
-        call(&self.callback, &docket).and_then(|reply| judgment(&docket, reply)).unwrap_or_else(|cause| {
-            let failed = |rule: &&Rule| {
-                let mut unchecked = Unchecked::rule(&rule.id, format!("the judge failed: {cause}"));
-                unchecked.code = Some("judge".into());
-                unchecked
-            };
-            Judgment::new(Vec::new(), docket.rules.iter().map(failed).collect())
-        })
+        call(&self.callback, &docket)
+            .and_then(|reply| judgment(&docket, reply))
+            .unwrap_or_else(|cause| {
+                let failed = |rule: &&Rule| {
+                    let mut unchecked =
+                        Unchecked::rule(&rule.id, format!("the judge failed: {cause}"));
+                    unchecked.code = Some("judge".into());
+                    unchecked
+                };
+                Judgment::new(Vec::new(), docket.rules.iter().map(failed).collect())
+            })
     }
 }
 
 /// Scopes are applied here, since the other side has no way to match their globs.
 fn docket<'a>(subject: &'a Subject, rules: &[&'a Rule], deadline: Instant) -> Docket<'a> {
-    let covering = |path: &str| -> Vec<&str> { rules.iter().filter(|it| it.covers(path)).map(|it| &*it.id).collect() };
+    let covering = |path: &str| -> Vec<&str> {
+        rules
+            .iter()
+            .filter(|it| it.covers(path))
+            .map(|it| &*it.id)
+            .collect()
+    };
     let diff = |change: &'a abide::Change| {
         let rule_ids = Some(covering(change.path())).filter(|ids| !ids.is_empty())?;
-        Some(Diff { change, rule_ids, added_lines: change.added_lines().collect() })
+        Some(Diff {
+            change,
+            rule_ids,
+            added_lines: change.added_lines().collect(),
+        })
     };
     let changes: Vec<Diff> = subject.changes.iter().filter_map(diff).collect();
-    let mut concerned: HashSet<&str> = changes.iter().flat_map(|diff| diff.rule_ids.iter().copied()).collect();
+    let mut concerned: HashSet<&str> = changes
+        .iter()
+        .flat_map(|diff| diff.rule_ids.iter().copied())
+        .collect();
     let mut touches: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for touch in &subject.touches {
         concerned.extend(covering(&touch.path));
@@ -65,23 +86,47 @@ fn docket<'a>(subject: &'a Subject, rules: &[&'a Rule], deadline: Instant) -> Do
     }
     Docket {
         moment: subject.moment,
-        rules: rules.iter().copied().filter(|it| subject.shell.is_some() || concerned.contains(&*it.id)).collect(),
+        rules: rules
+            .iter()
+            .copied()
+            .filter(|it| subject.shell.is_some() || concerned.contains(&*it.id))
+            .collect(),
         changes,
         touches,
         command: subject.shell.as_ref().map(|line| line.text.as_str()),
         task: subject.task.as_deref(),
         provisional: subject.provisional,
-        timeout_ms: deadline.saturating_duration_since(Instant::now()).as_millis() as u64,
+        timeout_ms: deadline
+            .saturating_duration_since(Instant::now())
+            .as_millis() as u64,
     }
 }
 
 fn judgment(docket: &Docket, reply: embed::Judgment) -> std::result::Result<Judgment, String> {
-    let verdicts = reply.findings.into_iter().filter_map(|finding| verdict(docket, finding).transpose());
-    let mut judgment = Judgment::new(verdicts.collect::<std::result::Result<_, _>>()?, reply.unchecked);
-    let unchecked = judgment.unchecked.iter().filter_map(|it| it.rule_id.as_ref());
-    let named: HashSet<&String> = judgment.verdicts.iter().map(|it| &it.rule_id).chain(unchecked).collect();
-    let kept: Vec<_> =
-        docket.rules.iter().filter(|it| !named.contains(&it.id)).map(|it| Verdict::clear(&it.id)).collect();
+    let verdicts = reply
+        .findings
+        .into_iter()
+        .filter_map(|finding| verdict(docket, finding).transpose());
+    let mut judgment = Judgment::new(
+        verdicts.collect::<std::result::Result<_, _>>()?,
+        reply.unchecked,
+    );
+    let unchecked = judgment
+        .unchecked
+        .iter()
+        .filter_map(|it| it.rule_id.as_ref());
+    let named: HashSet<&String> = judgment
+        .verdicts
+        .iter()
+        .map(|it| &it.rule_id)
+        .chain(unchecked)
+        .collect();
+    let kept: Vec<_> = docket
+        .rules
+        .iter()
+        .filter(|it| !named.contains(&it.id))
+        .map(|it| Verdict::clear(&it.id))
+        .collect();
     judgment.verdicts.extend(kept);
     judgment.usage = reply.usage;
     Ok(judgment)
@@ -89,19 +134,33 @@ fn judgment(docket: &Docket, reply: embed::Judgment) -> std::result::Result<Judg
 
 /// `None` for a finding in a file outside its rule's scope.
 fn verdict(docket: &Docket, finding: Finding) -> std::result::Result<Option<Verdict>, String> {
-    let Finding { rule_id, probability, file, line, detail } = finding;
+    let Finding {
+        rule_id,
+        probability,
+        file,
+        line,
+        detail,
+    } = finding;
     let rule = docket.rules.iter().find(|rule| rule.id == rule_id);
     let rule = rule.ok_or_else(|| format!("it was not asked about a rule {rule_id:?}"))?;
     let probability = probability.unwrap_or(1.0);
     if !(0.0..=1.0).contains(&probability) {
-        return Err(format!("the probability {probability} is not between 0 and 1"));
+        return Err(format!(
+            "the probability {probability} is not between 0 and 1"
+        ));
     }
     if file.as_ref().is_some_and(|file| !rule.covers(file)) {
         return Ok(None);
     }
-    let diff = docket.changes.iter().find(|diff| Some(diff.change.path()) == file.as_deref());
+    let diff = docket
+        .changes
+        .iter()
+        .find(|diff| Some(diff.change.path()) == file.as_deref());
     let added = diff.zip(line).and_then(|(diff, line)| {
-        diff.added_lines.binary_search_by_key(&line, |added| added.0).ok().map(|at| diff.added_lines[at].1)
+        diff.added_lines
+            .binary_search_by_key(&line, |added| added.0)
+            .ok()
+            .map(|at| diff.added_lines[at].1)
     });
     let mut verdict = Verdict::likely(rule_id, probability);
     verdict.excerpt = added.or(docket.command).map(String::from);

@@ -28,8 +28,19 @@ impl Engine {
         approver: Option<Py<PyAny>>,
         event_sink: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let [judge, approver, event_sink] = [judge, approver, event_sink].map(|function| function.map(bind));
-        detached(py, || engine::Engine::new(options, Callbacks { judge, approver, event_sink })).map(Self)
+        let [judge, approver, event_sink] =
+            [judge, approver, event_sink].map(|function| function.map(bind));
+        detached(py, || {
+            engine::Engine::new(
+                options,
+                Callbacks {
+                    judge,
+                    approver,
+                    event_sink,
+                },
+            )
+        })
+        .map(Self)
     }
 
     fn rules(&self, py: Python<'_>) -> PyResult<String> {
@@ -70,7 +81,10 @@ impl Engine {
 }
 
 /// Does `work` without the GIL.
-fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> error::Result<T> + Send) -> PyResult<T> {
+fn detached<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce() -> error::Result<T> + Send,
+) -> PyResult<T> {
     py.detach(|| guarded(work)).map_err(|error| match error {
         Error::Invalid(message) => InvalidError::new_err(message),
         Error::System(message) | Error::Panic(message) => AbideError::new_err(message),
@@ -80,7 +94,9 @@ fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> error::Result<T> + S
 fn bind(function: Py<PyAny>) -> Callback {
     Box::new(move |request| {
         Python::attach(|py| {
-            let reply = function.call1(py, (request,)).and_then(|reply| reply.extract::<String>(py));
+            let reply = function
+                .call1(py, (request,))
+                .and_then(|reply| reply.extract::<String>(py));
             reply.map_err(|error| error.to_string())
         })
     })

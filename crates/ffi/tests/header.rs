@@ -7,7 +7,11 @@ use std::path::Path;
 fn the_header_is_current() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
-    let bindings = cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate().unwrap();
+    let bindings = cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(folder.join("src/lib.rs"))
+        .generate()
+        .unwrap();
     let (header, mut current) = (folder.join("include/abide.h"), Vec::new());
     bindings.write(&mut current);
     if std::env::var_os("UPDATE_HEADER").is_some() {
@@ -15,5 +19,8 @@ fn the_header_is_current() {
         fs::write(&header, &current).unwrap();
     }
     let stored = fs::read_to_string(header).unwrap().replace("\r\n", "\n");
-    assert!(stored.as_bytes() == current, "include/abide.h is stale; run: UPDATE_HEADER=1 cargo test -p abide-ffi");
+    assert!(
+        stored.as_bytes() == current,
+        "include/abide.h is stale; run: UPDATE_HEADER=1 cargo test -p abide-ffi"
+    );
 }

@@ -18,7 +18,9 @@ fn main() -> io::Result<ExitCode> {
         "cargo::rustc-env=ABIDE_JUDGE_FEATURES={}",
         env::var("CARGO_CFG_FEATURE").unwrap_or_default()
     )?;
-    let Err(error) = write_tables() else { return Ok(ExitCode::SUCCESS) };
+    let Err(error) = write_tables() else {
+        return Ok(ExitCode::SUCCESS);
+    };
     writeln!(io::stderr(), "{error}")?;
     Ok(ExitCode::FAILURE)
 }
@@ -34,6 +36,9 @@ fn write_tables() -> Result<(), Box<dyn Error>> {
         }
     }
     files.sort();
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("programs.rs"), programs::generate(&files)?)?;
+    fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("programs.rs"),
+        programs::generate(&files)?,
+    )?;
     Ok(())
 }

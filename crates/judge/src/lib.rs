@@ -56,11 +56,24 @@ impl Judge for Heuristic {
 pub fn validate(rule: &Rule) -> Vec<String> {
     if let Check::Model(check) = &rule.check {
         let of_trigger = match rule.exact_part() {
-            Some(trigger) if trigger.check.is_exact() && !trigger.check.is_gate() => validate(&trigger),
+            Some(trigger) if trigger.check.is_exact() && !trigger.check.is_gate() => {
+                validate(&trigger)
+            }
             Some(_) => vec!["a `trigger` is an exact check on a change or a command".into()],
             None => Vec::new(),
         };
-        return check.question.problem().into_iter().map(String::from).chain(of_trigger).collect();
+        return check
+            .question
+            .problem()
+            .into_iter()
+            .map(String::from)
+            .chain(of_trigger)
+            .collect();
     }
-    [heuristic::validate(rule), shell::validate(rule), gates::validate(rule)].concat()
+    [
+        heuristic::validate(rule),
+        shell::validate(rule),
+        gates::validate(rule),
+    ]
+    .concat()
 }

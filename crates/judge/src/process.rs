@@ -25,8 +25,14 @@ pub(crate) struct Output {
 impl Output {
     /// What the program said of its failure.
     pub fn complaint(&self) -> String {
-        let said = if self.stderr.trim().is_empty() { &self.stdout } else { &self.stderr };
-        let status = self.status.map_or("was killed".into(), |status| format!("exited with {status}"));
+        let said = if self.stderr.trim().is_empty() {
+            &self.stdout
+        } else {
+            &self.stderr
+        };
+        let status = self.status.map_or("was killed".into(), |status| {
+            format!("exited with {status}")
+        });
         format!("{status}: {}", crate::secrets::quoted(said))
     }
 }
@@ -42,10 +48,18 @@ pub(crate) enum Failure {
 }
 
 /// At the deadline, or when the future is dropped, the program is ended, with all that it has started.
-pub(crate) async fn run(mut command: Command, input: String, deadline: Instant) -> Result<Output, Failure> {
+pub(crate) async fn run(
+    mut command: Command,
+    input: String,
+    deadline: Instant,
+) -> Result<Output, Failure> {
     command.stdout(Stdio::piped());
     let output = start(command, input, deadline, None).await?;
-    if output.late { Err(Failure::Late) } else { Ok(output) }
+    if output.late {
+        Err(Failure::Late)
+    } else {
+        Ok(output)
+    }
 }
 
 /// As [`run`], for a program that a user waits minutes for. Ctrl-C or the end of this process ends it too, and
@@ -62,7 +76,10 @@ pub(crate) async fn run_tethered(
     command.stdout(stdout.try_clone()?);
     let output = start(command, input, deadline, Some(scratch.to_owned())).await?;
     io::Seek::rewind(&mut stdout)?;
-    Ok(Output { stdout: read(stdout)?, ..output })
+    Ok(Output {
+        stdout: read(stdout)?,
+        ..output
+    })
 }
 
 async fn start(
@@ -73,7 +90,9 @@ async fn start(
 ) -> Result<Output, Failure> {
     let (sender, receiver) = futures_channel::oneshot::channel();
     thread::Builder::new().spawn(move || {
-        let outcome = supervise(command, input, deadline, scratch.as_deref(), || !sender.is_canceled());
+        let outcome = supervise(command, input, deadline, scratch.as_deref(), || {
+            !sender.is_canceled()
+        });
         sender.send(outcome)
     })?;
     receiver.await.map_err(io::Error::other)?
@@ -90,7 +109,10 @@ fn supervise(
         return Err(Failure::Late);
     }
     // Windows has no groups here, so its console's Ctrl-C reaches the program by itself.
-    let mut tether = scratch.filter(|_| cfg!(unix)).map(Tether::new).transpose()?;
+    let mut tether = scratch
+        .filter(|_| cfg!(unix))
+        .map(Tether::new)
+        .transpose()?;
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = match command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn() {
@@ -111,10 +133,19 @@ fn supervise(
             None if Instant::now() < deadline && is_awaited() => thread::sleep(pause),
             None => {
                 end_group(&mut child);
-                let patience = if scratch.is_some() { GRACE } else { Duration::ZERO };
+                let patience = if scratch.is_some() {
+                    GRACE
+                } else {
+                    Duration::ZERO
+                };
                 let [stdout, stderr] = streams.map(|it| it.recv_timeout(patience).ok()?.ok());
                 let (stdout, stderr) = (stdout.unwrap_or_default(), stderr.unwrap_or_default());
-                return Ok(Output { status: None, late: true, stdout, stderr });
+                return Ok(Output {
+                    status: None,
+                    late: true,
+                    stdout,
+                    stderr,
+                });
             }
         }
     };
@@ -127,8 +158,16 @@ fn supervise(
             stream.recv_timeout(deadline.saturating_duration_since(Instant::now()))
         })
     });
-    let (stdout, stderr) = (stdout.map_err(|_| Failure::Late)??, stderr.map_err(|_| Failure::Late)??);
-    Ok(Output { status, late: false, stdout, stderr })
+    let (stdout, stderr) = (
+        stdout.map_err(|_| Failure::Late)??,
+        stderr.map_err(|_| Failure::Late)??,
+    );
+    Ok(Output {
+        status,
+        late: false,
+        stdout,
+        stderr,
+    })
 }
 
 /// A shell that stays in our process group, where the terminal's signals arrive, and ends the program's group when
@@ -149,15 +188,29 @@ impl Tether {
 
     fn new(scratch: &Path) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", Self::SCRIPT, "abide-tether"]).arg(scratch);
-        let mut tether = Self(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+        shell
+            .args(["-c", Self::SCRIPT, "abide-tether"])
+            .arg(scratch);
+        let mut tether = Self(
+            shell
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()?,
+        );
         // Its line says that the traps are set.
-        tether.0.stdout.take().map_or(Ok(()), |mut stdout| stdout.read_exact(&mut [0]))?;
+        tether
+            .0
+            .stdout
+            .take()
+            .map_or(Ok(()), |mut stdout| stdout.read_exact(&mut [0]))?;
         Ok(tether)
     }
 
     fn hold(&mut self, leader: &Child) -> io::Result<()> {
-        self.0.stdin.as_mut().map_or(Ok(()), |stdin| stdin.write_all(format!("{}\n", leader.id()).as_bytes()))
+        self.0.stdin.as_mut().map_or(Ok(()), |stdin| {
+            stdin.write_all(format!("{}\n", leader.id()).as_bytes())
+        })
     }
 }
 
@@ -184,7 +237,10 @@ fn read(stream: impl Read) -> io::Result<String> {
 
 fn end_group(child: &mut Child) {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    let _ = rustix::process::kill_process_group(
+        rustix::process::Pid::from_child(child),
+        rustix::process::Signal::KILL,
+    );
     let _ = child.kill();
     let _ = child.wait();
 }

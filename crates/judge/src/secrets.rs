@@ -23,7 +23,11 @@ const PATTERNS: &[&str] = &[
 const NAME: &str = r"(?i:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|(?:api|access|private|secret|signing|encryption)[_-]?key)";
 
 static KNOWN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!("(?-u:{})", PATTERNS.join("|").replace("NAME", NAME))).expect("the patterns are valid")
+    Regex::new(&format!(
+        "(?-u:{})",
+        PATTERNS.join("|").replace("NAME", NAME)
+    ))
+    .expect("the patterns are valid")
 });
 
 static LONG_WORD: LazyLock<Regex> =
@@ -37,42 +41,104 @@ pub fn is_secret_file(path: &str) -> bool {
     if matches!(extension, "example" | "sample" | "template" | "dist") {
         return false;
     }
-    let data = matches!(extension, "" | "json" | "yaml" | "yml" | "toml" | "ini" | "xml" | "txt" | "properties");
-    let stores = ["secret", "secrets", "credentials", "kubeconfig", "service-account", "service_account"];
+    let data = matches!(
+        extension,
+        "" | "json" | "yaml" | "yml" | "toml" | "ini" | "xml" | "txt" | "properties"
+    );
+    let stores = [
+        "secret",
+        "secrets",
+        "credentials",
+        "kubeconfig",
+        "service-account",
+        "service_account",
+    ];
     name.starts_with(".env.")
-        || ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| name.starts_with(key))
-        || matches!(name, ".envrc" | ".npmrc" | ".pypirc" | ".netrc" | ".pgpass" | ".htpasswd" | ".git-credentials")
-        || matches!(extension, "env" | "pem" | "key" | "p8" | "p12" | "pfx" | "jks" | "keystore" | "tfvars" | "tfstate")
+        || ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"]
+            .iter()
+            .any(|key| name.starts_with(key))
+        || matches!(
+            name,
+            ".envrc"
+                | ".npmrc"
+                | ".pypirc"
+                | ".netrc"
+                | ".pgpass"
+                | ".htpasswd"
+                | ".git-credentials"
+        )
+        || matches!(
+            extension,
+            "env"
+                | "pem"
+                | "key"
+                | "p8"
+                | "p12"
+                | "pfx"
+                | "jks"
+                | "keystore"
+                | "tfvars"
+                | "tfstate"
+        )
         || name == ".dev.vars"
         || (data && stores.iter().any(|store| stem.ends_with(store)))
-        || folders.split('/').any(|it| matches!(it, ".ssh" | ".aws" | ".gnupg") || (data && it == "secrets"))
+        || folders
+            .split('/')
+            .any(|it| matches!(it, ".ssh" | ".aws" | ".gnupg") || (data && it == "secrets"))
 }
 
 /// `text` without the values that look like secrets. Every line break is kept.
 pub fn redact(text: &str) -> String {
     let text = without_private_keys(text);
     let text = KNOWN.replace_all(&text, |found: &Captures| {
-        let (whole, value) = (found.get_match(), found.iter().flatten().last().unwrap_or(found.get_match()));
+        let (whole, value) = (
+            found.get_match(),
+            found.iter().flatten().last().unwrap_or(found.get_match()),
+        );
         if value.end() == whole.end() && is_reference(value.as_str()) {
             return whole.as_str().to_owned();
         }
-        [&text[whole.start()..value.start()], REMOVED, &text[value.end()..whole.end()]].concat()
+        [
+            &text[whole.start()..value.start()],
+            REMOVED,
+            &text[value.end()..whole.end()],
+        ]
+        .concat()
     });
-    let hide = |word: &Captures| if looks_random(&word[0]) { REMOVED.to_owned() } else { word[0].to_owned() };
+    let hide = |word: &Captures| {
+        if looks_random(&word[0]) {
+            REMOVED.to_owned()
+        } else {
+            word[0].to_owned()
+        }
+    };
     LONG_WORD.replace_all(&text, hide).into_owned()
 }
 
 /// `token = settings.token` names a value and does not hold one.
 fn is_reference(value: &str) -> bool {
-    value.contains(['.', '_']) && value.chars().all(|c| c.is_ascii_alphabetic() || c == '.' || c == '_')
+    value.contains(['.', '_'])
+        && value
+            .chars()
+            .all(|c| c.is_ascii_alphabetic() || c == '.' || c == '_')
 }
 
 /// Names and paths keep to one kind of character for long runs; keys keep changing.
 fn looks_random(word: &str) -> bool {
     let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let changes = word.as_bytes().windows(2).filter(|pair| kind(&pair[0]) != kind(&pair[1])).count();
-    let in_words: usize = word.split(|c: char| !c.is_ascii_lowercase()).map(str::len).filter(|run| *run > 3).sum();
-    word.contains(|c: char| c.is_ascii_digit()) && changes * 4 > word.len() && in_words * 2 < word.len()
+    let changes = word
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| kind(&pair[0]) != kind(&pair[1]))
+        .count();
+    let in_words: usize = word
+        .split(|c: char| !c.is_ascii_lowercase())
+        .map(str::len)
+        .filter(|run| *run > 3)
+        .sum();
+    word.contains(|c: char| c.is_ascii_digit())
+        && changes * 4 > word.len()
+        && in_words * 2 < word.len()
 }
 
 fn without_private_keys(text: &str) -> Cow<'_, str> {
@@ -92,7 +158,10 @@ fn without_private_keys(text: &str) -> Cow<'_, str> {
 /// Another program's words, fit for a message and for the log.
 pub fn quoted(text: &str) -> String {
     let start = abide_core::text::shorten(text.trim(), 2000);
-    let words = redact(&start).split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = redact(&start)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     abide_core::text::shorten(&words, 300).into_owned()
 }
 

@@ -10,7 +10,9 @@ const END: &str = "*** End Patch";
 
 /// Why a text is not a patch. It never quotes the text, since it goes to the log.
 #[derive(Debug, thiserror::Error)]
-#[error("a patch cannot be read (line {line}: {cause}); the end of the turn will judge what it wrote")]
+#[error(
+    "a patch cannot be read (line {line}: {cause}); the end of the turn will judge what it wrote"
+)]
 pub(crate) struct Malformed {
     line: usize,
     cause: &'static str,
@@ -49,7 +51,11 @@ pub(crate) fn edits(patch: &str) -> Result<Vec<FileEdit>, Malformed> {
         match places.get(&edit.path) {
             // Hunks on a text that the same patch has just written say nothing about the old file.
             Some(&place) => {
-                edits[place] = build!(FileEdit { path: edit.path, deletes: edit.deletes, after: edit.after })
+                edits[place] = build!(FileEdit {
+                    path: edit.path,
+                    deletes: edit.deletes,
+                    after: edit.after
+                })
             }
             None => {
                 places.insert(edit.path.clone(), edits.len());
@@ -65,20 +71,36 @@ pub(crate) fn in_shell(line: &str) -> Option<(&str, &str)> {
     let start = line.find(&format!("\n{BEGIN}"))?;
     let (before, patch) = (&line[..start], &line[start + 1..]);
     let last = before.rsplit(['\n', ';', '&', '|']).next()?.trim_start();
-    let rest = last.strip_prefix("apply_patch").or_else(|| last.strip_prefix("applypatch"))?;
-    rest.trim_start().starts_with("<<").then_some((before, patch))
+    let rest = last
+        .strip_prefix("apply_patch")
+        .or_else(|| last.strip_prefix("applypatch"))?;
+    rest.trim_start()
+        .starts_with("<<")
+        .then_some((before, patch))
 }
 
 fn sections(patch: &str) -> Result<Vec<Section<'_>>, Malformed> {
     // Models wrap a patch in a heredoc even where no shell reads it.
-    let mut lines = patch.lines().zip(1..).skip_while(|(line, _)| line.trim() != BEGIN);
-    let (_, mut last) = lines.next().ok_or(Malformed { line: 1, cause: "no `*** Begin Patch`" })?;
+    let mut lines = patch
+        .lines()
+        .zip(1..)
+        .skip_while(|(line, _)| line.trim() != BEGIN);
+    let (_, mut last) = lines.next().ok_or(Malformed {
+        line: 1,
+        cause: "no `*** Begin Patch`",
+    })?;
     let mut sections: Vec<Section> = Vec::new();
     for (line, number) in lines {
         last = number;
         // Inside an update, a marker behind a space is a line of context.
-        let in_update = sections.last().is_some_and(|section| matches!(section.body, Body::Update(_)));
-        let marker = if in_update { line.trim_end() } else { line.trim() };
+        let in_update = sections
+            .last()
+            .is_some_and(|section| matches!(section.body, Body::Update(_)));
+        let marker = if in_update {
+            line.trim_end()
+        } else {
+            line.trim()
+        };
         if marker == END {
             return Ok(sections);
         }
@@ -88,12 +110,24 @@ fn sections(patch: &str) -> Result<Vec<Section<'_>>, Malformed> {
                 sections.push(section);
                 Ok(())
             }
-            None if sections.is_empty() && (marker.is_empty() || marker.starts_with("*** ")) => Ok(()),
-            None => sections.last_mut().map_or(Err("text before the first file"), |section| section.take(line)),
+            None if sections.is_empty() && (marker.is_empty() || marker.starts_with("*** ")) => {
+                Ok(())
+            }
+            None => sections
+                .last_mut()
+                .map_or(Err("text before the first file"), |section| {
+                    section.take(line)
+                }),
         };
-        taken.map_err(|cause| Malformed { line: number, cause })?;
+        taken.map_err(|cause| Malformed {
+            line: number,
+            cause,
+        })?;
     }
-    Err(Malformed { line: last, cause: "no `*** End Patch`" })
+    Err(Malformed {
+        line: last,
+        cause: "no `*** End Patch`",
+    })
 }
 
 impl<'a> Section<'a> {
@@ -105,7 +139,11 @@ impl<'a> Section<'a> {
             "Update" => Body::Update(Vec::new()),
             _ => return None,
         };
-        Some(Self { path: path.trim(), moved_to: None, body })
+        Some(Self {
+            path: path.trim(),
+            moved_to: None,
+            body,
+        })
     }
 
     fn take(&mut self, line: &'a str) -> Result<(), &'static str> {
@@ -123,13 +161,28 @@ impl<'a> Section<'a> {
     }
 
     fn into_edits(self) -> Vec<FileEdit> {
-        let deletion = build!(FileEdit { path: self.path.into(), deletes: true });
+        let deletion = build!(FileEdit {
+            path: self.path.into(),
+            deletes: true
+        });
         match (self.body, self.moved_to.filter(|to| *to != self.path)) {
-            (Body::Add(text), _) => vec![build!(FileEdit { path: self.path.into(), after: Some(text) })],
+            (Body::Add(text), _) => vec![build!(FileEdit {
+                path: self.path.into(),
+                after: Some(text)
+            })],
             (Body::Delete, _) => vec![deletion],
-            (Body::Update(replacements), None) => vec![build!(FileEdit { path: self.path.into(), replacements })],
+            (Body::Update(replacements), None) => vec![build!(FileEdit {
+                path: self.path.into(),
+                replacements
+            })],
             (Body::Update(replacements), Some(to)) => {
-                vec![deletion, build!(FileEdit { path: to.into(), replacements })]
+                vec![
+                    deletion,
+                    build!(FileEdit {
+                        path: to.into(),
+                        replacements
+                    }),
+                ]
             }
         }
     }
@@ -140,23 +193,33 @@ fn extend_hunks(hunks: &mut Vec<(String, String)>, line: &str) -> Result<(), &'s
         return Ok(());
     }
     let opens = line.starts_with("@@");
-    if hunks.last().is_none_or(|(old, new)| opens && !(old.is_empty() && new.is_empty())) {
+    if hunks
+        .last()
+        .is_none_or(|(old, new)| opens && !(old.is_empty() && new.is_empty()))
+    {
         hunks.push(Default::default());
     }
-    let Some((old, new)) = hunks.last_mut().filter(|_| !opens) else { return Ok(()) };
+    let Some((old, new)) = hunks.last_mut().filter(|_| !opens) else {
+        return Ok(());
+    };
     let sides = match line.bytes().next() {
         None | Some(b' ') => [Some(old), Some(new)],
         Some(b'-') => [Some(old), None],
         Some(b'+') => [None, Some(new)],
         Some(_) => return Err("a line of a hunk does not start with a space, `-` or `+`"),
     };
-    sides.into_iter().flatten().for_each(|side| side.extend([line.get(1..).unwrap_or_default(), "\n"]));
+    sides
+        .into_iter()
+        .flatten()
+        .for_each(|side| side.extend([line.get(1..).unwrap_or_default(), "\n"]));
     Ok(())
 }
 
 /// Drops what a call said it would write. Hosts match hunks loosely and run formatters, so only the disk knows.
 pub(crate) fn leave_to_disk(operation: &mut Operation) {
     if let Operation::Edit { files } = operation {
-        files.iter_mut().for_each(|file| (file.after, file.replacements) = (None, Vec::new()));
+        files
+            .iter_mut()
+            .for_each(|file| (file.after, file.replacements) = (None, Vec::new()));
     }
 }

@@ -19,7 +19,11 @@ pub trait Host: Sync {
     fn title(&self) -> &'static str;
 
     /// Reads one payload. `None` for an event that is nothing to Abide: hosts add new ones.
-    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError>;
+    fn read(
+        &self,
+        payload: &[u8],
+        environment: Environment,
+    ) -> Result<Option<Request>, PayloadError>;
 
     /// What to print. `None` prints nothing: an "allow" would widen the host's permissions.
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String>;
@@ -73,6 +77,11 @@ pub trait Host: Sync {
 impl dyn Host {
     /// The host as the judge crate runs it.
     pub fn headless(&self) -> Headless {
-        Headless { program: self.name(), title: self.title(), chat: self.chat(), judge: self.judge() }
+        Headless {
+            program: self.name(),
+            title: self.title(),
+            chat: self.chat(),
+            judge: self.judge(),
+        }
     }
 }

@@ -11,12 +11,24 @@ pub static MAIN: LazyLock<Vec<&str>> = LazyLock::new(|| {
 });
 
 /// The user's own notes on a repository. Their rules hold, but never enter the rubric that the team shares.
-pub static PERSONAL: LazyLock<Vec<&str>> =
-    LazyLock::new(|| distinct(HOSTS.iter().flat_map(|host| host.instruction_files().personal)));
+pub static PERSONAL: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    distinct(
+        HOSTS
+            .iter()
+            .flat_map(|host| host.instruction_files().personal),
+    )
+});
 
 /// Files that speak for the folder that they are in, in the order in which they are read.
-pub static NAMES: LazyLock<Vec<&str>> =
-    LazyLock::new(|| distinct(["AGENTS.override.md"].iter().chain(&*MAIN).chain(&[".cursorrules"]).chain(&*PERSONAL)));
+pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    distinct(
+        ["AGENTS.override.md"]
+            .iter()
+            .chain(&*MAIN)
+            .chain(&[".cursorrules"])
+            .chain(&*PERSONAL),
+    )
+});
 
 /// Places whose files speak for the folder above them, with the ending that those files have.
 pub static PLACES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
@@ -25,7 +37,12 @@ pub static PLACES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
         (".github/copilot-instructions.md", ""),
         (".github/instructions/", ".instructions.md"),
     ];
-    distinct(HOSTS.iter().flat_map(|host| host.instruction_files().places).chain(&others))
+    distinct(
+        HOSTS
+            .iter()
+            .flat_map(|host| host.instruction_files().places)
+            .chain(&others),
+    )
 });
 
 /// What is read in each folder above the repository.

@@ -16,33 +16,57 @@ pub struct PatchError(String);
 ///
 /// `read` gives a file's present text. If that is the text before or after the diff, the change holds the whole
 /// file; otherwise it holds only the diff's own lines, at their own line numbers.
-pub fn changes(diff: &str, read: &dyn Fn(&str) -> Option<String>) -> Result<Vec<Change>, PatchError> {
+pub fn changes(
+    diff: &str,
+    read: &dyn Fn(&str) -> Option<String>,
+) -> Result<Vec<Change>, PatchError> {
     if diff.trim().is_empty() {
         return Ok(Vec::new());
     }
     let from_git = diff.lines().any(|line| line.starts_with("diff --git "));
-    let options = if from_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
+    let options = if from_git {
+        ParseOptions::gitdiff()
+    } else {
+        ParseOptions::unidiff()
+    };
     let mut changes = Vec::new();
     for file in PatchSet::parse(diff, options) {
         let file = file.map_err(|error| PatchError(error.to_string()))?;
-        let Some(patch) = file.patch().as_text() else { continue };
+        let Some(patch) = file.patch().as_text() else {
+            continue;
+        };
         let (old_path, new_path) = match file.operation() {
             FileOperation::Create(path) => (None, Some(unprefixed(path))),
             FileOperation::Delete(path) => (Some(unprefixed(path)), None),
-            FileOperation::Modify { original, modified } => (Some(unprefixed(original)), Some(unprefixed(modified))),
-            FileOperation::Rename { from, to } | FileOperation::Copy { from, to } => (Some(&**from), Some(&**to)),
+            FileOperation::Modify { original, modified } => {
+                (Some(unprefixed(original)), Some(unprefixed(modified)))
+            }
+            FileOperation::Rename { from, to } | FileOperation::Copy { from, to } => {
+                (Some(&**from), Some(&**to))
+            }
         };
-        let present = new_path.and_then(read).or_else(|| old_path.and_then(read)).filter(|_| old_path.is_some());
-        let (before, after) = present.and_then(|text| whole(text, patch)).unwrap_or_else(|| fragments(patch));
+        let present = new_path
+            .and_then(read)
+            .or_else(|| old_path.and_then(read))
+            .filter(|_| old_path.is_some());
+        let (before, after) = present
+            .and_then(|text| whole(text, patch))
+            .unwrap_or_else(|| fragments(patch));
         let path = new_path.or(old_path).unwrap_or_default();
-        changes.push(Change::new(path, old_path.and(Some(before)), new_path.and(Some(after))));
+        changes.push(Change::new(
+            path,
+            old_path.and(Some(before)),
+            new_path.and(Some(after)),
+        ));
     }
     Ok(changes)
 }
 
 /// Drops git's side markers, the mnemonic ones (`diff.mnemonicPrefix`) included.
 fn unprefixed(path: &str) -> &str {
-    let stripped = ["a/", "b/", "c/", "i/", "w/", "./"].iter().find_map(|prefix| path.strip_prefix(prefix));
+    let stripped = ["a/", "b/", "c/", "i/", "w/", "./"]
+        .iter()
+        .find_map(|prefix| path.strip_prefix(prefix));
     stripped.unwrap_or(path)
 }
 
@@ -51,7 +75,9 @@ fn whole(present: String, patch: &Patch<'_, str>) -> Option<(String, String)> {
     let after = diffy::apply(&present, patch).ok();
     match (before, after) {
         // A hunk that only removes lines at an edge can be undone on the old text too.
-        (Some(before), Some(after)) if before.len() > present.len() && after.len() < present.len() => {
+        (Some(before), Some(after))
+            if before.len() > present.len() && after.len() < present.len() =>
+        {
             Some((present, after))
         }
         (Some(before), _) => Some((before, present)),

@@ -1,6 +1,7 @@
 use abide_core::permissions::{Answer, Question};
 use abide_core::{
-    Action, AnswerEntry, Change, Decision, Event, ReadingRequest, Report, Revision, Rubric, Rule, Verdict,
+    Action, AnswerEntry, Change, Decision, Event, ReadingRequest, Report, Revision, Rubric, Rule,
+    Verdict,
 };
 use schemars::{JsonSchema, schema_for};
 
@@ -18,7 +19,10 @@ pub fn published() -> Vec<(&'static str, String)> {
         ("judgment.json", schema::<Judgment>()),
         ("lift.json", schema::<Lift>()),
         ("options.json", schema::<Options>()),
-        ("permissions.json", schema::<abide_core::permissions::Permissions>()),
+        (
+            "permissions.json",
+            schema::<abide_core::permissions::Permissions>(),
+        ),
         ("question.json", schema::<Question>()),
         ("reading.json", schema::<AnswerEntry>()),
         ("report.json", schema::<Report>()),

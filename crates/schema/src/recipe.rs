@@ -24,8 +24,15 @@ fn write_at(path: PathBuf, content: impl ToString) -> io::Result<PathBuf> {
 }
 
 /// The text at `place` in each event whose `type` is `kind`.
-pub(crate) fn texts<'a>(events: &'a [Value], kind: &'a str, place: &'a str) -> impl Iterator<Item = &'a str> {
-    events.iter().filter(move |event| event["type"] == kind).filter_map(move |event| event.pointer(place)?.as_str())
+pub(crate) fn texts<'a>(
+    events: &'a [Value],
+    kind: &'a str,
+    place: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    events
+        .iter()
+        .filter(move |event| event["type"] == kind)
+        .filter_map(move |event| event.pointer(place)?.as_str())
 }
 
 /// What the last event that has something at `place` has there.
@@ -40,6 +47,8 @@ pub(crate) fn usage(events: &[Value], inputs: &[&str]) -> Usage {
     build!(Usage {
         input_tokens: inputs.iter().map(tokens).sum(),
         output_tokens: tokens(&"output_tokens"),
-        cost_usd: last(events, "/total_cost_usd").and_then(Value::as_f64).unwrap_or(0.0),
+        cost_usd: last(events, "/total_cost_usd")
+            .and_then(Value::as_f64)
+            .unwrap_or(0.0),
     })
 }

@@ -48,7 +48,11 @@ pub(crate) struct Log {
 
 impl Log {
     pub fn action(&self, step: Step) -> Action {
-        build!(Action { session: self.transcript.session.clone(), cwd: self.cwd.clone(), step })
+        build!(Action {
+            session: self.transcript.session.clone(),
+            cwd: self.cwd.clone(),
+            step
+        })
     }
 
     pub fn push(&mut self, step: Step) {
@@ -62,14 +66,24 @@ impl Log {
 
 impl Transcripts {
     /// Reads one file. Stops early, with `None`, if the session was started in a folder that is not `wanted`.
-    pub fn read(&self, mut input: impl BufRead, wanted: &dyn Fn(&Path) -> bool) -> io::Result<Option<Transcript>> {
+    pub fn read(
+        &self,
+        mut input: impl BufRead,
+        wanted: &dyn Fn(&Path) -> bool,
+    ) -> io::Result<Option<Transcript>> {
         let (mut reader, mut log, mut line) = ((self.reader)(), Log::default(), Vec::new());
-        while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+        while input
+            .by_ref()
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut line)?
+            > 0
+        {
             if !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
             }
             let located = log.cwd.is_some();
-            match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
+            match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))
+            {
                 Ok(value @ Value::Object(_)) => reader.take(value, &mut log),
                 _ => log.transcript.corrupt_lines += usize::from(!line.trim_ascii().is_empty()),
             }
@@ -86,7 +100,8 @@ impl Transcripts {
 /// Gives an edit whose whole texts were not recorded the replaced parts in their place.
 pub(crate) fn from_parts(file: &mut abide_core::FileEdit) {
     if file.before.is_none() && file.after.is_none() && !file.deletes {
-        let (old, new): (Vec<_>, Vec<_>) = std::mem::take(&mut file.replacements).into_iter().unzip();
+        let (old, new): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut file.replacements).into_iter().unzip();
         (file.before, file.after) = (Some(old.join("\n")), Some(new.join("\n")));
     }
 }

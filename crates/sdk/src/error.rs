@@ -29,7 +29,10 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { path: path.into(), source }
+        |source| Self::Io {
+            path: path.into(),
+            source,
+        }
     }
 
     pub(crate) fn invalid(place: impl Into<String>, cause: impl ToString) -> Self {

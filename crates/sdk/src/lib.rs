@@ -52,11 +52,12 @@ mod workspace;
 pub use abide_compile::plain_words;
 pub use abide_core::permissions::{Answer, Contract, Mode as ApprovalMode, Permissions, Question};
 pub use abide_core::{
-    Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect, Enforcement, Event,
-    EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk, Judgment, Language, Moment, Operation,
-    Origin, Outcome, Problem, Proof, ProofStep, ReadBy, ReadingRequest, Report, Revision, Rubric, RubricError, Rule,
-    Section, Severity, Softened, Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch, Unchecked,
-    Usage, Verdict, check as checks,
+    Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect,
+    Enforcement, Event, EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk,
+    Judgment, Language, Moment, Operation, Origin, Outcome, Problem, Proof, ProofStep, ReadBy,
+    ReadingRequest, Report, Revision, Rubric, RubricError, Rule, Section, Severity, Softened,
+    Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch, Unchecked, Usage,
+    Verdict, check as checks,
 };
 pub use abide_judge::Judge;
 pub use approvals::trust::Grant;

@@ -24,16 +24,26 @@ pub fn in_order<T: Send, R: Send>(
     let source = Mutex::new((items, Some(queue)));
     let next = || {
         let (items, queue) = &mut *source.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(item) = queue.as_ref().and_then(|_| items.next()) else { return queue.take().and(None) };
+        let Some(item) = queue.as_ref().and_then(|_| items.next()) else {
+            return queue.take().and(None);
+        };
         let (result, promise) = sync_channel(1);
         queue.as_ref()?.send(promise).ok().map(|()| (item, result))
     };
     thread::scope(|scope| {
         for _ in 0..threads {
-            let worker = || std::iter::from_fn(next).for_each(|(item, result)| drop(result.send(work(item))));
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).expect("a thread can start");
+            let worker = || {
+                std::iter::from_fn(next).for_each(|(item, result)| drop(result.send(work(item))))
+            };
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, worker)
+                .expect("a thread can start");
         }
         // A broken promise is a panic, which the scope passes on.
-        promises.into_iter().map_while(|promise| promise.recv().ok()).for_each(&mut take);
+        promises
+            .into_iter()
+            .map_while(|promise| promise.recv().ok())
+            .for_each(&mut take);
     });
 }

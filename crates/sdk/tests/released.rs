@@ -2,7 +2,13 @@
 //! compile unchanged with every later one.
 
 #![cfg(all(feature = "model", feature = "linter"))]
-#![allow(deprecated, dead_code, unused_imports, clippy::all, reason = "it only has to compile")]
+#![allow(
+    deprecated,
+    dead_code,
+    unused_imports,
+    clippy::all,
+    reason = "it only has to compile"
+)]
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Display};

@@ -53,25 +53,45 @@ pub fn run(fresh: impl Fn() -> Result<Engine>, runs: usize) -> Result<Bench> {
     let engine = fresh()?;
     let (all, tree) = (engine.rules(), Tree::new(&engine, &[])?);
     ensure!(!all.is_empty(), "there are no rules here to measure");
-    let mut bench = Bench { model: engine.model().ok().flatten(), ..Bench::default() };
+    let mut bench = Bench {
+        model: engine.model().ok().flatten(),
+        ..Bench::default()
+    };
     for judge in ["exact", "linter", "model"] {
-        let rules: Arc<[Rule]> = all.iter().filter(|rule| judge_of(rule) == Some(judge)).cloned().collect();
+        let rules: Arc<[Rule]> = all
+            .iter()
+            .filter(|rule| judge_of(rule) == Some(judge))
+            .cloned()
+            .collect();
         let (mut times, mut usage) = (Vec::new(), Usage::default());
         for file in files(&tree, &rules, runs).iter().cycle().take(runs) {
             let engine = fresh()?;
             // A hook finds its rules ready in the session.
             engine.rules();
-            let review = Review::new([edit(file, judge == "model")]).task("Extend this file.").accepted(rules.clone());
+            let review = Review::new([edit(file, judge == "model")])
+                .task("Extend this file.")
+                .accepted(rules.clone());
             let started = Instant::now();
             let report = pollster::block_on(engine.review(review));
-            times.extend(report.verdicts().next().map(|_| started.elapsed().as_micros() as f64 / 1000.0));
+            times.extend(
+                report
+                    .verdicts()
+                    .next()
+                    .map(|_| started.elapsed().as_micros() as f64 / 1000.0),
+            );
             usage += report.usage;
             misses::count_all(&mut bench.unchecked, report.unchecked());
         }
         bench.spend_usd += usage.cost_usd;
         if let Some(input_tokens) = usage.input_tokens.checked_div(times.len() as u64) {
             let (latency, cost_usd) = (Latency::of(&times), usage.cost_usd / times.len() as f64);
-            bench.judges.push(Timing { judge, rules: rules.len(), latency, input_tokens, cost_usd });
+            bench.judges.push(Timing {
+                judge,
+                rules: rules.len(),
+                latency,
+                input_tokens,
+                cost_usd,
+            });
         }
     }
     Ok(bench)
@@ -89,19 +109,41 @@ fn judge_of(rule: &Rule) -> Option<&'static str> {
 fn files(tree: &Tree, rules: &[Rule], wanted: usize) -> Vec<Change> {
     let weigh = |path: String| {
         let rules = rules.iter().filter(|rule| rule.concerns(&path)).count();
-        (rules > 0).then(|| (std::cmp::Reverse((abide::Language::of(&path).is_some(), rules)), path))
+        (rules > 0).then(|| {
+            (
+                std::cmp::Reverse((abide::Language::of(&path).is_some(), rules)),
+                path,
+            )
+        })
     };
-    let mut paths: Vec<_> =
-        tree.files().take(if rules.is_empty() { 0 } else { 20_000 }).flatten().filter_map(weigh).collect();
+    let mut paths: Vec<_> = tree
+        .files()
+        .take(if rules.is_empty() { 0 } else { 20_000 })
+        .flatten()
+        .filter_map(weigh)
+        .collect();
     paths.sort();
-    let fitting = paths.iter().filter(|(_, path)| (1..=MAX_FILE_BYTES).contains(&tree.size(path)));
-    fitting.filter_map(|(_, path)| tree.read(path).ok()).take(wanted).collect()
+    let fitting = paths
+        .iter()
+        .filter(|(_, path)| (1..=MAX_FILE_BYTES).contains(&tree.size(path)));
+    fitting
+        .filter_map(|(_, path)| tree.read(path).ok())
+        .take(wanted)
+        .collect()
 }
 
 /// A `unique` edit has no answer in the model's cache.
 fn edit(file: &Change, unique: bool) -> Change {
     let text = file.after().unwrap_or_default();
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let mark = if unique { format!("\n{}\n", jiff::Timestamp::now()) } else { String::new() };
-    Change::modified(file.path(), lines[..lines.len().saturating_sub(LINES)].concat(), format!("{text}{mark}"))
+    let mark = if unique {
+        format!("\n{}\n", jiff::Timestamp::now())
+    } else {
+        String::new()
+    };
+    Change::modified(
+        file.path(),
+        lines[..lines.len().saturating_sub(LINES)].concat(),
+        format!("{text}{mark}"),
+    )
 }

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use abide::{Band, Change, Check, Engine, Event, EventKind, Example, Layer, Rubric, Rule, write_atomically};
+use abide::{
+    Band, Change, Check, Engine, Event, EventKind, Example, Layer, Rubric, Rule, write_atomically,
+};
 use abide_core::build;
 use abide_core::text::{count, printable};
 use anyhow::{Context, anyhow};
@@ -35,19 +37,43 @@ pub fn propose(engine: &Engine, events: &[Event]) -> Vec<Lesson> {
     let mut lessons = Vec::new();
     for rule in &rules {
         if let Some(reason) = record_of(&rule.id, events) {
-            lessons.push(lesson(root, reason, rule.clone(), engine.mistakes(&rule.id), false));
+            lessons.push(lesson(
+                root,
+                reason,
+                rule.clone(),
+                engine.mistakes(&rule.id),
+                false,
+            ));
         }
     }
     let mut notes: BTreeMap<&str, Vec<&Event>> = BTreeMap::new();
-    for event in events.iter().filter(|event| event.kind == EventKind::Refused) {
-        event.message.iter().for_each(|note| notes.entry(note).or_default().push(event));
+    for event in events
+        .iter()
+        .filter(|event| event.kind == EventKind::Refused)
+    {
+        event
+            .message
+            .iter()
+            .for_each(|note| notes.entry(note).or_default().push(event));
     }
-    let file = abide_schema::instructions::MAIN.iter().copied().find(|name| root.join(name).is_file());
+    let file = abide_schema::instructions::MAIN
+        .iter()
+        .copied()
+        .find(|name| root.join(name).is_file());
     for (note, refusals) in notes {
         let examples = engine.mistakes(note);
-        let Some(mut rule) = rule_from(note, &examples, file.unwrap_or("AGENTS.md")) else { continue };
-        if rules.iter().chain(lessons.iter().map(|it| &it.rule)).all(|known| known.text != rule.text) {
-            let reason = format!("{} refused with the note \"{note}\"", count(refusals.len(), "call"));
+        let Some(mut rule) = rule_from(note, &examples, file.unwrap_or("AGENTS.md")) else {
+            continue;
+        };
+        if rules
+            .iter()
+            .chain(lessons.iter().map(|it| &it.rule))
+            .all(|known| known.text != rule.text)
+        {
+            let reason = format!(
+                "{} refused with the note \"{note}\"",
+                count(refusals.len(), "call")
+            );
             rule.fix = Some(note.to_owned());
             lessons.push(lesson(root, reason, rule, examples, true));
         }
@@ -57,24 +83,56 @@ pub fn propose(engine: &Engine, events: &[Event]) -> Vec<Lesson> {
 
 /// What the log holds against a rule, if that is enough for a lesson.
 fn record_of(id: &str, events: &[Event]) -> Option<String> {
-    let breaks = |event: &&Event| event.verdicts.iter().flatten().any(|it| it.rule_id == id && it.band == Band::Act);
-    let turn =
-        |event: &'_ Event| (event.session_id.clone(), event.prompt_id.clone().unwrap_or_else(|| event.at.clone()));
-    let turns = events.iter().filter(breaks).map(turn).collect::<BTreeSet<_>>().len();
-    let escalates = |event: &&Event| event.kind == EventKind::Escalation && event.rule_ids.iter().any(|it| it == id);
+    let breaks = |event: &&Event| {
+        event
+            .verdicts
+            .iter()
+            .flatten()
+            .any(|it| it.rule_id == id && it.band == Band::Act)
+    };
+    let turn = |event: &'_ Event| {
+        (
+            event.session_id.clone(),
+            event.prompt_id.clone().unwrap_or_else(|| event.at.clone()),
+        )
+    };
+    let turns = events
+        .iter()
+        .filter(breaks)
+        .map(turn)
+        .collect::<BTreeSet<_>>()
+        .len();
+    let escalates = |event: &&Event| {
+        event.kind == EventKind::Escalation && event.rule_ids.iter().any(|it| it == id)
+    };
     match events.iter().filter(escalates).count() {
         0 => (turns >= REPEATS).then(|| format!("broken in {}", count(turns, "turn"))),
-        times => Some(format!("broken in {}, and escalated {}", count(turns, "turn"), count(times, "time"))),
+        times => Some(format!(
+            "broken in {}, and escalated {}",
+            count(turns, "turn"),
+            count(times, "time")
+        )),
     }
 }
 
 /// The rule that a refusal stands for: against the command or file that was refused, or else the note itself.
 fn rule_from(note: &str, refused: &[Example], file: &str) -> Option<Rule> {
-    let command = refused.iter().find_map(|it| it.command.as_deref()).and_then(head);
-    let path = refused.iter().find_map(|it| it.path.as_deref()).filter(|path| !path.contains(['`', '\n']));
-    let ban = command.map(|it| format!("Never run `{it}`.")).or(path.map(|it| format!("Never edit `{it}`.")));
+    let command = refused
+        .iter()
+        .find_map(|it| it.command.as_deref())
+        .and_then(head);
+    let path = refused
+        .iter()
+        .find_map(|it| it.path.as_deref())
+        .filter(|path| !path.contains(['`', '\n']));
+    let ban = command
+        .map(|it| format!("Never run `{it}`."))
+        .or(path.map(|it| format!("Never edit `{it}`.")));
     let sentence = ban.unwrap_or_else(|| printable(note).into_owned());
-    let engine = Engine::builder().instructions(file, format!("- {sentence}")).build().ok()?;
+    let engine = Engine::builder()
+        .instructions(file, format!("- {sentence}"))
+        .build()
+        .ok()?;
     let mut rule = engine.rules().into_iter().next()?;
     rule.source.line = None;
     Some(rule)
@@ -82,39 +140,81 @@ fn rule_from(note: &str, refused: &[Example], file: &str) -> Option<Rule> {
 
 /// A command's program and subcommands. Nothing for a line of several, since any of them may have been meant.
 fn head(line: &str) -> Option<String> {
-    let is_name = |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
+    let is_name = |word: &&str| {
+        word.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
+    };
     let words: Vec<&str> = line.split_whitespace().collect();
-    let head = 1 + words.iter().skip(1).take(2).take_while(|word| is_name(word)).count();
+    let head = 1 + words
+        .iter()
+        .skip(1)
+        .take(2)
+        .take_while(|word| is_name(word))
+        .count();
     (!line.contains(['|', '&', ';', '`', '$', '\n'])).then_some(words.get(..head)?.join(" "))
 }
 
-fn lesson(root: &Path, reason: String, mut rule: Rule, mistakes: Vec<Example>, is_new: bool) -> Lesson {
+fn lesson(
+    root: &Path,
+    reason: String,
+    mut rule: Rule,
+    mistakes: Vec<Example>,
+    is_new: bool,
+) -> Lesson {
     let mut seen: Vec<Example> = Vec::new();
     for mistake in mistakes {
         if seen.len() < MAX_EXAMPLES && !seen.contains(&mistake) {
             seen.push(mistake);
         }
     }
-    let pinned: Vec<Example> =
-        seen.iter().filter(|it| !rule.examples.fire.contains(it) && fires(&rule, it)).cloned().collect();
+    let pinned: Vec<Example> = seen
+        .iter()
+        .filter(|it| !rule.examples.fire.contains(it) && fires(&rule, it))
+        .cloned()
+        .collect();
     rule.examples.fire.extend(pinned);
 
-    let name: String = format!("abide-{}", rule.id).to_lowercase().replace('_', "-").chars().take(64).collect();
+    let name: String = format!("abide-{}", rule.id)
+        .to_lowercase()
+        .replace('_', "-")
+        .chars()
+        .take(64)
+        .collect();
     let name = name.trim_end_matches('-');
-    let folder = if root.join(".agents").is_dir() && !root.join(".claude").is_dir() { ".agents" } else { ".claude" };
-    let (skill_path, skill) = (format!("{folder}/skills/{name}/SKILL.md"), skill(name, &reason, &rule, &seen));
-    Lesson { reason, rule, is_new, skill_path, skill }
+    let folder = if root.join(".agents").is_dir() && !root.join(".claude").is_dir() {
+        ".agents"
+    } else {
+        ".claude"
+    };
+    let (skill_path, skill) = (
+        format!("{folder}/skills/{name}/SKILL.md"),
+        skill(name, &reason, &rule, &seen),
+    );
+    Lesson {
+        reason,
+        rule,
+        is_new,
+        skill_path,
+        skill,
+    }
 }
 
 /// A line out of its file may no longer break the rule, and would then fail `abide rubric validate`.
 fn fires(rule: &Rule, example: &Example) -> bool {
-    let Ok(engine) = Engine::builder().rubric(build!(Rubric { rules: vec![rule.clone()] })).build() else {
+    let Ok(engine) = Engine::builder()
+        .rubric(build!(Rubric {
+            rules: vec![rule.clone()]
+        }))
+        .build()
+    else {
         return false;
     };
     let report = match (&example.command, &example.path, &example.after) {
         _ if matches!(rule.check, Check::Model(_)) => return example.after.is_some(),
         (Some(line), ..) => pollster::block_on(engine.check_command(line, Path::new(""))),
-        (_, Some(path), Some(text)) => pollster::block_on(engine.check(&Change::created(path, text))),
+        (_, Some(path), Some(text)) => {
+            pollster::block_on(engine.check(&Change::created(path, text)))
+        }
         _ => return false,
     };
     report.broken().next().is_some()
@@ -130,15 +230,31 @@ fn skill(name: &str, reason: &str, rule: &Rule, mistakes: &[Example]) -> String 
     let sentence = printable(&rule.text);
     // A JSON string is valid YAML, whatever the sentence holds.
     let description = serde_json::Value::from(format!("Use {when} in this repository. {sentence}"));
-    let mut text = format!("---\nname: {name}\ndescription: {description}\n---\n\n# {sentence}\n\n");
-    text += &format!("Agents have got this wrong here before: {}.\n", printable(reason));
-    text.extend(rule.fix.iter().map(|fix| format!("\nDo this instead: {}\n", printable(fix))));
+    let mut text =
+        format!("---\nname: {name}\ndescription: {description}\n---\n\n# {sentence}\n\n");
+    text += &format!(
+        "Agents have got this wrong here before: {}.\n",
+        printable(reason)
+    );
+    text.extend(
+        rule.fix
+            .iter()
+            .map(|fix| format!("\nDo this instead: {}\n", printable(fix))),
+    );
     if !mistakes.is_empty() {
         text += "\nDo not repeat these:\n\n";
     }
     for mistake in mistakes {
-        let parts = [&mistake.path, &mistake.command, &mistake.after].into_iter().flatten();
-        text += &format!("    {}\n", parts.map(|it| printable(it.trim())).collect::<Vec<_>>().join(": "));
+        let parts = [&mistake.path, &mistake.command, &mistake.after]
+            .into_iter()
+            .flatten();
+        text += &format!(
+            "    {}\n",
+            parts
+                .map(|it| printable(it.trim()))
+                .collect::<Vec<_>>()
+                .join(": ")
+        );
     }
     text
 }
@@ -146,25 +262,42 @@ fn skill(name: &str, reason: &str, rule: &Rule, mistakes: &[Example]) -> String 
 /// Writes a lesson, and returns the files that changed. A skill that exists is left alone: it may have been edited.
 pub fn write(engine: &Engine, lesson: &Lesson) -> anyhow::Result<Vec<String>> {
     let root = engine.root().context("the engine has no repository")?;
-    let put =
-        |path: &str, bytes: &[u8]| write_atomically(&root.join(path), bytes).map_err(|it| anyhow!("{path}: {it}"));
+    let put = |path: &str, bytes: &[u8]| {
+        write_atomically(&root.join(path), bytes).map_err(|it| anyhow!("{path}: {it}"))
+    };
     let source = &lesson.rule.source.path;
-    let layer = if source.starts_with('~') { Layer::Global } else { Layer::Repository };
+    let layer = if source.starts_with('~') {
+        Layer::Global
+    } else {
+        Layer::Repository
+    };
     if let Some(problem) = engine.compile(layer)?.problems.first() {
         anyhow::bail!("{problem}; nothing is written until that is mended");
     }
     let mut written = Vec::new();
     if lesson.is_new {
-        put(source, with_item(&root.join(source), &lesson.rule.text)?.as_bytes())?;
+        put(
+            source,
+            with_item(&root.join(source), &lesson.rule.text)?.as_bytes(),
+        )?;
         written.push(source.clone());
     }
     let mut compiled = engine.compile(layer)?;
-    let same = |rule: &&mut Rule| rule.text == lesson.rule.text && (lesson.is_new || rule.check == lesson.rule.check);
+    let same = |rule: &&mut Rule| {
+        rule.text == lesson.rule.text && (lesson.is_new || rule.check == lesson.rule.check)
+    };
     if let Some(rule) = compiled.rubric.rules.iter_mut().find(same) {
         (rule.examples, rule.fix) = (lesson.rule.examples.clone(), lesson.rule.fix.clone());
     }
     if compiled.save()? {
-        written.push(compiled.path.strip_prefix(root).unwrap_or(&compiled.path).display().to_string());
+        written.push(
+            compiled
+                .path
+                .strip_prefix(root)
+                .unwrap_or(&compiled.path)
+                .display()
+                .to_string(),
+        );
     }
     if root.join(&lesson.skill_path).symlink_metadata().is_err() {
         put(&lesson.skill_path, lesson.skill.as_bytes())?;
@@ -178,12 +311,28 @@ fn with_item(file: &Path, sentence: &str) -> anyhow::Result<String> {
     const HEADING: &str = "# Lessons";
     let text = match std::fs::read_to_string(file) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
-        read => read.map_err(|error| anyhow!("{}: {error}; add the rule by hand: {sentence}", file.display()))?,
+        read => read.map_err(|error| {
+            anyhow!(
+                "{}: {error}; add the rule by hand: {sentence}",
+                file.display()
+            )
+        })?,
     };
     let has_heading = text.lines().rfind(|line| line.starts_with('#')) == Some(HEADING);
-    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    let heading =
-        if has_heading { String::new() } else { format!("{}{HEADING}\n\n", if text.is_empty() { "" } else { "\n" }) };
+    let gap = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    let heading = if has_heading {
+        String::new()
+    } else {
+        format!("{}{HEADING}\n\n", if text.is_empty() { "" } else { "\n" })
+    };
     let added = format!("{gap}{heading}- {sentence}\n");
-    Ok(if text.contains("\r\n") { text + &added.replace('\n', "\r\n") } else { text + &added })
+    Ok(if text.contains("\r\n") {
+        text + &added.replace('\n', "\r\n")
+    } else {
+        text + &added
+    })
 }

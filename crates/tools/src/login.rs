@@ -27,7 +27,12 @@ pub struct Provider {
 /// Every provider, the default first.
 pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| {
     let services = [
-        hosted("typesafe", "TypeSafe's Jev, with a key from TypeSafe", "TYPESAFE_AI_API_KEY", "TYPESAFE_AI_BASE_URL"),
+        hosted(
+            "typesafe",
+            "TypeSafe's Jev, with a key from TypeSafe",
+            "TYPESAFE_AI_API_KEY",
+            "TYPESAFE_AI_BASE_URL",
+        ),
         hosted(
             "gateway",
             "Jev through the Vercel AI Gateway, with zero data retention",
@@ -35,9 +40,15 @@ pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| {
             "ABIDE_GATEWAY_BASE_URL",
         ),
     ];
-    let agents = abide_schema::judges()
-        .into_iter()
-        .map(|host| keyless(host.program, &format!("your {} login, once a turn; it spends your quota", host.title)));
+    let agents = abide_schema::judges().into_iter().map(|host| {
+        keyless(
+            host.program,
+            &format!(
+                "your {} login, once a turn; it spends your quota",
+                host.title
+            ),
+        )
+    });
     let others = [
         Provider {
             hosted: false,
@@ -54,11 +65,23 @@ pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| {
 });
 
 fn hosted(name: &'static str, about: &str, key: &'static str, address: &'static str) -> Provider {
-    Provider { name, about: about.into(), key: Some(key), address: Some(address), hosted: true }
+    Provider {
+        name,
+        about: about.into(),
+        key: Some(key),
+        address: Some(address),
+        hosted: true,
+    }
 }
 
 fn keyless(name: &'static str, about: &str) -> Provider {
-    Provider { name, about: about.into(), key: None, address: None, hosted: false }
+    Provider {
+        name,
+        about: about.into(),
+        key: None,
+        address: None,
+        hosted: false,
+    }
 }
 
 /// What the user chose.
@@ -89,22 +112,48 @@ impl Login {
             "only a key for typesafe or gateway can be kept in the project"
         );
         // A clone's link must not choose where a key is written.
-        ensure!(!file.is_symlink(), "{}: it is a symbolic link, and is left as it is", file.display());
-        let lines: Lines = self.lines()?.into_iter().filter(|(name, _)| Some(*name) == self.provider.key).collect();
+        ensure!(
+            !file.is_symlink(),
+            "{}: it is a symbolic link, and is left as it is",
+            file.display()
+        );
+        let lines: Lines = self
+            .lines()?
+            .into_iter()
+            .filter(|(name, _)| Some(*name) == self.provider.key)
+            .collect();
         update(file, &lines)
     }
 
     fn lines(&self) -> Result<Lines<'_>> {
-        let Provider { name, key, address, .. } = *self.provider;
-        ensure!(address.is_some() || self.address.is_none(), "{name} has no address");
-        let mut lines = vec![("ABIDE_PROVIDER", Some(name)), ("ABIDE_MODEL", self.model.as_deref())];
+        let Provider {
+            name, key, address, ..
+        } = *self.provider;
+        ensure!(
+            address.is_some() || self.address.is_none(),
+            "{name} has no address"
+        );
+        let mut lines = vec![
+            ("ABIDE_PROVIDER", Some(name)),
+            ("ABIDE_MODEL", self.model.as_deref()),
+        ];
         lines.extend(key.map(|setting| (setting, self.key.as_deref())));
         lines.extend(address.map(|setting| (setting, self.address.as_deref())));
         for (setting, value) in &lines {
-            let plain = value.is_none_or(|value| value.bytes().all(|it| it.is_ascii_graphic() && it != b'\''));
-            ensure!(plain, "{setting} cannot hold a space, a quote or a character outside ASCII");
+            let plain = value
+                .is_none_or(|value| value.bytes().all(|it| it.is_ascii_graphic() && it != b'\''));
+            ensure!(
+                plain,
+                "{setting} cannot hold a space, a quote or a character outside ASCII"
+            );
         }
-        let lookup = |wanted: &str| lines.iter().find(|(setting, _)| *setting == wanted)?.1.map(String::from);
+        let lookup = |wanted: &str| {
+            lines
+                .iter()
+                .find(|(setting, _)| *setting == wanted)?
+                .1
+                .map(String::from)
+        };
         Settings::read(&[&lookup], &abide_schema::judges()).map_err(|cause| anyhow!(cause))?;
         Ok(lines)
     }
@@ -135,18 +184,29 @@ fn update(file: &Path, lines: &Lines) -> Result<()> {
 fn edited(text: &str, lines: &Lines) -> String {
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let written = |(name, value): &(&str, Option<&str>)| match value {
-        Some(value) if value.contains(['#', '$', '"', '`', '\\']) => format!("{name}='{value}'{end}"),
+        Some(value) if value.contains(['#', '$', '"', '`', '\\']) => {
+            format!("{name}='{value}'{end}")
+        }
         Some(value) => format!("{name}={value}{end}"),
         None => String::new(),
     };
     let (mut pending, mut result) = (lines.clone(), String::new());
     for line in text.split_inclusive('\n') {
-        let is_here = |(name, _): &(&str, _)| env_line(line).is_some_and(|(found, _)| found == *name);
+        let is_here =
+            |(name, _): &(&str, _)| env_line(line).is_some_and(|(found, _)| found == *name);
         if !lines.iter().any(is_here) {
             result += line;
             result += if line.ends_with('\n') { "" } else { end };
-        } else if let Some(setting) = pending.iter().position(is_here).map(|at| pending.remove(at)) {
-            result += if setting.1.is_some() && line.starts_with("export ") { "export " } else { "" };
+        } else if let Some(setting) = pending
+            .iter()
+            .position(is_here)
+            .map(|at| pending.remove(at))
+        {
+            result += if setting.1.is_some() && line.starts_with("export ") {
+                "export "
+            } else {
+                ""
+            };
             result += &written(&setting);
         }
     }
@@ -155,8 +215,14 @@ fn edited(text: &str, lines: &Lines) -> String {
 
 /// Whether `file` lies in a repository that tracks it, or would at the next `git add`.
 pub fn git_would_track(file: &Path) -> bool {
-    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return false };
+    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
+        return false;
+    };
     let mut git = Command::new("git");
-    git.arg("-C").arg(folder).args(["check-ignore", "--quiet", "--"]).arg(name).stderr(Stdio::null());
+    git.arg("-C")
+        .arg(folder)
+        .args(["check-ignore", "--quiet", "--"])
+        .arg(name)
+        .stderr(Stdio::null());
     git.status().is_ok_and(|status| status.code() == Some(1))
 }

@@ -12,19 +12,40 @@ const RUBRIC: &str = include_str!("rubric.md");
 
 /// The host called `name`, or an error that lists the known ones.
 pub fn host(name: &str) -> anyhow::Result<&'static dyn Host> {
-    let known = || HOSTS.iter().map(|host| host.name()).collect::<Vec<_>>().join(", ");
-    abide_schema::host(name).ok_or_else(|| anyhow!("there is no host \"{name}\"; the hosts are {}", known()))
+    let known = || {
+        HOSTS
+            .iter()
+            .map(|host| host.name())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    abide_schema::host(name)
+        .ok_or_else(|| anyhow!("there is no host \"{name}\"; the hosts are {}", known()))
 }
 
 /// The skill without its front matter. `flag` names the layer.
 pub fn reading_task(flag: &str) -> String {
-    SKILL.splitn(3, "---").last().unwrap_or(SKILL).trim().replace("abide compile", &format!("abide compile{flag}"))
+    SKILL
+        .splitn(3, "---")
+        .last()
+        .unwrap_or(SKILL)
+        .trim()
+        .replace("abide compile", &format!("abide compile{flag}"))
 }
 
 /// How to edit the rubric, and where it is.
 pub fn task(compiled: &Compiled, layer: Layer) -> String {
-    let sources: Vec<&str> = compiled.rubric.sources.iter().map(|source| source.path.as_str()).collect();
-    let flag = if layer == Layer::Global { " --global" } else { "" };
+    let sources: Vec<&str> = compiled
+        .rubric
+        .sources
+        .iter()
+        .map(|source| source.path.as_str())
+        .collect();
+    let flag = if layer == Layer::Global {
+        " --global"
+    } else {
+        ""
+    };
     format!(
         "{RUBRIC}\n## This task\n\nThe rubric is {}. Its instruction files are {}. \
          Run `abide rubric validate{flag}` until it passes.",

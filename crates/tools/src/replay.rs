@@ -51,23 +51,44 @@ pub struct Tally {
 }
 
 /// Replays the transcripts at or below `places` that were recorded in the repository at `root`.
-pub async fn replay(root: &Path, rules: Vec<Rule>, format: Transcripts, places: &[PathBuf]) -> Result<Replay> {
+pub async fn replay(
+    root: &Path,
+    rules: Vec<Rule>,
+    format: Transcripts,
+    places: &[PathBuf],
+) -> Result<Replay> {
     let (rules, rest): (Vec<Rule>, Vec<Rule>) = rules.into_iter().partition(is_replayable);
-    let totals =
-        Replay { rules: rules.len(), not_replayed: rest.into_iter().map(|it| it.id).collect(), ..Replay::default() };
-    let mut player =
-        Player { root, rules, totals, calls: HashSet::new(), sessions: HashSet::new(), tallies: BTreeMap::new() };
+    let totals = Replay {
+        rules: rules.len(),
+        not_replayed: rest.into_iter().map(|it| it.id).collect(),
+        ..Replay::default()
+    };
+    let mut player = Player {
+        root,
+        rules,
+        totals,
+        calls: HashSet::new(),
+        sessions: HashSet::new(),
+        tallies: BTreeMap::new(),
+    };
     for file in places.iter().flat_map(|place| files(place)) {
         let related = |cwd: &Path| cwd.starts_with(root) || root.starts_with(cwd);
         match File::open(&file).and_then(|file| format.read(BufReader::new(file), &related)) {
             Ok(Some(transcript)) => player.play(transcript).await?,
             Ok(None) => {}
-            Err(error) => player.totals.unreadable.push(format!("{}: {error}", file.display())),
+            Err(error) => player
+                .totals
+                .unreadable
+                .push(format!("{}: {error}", file.display())),
         }
     }
     let mut broken: Vec<Tally> = player.tallies.into_values().collect();
     broken.sort_by_key(|tally| std::cmp::Reverse(tally.times));
-    Ok(Replay { sessions: player.sessions.len(), broken, ..player.totals })
+    Ok(Replay {
+        sessions: player.sessions.len(),
+        broken,
+        ..player.totals
+    })
 }
 
 /// Gates need the state of the tree as it was, and reminders cannot be broken.
@@ -76,9 +97,15 @@ fn is_replayable(rule: &Rule) -> bool {
 }
 
 fn files(place: &Path) -> Vec<PathBuf> {
-    let pattern = format!("{}/**/*.jsonl", glob::Pattern::escape(&place.to_string_lossy()));
+    let pattern = format!(
+        "{}/**/*.jsonl",
+        glob::Pattern::escape(&place.to_string_lossy())
+    );
     let below = glob::glob(&pattern).into_iter().flatten().flatten();
-    below.chain([place.to_owned()]).filter(|file| file.is_file()).collect()
+    below
+        .chain([place.to_owned()])
+        .filter(|file| file.is_file())
+        .collect()
 }
 
 struct Player<'a> {
@@ -94,9 +121,20 @@ struct Player<'a> {
 impl Player<'_> {
     /// Feeds one transcript to an engine in memory, so that a replay judges as the hooks do.
     async fn play(&mut self, transcript: Transcript) -> Result<()> {
-        let engine = Engine::builder().rubric(build!(Rubric { rules: self.rules.clone() })).observe().build()?;
+        let engine = Engine::builder()
+            .rubric(build!(Rubric {
+                rules: self.rules.clone()
+            }))
+            .observe()
+            .build()?;
         self.totals.corrupt_lines += transcript.corrupt_lines;
-        let stop = Action::new(&transcript.session, Step::Stop { message: String::new(), busy: false });
+        let stop = Action::new(
+            &transcript.session,
+            Step::Stop {
+                message: String::new(),
+                busy: false,
+            },
+        );
         // What a subagent did stands in another file, so neither side knows the whole turn.
         let mut whole = !transcript.delegated;
         for mut action in transcript.actions {
@@ -109,7 +147,9 @@ impl Player<'_> {
                     engine.handle(&action).await;
                 }
                 Step::Done { call, .. } if call.operation == Operation::Delegate => whole = false,
-                Step::Done { call, .. } if call.id.is_empty() || self.calls.insert(call.id.clone()) => {
+                Step::Done { call, .. }
+                    if call.id.is_empty() || self.calls.insert(call.id.clone()) =>
+                {
                     for action in self.localized(action) {
                         self.count(&action, engine.handle(&action).await);
                     }
@@ -126,8 +166,15 @@ impl Player<'_> {
     /// A call's start and end with paths from the root, or nothing if it happened elsewhere.
     fn localized(&mut self, mut done: Action) -> Vec<Action> {
         let cwd = done.cwd.take().unwrap_or_default();
-        let inside = |path: &Path| cwd.join(path).strip_prefix(self.root).ok().map(Path::to_owned);
-        let Step::Done { call, .. } = &mut done.step else { return Vec::new() };
+        let inside = |path: &Path| {
+            cwd.join(path)
+                .strip_prefix(self.root)
+                .ok()
+                .map(Path::to_owned)
+        };
+        let Step::Done { call, .. } = &mut done.step else {
+            return Vec::new();
+        };
         match &mut call.operation {
             Operation::Edit { files } => {
                 files.retain_mut(|file| inside(&file.path).map(|path| file.path = path).is_some());
@@ -136,7 +183,9 @@ impl Player<'_> {
                 }
                 self.totals.edits += 1;
             }
-            Operation::Read { paths } => *paths = paths.iter().filter_map(|path| inside(path)).collect(),
+            Operation::Read { paths } => {
+                *paths = paths.iter().filter_map(|path| inside(path)).collect()
+            }
             Operation::Shell { .. } if cwd.starts_with(self.root) => {
                 done.cwd = inside(Path::new(""));
                 self.totals.commands += 1;
@@ -155,17 +204,31 @@ impl Player<'_> {
         // The end of a turn judges each edit again.
         let counts = |rule: &&Rule| action.moment() != Moment::Turn || !rule.runs_at(Moment::Edit);
         for rule in self.rules.iter().filter(counts) {
-            let Some(verdict) = decision.verdicts.iter().find(|it| it.rule_id == rule.id && it.band == Band::Act)
+            let Some(verdict) = decision
+                .verdicts
+                .iter()
+                .find(|it| it.rule_id == rule.id && it.band == Band::Act)
             else {
                 continue;
             };
-            let new = || Tally { rule: rule.clone(), times: 0, sessions: BTreeSet::new(), examples: Vec::new() };
+            let new = || Tally {
+                rule: rule.clone(),
+                times: 0,
+                sessions: BTreeSet::new(),
+                examples: Vec::new(),
+            };
             let tally = self.tallies.entry(rule.id.clone()).or_insert_with(new);
             tally.times += 1;
             tally.sessions.insert(action.session.clone());
-            let parts = [&verdict.file, &verdict.excerpt].into_iter().flatten().map(|part| part.trim());
+            let parts = [&verdict.file, &verdict.excerpt]
+                .into_iter()
+                .flatten()
+                .map(|part| part.trim());
             let example = parts.collect::<Vec<_>>().join("  ");
-            if tally.examples.len() < MAX_EXAMPLES && !example.is_empty() && !tally.examples.contains(&example) {
+            if tally.examples.len() < MAX_EXAMPLES
+                && !example.is_empty()
+                && !tally.examples.contains(&example)
+            {
                 tally.examples.push(example);
             }
         }

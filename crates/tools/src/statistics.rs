@@ -6,7 +6,10 @@ use serde::Serialize;
 pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
-    sorted.get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1)).copied().unwrap_or(0.0)
+    sorted
+        .get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1))
+        .copied()
+        .unwrap_or(0.0)
 }
 
 /// How long something takes.
@@ -23,7 +26,11 @@ pub struct Latency {
 
 impl Latency {
     pub(crate) fn of(milliseconds: &[f64]) -> Self {
-        Self { runs: milliseconds.len(), median_ms: quantile(milliseconds, 0.5), p95_ms: quantile(milliseconds, 0.95) }
+        Self {
+            runs: milliseconds.len(),
+            median_ms: quantile(milliseconds, 0.5),
+            p95_ms: quantile(milliseconds, 0.95),
+        }
     }
 }
 

@@ -23,27 +23,58 @@ const MAX_BYTES_WITH_EXAMPLES: usize = 80_000;
 
 /// The task for the agent; `None` if no rule is weak or noisy.
 pub fn task(engine: &Engine, compiled: &Compiled, layer: Layer) -> Result<Option<String>> {
-    let rules: Vec<&Rule> = compiled.rubric.rules.iter().filter(|rule| fault(rule).is_some()).collect();
+    let rules: Vec<&Rule> = compiled
+        .rubric
+        .rules
+        .iter()
+        .filter(|rule| fault(rule).is_some())
+        .collect();
     if rules.is_empty() {
         return Ok(None);
     }
     // The rubric keeps no code. The model's answers are cached, so finding the hunks again is mostly free.
-    let trial = calibrate::measure(engine, compiled, |rule| fault(rule).is_some(), Extent::default())?;
+    let trial = calibrate::measure(
+        engine,
+        compiled,
+        |rule| fault(rule).is_some(),
+        Extent::default(),
+    )?;
     let mut task = format!("{}\n\n{ORDER}\n", refine::task(compiled, layer));
     for rule in rules {
-        write!(task, "\n### {} is {}\n\n", rule.id, fault(rule).unwrap_or_default())?;
+        write!(
+            task,
+            "\n### {} is {}\n\n",
+            rule.id,
+            fault(rule).unwrap_or_default()
+        )?;
         writeln!(task, "{}: \"{}\"", rule.source, printable(&rule.text))?;
         if let Some(it) = &rule.calibration {
-            writeln!(task, "It fired on {} of {}; the median probability was {:.2}.", it.fired, it.hunks, it.median)?;
+            writeln!(
+                task,
+                "It fired on {} of {}; the median probability was {:.2}.",
+                it.fired, it.hunks, it.median
+            )?;
         }
-        let measured = trial.rules.iter().filter(|measured| measured.rule_id == rule.id);
-        for Sample { commit, file, probability, code, .. } in measured.flat_map(|measured| &measured.examples) {
+        let measured = trial
+            .rules
+            .iter()
+            .filter(|measured| measured.rule_id == rule.id);
+        for Sample {
+            commit,
+            file,
+            probability,
+            code,
+            ..
+        } in measured.flat_map(|measured| &measured.examples)
+        {
             if task.len() > MAX_BYTES_WITH_EXAMPLES {
                 break;
             }
             let file = printable(file.as_deref().unwrap_or("several files"));
             writeln!(task, "\n{file} in {commit:.8}, at {probability:.2}:\n")?;
-            code.lines().take(40).try_for_each(|line| writeln!(task, "    {}", printable(line)))?;
+            code.lines()
+                .take(40)
+                .try_for_each(|line| writeln!(task, "    {}", printable(line)))?;
         }
     }
     Ok(Some(task))
@@ -53,7 +84,14 @@ fn fault(rule: &Rule) -> Option<&'static str> {
     match rule.status {
         Status::Weak => Some("weak"),
         Status::Noisy => Some("noisy"),
-        Status::Active if rule.calibration.as_ref().is_some_and(|it| it.verdict == "noisy") => Some("noisy"),
+        Status::Active
+            if rule
+                .calibration
+                .as_ref()
+                .is_some_and(|it| it.verdict == "noisy") =>
+        {
+            Some("noisy")
+        }
         _ => None,
     }
 }

@@ -39,61 +39,97 @@ impl Approvals {
             Some(mode) => engine.switch_mode(mode)?,
             None if self.reset => engine.forget_choices()?,
             None if Screen::is_possible() => return serve(engine).map(|()| Status::Clean),
-            None => bail!("questions can be answered only in a terminal; --mode and --reset work without one"),
+            None => bail!(
+                "questions can be answered only in a terminal; --mode and --reset work without one"
+            ),
         }
-        describe(&engine).iter().for_each(|line| say!("{}", printable(line)));
+        describe(&engine)
+            .iter()
+            .for_each(|line| say!("{}", printable(line)));
         Ok(Status::Clean)
     }
 }
 
 /// `abide init --permissions`. A file that is there already stays as it is.
 pub fn turn_on(engine: &Engine) -> anyhow::Result<()> {
-    const DEFAULTS: &str =
-        "{\n  \"mode\": \"ask\",\n  \"allow_tools\": [],\n  \"allow_commands\": [],\n  \"protect_tests\": true\n}\n";
-    let file = engine.root().context("the current folder cannot be read")?.join(PERMISSIONS_FILE);
+    const DEFAULTS: &str = "{\n  \"mode\": \"ask\",\n  \"allow_tools\": [],\n  \"allow_commands\": [],\n  \"protect_tests\": true\n}\n";
+    let file = engine
+        .root()
+        .context("the current folder cannot be read")?
+        .join(PERMISSIONS_FILE);
     if file.symlink_metadata().is_err() {
         engine.adopt_repository()?;
-        abide::write_atomically(&file, DEFAULTS.as_bytes()).map_err(|error| anyhow!("{}: {error}", file.display()))?;
+        abide::write_atomically(&file, DEFAULTS.as_bytes())
+            .map_err(|error| anyhow!("{}: {error}", file.display()))?;
         say!("Wrote {PERMISSIONS_FILE}.");
     }
-    describe(engine).iter().for_each(|line| say!("{}", printable(line)));
+    describe(engine)
+        .iter()
+        .for_each(|line| say!("{}", printable(line)));
     Ok(())
 }
 
 /// The permissions of the working tree.
 fn describe(engine: &Engine) -> Vec<String> {
     let Some(status) = engine.permissions_status() else {
-        return vec!["Approvals are off in this folder; `abide init --permissions` turns them on.".into()];
+        return vec![
+            "Approvals are off in this folder; `abide init --permissions` turns them on.".into(),
+        ];
     };
-    let mut lines: Vec<String> =
-        abide::approvals::wording::summary(&status).trim_start_matches("Abide: ").lines().map(String::from).collect();
-    lines.extend(status.terms.prefixes.iter().map(|prefix| format!("Runs unasked: {prefix}")));
+    let mut lines: Vec<String> = abide::approvals::wording::summary(&status)
+        .trim_start_matches("Abide: ")
+        .lines()
+        .map(String::from)
+        .collect();
+    lines.extend(
+        status
+            .terms
+            .prefixes
+            .iter()
+            .map(|prefix| format!("Runs unasked: {prefix}")),
+    );
     lines
 }
 
 fn serve(engine: Engine) -> anyhow::Result<()> {
     let desk = Queue::new(&environment::state().context("HOME is not set")?).serve()?;
-    let mut server = Server { engine, desk, screen: Screen::open()?, history: Vec::new(), held_until: Instant::now() };
+    let mut server = Server {
+        engine,
+        desk,
+        screen: Screen::open()?,
+        history: Vec::new(),
+        held_until: Instant::now(),
+    };
     let mut open: Option<Open> = None;
     loop {
         let waiting = server.desk.waiting();
         server.follow_queue(&mut open, &waiting)?;
         server.draw(open.as_mut(), waiting.len())?;
-        let Some(event) = server.screen.next_event()? else { continue };
-        if is_interrupt(&event) || (open.is_none() && event == Event::Key(KeyCode::Char('q').into())) {
+        let Some(event) = server.screen.next_event()? else {
+            continue;
+        };
+        if is_interrupt(&event)
+            || (open.is_none() && event == Event::Key(KeyCode::Char('q').into()))
+        {
             return Ok(());
         }
         if let Some(mode) = toggle(&event) {
             server.toggle(mode);
         } else if let Some(answer) = open.as_mut().and_then(|open| open.dialog.handle(&event)) {
-            open.take().map(|open| server.answer(&open, &answer)).transpose()?;
+            open.take()
+                .map(|open| server.answer(&open, &answer))
+                .transpose()?;
         }
     }
 }
 
 /// With Control, so that no stray letter loosens anything.
 fn toggle(event: &Event) -> Option<ApprovalMode> {
-    match event.as_key_event().filter(|key| key.modifiers == KeyModifiers::CONTROL)?.code {
+    match event
+        .as_key_event()
+        .filter(|key| key.modifiers == KeyModifiers::CONTROL)?
+        .code
+    {
         KeyCode::Char('e') => Some(ApprovalMode::AcceptEdits),
         KeyCode::Char('t') => Some(ApprovalMode::Auto),
         _ => None,
@@ -123,32 +159,70 @@ impl Server {
             self.held_until = Instant::now() + BREATH;
         }
         if open.is_none() && Instant::now() >= self.held_until {
-            let next = waiting.iter().find_map(|ticket| Some((ticket.clone(), self.desk.question(ticket)?)));
+            let next = waiting
+                .iter()
+                .find_map(|ticket| Some((ticket.clone(), self.desk.question(ticket)?)));
             if let Some((ticket, question)) = next {
-                *open = Some(Open { ticket, title: question.title.clone(), dialog: self.screen.present(question)? });
+                *open = Some(Open {
+                    ticket,
+                    title: question.title.clone(),
+                    dialog: self.screen.present(question)?,
+                });
             }
         }
         Ok(())
     }
 
     fn draw(&mut self, open: Option<&mut Open>, waiting: usize) -> anyhow::Result<()> {
-        let switch = |mode| if self.mode().is_some_and(|it| it >= mode) { "on" } else { "off" };
-        let (edits, auto) = (switch(ApprovalMode::AcceptEdits), switch(ApprovalMode::Auto));
+        let switch = |mode| {
+            if self.mode().is_some_and(|it| it >= mode) {
+                "on"
+            } else {
+                "off"
+            }
+        };
+        let (edits, auto) = (
+            switch(ApprovalMode::AcceptEdits),
+            switch(ApprovalMode::Auto),
+        );
         let modes = format!("^E accept-edits {edits}  ^T auto {auto}");
         if let Some(open) = open {
-            let more = if waiting > 1 { format!("  {} more waiting", waiting - 1) } else { String::new() };
-            return Ok(self.screen.draw(&mut open.dialog, &format!("{modes}{more}"))?);
+            let more = if waiting > 1 {
+                format!("  {} more waiting", waiting - 1)
+            } else {
+                String::new()
+            };
+            return Ok(self
+                .screen
+                .draw(&mut open.dialog, &format!("{modes}{more}"))?);
         }
-        let head = ["No call is waiting.".into(), format!("{modes}  q quit"), String::new()];
-        Ok(self.screen.show(&[&head[..], &self.history, &[String::new()], &describe(&self.engine)].concat())?)
+        let head = [
+            "No call is waiting.".into(),
+            format!("{modes}  q quit"),
+            String::new(),
+        ];
+        Ok(self.screen.show(
+            &[
+                &head[..],
+                &self.history,
+                &[String::new()],
+                &describe(&self.engine),
+            ]
+            .concat(),
+        )?)
     }
 
     fn mode(&self) -> Option<ApprovalMode> {
-        self.engine.permissions_status().map(|status| status.terms.mode)
+        self.engine
+            .permissions_status()
+            .map(|status| status.terms.mode)
     }
 
     fn toggle(&mut self, mode: ApprovalMode) {
-        if let Err(error) = self.engine.switch_mode(self.mode().unwrap_or_default().toggled(mode)) {
+        if let Err(error) = self
+            .engine
+            .switch_mode(self.mode().unwrap_or_default().toggled(mode))
+        {
             self.note(error.to_string());
         }
     }

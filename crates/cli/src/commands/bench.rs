@@ -24,24 +24,55 @@ impl Bench {
         } else {
             print(&bench);
         }
-        let failed = bench.judges.is_empty() || bench.unchecked.iter().any(|miss| miss.code.is_some());
-        Ok(if failed { Status::Failed } else { Status::Clean })
+        let failed =
+            bench.judges.is_empty() || bench.unchecked.iter().any(|miss| miss.code.is_some());
+        Ok(if failed {
+            Status::Failed
+        } else {
+            Status::Clean
+        })
     }
 }
 
 fn print(bench: &bench::Bench) {
     let rows = bench.judges.iter().map(|it| {
-        let [median, p95] = [it.latency.median_ms, it.latency.p95_ms].map(|time| format!("{time:.1} ms"));
+        let [median, p95] =
+            [it.latency.median_ms, it.latency.p95_ms].map(|time| format!("{time:.1} ms"));
         let [each, many] = [it.cost_usd, it.cost_usd * 1000.0].map(table::dollars);
-        [it.judge.into(), it.rules.to_string(), median, p95, it.input_tokens.to_string(), each, many]
+        [
+            it.judge.into(),
+            it.rules.to_string(),
+            median,
+            p95,
+            it.input_tokens.to_string(),
+            each,
+            many,
+        ]
     });
-    table::print(["Judge", ">Rules", ">Median", ">95%", ">Tokens", ">Cost", ">1,000 edits"], rows);
+    table::print(
+        [
+            "Judge",
+            ">Rules",
+            ">Median",
+            ">95%",
+            ">Tokens",
+            ">Cost",
+            ">1,000 edits",
+        ],
+        rows,
+    );
     table::misses(&bench.unchecked);
     if bench.judges.is_empty() {
         return say!("Nothing was measured: no rule on code could be judged on a file here.");
     }
-    say!("Each edit adds up to {LINES} lines of one of your files. The start of the hook's process is not counted.");
+    say!(
+        "Each edit adds up to {LINES} lines of one of your files. The start of the hook's process is not counted."
+    );
     if let Some(model) = &bench.model {
-        say!("The model is {}. This run cost {}.", printable(model), table::dollars(bench.spend_usd));
+        say!(
+            "The model is {}. This run cost {}.",
+            printable(model),
+            table::dollars(bench.spend_usd)
+        );
     }
 }

@@ -42,7 +42,11 @@ pub struct Calibrate {
 impl Calibrate {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::patient_engine()?;
-        let mut compiled = engine.compile(if self.global { Layer::Global } else { Layer::Repository })?;
+        let mut compiled = engine.compile(if self.global {
+            Layer::Global
+        } else {
+            Layer::Repository
+        })?;
         if let Some(problem) = compiled.problems.first() {
             anyhow::bail!("{problem}");
         }
@@ -52,8 +56,16 @@ impl Calibrate {
             before_written: self.before_written,
             every_alarm: self.alarms,
         };
-        let trial = calibrate::measure(&engine, &compiled, |rule| !self.no_model || rule.check.is_exact(), extent)?;
-        let graded = trial.rules.iter().any(|rule| rule.verdict != Grade::Skipped);
+        let trial = calibrate::measure(
+            &engine,
+            &compiled,
+            |rule| !self.no_model || rule.check.is_exact(),
+            extent,
+        )?;
+        let graded = trial
+            .rules
+            .iter()
+            .any(|rule| rule.verdict != Grade::Skipped);
         if graded && !self.dry_run {
             calibrate::apply(&trial, &mut compiled)?;
             if !self.global {
@@ -70,7 +82,11 @@ impl Calibrate {
             }
             say!("{}", self.conclusion(&trial.rules));
         }
-        Ok(if trial.unchecked.iter().any(|miss| miss.code.is_some()) { Status::Failed } else { Status::Clean })
+        Ok(if trial.unchecked.iter().any(|miss| miss.code.is_some()) {
+            Status::Failed
+        } else {
+            Status::Clean
+        })
     }
 
     fn conclusion(&self, rules: &[Measured]) -> &'static str {
@@ -88,8 +104,15 @@ impl Calibrate {
 
 /// Shows how the exact rules fare on the history, if there is any since they were written. Changes and sends nothing.
 pub fn preview(engine: &Engine) {
-    let Ok(compiled) = engine.compile(Layer::Repository) else { return };
-    let Ok(mut trial) = calibrate::measure(engine, &compiled, |rule| rule.check.is_exact(), Extent::default()) else {
+    let Ok(compiled) = engine.compile(Layer::Repository) else {
+        return;
+    };
+    let Ok(mut trial) = calibrate::measure(
+        engine,
+        &compiled,
+        |rule| rule.check.is_exact(),
+        Extent::default(),
+    ) else {
         return;
     };
     trial.rules.retain(|rule| rule.judged > 0);
@@ -108,19 +131,64 @@ fn is_wanting(rule: &Measured) -> bool {
 
 fn print(rules: &[Measured], examples: usize) {
     let rows = rules.iter().map(|rule| {
-        let fired = format!("{} of {} {}", rule.fired, rule.judged, if rule.exact { "commits" } else { "hunks" });
-        let shown = |text: String, known: bool| if known && rule.judged > 0 { text } else { "-".into() };
-        let rate = shown(format!("{:.1}%", 100.0 * rule.fired as f64 / rule.judged as f64), true);
-        let spread = shown(format!("{:.2} {:.2} {:.2}", rule.min, rule.median, rule.max), !rule.exact);
-        [rule.rule_id.clone(), fired, rate, spread, rule.verdict.name().into()]
+        let fired = format!(
+            "{} of {} {}",
+            rule.fired,
+            rule.judged,
+            if rule.exact { "commits" } else { "hunks" }
+        );
+        let shown = |text: String, known: bool| {
+            if known && rule.judged > 0 {
+                text
+            } else {
+                "-".into()
+            }
+        };
+        let rate = shown(
+            format!("{:.1}%", 100.0 * rule.fired as f64 / rule.judged as f64),
+            true,
+        );
+        let spread = shown(
+            format!("{:.2} {:.2} {:.2}", rule.min, rule.median, rule.max),
+            !rule.exact,
+        );
+        [
+            rule.rule_id.clone(),
+            fired,
+            rate,
+            spread,
+            rule.verdict.name().into(),
+        ]
     });
-    table::print(["Rule", "Fired on", ">Rate", "Min, median, max", "Verdict"], rows);
-    for rule in rules.iter().filter(|rule| rule.fired > 0 || is_wanting(rule)) {
+    table::print(
+        ["Rule", "Fired on", ">Rate", "Min, median, max", "Verdict"],
+        rows,
+    );
+    for rule in rules
+        .iter()
+        .filter(|rule| rule.fired > 0 || is_wanting(rule))
+    {
         say!("{BOLD}{}{BOLD:#}", rule.rule_id);
-        for Sample { commit, file, line, probability, code } in rule.examples.iter().take(examples) {
-            let place = file.clone().unwrap_or_default() + &line.map(|line| format!(":{line}")).unwrap_or_default();
-            let what = if rule.exact { code.clone() } else { format!("({probability:.2})") };
-            say!("  {DIM}{commit:.8}{DIM:#}  {}  {}", printable(&place), printable(&what));
+        for Sample {
+            commit,
+            file,
+            line,
+            probability,
+            code,
+        } in rule.examples.iter().take(examples)
+        {
+            let place = file.clone().unwrap_or_default()
+                + &line.map(|line| format!(":{line}")).unwrap_or_default();
+            let what = if rule.exact {
+                code.clone()
+            } else {
+                format!("({probability:.2})")
+            };
+            say!(
+                "  {DIM}{commit:.8}{DIM:#}  {}  {}",
+                printable(&place),
+                printable(&what)
+            );
         }
     }
 }

@@ -69,11 +69,14 @@ impl Check {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let report = self.report(&engine)?;
-        let silent = report.problems.is_empty() && report.verdicts().all(|verdict| verdict.band == Band::Clear);
+        let silent = report.problems.is_empty()
+            && report.verdicts().all(|verdict| verdict.band == Band::Clear);
         match if self.json { Format::Json } else { self.format } {
             Format::Json => output::json(&report)?,
             Format::Sarif => output::json(&annotations::sarif(&report))?,
-            Format::Github => annotations::github(&report).iter().for_each(|line| say!("{line}")),
+            Format::Github => annotations::github(&report)
+                .iter()
+                .for_each(|line| say!("{line}")),
             // It runs at every commit, right after `--staged` has had its say.
             Format::Text if silent && self.message_file.is_some() => {}
             Format::Text if silent && self.base.is_none() && engine.rules().is_empty() => {

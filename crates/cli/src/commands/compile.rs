@@ -66,18 +66,31 @@ impl Compile {
             return Ok(verify(&compiled));
         }
         if self.request {
-            let text = engine.requests(layer)?.into_iter().next().map(|request| request.text).unwrap_or_default();
+            let text = engine
+                .requests(layer)?
+                .into_iter()
+                .next()
+                .map(|request| request.text)
+                .unwrap_or_default();
             let _ = std::io::stdout().write_all(text.as_bytes());
             return Ok(Status::Clean);
         }
         if let Some(file) = &self.answer {
             return answer(&engine, layer, file);
         }
-        let reader = if self.print { None } else { self.reader.reader(&engine, &[layer], &[])? };
+        let reader = if self.print {
+            None
+        } else {
+            self.reader.reader(&engine, &[layer], &[])?
+        };
         let is_first = !compiled.path.exists();
         if compiled.rubric.sources.is_empty() && compiled.stale.is_empty() && is_first {
             say!("{}", explain::NO_RULES);
-            return Ok(if compiled.skipped.is_empty() { Status::Clean } else { Status::Failed });
+            return Ok(if compiled.skipped.is_empty() {
+                Status::Clean
+            } else {
+                Status::Failed
+            });
         }
         let before = std::fs::read(&compiled.path).ok();
         let (revision, status) = reading::read(&engine, layer, reader.as_ref())?;
@@ -96,8 +109,15 @@ impl Compile {
                 say!("{}", explain::totals(&engine, rules));
             }
         }
-        let state = if std::fs::read(&compiled.path).ok() == before { "is up to date" } else { "is written" };
-        let path = compiled.path.strip_prefix(environment::current_folder()?).unwrap_or(&compiled.path);
+        let state = if std::fs::read(&compiled.path).ok() == before {
+            "is up to date"
+        } else {
+            "is written"
+        };
+        let path = compiled
+            .path
+            .strip_prefix(environment::current_folder()?)
+            .unwrap_or(&compiled.path);
         say!("{} {state}.", printable(&path.to_string_lossy()));
         if reader.is_none() && revision.requests > 0 {
             say!(
@@ -123,24 +143,40 @@ fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> 
     let revision = engine.answer(layer, &reply)?;
     adopt(engine, layer)?;
     reading::changes(&revision);
-    revision
-        .rejected
-        .iter()
-        .for_each(|problem| say!("{ERROR}passed over{ERROR:#} {}", printable(&problem.to_string())));
-    say!("{}", explain::totals(engine, &engine.compile(layer)?.rubric.rules));
+    revision.rejected.iter().for_each(|problem| {
+        say!(
+            "{ERROR}passed over{ERROR:#} {}",
+            printable(&problem.to_string())
+        )
+    });
+    say!(
+        "{}",
+        explain::totals(engine, &engine.compile(layer)?.rubric.rules)
+    );
     match revision.requests {
         0 => say!("All is read."),
-        due => say!("{} to go: abide compile{} --request", count(due, "request"), reading::flag_of(layer)),
+        due => say!(
+            "{} to go: abide compile{} --request",
+            count(due, "request"),
+            reading::flag_of(layer)
+        ),
     }
     Ok(Status::Clean)
 }
 
 fn adopt(engine: &Engine, layer: Layer) -> Result<(), abide::Error> {
-    if layer == Layer::Repository { engine.adopt_repository() } else { Ok(()) }
+    if layer == Layer::Repository {
+        engine.adopt_repository()
+    } else {
+        Ok(())
+    }
 }
 
 fn verify(compiled: &Compiled) -> Status {
-    compiled.problems.iter().for_each(|it| warn!("{ERROR}error{ERROR:#}: {}", printable(&it.to_string())));
+    compiled
+        .problems
+        .iter()
+        .for_each(|it| warn!("{ERROR}error{ERROR:#}: {}", printable(&it.to_string())));
     if !compiled.problems.is_empty() {
         return Status::Failed;
     }
@@ -148,6 +184,9 @@ fn verify(compiled: &Compiled) -> Status {
         say!("The rubric is up to date.");
         return Status::Clean;
     }
-    say!("The rubric is stale: {} changed. Run `abide compile`.", printable(&compiled.stale.join(", ")));
+    say!(
+        "The rubric is stale: {} changed. Run `abide compile`.",
+        printable(&compiled.stale.join(", "))
+    );
     Status::Broken
 }

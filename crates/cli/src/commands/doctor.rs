@@ -18,8 +18,15 @@ impl Doctor {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let findings = doctor::examine(&engine, &environment::installer(&engine)?);
-        let problems = findings.iter().filter(|finding| finding.health == Health::Problem).count();
-        let status = if problems == 0 { Status::Clean } else { Status::Broken };
+        let problems = findings
+            .iter()
+            .filter(|finding| finding.health == Health::Problem)
+            .count();
+        let status = if problems == 0 {
+            Status::Clean
+        } else {
+            Status::Broken
+        };
         if self.json {
             return output::json(&findings).map(|()| status);
         }
@@ -32,10 +39,20 @@ impl Doctor {
                     Health::Problem => (ERROR, "problem"),
                 };
                 say!("  {style}{label:8}{style:#}{}", printable(&finding.text));
-                finding.fix.iter().for_each(|fix| say!("{:10}{DIM}->{DIM:#} {}", "", printable(fix)));
+                finding
+                    .fix
+                    .iter()
+                    .for_each(|fix| say!("{:10}{DIM}->{DIM:#} {}", "", printable(fix)));
             }
         }
-        say!("\n{}.", if problems == 0 { "No problems".into() } else { count(problems, "problem") });
+        say!(
+            "\n{}.",
+            if problems == 0 {
+                "No problems".into()
+            } else {
+                count(problems, "problem")
+            }
+        );
         Ok(status)
     }
 }

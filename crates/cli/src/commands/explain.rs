@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use abide::{Band, Check, Enforcement, Engine, Example, Rule, Softened, Standing, TestCode, plain_words};
+use abide::{
+    Band, Check, Enforcement, Engine, Example, Rule, Softened, Standing, TestCode, plain_words,
+};
 use abide_core::text::{one_line, printable, shorten};
 
 use super::layers::STORED_LAYERS;
@@ -28,14 +30,34 @@ impl Explain {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let mut rules = engine.rules();
-        for compiled in STORED_LAYERS.into_iter().filter_map(|layer| engine.compile(layer).ok()) {
-            compiled.problems.iter().chain(&compiled.skipped).for_each(output::warning);
-            rules.extend(compiled.rubric.rules.into_iter().filter(|rule| rule.status != abide::Status::Active));
+        for compiled in STORED_LAYERS
+            .into_iter()
+            .filter_map(|layer| engine.compile(layer).ok())
+        {
+            compiled
+                .problems
+                .iter()
+                .chain(&compiled.skipped)
+                .for_each(output::warning);
+            rules.extend(
+                compiled
+                    .rubric
+                    .rules
+                    .into_iter()
+                    .filter(|rule| rule.status != abide::Status::Active),
+            );
         }
         match self.rule {
             Some(id) => {
-                let rule = rules.iter().find(|rule| rule.id == id).ok_or(abide::Error::UnknownRule(id))?;
-                if self.json { output::json(rule)? } else { describe(&engine, rule)? }
+                let rule = rules
+                    .iter()
+                    .find(|rule| rule.id == id)
+                    .ok_or(abide::Error::UnknownRule(id))?;
+                if self.json {
+                    output::json(rule)?
+                } else {
+                    describe(&engine, rule)?
+                }
             }
             None if self.json => output::json(&rules)?,
             None => list(&engine, &rules),
@@ -46,15 +68,30 @@ impl Explain {
 
 /// What became of each rule, under its file, and the totals.
 pub fn list(engine: &Engine, rules: &[Rule]) {
-    let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0).min(32);
+    let width = rules
+        .iter()
+        .map(|rule| rule.id.len())
+        .max()
+        .unwrap_or(0)
+        .min(32);
     for file in rules.chunk_by(|a, b| a.source.path == b.source.path) {
         let mut lines = vec![format!("{BOLD}{}{BOLD:#}", printable(&file[0].source.path))];
         for rule in file {
-            let line = rule.source.line.map(|line| line.to_string()).unwrap_or_default();
+            let line = rule
+                .source
+                .line
+                .map(|line| line.to_string())
+                .unwrap_or_default();
             let style = if rule.check.is_exact() { GOOD } else { DIM };
             let (id, text) = (printable(&rule.id), shorten(&rule.text, 70));
-            lines.push(format!("{line:>5}  {style}{:13}{style:#}  {id:width$}  {}", judge(rule), printable(&text)));
-            lines.extend(remarks(rule).map(|remark| format!("{DIM}{:22}{}{DIM:#}", "", printable(&remark))));
+            lines.push(format!(
+                "{line:>5}  {style}{:13}{style:#}  {id:width$}  {}",
+                judge(rule),
+                printable(&text)
+            ));
+            lines.extend(
+                remarks(rule).map(|remark| format!("{DIM}{:22}{}{DIM:#}", "", printable(&remark))),
+            );
         }
         say!("{}", lines.join("\n"));
     }
@@ -63,7 +100,11 @@ pub fn list(engine: &Engine, rules: &[Rule]) {
 
 /// "12 rules. 7 run: 6 block, 1 asks. 5 do not: 5 need a judge."
 pub fn totals(engine: &Engine, rules: &[Rule]) -> String {
-    if rules.is_empty() { NO_RULES.into() } else { Standing::totals(&engine.standings(rules)) }
+    if rules.is_empty() {
+        NO_RULES.into()
+    } else {
+        Standing::totals(&engine.standings(rules))
+    }
 }
 
 fn judge(rule: &Rule) -> &'static str {
@@ -78,7 +119,10 @@ fn judge(rule: &Rule) -> &'static str {
 fn remarks(rule: &Rule) -> impl Iterator<Item = String> {
     let (does, proof) = match &rule.check {
         Check::Deferred(why) | Check::Unenforceable(why) => (Some(why.reason.clone()), None),
-        _ => (rule.exact_part().map(|_| plain_words(rule)), reading::proof_note(rule)),
+        _ => (
+            rule.exact_part().map(|_| plain_words(rule)),
+            reading::proof_note(rule),
+        ),
     };
     does.into_iter().chain(proof)
 }
@@ -86,7 +130,9 @@ fn remarks(rule: &Rule) -> impl Iterator<Item = String> {
 fn consequence(rule: &Rule) -> &'static str {
     match rule.enforce {
         _ if rule.status != abide::Status::Active => "nothing: the rule is switched off",
-        _ if matches!(rule.check, Check::Deferred(_) | Check::Unenforceable(_)) => "nothing: the rule is not checked",
+        _ if matches!(rule.check, Check::Deferred(_) | Check::Unenforceable(_)) => {
+            "nothing: the rule is not checked"
+        }
         Enforcement::Note => "only you are told",
         Enforcement::Ask => "you are asked",
         Enforcement::Advise => "the agent is shown the rule, and goes on",
@@ -95,7 +141,11 @@ fn consequence(rule: &Rule) -> &'static str {
 }
 
 fn describe(engine: &Engine, rule: &Rule) -> anyhow::Result<()> {
-    say!("{BOLD}{}{BOLD:#}: {}", printable(&rule.id), printable(&rule.text));
+    say!(
+        "{BOLD}{}{BOLD:#}: {}",
+        printable(&rule.id),
+        printable(&rule.text)
+    );
     field("Source", &rule.source.to_string());
     rule.gist.iter().for_each(|gist| field("Read as", gist));
     field("Does", &plain_words(rule));
@@ -107,11 +157,30 @@ fn describe(engine: &Engine, rule: &Rule) -> anyhow::Result<()> {
     }
     rule.fix.iter().for_each(|fix| field("Fix", fix));
     if let Some(calibration) = &rule.calibration {
-        field("History", &format!("fired on {} of {}: {}", calibration.fired, calibration.hunks, calibration.verdict));
+        field(
+            "History",
+            &format!(
+                "fired on {} of {}: {}",
+                calibration.fired, calibration.hunks, calibration.verdict
+            ),
+        );
     }
-    field("Check", &format!("{}\n{}", judge(rule), serde_json::to_string_pretty(&rule.check)?));
-    rule.examples.fire.iter().for_each(|example| field("Fires on", &show(example)));
-    rule.examples.pass.iter().for_each(|example| field("Passes", &show(example)));
+    field(
+        "Check",
+        &format!(
+            "{}\n{}",
+            judge(rule),
+            serde_json::to_string_pretty(&rule.check)?
+        ),
+    );
+    rule.examples
+        .fire
+        .iter()
+        .for_each(|example| field("Fires on", &show(example)));
+    rule.examples
+        .pass
+        .iter()
+        .for_each(|example| field("Passes", &show(example)));
     field("Lately", &lately(engine, rule).join("\n"));
     Ok(())
 }
@@ -119,41 +188,100 @@ fn describe(engine: &Engine, rule: &Rule) -> anyhow::Result<()> {
 /// The latest times that the rule was broken and did not hold up the agent, newest first.
 fn lately(engine: &Engine, rule: &Rule) -> Vec<String> {
     let (events, _) = engine.events();
-    let softened = events.iter().rev().flat_map(|event| &event.softened).filter(|it| it.rule_id == rule.id);
+    let softened = events
+        .iter()
+        .rev()
+        .flat_map(|event| &event.softened)
+        .filter(|it| it.rule_id == rule.id);
     // An edit and the stop after it give the same reason.
     let mut seen = HashSet::new();
-    softened.map(in_words).filter(|line| seen.insert(line.clone())).take(MAX_REASONS).collect()
+    softened
+        .map(in_words)
+        .filter(|line| seen.insert(line.clone()))
+        .take(MAX_REASONS)
+        .collect()
 }
 
 /// "cleared at src/a.ts:3: the line was there before"
 fn in_words(softened: &Softened) -> String {
-    let verb = if softened.band == Band::Clear { "cleared" } else { "only noted" };
-    let line = softened.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let place = softened.file.as_ref().map(|file| format!(" at {file}{line}")).unwrap_or_default();
+    let verb = if softened.band == Band::Clear {
+        "cleared"
+    } else {
+        "only noted"
+    };
+    let line = softened
+        .line
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
+    let place = softened
+        .file
+        .as_ref()
+        .map(|file| format!(" at {file}{line}"))
+        .unwrap_or_default();
     one_line(&format!("{verb}{place}: {}", softened.reason), 500)
 }
 
 fn field(name: &str, value: &str) {
     for (index, line) in value.lines().enumerate() {
-        say!("  {DIM}{:10}{DIM:#} {}", if index == 0 { name } else { "" }, printable(line));
+        say!(
+            "  {DIM}{:10}{DIM:#} {}",
+            if index == 0 { name } else { "" },
+            printable(line)
+        );
     }
 }
 
 fn scope(rule: &Rule) -> String {
-    let lists = [("below", &rule.source.scope), ("in", &rule.scope), ("except", &rule.exclude)];
+    let lists = [
+        ("below", &rule.source.scope),
+        ("in", &rule.scope),
+        ("except", &rule.exclude),
+    ];
     let lists = lists.into_iter().filter(|(_, globs)| !globs.is_empty());
-    let mut parts: Vec<String> = lists.map(|(word, globs)| format!("{word} {}", globs.as_slice().join(", "))).collect();
-    parts.extend(rule.tests.map(|it| if it == TestCode::Only { "only test code" } else { "not test code" }.into()));
-    if parts.is_empty() { "the whole repository".into() } else { parts.join("; ") }
+    let mut parts: Vec<String> = lists
+        .map(|(word, globs)| format!("{word} {}", globs.as_slice().join(", ")))
+        .collect();
+    parts.extend(rule.tests.map(|it| {
+        if it == TestCode::Only {
+            "only test code"
+        } else {
+            "not test code"
+        }
+        .into()
+    }));
+    if parts.is_empty() {
+        "the whole repository".into()
+    } else {
+        parts.join("; ")
+    }
 }
 
 fn show(example: &Example) -> String {
-    let mut lines: Vec<String> = example.command.iter().map(|command| format!("$ {command}")).collect();
-    lines.extend(example.output.iter().flat_map(|text| text.lines()).map(String::from));
-    lines.extend(example.branch.iter().map(|branch| format!("on branch {branch}")));
+    let mut lines: Vec<String> = example
+        .command
+        .iter()
+        .map(|command| format!("$ {command}"))
+        .collect();
+    lines.extend(
+        example
+            .output
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(String::from),
+    );
+    lines.extend(
+        example
+            .branch
+            .iter()
+            .map(|branch| format!("on branch {branch}")),
+    );
     lines.extend(example.path.iter().chain(&example.with).cloned());
     for (sign, text) in [('-', &example.before), ('+', &example.after)] {
-        lines.extend(text.iter().flat_map(|text| text.lines()).map(|line| format!("{sign} {line}")));
+        lines.extend(
+            text.iter()
+                .flat_map(|text| text.lines())
+                .map(|line| format!("{sign} {line}")),
+        );
     }
     lines.join("\n")
 }

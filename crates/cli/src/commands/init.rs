@@ -37,7 +37,13 @@ pub enum Target {
 }
 
 pub fn target(name: &str) -> Result<Target, String> {
-    let names = || HOSTS.iter().map(|host| host.name()).collect::<Vec<_>>().join(", ");
+    let names = || {
+        HOSTS
+            .iter()
+            .map(|host| host.name())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     match abide_schema::host(name) {
         Some(host) => Ok(Target::Host(host)),
         None if name == "git" => Ok(Target::Git),
@@ -55,41 +61,65 @@ impl Init {
                 let folder = Path::new(host.settings().file).iter().next();
                 self.project && folder.is_some_and(|folder| installer.root.join(folder).is_dir())
             };
-            let found = HOSTS.iter().filter(|host| installer.finds(**host) || in_project(**host));
+            let found = HOSTS
+                .iter()
+                .filter(|host| installer.finds(**host) || in_project(**host));
             self.targets = found.map(|host| Target::Host(*host)).collect();
         }
         if self.permissions {
             super::approvals::turn_on(&engine)?;
         }
         if self.targets.is_empty() && self.permissions {
-            say!("No coding agent was found here; name yours: {}", init_line());
+            say!(
+                "No coding agent was found here; name yours: {}",
+                init_line()
+            );
             return Ok(Status::Clean);
         }
         if self.targets.is_empty() {
-            bail!("no coding agent was found here; name yours: {}", init_line());
+            bail!(
+                "no coding agent was found here; name yours: {}",
+                init_line()
+            );
         }
-        let failures = self.targets.iter().filter(|target| report(add(&installer, **target, scope))).count();
+        let failures = self
+            .targets
+            .iter()
+            .filter(|target| report(add(&installer, **target, scope)))
+            .count();
         if failures == self.targets.len() {
             return Ok(Status::Failed);
         }
         let status = self.read_rules(&engine, &installer)?;
         self.offer_replay();
-        Ok(if failures == 0 { status } else { Status::Failed })
+        Ok(if failures == 0 {
+            status
+        } else {
+            Status::Failed
+        })
     }
 
     /// Has the rules read, if the user agrees, and shows them. With no model and no `--offline`, no rubric is written.
     fn read_rules(&self, engine: &Engine, installer: &Installer) -> anyhow::Result<Status> {
         let compiled = engine.compile(Layer::Repository)?;
         // A folder that is no project, such as the home directory, gets nothing.
-        let has_project = installer.root.join(".git").exists() || !compiled.rubric.sources.is_empty();
+        let has_project =
+            installer.root.join(".git").exists() || !compiled.rubric.sources.is_empty();
         let is_project = installer.root != installer.home && has_project;
         if is_project {
             engine.adopt_repository()?;
         }
         let mut layers = Vec::new();
-        for layer in STORED_LAYERS.into_iter().filter(|layer| is_project || *layer == Layer::Global) {
+        for layer in STORED_LAYERS
+            .into_iter()
+            .filter(|layer| is_project || *layer == Layer::Global)
+        {
             let compiled = engine.compile(layer)?;
-            compiled.problems.iter().chain(&compiled.skipped).for_each(output::warning);
+            compiled
+                .problems
+                .iter()
+                .chain(&compiled.skipped)
+                .for_each(output::warning);
             layers.extend(compiled.problems.is_empty().then_some(layer));
         }
         let named: Vec<&dyn Host> = self.hosts().collect();
@@ -111,7 +141,9 @@ impl Init {
             say!("Commit .abide/rubric.json, and your team and CI need no model.");
         }
         if reader.is_none() && is_project && !compiled.unread().is_empty() {
-            say!("{DIM}Most rules become checks only once a model has read them: abide compile --yes{DIM:#}");
+            say!(
+                "{DIM}Most rules become checks only once a model has read them: abide compile --yes{DIM:#}"
+            );
         }
         if !stores {
             super::calibrate::preview(engine);
@@ -120,39 +152,77 @@ impl Init {
     }
 
     fn hosts(&self) -> impl Iterator<Item = &'static dyn Host> {
-        self.targets.iter().filter_map(|target| if let Target::Host(host) = target { Some(*host) } else { None })
+        self.targets.iter().filter_map(|target| {
+            if let Target::Host(host) = target {
+                Some(*host)
+            } else {
+                None
+            }
+        })
     }
 
     fn offer_replay(&self) {
-        let replayable = self.hosts().find(|host| host.transcripts().is_some()).map(|host| host.name());
-        replayable
-            .inspect(|host| say!("To see which rules your agent has broken in past sessions: abide replay {host}"));
+        let replayable = self
+            .hosts()
+            .find(|host| host.transcripts().is_some())
+            .map(|host| host.name());
+        replayable.inspect(|host| {
+            say!("To see which rules your agent has broken in past sessions: abide replay {host}")
+        });
     }
 }
 
 fn add(installer: &Installer, target: Target, scope: Scope) -> anyhow::Result<()> {
     let (title, place, outcome, advice) = match target {
-        Target::Host(host) => {
-            (host.title(), installer.file(host, scope), installer.install(host, scope)?, host.settings().advice)
-        }
-        Target::Git => ("Git", git::folder(&installer.root)?, git::install(installer)?, None),
+        Target::Host(host) => (
+            host.title(),
+            installer.file(host, scope),
+            installer.install(host, scope)?,
+            host.settings().advice,
+        ),
+        Target::Git => (
+            "Git",
+            git::folder(&installer.root)?,
+            git::install(installer)?,
+            None,
+        ),
     };
-    let state = if outcome == Outcome::Changed { "installed" } else { "already installed" };
-    say!("{GOOD}{title}{GOOD:#}: {state} in {}", installer.shown(&place));
+    let state = if outcome == Outcome::Changed {
+        "installed"
+    } else {
+        "already installed"
+    };
+    say!(
+        "{GOOD}{title}{GOOD:#}: {state} in {}",
+        installer.shown(&place)
+    );
     advice.inspect(|advice| say!("  {advice}"));
     if let Target::Host(host) = target {
-        installer.unreadable_part(host, scope).inspect(|fault| output::warning(fault));
+        installer
+            .unreadable_part(host, scope)
+            .inspect(|fault| output::warning(fault));
     }
     Ok(())
 }
 
 pub fn scope(project: bool) -> Scope {
-    if project { Scope::Project } else { Scope::Personal }
+    if project {
+        Scope::Project
+    } else {
+        Scope::Personal
+    }
 }
 
 /// Prints a failure, so that the other hosts still get their turn. Returns whether there was one.
 pub fn report(result: anyhow::Result<()>) -> bool {
-    result.inspect_err(|error| warn!("{ERROR}error{ERROR:#}: {}", printable(&format!("{error:#}")))).is_err()
+    result
+        .inspect_err(|error| {
+            warn!(
+                "{ERROR}error{ERROR:#}: {}",
+                printable(&format!("{error:#}"))
+            )
+        })
+        .is_err()
 }
 
 fn init_line() -> String {

@@ -51,16 +51,30 @@ impl Integrate {
         };
         integration.apply(approval)?;
         for change in integration.changes() {
-            say!("{}  {}", printable(change.path()), wording::size(std::slice::from_ref(change)));
+            say!(
+                "{}  {}",
+                printable(change.path()),
+                wording::size(std::slice::from_ref(change))
+            );
         }
-        say!("{GOOD}Integrated {}{GOOD:#}, allowed {approval}.", count(integration.changes().len(), "file"));
+        say!(
+            "{GOOD}Integrated {}{GOOD:#}, allowed {approval}.",
+            count(integration.changes().len(), "file")
+        );
         Ok(Status::Clean)
     }
 
     fn signed(&self, mut question: Question) -> Question {
-        let step = self.step.as_ref().map(|step| format!(", step {step}")).unwrap_or_default();
-        question.asker =
-            format!("{}{step}, from {}", self.coder.as_deref().unwrap_or("a coder"), self.source.display());
+        let step = self
+            .step
+            .as_ref()
+            .map(|step| format!(", step {step}"))
+            .unwrap_or_default();
+        question.asker = format!(
+            "{}{step}, from {}",
+            self.coder.as_deref().unwrap_or("a coder"),
+            self.source.display()
+        );
         question
     }
 }
@@ -70,7 +84,9 @@ fn is_attended() -> bool {
     match environment::variable("ABIDE_UNATTENDED").as_deref() {
         Some("0") => true,
         Some("1") => false,
-        _ => !abide_schema::HOSTS.iter().any(|host| host.is_unattended(&environment::variable)),
+        _ => !abide_schema::HOSTS
+            .iter()
+            .any(|host| host.is_unattended(&environment::variable)),
     }
 }
 
@@ -86,14 +102,21 @@ fn approved(engine: &Engine, question: &Question) -> anyhow::Result<bool> {
     if reply == Reply::Answered(Answer::Once) {
         return Ok(true);
     }
-    say!("{ERROR}Nothing was changed{ERROR:#}: it needs approval, and {}.{reasons}", wording::why_refused(&reply));
+    say!(
+        "{ERROR}Nothing was changed{ERROR:#}: it needs approval, and {}.{reasons}",
+        wording::why_refused(&reply)
+    );
     if reasons.contains(abide_core::permissions::UNNAMED_TEST) {
         say!("{}", abide::approvals::REPORT_THE_TEST);
     }
     match reply {
-        Reply::Answered(Answer::Refuse(note)) if !note.is_empty() => say!("The user's note: {}", printable(&note)),
+        Reply::Answered(Answer::Refuse(note)) if !note.is_empty() => {
+            say!("The user's note: {}", printable(&note))
+        }
         Reply::Answered(_) => {}
-        _ => say!("The user can run this in a terminal, answer in `abide approvals`, or allow edits with allow_tools."),
+        _ => say!(
+            "The user can run this in a terminal, answer in `abide approvals`, or allow edits with allow_tools."
+        ),
     }
     Ok(false)
 }

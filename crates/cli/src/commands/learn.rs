@@ -22,7 +22,10 @@ impl Learn {
         let engine = environment::engine()?;
         let (events, unreadable) = engine.events();
         if unreadable > 0 {
-            output::warning(format!("{} of the log could not be read", count(unreadable, "line")));
+            output::warning(format!(
+                "{} of the log could not be read",
+                count(unreadable, "line")
+            ));
         }
         let lessons = learn::propose(&engine, &events);
         if self.json {
@@ -30,27 +33,47 @@ impl Learn {
             return Ok(Status::Clean);
         }
         for lesson in &lessons {
-            say!("{BOLD}{}{BOLD:#}: {}", printable(&lesson.rule.id), printable(&lesson.reason));
+            say!(
+                "{BOLD}{}{BOLD:#}: {}",
+                printable(&lesson.rule.id),
+                printable(&lesson.reason)
+            );
             if self.write {
-                learn::write(&engine, lesson)?.iter().for_each(|file| say!("  wrote {}", printable(file)));
+                learn::write(&engine, lesson)?
+                    .iter()
+                    .for_each(|file| say!("  wrote {}", printable(file)));
             } else {
                 show(lesson)?;
             }
         }
         match lessons.len() {
-            0 => say!("Nothing goes wrong again and again in {}.", count(events.len(), "logged event")),
+            0 => say!(
+                "Nothing goes wrong again and again in {}.",
+                count(events.len(), "logged event")
+            ),
             _ if self.write => {}
-            number => say!("{}. `abide learn --write` writes them.", count(number, "proposal")),
+            number => say!(
+                "{}. `abide learn --write` writes them.",
+                count(number, "proposal")
+            ),
         }
         Ok(Status::Clean)
     }
 }
 
 fn show(lesson: &Lesson) -> anyhow::Result<()> {
-    let rule = if lesson.is_new { format!("A new rule in {}", lesson.rule.source.path) } else { "The rule".into() };
-    for (title, text) in [(&lesson.skill_path, &lesson.skill), (&rule, &serde_json::to_string_pretty(&lesson.rule)?)] {
+    let rule = if lesson.is_new {
+        format!("A new rule in {}", lesson.rule.source.path)
+    } else {
+        "The rule".into()
+    };
+    for (title, text) in [
+        (&lesson.skill_path, &lesson.skill),
+        (&rule, &serde_json::to_string_pretty(&lesson.rule)?),
+    ] {
         say!("\n  {DIM}{}:{DIM:#}", printable(title));
-        text.lines().for_each(|line| say!("{}", format!("    {}", printable(line)).trim_end()));
+        text.lines()
+            .for_each(|line| say!("{}", format!("    {}", printable(line)).trim_end()));
     }
     say!();
     Ok(())

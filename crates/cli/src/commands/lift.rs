@@ -18,7 +18,11 @@ pub struct Allow {
 
 impl Allow {
     pub fn run(self) -> anyhow::Result<Status> {
-        apply(if self.session { Lift::ForSession(self.rule) } else { Lift::ForTurn(self.rule) })
+        apply(if self.session {
+            Lift::ForSession(self.rule)
+        } else {
+            Lift::ForTurn(self.rule)
+        })
     }
 }
 

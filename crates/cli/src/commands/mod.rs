@@ -30,7 +30,11 @@ use crate::status::Status;
 
 /// Makes a coding agent keep the rules in AGENTS.md and CLAUDE.md.
 #[derive(clap::Parser)]
-#[command(name = "abide", version, after_help = "Exit status: 0 clean, 1 a rule was broken, 2 could not do the job.")]
+#[command(
+    name = "abide",
+    version,
+    after_help = "Exit status: 0 clean, 1 a rule was broken, 2 could not do the job."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

@@ -25,22 +25,41 @@ pub struct Replay {
 }
 
 fn host(name: &str) -> Result<&'static dyn Host, String> {
-    let known = || HOSTS.iter().copied().filter(|host| host.transcripts().is_some());
-    let names = || known().map(|host| host.name()).collect::<Vec<_>>().join(" and ");
-    known().find(|host| host.name() == name).ok_or_else(|| format!("the transcripts of {} can be replayed", names()))
+    let known = || {
+        HOSTS
+            .iter()
+            .copied()
+            .filter(|host| host.transcripts().is_some())
+    };
+    let names = || {
+        known()
+            .map(|host| host.name())
+            .collect::<Vec<_>>()
+            .join(" and ")
+    };
+    known()
+        .find(|host| host.name() == name)
+        .ok_or_else(|| format!("the transcripts of {} can be replayed", names()))
 }
 
 impl Replay {
     pub fn run(mut self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
-        let (root, format) = engine.root().zip(self.host.transcripts()).context("there is nothing to replay")?;
+        let (root, format) = engine
+            .root()
+            .zip(self.host.transcripts())
+            .context("there is nothing to replay")?;
         if let Some(missing) = self.paths.iter().find(|path| !path.exists()) {
             bail!("{}: no such file or folder", missing.display());
         }
         if self.paths.is_empty() {
             let home = environment::home().context("HOME is not set")?;
-            self.paths
-                .push(self.host.settings().personal_file(&home, &environment::variable).with_file_name(format.folder));
+            self.paths.push(
+                self.host
+                    .settings()
+                    .personal_file(&home, &environment::variable)
+                    .with_file_name(format.folder),
+            );
         }
         let rules = engine.rules();
         if rules.is_empty() && !self.json {
@@ -53,22 +72,41 @@ impl Replay {
         } else {
             self.print(&result)
         }
-        Ok(if result.broken.is_empty() { Status::Clean } else { Status::Broken })
+        Ok(if result.broken.is_empty() {
+            Status::Clean
+        } else {
+            Status::Broken
+        })
     }
 
     fn print(&self, result: &replay::Replay) {
         result.broken.iter().for_each(print_tally);
         result.unreadable.iter().for_each(output::warning);
         let (sessions, title) = (count(result.sessions, "session"), self.host.title());
-        let extent =
-            format!("{sessions} of {title}: {}, {}", count(result.edits, "edit"), count(result.commands, "command"));
+        let extent = format!(
+            "{sessions} of {title}: {}, {}",
+            count(result.edits, "edit"),
+            count(result.commands, "command")
+        );
         match (result.sessions, result.broken.len()) {
-            (0, _) => say!("No session of {title} in {} worked here.", printable(&self.paths[0].to_string_lossy())),
-            (_, 0) => say!("{GOOD}None of {} was broken{GOOD:#} in {extent}.", count(result.rules, "rule")),
-            (_, broken) => say!("{ERROR}{broken} of {} broken{ERROR:#} in {extent}.", count(result.rules, "rule")),
+            (0, _) => say!(
+                "No session of {title} in {} worked here.",
+                printable(&self.paths[0].to_string_lossy())
+            ),
+            (_, 0) => say!(
+                "{GOOD}None of {} was broken{GOOD:#} in {extent}.",
+                count(result.rules, "rule")
+            ),
+            (_, broken) => say!(
+                "{ERROR}{broken} of {} broken{ERROR:#} in {extent}.",
+                count(result.rules, "rule")
+            ),
         }
         if result.corrupt_lines > 0 {
-            say!("{DIM}Passed over: {}.{DIM:#}", count(result.corrupt_lines, "corrupt line"));
+            say!(
+                "{DIM}Passed over: {}.{DIM:#}",
+                count(result.corrupt_lines, "corrupt line")
+            );
         }
         if result.sessions > 0 {
             let rules = count(result.not_replayed.len(), "rule");
@@ -84,9 +122,27 @@ impl Replay {
     }
 }
 
-fn print_tally(Tally { rule, times, sessions, examples }: &Tally) {
-    say!("{BOLD}{}{BOLD:#} ({})", printable(&shorten(&rule.text, 100)), rule.source);
-    say!("  {}: broken {} in {}", printable(&rule.id), count(*times, "time"), count(sessions.len(), "session"));
-    examples.iter().for_each(|example| say!("  {DIM}{}{DIM:#}", printable(&shorten(example, 110))));
+fn print_tally(
+    Tally {
+        rule,
+        times,
+        sessions,
+        examples,
+    }: &Tally,
+) {
+    say!(
+        "{BOLD}{}{BOLD:#} ({})",
+        printable(&shorten(&rule.text, 100)),
+        rule.source
+    );
+    say!(
+        "  {}: broken {} in {}",
+        printable(&rule.id),
+        count(*times, "time"),
+        count(sessions.len(), "session")
+    );
+    examples
+        .iter()
+        .for_each(|example| say!("  {DIM}{}{DIM:#}", printable(&shorten(example, 110))));
     say!();
 }

@@ -33,7 +33,9 @@ impl Report {
 
 fn write_page(page: &str, file: Option<PathBuf>) -> anyhow::Result<()> {
     // The default is outside the repository, so that the page is not committed by mistake.
-    let file = file.or_else(|| Some(environment::state()?.join("report.html"))).context("name a file for the page")?;
+    let file = file
+        .or_else(|| Some(environment::state()?.join("report.html")))
+        .context("name a file for the page")?;
     if file == Path::new("-") {
         say!("{page}");
         return Ok(());
@@ -41,30 +43,77 @@ fn write_page(page: &str, file: Option<PathBuf>) -> anyhow::Result<()> {
     let file = std::path::absolute(file)?;
     let name = printable(&file.to_string_lossy()).into_owned();
     // An atomic write would put a file in the place of a device or a pipe.
-    anyhow::ensure!(file.is_file() || !file.exists(), "{name} is not a regular file; `--html -` prints the page");
-    abide::write_atomically(&file, page.as_bytes()).with_context(|| format!("{name} cannot be written"))?;
+    anyhow::ensure!(
+        file.is_file() || !file.exists(),
+        "{name} is not a regular file; `--html -` prints the page"
+    );
+    abide::write_atomically(&file, page.as_bytes())
+        .with_context(|| format!("{name} cannot be written"))?;
     say!("{name} is written.");
     Ok(())
 }
 
 fn print(activity: &Activity) {
     if activity.unreadable_lines > 0 {
-        output::warning(format!("{} of the log could not be read", count(activity.unreadable_lines, "line")));
+        output::warning(format!(
+            "{} of the log could not be read",
+            count(activity.unreadable_lines, "line")
+        ));
     }
     let Some((from, to)) = activity.from.as_ref().zip(activity.to.as_ref()) else {
         return say!("Nothing is logged for this repository yet.");
     };
-    let (checks, sessions) = (count(activity.checks.runs, "check"), count(activity.sessions, "session"));
-    say!("{checks} in {sessions}, from {:.10} to {:.10}.", printable(from), printable(to));
-    say!("Half took at most {:.1} ms, and 95% at most {:.1} ms.\n", activity.checks.median_ms, activity.checks.p95_ms);
+    let (checks, sessions) = (
+        count(activity.checks.runs, "check"),
+        count(activity.sessions, "session"),
+    );
+    say!(
+        "{checks} in {sessions}, from {:.10} to {:.10}.",
+        printable(from),
+        printable(to)
+    );
+    say!(
+        "Half took at most {:.1} ms, and 95% at most {:.1} ms.\n",
+        activity.checks.median_ms,
+        activity.checks.p95_ms
+    );
 
     let row = |name: &str, it: &Counts| {
-        let numbers = [it.catches, it.repairs, it.notes, it.overrides, it.escalations, it.misses];
-        let [catches, repairs, notes, overrides, escalations, misses] = numbers.map(|number| number.to_string());
-        [name.into(), catches, repairs, notes, overrides, escalations, misses, table::dollars(it.spend_usd)]
+        let numbers = [
+            it.catches,
+            it.repairs,
+            it.notes,
+            it.overrides,
+            it.escalations,
+            it.misses,
+        ];
+        let [catches, repairs, notes, overrides, escalations, misses] =
+            numbers.map(|number| number.to_string());
+        [
+            name.into(),
+            catches,
+            repairs,
+            notes,
+            overrides,
+            escalations,
+            misses,
+            table::dollars(it.spend_usd),
+        ]
     };
-    let rows = activity.rules.iter().map(|rule| row(&rule.rule_id, &rule.counts));
-    let headings = ["Rule", ">Catches", ">Repairs", ">Notes", ">Overrides", ">Escalations", ">Misses", ">Spend"];
+    let rows = activity
+        .rules
+        .iter()
+        .map(|rule| row(&rule.rule_id, &rule.counts));
+    let headings = [
+        "Rule",
+        ">Catches",
+        ">Repairs",
+        ">Notes",
+        ">Overrides",
+        ">Escalations",
+        ">Misses",
+        ">Spend",
+    ];
     table::print(headings, rows.chain([row("All rules", &activity.totals)]));
     table::misses(&activity.unchecked);
 }

@@ -30,12 +30,23 @@ impl Rubric {
 pub fn validate(layer: Layer, strict: bool) -> anyhow::Result<Status> {
     let engine = environment::engine()?;
     let compiled = engine.compile(layer)?;
-    anyhow::ensure!(compiled.path.exists(), "{} does not exist; `abide compile` writes it", compiled.path.display());
+    anyhow::ensure!(
+        compiled.path.exists(),
+        "{} does not exist; `abide compile` writes it",
+        compiled.path.display()
+    );
     compiled.skipped.iter().for_each(output::warning);
     let (problems, warnings) = (compiled.validate(), engine.prove(layer)?);
-    warnings.iter().for_each(|warning| say!("{WARNING}warning{WARNING:#}: {}", printable(&warning.to_string())));
+    warnings.iter().for_each(|warning| {
+        say!(
+            "{WARNING}warning{WARNING:#}: {}",
+            printable(&warning.to_string())
+        )
+    });
     if !problems.is_empty() {
-        problems.iter().for_each(|problem| say!("{ERROR}error{ERROR:#}: {}", printable(&problem.to_string())));
+        problems
+            .iter()
+            .for_each(|problem| say!("{ERROR}error{ERROR:#}: {}", printable(&problem.to_string())));
         say!("{} in the rubric.", count(problems.len(), "problem"));
         return Ok(Status::Broken);
     }
@@ -43,13 +54,26 @@ pub fn validate(layer: Layer, strict: bool) -> anyhow::Result<Status> {
         say!("{} in the rubric.", count(warnings.len(), "warning"));
         return Ok(Status::Broken);
     }
-    let compiled = if compiled.fill_hashes()? { engine.compile(layer)? } else { compiled };
+    let compiled = if compiled.fill_hashes()? {
+        engine.compile(layer)?
+    } else {
+        compiled
+    };
     let rules = &compiled.rubric.rules;
     let exact = rules.iter().filter(|rule| rule.check.is_exact());
-    let examples = exact.map(|rule| rule.examples.fire.len() + rule.examples.pass.len()).sum();
-    say!("{GOOD}The rubric is valid{GOOD:#}: {}, {} run.", count(rules.len(), "rule"), count(examples, "example"));
+    let examples = exact
+        .map(|rule| rule.examples.fire.len() + rule.examples.pass.len())
+        .sum();
+    say!(
+        "{GOOD}The rubric is valid{GOOD:#}: {}, {} run.",
+        count(rules.len(), "rule"),
+        count(examples, "example")
+    );
     if !compiled.stale.is_empty() {
-        output::warning(format!("{} changed since it was written; run `abide compile`", compiled.stale.join(", ")));
+        output::warning(format!(
+            "{} changed since it was written; run `abide compile`",
+            compiled.stale.join(", ")
+        ));
     }
     Ok(Status::Clean)
 }

@@ -32,19 +32,33 @@ impl Rule {
         let Self::Force { rule: id, force } = self;
         let engine = environment::engine()?;
         // An id that two layers share has a number in the later one.
-        let shown =
-            engine.rules().into_iter().find(|rule| rule.id == id).ok_or_else(|| Error::UnknownRule(id.clone()))?;
+        let shown = engine
+            .rules()
+            .into_iter()
+            .find(|rule| rule.id == id)
+            .ok_or_else(|| Error::UnknownRule(id.clone()))?;
         if let Check::Deferred(why) | Check::Unenforceable(why) = &shown.check {
             anyhow::bail!("rule \"{id}\" has no check: {}", why.reason);
         }
         let is_it = |rule: &&mut abide::Rule| {
             id.starts_with(&rule.id)
-                && (&rule.source.path, rule.source.line, &rule.check, &rule.scope)
-                    == (&shown.source.path, shown.source.line, &shown.check, &shown.scope)
+                && (
+                    &rule.source.path,
+                    rule.source.line,
+                    &rule.check,
+                    &rule.scope,
+                ) == (
+                    &shown.source.path,
+                    shown.source.line,
+                    &shown.check,
+                    &shown.scope,
+                )
         };
         for layer in STORED_LAYERS {
             let mut compiled = engine.compile(layer)?;
-            let Some(rule) = compiled.rubric.rules.iter_mut().find(is_it) else { continue };
+            let Some(rule) = compiled.rubric.rules.iter_mut().find(is_it) else {
+                continue;
+            };
             rule.enforce = match force {
                 Force::Block => Enforcement::Block,
                 Force::Ask => Enforcement::Ask,
@@ -52,7 +66,11 @@ impl Rule {
             };
             let words = plain_words(rule);
             compiled.save()?;
-            say!("{}: {words}\nThat is stored in {}.", printable(&id), printable(&compiled.path.to_string_lossy()));
+            say!(
+                "{}: {words}\nThat is stored in {}.",
+                printable(&id),
+                printable(&compiled.path.to_string_lossy())
+            );
             return Ok(Status::Clean);
         }
         Err(Error::UnknownRule(id).into())

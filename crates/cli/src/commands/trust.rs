@@ -18,7 +18,9 @@ impl Trust {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let grants = engine.grants();
-        let unreadable = engine.permissions_status().and_then(|status| status.unreadable.into_iter().next());
+        let unreadable = engine
+            .permissions_status()
+            .and_then(|status| status.unreadable.into_iter().next());
         if let Some(problem) = unreadable.filter(|_| !self.revoke) {
             anyhow::bail!("{problem}");
         }
@@ -28,7 +30,11 @@ impl Trust {
             engine.trust(&grants)?;
         }
         for grant in &grants {
-            let (style, state) = if engine.trusts(grant) { (GOOD, "trusted") } else { (WARNING, "not trusted") };
+            let (style, state) = if engine.trusts(grant) {
+                (GOOD, "trusted")
+            } else {
+                (WARNING, "not trusted")
+            };
             say!("{style}{state}{style:#}: {grant}");
         }
         if grants.is_empty() {

@@ -23,7 +23,11 @@ impl Tune {
     pub fn run(self) -> anyhow::Result<Status> {
         let host = self.agent.as_deref().map(refine::host).transpose()?;
         let engine = environment::patient_engine()?;
-        let layer = if self.global { Layer::Global } else { Layer::Repository };
+        let layer = if self.global {
+            Layer::Global
+        } else {
+            Layer::Repository
+        };
         let compiled = engine.compile(layer)?;
         if let Some(problem) = compiled.problems.first() {
             anyhow::bail!("{problem}");

@@ -22,14 +22,25 @@ impl Uninstall {
         let installer = environment::installer(&environment::engine()?)?;
         let scope = init::scope(self.project);
         if self.targets.is_empty() {
-            self.targets.extend(HOSTS.iter().map(|host| Target::Host(*host)));
-            self.targets.extend((!self.project && git::is_installed(&installer.root)).then_some(Target::Git));
+            self.targets
+                .extend(HOSTS.iter().map(|host| Target::Host(*host)));
+            self.targets.extend(
+                (!self.project && git::is_installed(&installer.root)).then_some(Target::Git),
+            );
         }
         let mut removed = false;
         let mut remove = |target: Target| {
             let (title, place, outcome) = match target {
-                Target::Host(host) => (host.title(), installer.file(host, scope), installer.uninstall(host, scope)?),
-                Target::Git => ("Git", git::folder(&installer.root)?, git::uninstall(&installer.root)?),
+                Target::Host(host) => (
+                    host.title(),
+                    installer.file(host, scope),
+                    installer.uninstall(host, scope)?,
+                ),
+                Target::Git => (
+                    "Git",
+                    git::folder(&installer.root)?,
+                    git::uninstall(&installer.root)?,
+                ),
             };
             if outcome == Outcome::Changed {
                 removed = true;
@@ -37,21 +48,36 @@ impl Uninstall {
             }
             Ok(())
         };
-        let failures = self.targets.iter().filter(|target| init::report(remove(**target))).count();
+        let failures = self
+            .targets
+            .iter()
+            .filter(|target| init::report(remove(**target)))
+            .count();
         match (removed, failures) {
             (true, _) => say!("Rubrics, logs and keys are kept."),
             (false, 0) => say!("Abide is not installed there."),
             (false, _) => {}
         }
-        let (other, flag) = if self.project { (Scope::Personal, "") } else { (Scope::Project, " --project") };
+        let (other, flag) = if self.project {
+            (Scope::Personal, "")
+        } else {
+            (Scope::Project, " --project")
+        };
         for target in &self.targets {
             if let Target::Host(host) = target
                 && matches!(installer.registration(*host, other), Ok(Some(_)))
             {
                 let place = installer.shown(&installer.file(*host, other));
-                say!("{place} still calls Abide. To remove that: abide uninstall {}{flag}", host.name());
+                say!(
+                    "{place} still calls Abide. To remove that: abide uninstall {}{flag}",
+                    host.name()
+                );
             }
         }
-        Ok(if failures == 0 { Status::Clean } else { Status::Failed })
+        Ok(if failures == 0 {
+            Status::Clean
+        } else {
+            Status::Failed
+        })
     }
 }

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use abide::{Answer, Question};
 use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyModifiers};
+use ratatui::crossterm::event::{
+    self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyModifiers,
+};
 use ratatui::crossterm::execute;
 use ratatui::style::Style;
 use ratatui::widgets::Paragraph;
@@ -60,10 +62,19 @@ impl Screen {
 
     /// Shows plain lines, the first of them as a title.
     pub fn show(&mut self, lines: &[String]) -> io::Result<()> {
-        let style = |index| if index == 0 { Style::new().bold() } else { Style::new() };
+        let style = |index| {
+            if index == 0 {
+                Style::new().bold()
+            } else {
+                Style::new()
+            }
+        };
         let drawn = self.0.draw(|frame| {
             let width = frame.area().width.into();
-            let rows = lines.iter().enumerate().flat_map(|(index, line)| Text::prose(line, style(index)).rows(width));
+            let rows = lines
+                .iter()
+                .enumerate()
+                .flat_map(|(index, line)| Text::prose(line, style(index)).rows(width));
             frame.render_widget(Paragraph::new(rows.collect::<Vec<_>>()), frame.area());
         });
         drawn.map(drop)
@@ -71,7 +82,11 @@ impl Screen {
 
     /// The next key or paste, if one comes soon.
     pub fn next_event(&mut self) -> io::Result<Option<Event>> {
-        let event = if event::poll(TICK)? { Some(event::read()?) } else { None };
+        let event = if event::poll(TICK)? {
+            Some(event::read()?)
+        } else {
+            None
+        };
         Ok(event.filter(|event| event.is_key_press() || event.is_paste()))
     }
 }
@@ -84,5 +99,7 @@ impl Drop for Screen {
 }
 
 pub fn is_interrupt(event: &Event) -> bool {
-    event.as_key_event().is_some_and(|key| key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL)
+    event
+        .as_key_event()
+        .is_some_and(|key| key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL)
 }

@@ -29,15 +29,27 @@ pub(super) struct Page {
 
 impl Dialog {
     pub fn new(question: Question) -> Self {
-        let refusal = question.answers.iter().position(|answer| matches!(answer, Answer::Refuse(_)));
+        let refusal = question
+            .answers
+            .iter()
+            .position(|answer| matches!(answer, Answer::Refuse(_)));
         let focus = refusal.filter(|_| question.high_risk).unwrap_or(0);
-        Self { question, focus, note: None, scroll: 0, page: Page::default() }
+        Self {
+            question,
+            focus,
+            note: None,
+            scroll: 0,
+            page: Page::default(),
+        }
     }
 
     /// Takes in a key or a paste. Pasted text is never an answer.
     pub fn handle(&mut self, event: &Event) -> Option<Answer> {
         match event {
-            Event::Paste(text) => self.note.as_mut()?.push_str(&text.replace(['\r', '\n'], " ")),
+            Event::Paste(text) => self
+                .note
+                .as_mut()?
+                .push_str(&text.replace(['\r', '\n'], " ")),
             Event::Key(key) if self.scrolls(key.code) => {}
             Event::Key(key) if self.note.is_some() => return self.type_note(key),
             Event::Key(key) => return self.choose(key),
@@ -66,10 +78,14 @@ impl Dialog {
         match key.code {
             _ if !is_plain(key) => {}
             KeyCode::Left | KeyCode::BackTab => self.focus = self.focus.saturating_sub(1),
-            KeyCode::Right | KeyCode::Tab => self.focus = (self.focus + 1).min(answers.len().saturating_sub(1)),
+            KeyCode::Right | KeyCode::Tab => {
+                self.focus = (self.focus + 1).min(answers.len().saturating_sub(1))
+            }
             KeyCode::Enter if !self.question.high_risk => chosen = answers.get(self.focus),
             KeyCode::Esc => self.note = Some(String::new()),
-            KeyCode::Char(letter) => chosen = answers.iter().find(|answer| key_of(answer) == letter),
+            KeyCode::Char(letter) => {
+                chosen = answers.iter().find(|answer| key_of(answer) == letter)
+            }
             _ => {}
         }
         if matches!(chosen, Some(Answer::Refuse(_))) {

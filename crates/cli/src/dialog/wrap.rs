@@ -22,22 +22,36 @@ impl Text {
     }
 
     pub fn prose(text: &str, style: Style) -> Self {
-        Self { prose: true, ..Self::code(text, style) }
+        Self {
+            prose: true,
+            ..Self::code(text, style)
+        }
     }
 
     pub fn behind(self, first: Span<'static>, further: Span<'static>) -> Self {
-        Self { gutter: [first, further], ..self }
+        Self {
+            gutter: [first, further],
+            ..self
+        }
     }
 
     /// Adds `text`. What a terminal would obey or hide is spelled out, in a style of its own.
     pub fn and(mut self, text: &str, style: Style) -> Self {
-        let hidden = |c: char| matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}');
-        let odd = |c: char| !(' '..='~').contains(&c) && (hidden(c) || *printable(&c.to_string()) != c.to_string());
+        let hidden = |c: char| {
+            matches!(
+                c,
+                '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+            )
+        };
+        let odd = |c: char| {
+            !(' '..='~').contains(&c) && (hidden(c) || *printable(&c.to_string()) != c.to_string())
+        };
         for piece in text.replace('\t', "    ").split_inclusive(odd) {
             let plain = piece.trim_end_matches(odd);
             self.spans.push(Span::styled(plain.to_owned(), style));
             let spelled = piece[plain.len()..].escape_default().to_string();
-            self.spans.extend((!spelled.is_empty()).then(|| spelled.magenta().reversed()));
+            self.spans
+                .extend((!spelled.is_empty()).then(|| spelled.magenta().reversed()));
         }
         self
     }
@@ -45,15 +59,25 @@ impl Text {
     pub fn rows(&self, width: usize) -> Vec<Line<'static>> {
         // On a very narrow screen the text matters more than its numbers.
         let has_gutter = self.gutter[0].width() * 2 < width;
-        let room = width - if has_gutter { self.gutter[0].width() } else { 0 };
-        let cells: Vec<(&str, Style)> =
-            self.spans.iter().flat_map(|span| span.content.graphemes(true).map(|it| (it, span.style))).collect();
+        let room = width
+            - if has_gutter {
+                self.gutter[0].width()
+            } else {
+                0
+            };
+        let cells: Vec<(&str, Style)> = self
+            .spans
+            .iter()
+            .flat_map(|span| span.content.graphemes(true).map(|it| (it, span.style)))
+            .collect();
         let (mut rows, mut rest) = (Vec::new(), &cells[..]);
         while !rest.is_empty() || rows.is_empty() {
             let (row, next) = rest.split_at(self.fitting(rest, room));
             let gutter = has_gutter.then(|| self.gutter[usize::from(!rows.is_empty())].clone());
             let runs = row.chunk_by(|a, b| a.1 == b.1);
-            let spans = runs.map(|run| Span::styled(run.iter().map(|cell| cell.0).collect::<String>(), run[0].1));
+            let spans = runs.map(|run| {
+                Span::styled(run.iter().map(|cell| cell.0).collect::<String>(), run[0].1)
+            });
             rows.push(gutter.into_iter().chain(spans).collect());
             rest = next;
         }
@@ -67,8 +91,12 @@ impl Text {
             used += cell.width();
             used > room
         };
-        let Some(most) = cells.iter().position(overflows) else { return cells.len() };
-        let space = cells[..=most].iter().rposition(|(cell, _)| self.prose && *cell == " ");
+        let Some(most) = cells.iter().position(overflows) else {
+            return cells.len();
+        };
+        let space = cells[..=most]
+            .iter()
+            .rposition(|(cell, _)| self.prose && *cell == " ");
         space.map_or(most.max(1), |space| space + 1)
     }
 }

@@ -26,7 +26,10 @@ struct Agent {
 #[track_caller]
 fn both(host: &'static str, files: &[(&str, &str)], session: impl Fn(&mut Agent)) -> Vec<String> {
     let [binary, sdk] = [false, true].map(|is_embedded| {
-        let mut agent = Agent { is_embedded, ..Agent::new(host, files) };
+        let mut agent = Agent {
+            is_embedded,
+            ..Agent::new(host, files)
+        };
         session(&mut agent);
         (agent.events(), agent.replies)
     });
@@ -36,23 +39,39 @@ fn both(host: &'static str, files: &[(&str, &str)], session: impl Fn(&mut Agent)
 
 impl Agent {
     fn new(host: &'static str, files: &[(&str, &str)]) -> Self {
-        let scratch = Scratch::new(&[&[("AGENTS.md", RULES), (".abide/.keep", "")], files].concat());
-        Self { scratch, host, is_embedded: true, variables: HashMap::new(), replies: Vec::new() }
+        let scratch =
+            Scratch::new(&[&[("AGENTS.md", RULES), (".abide/.keep", "")], files].concat());
+        Self {
+            scratch,
+            host,
+            is_embedded: true,
+            variables: HashMap::new(),
+            replies: Vec::new(),
+        }
     }
 
     fn hook(&self) -> Hook {
         let variables = self.variables.clone();
-        let environment = Environment::new(move |name| variables.get(name).cloned()).home(self.scratch.home());
+        let environment =
+            Environment::new(move |name| variables.get(name).cloned()).home(self.scratch.home());
         Hook::new(self.host, self.scratch.root(), environment).unwrap()
     }
 
     fn send(&mut self, payload: &[u8], is_projects: bool) {
         let answer = if self.is_embedded {
-            let hook = if is_projects { self.hook().project() } else { self.hook() };
-            hook.answer_blocking(payload).map_or(Value::Null, |text| serde_json::from_str(&text).unwrap())
+            let hook = if is_projects {
+                self.hook().project()
+            } else {
+                self.hook()
+            };
+            hook.answer_blocking(payload)
+                .map_or(Value::Null, |text| serde_json::from_str(&text).unwrap())
         } else {
             let mut binary = self.scratch.binary();
-            binary.args(["hook", self.host]).args(is_projects.then_some("--project")).envs(&self.variables);
+            binary
+                .args(["hook", self.host])
+                .args(is_projects.then_some("--project"))
+                .envs(&self.variables);
             reply(run(&mut binary, payload))
         };
         self.replies.push(self.without_place(&answer.to_string()));
@@ -60,14 +79,27 @@ impl Agent {
 
     fn without_place(&self, text: &str) -> String {
         let place = self.scratch.root();
-        text.replace(place.parent().unwrap().file_name().unwrap().to_str().unwrap(), "SCRATCH")
+        text.replace(
+            place
+                .parent()
+                .unwrap()
+                .file_name()
+                .unwrap()
+                .to_str()
+                .unwrap(),
+            "SCRATCH",
+        )
     }
 
     fn events(&self) -> Vec<String> {
-        let log = std::fs::read_to_string(self.scratch.root().join(".abide/events.jsonl")).unwrap_or_default();
+        let log = std::fs::read_to_string(self.scratch.root().join(".abide/events.jsonl"))
+            .unwrap_or_default();
         let timeless = |line: &str| {
             let mut event: Value = serde_json::from_str(line).unwrap();
-            event.as_object_mut().unwrap().retain(|key, _| key != "at" && key != "latencyMs");
+            event
+                .as_object_mut()
+                .unwrap()
+                .retain(|key, _| key != "at" && key != "latencyMs");
             self.without_place(&event.to_string())
         };
         log.lines().map(timeless).collect()
@@ -78,31 +110,46 @@ impl Agent {
         if self.host == "opencode" {
             (fields["hook"], fields["input"]["sessionID"]) = (json!(names[2]), json!("s"));
         }
-        self.scratch.payload(names[usize::from(self.host == "gemini")], fields)
+        self.scratch
+            .payload(names[usize::from(self.host == "gemini")], fields)
     }
 
     fn start(&mut self) {
-        self.send(&self.payload(["SessionStart", "SessionStart", "session.start"], json!({})), false);
+        self.send(
+            &self.payload(["SessionStart", "SessionStart", "session.start"], json!({})),
+            false,
+        );
     }
 
     fn prompt(&mut self, text: &str) {
         let fields = json!({"prompt": text, "output": {"parts": [{"type": "text", "text": text}]}});
-        self.send(&self.payload(["UserPromptSubmit", "BeforeAgent", "chat.message"], fields), false);
+        self.send(
+            &self.payload(["UserPromptSubmit", "BeforeAgent", "chat.message"], fields),
+            false,
+        );
     }
 
     fn stop(&mut self) {
-        self.send(&self.payload(["Stop", "AfterAgent", "stop"], json!({})), false);
+        self.send(
+            &self.payload(["Stop", "AfterAgent", "stop"], json!({})),
+            false,
+        );
     }
 
     /// The payloads before and after a call.
     fn call(&self, tool: &str, input: Value) -> [Vec<u8>; 2] {
         let id = self.replies.len().to_string();
         let fields = match self.host {
-            "opencode" => json!({"input": {"tool": tool, "callID": id, "args": input}, "output": {"args": input}}),
+            "opencode" => {
+                json!({"input": {"tool": tool, "callID": id, "args": input}, "output": {"args": input}})
+            }
             _ => json!({"tool_name": tool, "tool_use_id": id, "tool_input": input}),
         };
-        [["PreToolUse", "BeforeTool", "tool.execute.before"], ["PostToolUse", "AfterTool", "tool.execute.after"]]
-            .map(|names| self.payload(names, fields.clone()))
+        [
+            ["PreToolUse", "BeforeTool", "tool.execute.before"],
+            ["PostToolUse", "AfterTool", "tool.execute.after"],
+        ]
+        .map(|names| self.payload(names, fields.clone()))
     }
 
     fn shell_call(&self, command: &str) -> [Vec<u8>; 2] {
@@ -123,7 +170,10 @@ impl Agent {
         let call = match self.host {
             "claude" => self.call("Write", json!({"file_path": whole, "content": content})),
             "codex" => self.call("apply_patch", json!({"command": patch(path, content)})),
-            "gemini" => self.call("write_file", json!({"file_path": whole, "content": content})),
+            "gemini" => self.call(
+                "write_file",
+                json!({"file_path": whole, "content": content}),
+            ),
             _ => self.call("write", json!({"filePath": whole, "content": content})),
         };
         self.carry_out(call, path, content);
@@ -147,8 +197,17 @@ fn patch(path: &str, line: &str) -> String {
 /// Each reply holds its words. `null` is no reply.
 #[track_caller]
 fn assert_say(replies: &[String], words: &[&str]) {
-    let says = |(reply, words): (&String, &&str)| if *words == "null" { reply == words } else { reply.contains(words) };
-    assert!(replies.len() == words.len() && replies.iter().zip(words).all(says), "no {words:?} in {replies:#?}");
+    let says = |(reply, words): (&String, &&str)| {
+        if *words == "null" {
+            reply == words
+        } else {
+            reply.contains(words)
+        }
+    };
+    assert!(
+        replies.len() == words.len() && replies.iter().zip(words).all(says),
+        "no {words:?} in {replies:#?}"
+    );
 }
 
 #[test]
@@ -165,7 +224,19 @@ fn a_whole_session() {
             agent.stop();
         });
         let (first, second) = replies.split_at(8);
-        assert_say(first, &["2 rules", "null", "null", "a.ts:1", "deny", "1/3", "2/3", "yours to decide"]);
+        assert_say(
+            first,
+            &[
+                "2 rules",
+                "null",
+                "null",
+                "a.ts:1",
+                "deny",
+                "1/3",
+                "2/3",
+                "yours to decide",
+            ],
+        );
         assert_say(second, &["is lifted", "null", "null", "null"]);
     }
 }
@@ -174,7 +245,9 @@ fn a_whole_session() {
 fn a_write_into_another_repository_is_judged_by_its_rules() {
     for host in HOSTS {
         let replies = both(host, &[], |agent| {
-            agent.scratch.put("../other/AGENTS.md", "- Never use `eval`.\n");
+            agent
+                .scratch
+                .put("../other/AGENTS.md", "- Never use `eval`.\n");
             agent.scratch.git("-C ../other init -q");
             agent.prompt("Go.");
             agent.write("../other/a.ts", "eval(code);\n");
@@ -189,7 +262,9 @@ fn an_event_that_comes_through_both_settings_files_is_answered_once() {
     for host in HOSTS {
         let replies = both(host, &[], |agent| {
             let [call, _] = agent.shell_call("git push -f");
-            [true, false, false].into_iter().for_each(|is_projects| agent.send(&call, is_projects));
+            [true, false, false]
+                .into_iter()
+                .for_each(|is_projects| agent.send(&call, is_projects));
         });
         assert_say(&replies, &["deny", "null", "deny"]);
     }
@@ -220,7 +295,10 @@ fn what_cannot_be_read_is_logged() {
         assert_say(&replies, &["null"]);
     }
     both("codex", &[], |agent| {
-        agent.send(&agent.call("apply_patch", json!({"command": "no patch"}))[0], false);
+        agent.send(
+            &agent.call("apply_patch", json!({"command": "no patch"}))[0],
+            false,
+        );
         assert_say(&agent.events(), &[r#""kind":"skip""#]);
     });
 }
@@ -240,11 +318,21 @@ fn a_patch_inside_a_shell_line_is_an_edit() {
 
 #[test]
 fn a_call_that_cannot_be_checked_fails_closed_only_where_approvals_are_on() {
-    for (files, heard) in [(&[(".abide/permissions.json", "{}")][..], "could not be checked"), (&[], "null")] {
+    for (files, heard) in [
+        (
+            &[(".abide/permissions.json", "{}")][..],
+            "could not be checked",
+        ),
+        (&[], "null"),
+    ] {
         let replies = both("claude", files, |agent| {
-            agent.variables.insert("CLAUDE_PROJECT_DIR", agent.scratch.root().join("removed").into());
+            agent.variables.insert(
+                "CLAUDE_PROJECT_DIR",
+                agent.scratch.root().join("removed").into(),
+            );
             let nowhere = agent.scratch.home().join("removed");
-            let call = json!({"cwd": nowhere, "tool_name": "Bash", "tool_input": {"command": "make"}});
+            let call =
+                json!({"cwd": nowhere, "tool_name": "Bash", "tool_input": {"command": "make"}});
             agent.send(&agent.scratch.payload("PreToolUse", call), false);
         });
         assert_say(&replies, &[heard]);
@@ -273,10 +361,22 @@ fn a_watch_knows_the_limit_and_fails_closed() {
 fn only_the_caller_tells_whether_a_terminal_is_there() {
     let mut agent = Agent::new("gemini", &[(".abide/permissions.json", "{}")]);
     let [call, _] = agent.shell_call("git push");
-    let at_terminal = |agent: &Agent| agent.hook().terminal(|| true).answer_blocking(&call).unwrap();
-    let (asked, by_default) = (at_terminal(&agent), agent.hook().answer_blocking(&call).unwrap());
+    let at_terminal = |agent: &Agent| {
+        agent
+            .hook()
+            .terminal(|| true)
+            .answer_blocking(&call)
+            .unwrap()
+    };
+    let (asked, by_default) = (
+        at_terminal(&agent),
+        agent.hook().answer_blocking(&call).unwrap(),
+    );
     agent.variables.insert("CI", "1".into());
-    assert_say(&[asked, by_default, at_terminal(&agent)], &[r#""ask""#, r#""deny""#, r#""deny""#]);
+    assert_say(
+        &[asked, by_default, at_terminal(&agent)],
+        &[r#""ask""#, r#""deny""#, r#""deny""#],
+    );
 }
 
 #[test]
@@ -284,5 +384,10 @@ fn an_answer_can_be_awaited_on_any_thread() {
     let agent = Agent::new("claude", &[]);
     let [call, _] = agent.shell_call("git push -f");
     let answer = agent.hook().answer(call);
-    assert!(std::thread::spawn(|| pollster::block_on(answer)).join().unwrap().is_some());
+    assert!(
+        std::thread::spawn(|| pollster::block_on(answer))
+            .join()
+            .unwrap()
+            .is_some()
+    );
 }

@@ -44,7 +44,10 @@ fn mutate(random: &mut Rng, samples: &[&str]) -> String {
     let splinters: Vec<&str> = SPLINTERS.split(',').chain([","]).collect();
     let mut text = samples[random.usize(..samples.len())].to_owned();
     let span = |random: &mut Rng, text: &str| {
-        let (start, longest) = (text.floor_char_boundary(random.usize(..=text.len())), 1 << random.u8(..8));
+        let (start, longest) = (
+            text.floor_char_boundary(random.usize(..=text.len())),
+            1 << random.u8(..8),
+        );
         start..text.floor_char_boundary(start + random.usize(..longest))
     };
     for _ in 0..random.usize(1..6) {
@@ -61,8 +64,17 @@ fn mutate(random: &mut Rng, samples: &[&str]) -> String {
 }
 
 fn fuzz(rounds: usize, samples: &[&str], parse: impl Fn(&str)) {
-    let seconds = std::env::var("ABIDE_FUZZ_SECONDS").ok().map(|it| Duration::from_secs(it.parse().unwrap()));
-    let (mut random, started) = (if seconds.is_some() { Rng::new() } else { Rng::with_seed(9) }, Instant::now());
+    let seconds = std::env::var("ABIDE_FUZZ_SECONDS")
+        .ok()
+        .map(|it| Duration::from_secs(it.parse().unwrap()));
+    let (mut random, started) = (
+        if seconds.is_some() {
+            Rng::new()
+        } else {
+            Rng::with_seed(9)
+        },
+        Instant::now(),
+    );
     let mut done = 0;
     while seconds.map_or(done < rounds, |seconds| started.elapsed() < seconds) {
         let input = mutate(&mut random, samples);
@@ -76,8 +88,14 @@ fn fuzz(rounds: usize, samples: &[&str], parse: impl Fn(&str)) {
 #[test]
 fn prose_compiles_to_a_rubric_that_loads() {
     fuzz(200, PROSE, |text| {
-        let rules = Engine::builder().instructions("AGENTS.md", text).build().unwrap().rules();
-        let rules = rules.into_iter().map(|rule| serde_json::to_value(rule).unwrap());
+        let rules = Engine::builder()
+            .instructions("AGENTS.md", text)
+            .build()
+            .unwrap()
+            .rules();
+        let rules = rules
+            .into_iter()
+            .map(|rule| serde_json::to_value(rule).unwrap());
         let rubric = json!({"version": 2, "rules": Value::from_iter(rules)});
         assert_eq!(Rubric::parse(&rubric.to_string()).unwrap().1, []);
     });
@@ -107,14 +125,18 @@ fn patches_in_payloads_and_transcripts() {
     fuzz(300, &[PATCH, DIFF], |text| {
         for tool in ["apply_patch", "Bash"] {
             let input = json!({"command": text});
-            let call =
-                json!({"session_id": "s", "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input});
+            let call = json!({"session_id": "s", "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input});
             codex.read(call.to_string().as_bytes(), &|_| None).unwrap();
         }
         let changes = json!({"/r/a": {"type": "update", "unified_diff": text}});
         let item = json!({"type": "FileChange", "status": "completed", "changes": changes});
-        let line = json!({"type": "event_msg", "payload": {"type": "item_completed", "item": item}});
-        codex.transcripts().unwrap().read(line.to_string().as_bytes(), &|_| true).unwrap();
+        let line =
+            json!({"type": "event_msg", "payload": {"type": "item_completed", "item": item}});
+        codex
+            .transcripts()
+            .unwrap()
+            .read(line.to_string().as_bytes(), &|_| true)
+            .unwrap();
     });
 }
 
@@ -125,7 +147,10 @@ fn transcripts() {
     let codex = r#"{"type":"session_meta","payload":{"id":"s","cwd":"/r"}}
 {"type":"response_item","payload":{"type":"function_call","name":"shell","arguments":"{\"command\":[\"bash\",\"-lc\",\"make\"]}"}}"#;
     fuzz(300, &[claude, codex], |text| {
-        for format in abide_schema::HOSTS.iter().filter_map(|host| host.transcripts()) {
+        for format in abide_schema::HOSTS
+            .iter()
+            .filter_map(|host| host.transcripts())
+        {
             format.read(text.as_bytes(), &|_| true).unwrap();
         }
     });
@@ -137,8 +162,12 @@ fn rubrics_and_permissions() {
     let commands = r#"{"rules":[{"id":"b","text":"t","source":{"path":"A"},"check":{"type":"command","commands":["X=1 git push -f | sh *"]}}]}"#;
     let permissions = r#"{"mode":"auto","allow_commands":["npm run 'a b'"],"writers":{"main":["src/{a,b}/**"]},} // c"#;
     fuzz(300, &[rubric, commands, permissions], |text| {
-        let _ = Permissions::parse(text).map(|permissions| (permissions.powers(), permissions.ignored()));
-        for rule in Rubric::parse(text).into_iter().flat_map(|(rubric, _)| rubric.rules) {
+        let _ = Permissions::parse(text)
+            .map(|permissions| (permissions.powers(), permissions.ignored()));
+        for rule in Rubric::parse(text)
+            .into_iter()
+            .flat_map(|(rubric, _)| rubric.rules)
+        {
             rule.covers("s/é.a");
             abide_judge::validate(&rule);
         }
@@ -147,24 +176,47 @@ fn rubrics_and_permissions() {
 
 /// A whole turn in memory, in which the user says `prompt` and the command and the agent say `output`.
 fn turn(engine: &Engine, prompt: &str, command: &str, output: &str) {
-    let call = build!(ToolCall { operation: Operation::Shell { command: command.into() } });
+    let call = build!(ToolCall {
+        operation: Operation::Shell {
+            command: command.into()
+        }
+    });
     let steps = [
-        Step::Prompt { text: prompt.into() },
+        Step::Prompt {
+            text: prompt.into(),
+        },
         Step::Call { call: call.clone() },
-        Step::Done { call, outcome: build!(Outcome { output: output.into() }) },
-        Step::Stop { message: output.into(), busy: false },
+        Step::Done {
+            call,
+            outcome: build!(Outcome {
+                output: output.into()
+            }),
+        },
+        Step::Stop {
+            message: output.into(),
+            busy: false,
+        },
     ];
     for step in steps {
         let mut action = Action::new("s", step);
-        action.agent = (prompt.is_empty()).then(|| build!(abide::Agent { id: "1".into(), kind: "qa".into() }));
+        action.agent = (prompt.is_empty()).then(|| {
+            build!(abide::Agent {
+                id: "1".into(),
+                kind: "qa".into()
+            })
+        });
         pollster::block_on(engine.handle(&action));
     }
 }
 
 fn engine_with(checks: &[Value]) -> Engine {
     let rule = |(n, check)| json!({"id": format!("r{n}"), "text": "t", "source": {"path": "A"}, "check": check});
-    let rubric = json!({"version": 2, "rules": Value::from_iter(checks.iter().enumerate().map(rule))});
-    Engine::builder().rubric(Rubric::parse(&rubric.to_string()).unwrap().0).build().unwrap()
+    let rubric =
+        json!({"version": 2, "rules": Value::from_iter(checks.iter().enumerate().map(rule))});
+    Engine::builder()
+        .rubric(Rubric::parse(&rubric.to_string()).unwrap().0)
+        .build()
+        .unwrap()
 }
 
 #[test]
@@ -173,7 +225,9 @@ fn orders_in_prompts() {
         json!({"type": "command", "commands": ["git push --force", "npm"]}),
         json!({"type": "remind", "on": "prompt", "words": ["test"]}),
     ];
-    fuzz(100, PROMPTS, |prompt| turn(&engine_with(&checks), prompt, "npm i; git push --force", ""));
+    fuzz(100, PROMPTS, |prompt| {
+        turn(&engine_with(&checks), prompt, "npm i; git push --force", "")
+    });
 }
 
 #[test]
@@ -182,5 +236,7 @@ fn outputs_and_reports() {
         json!({"type": "evidence", "commands": ["npm test"], "agent": "qa"}),
         json!({"type": "confidence", "agents": ["qa"], "threshold": 0.8}),
     ]);
-    fuzz(10, OUTPUTS, |output| turn(&engine, "", "npm test | tail", output));
+    fuzz(10, OUTPUTS, |output| {
+        turn(&engine, "", "npm test | tail", output)
+    });
 }

@@ -15,8 +15,13 @@ fn adopted() -> Scratch {
 
 fn error_codes(scratch: &Scratch) -> Vec<String> {
     let events = scratch.read(".abide/events.jsonl");
-    let events = events.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    events.filter(|event| event["kind"] == "error").map(|event| event["code"].as_str().unwrap().into()).collect()
+    let events = events
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    events
+        .filter(|event| event["kind"] == "error")
+        .map(|event| event["code"].as_str().unwrap().into())
+        .collect()
 }
 
 #[test]
@@ -24,11 +29,21 @@ fn a_payload_that_cannot_be_read_is_logged_and_nothing_is_printed() {
     let scratch = adopted();
     let nested = "[".repeat(10_000);
     let huge = vec![b' '; 100 << 20];
-    let inputs: [&[u8]; 7] =
-        [b"", b"{\"hook_event_name\": \"Pre", b"\xff\xfe\0", b"null", b"{}", nested.as_bytes(), &huge];
+    let inputs: [&[u8]; 7] = [
+        b"",
+        b"{\"hook_event_name\": \"Pre",
+        b"\xff\xfe\0",
+        b"null",
+        b"{}",
+        nested.as_bytes(),
+        &huge,
+    ];
     for input in inputs {
         let ran = run(scratch.binary().args(["hook", "claude"]), input);
-        assert_eq!((ran.status, ran.out.as_str(), ran.err.as_str()), (0, "", ""));
+        assert_eq!(
+            (ran.status, ran.out.as_str(), ran.err.as_str()),
+            (0, "", "")
+        );
     }
     assert_eq!(error_codes(&scratch), ["payload"; 7]);
 }
@@ -37,15 +52,26 @@ fn a_payload_that_cannot_be_read_is_logged_and_nothing_is_printed() {
 fn what_a_later_version_may_bring_is_no_error() {
     let scratch = adopted();
     assert_eq!(scratch.hook("SomethingNew", json!({})), Value::Null);
-    assert_eq!(scratch.hook("PreToolUse", json!({"tool_name": "Bash", "tool_input": 7, "more": []})), Value::Null);
-    assert_eq!(reply(scratch.abide(&["hook", "a-new-host", "--a-new-flag"])), Value::Null);
+    assert_eq!(
+        scratch.hook(
+            "PreToolUse",
+            json!({"tool_name": "Bash", "tool_input": 7, "more": []})
+        ),
+        Value::Null
+    );
+    assert_eq!(
+        reply(scratch.abide(&["hook", "a-new-host", "--a-new-flag"])),
+        Value::Null
+    );
 }
 
 #[test]
 fn a_hook_that_cannot_finish_gives_up_at_its_deadline() {
     let scratch = adopted();
     let mut hook = scratch.binary();
-    hook.args(["hook", "claude"]).env("ABIDE_EDIT_CHECK_TIMEOUT_MS", "1").stdin(Stdio::piped());
+    hook.args(["hook", "claude"])
+        .env("ABIDE_EDIT_CHECK_TIMEOUT_MS", "1")
+        .stdin(Stdio::piped());
     let mut child = hook.spawn().unwrap();
     let _never_closed = child.stdin.take();
     assert!(child.wait().unwrap().success());
@@ -56,10 +82,19 @@ fn a_hook_that_cannot_finish_gives_up_at_its_deadline() {
 #[test]
 fn a_crash_is_logged_and_exits_0() {
     let scratch = adopted();
-    let mut child = scratch.binary().args(["hook", "claude"]).stdin(Stdio::piped()).spawn().unwrap();
+    let mut child = scratch
+        .binary()
+        .args(["hook", "claude"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
     let _never_closed = child.stdin.take();
     let id = child.id().to_string();
-    let threads = || fs::read_dir(format!("/proc/{id}/task")).unwrap().map(|it| it.unwrap().file_name());
+    let threads = || {
+        fs::read_dir(format!("/proc/{id}/task"))
+            .unwrap()
+            .map(|it| it.unwrap().file_name())
+    };
     let worker = loop {
         match threads().find(|thread| *thread != *id) {
             Some(worker) => break worker,
@@ -67,7 +102,12 @@ fn a_crash_is_logged_and_exits_0() {
         }
     };
     // Linux hands a signal that is sent to a thread's id to that thread first.
-    scratch.command("sh").args(["-c", "kill -SEGV $0"]).arg(worker).status().unwrap();
+    scratch
+        .command("sh")
+        .args(["-c", "kill -SEGV $0"])
+        .arg(worker)
+        .status()
+        .unwrap();
     assert!(child.wait().unwrap().success());
     assert_eq!(error_codes(&scratch), ["crash"]);
 }
@@ -75,19 +115,34 @@ fn a_crash_is_logged_and_exits_0() {
 #[test]
 fn rules_hold_when_nothing_can_be_stored_and_nobody_loops() {
     let scratch = Scratch::new(&[("AGENTS.md", NO_LOG)]);
-    fs::write(scratch.home().join(".abide"), "a file, so that no folder can be made").unwrap();
+    fs::write(
+        scratch.home().join(".abide"),
+        "a file, so that no folder can be made",
+    )
+    .unwrap();
     scratch.hook("UserPromptSubmit", json!({"prompt": "Go."}));
-    assert_eq!(scratch.hook("PostToolUse", scratch.wrote("a.ts", "console.log(1);\n"))["decision"], "block");
+    assert_eq!(
+        scratch.hook("PostToolUse", scratch.wrote("a.ts", "console.log(1);\n"))["decision"],
+        "block"
+    );
     assert_eq!(scratch.hook("Stop", json!({}))["decision"], Value::Null);
 }
 
 #[test]
 fn abide_off_and_observe_block_nothing_and_are_logged() {
-    for (variable, logged) in [("ABIDE_OFF", "ABIDE_OFF"), ("ABIDE_OBSERVE", "no-console-log")] {
+    for (variable, logged) in [
+        ("ABIDE_OFF", "ABIDE_OFF"),
+        ("ABIDE_OBSERVE", "no-console-log"),
+    ] {
         let scratch = adopted();
-        for (event, fields) in [("PostToolUse", scratch.wrote("a.ts", "console.log(1);\n")), ("Stop", json!({}))] {
-            let ran =
-                run(scratch.binary().args(["hook", "claude"]).env(variable, "1"), &scratch.payload(event, fields));
+        for (event, fields) in [
+            ("PostToolUse", scratch.wrote("a.ts", "console.log(1);\n")),
+            ("Stop", json!({})),
+        ] {
+            let ran = run(
+                scratch.binary().args(["hook", "claude"]).env(variable, "1"),
+                &scratch.payload(event, fields),
+            );
             assert_eq!(reply(ran)["decision"], Value::Null);
         }
         assert!(scratch.read(".abide/events.jsonl").contains(logged));
@@ -95,15 +150,27 @@ fn abide_off_and_observe_block_nothing_and_are_logged() {
 }
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     entries
-        .flat_map(|path| if path.is_dir() { contents(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() })
+        .flat_map(|path| {
+            if path.is_dir() {
+                contents(&path)
+            } else {
+                [(path.clone(), fs::read(path).unwrap())].into()
+            }
+        })
         .collect()
 }
 
 #[test]
 fn a_turn_in_a_linked_worktree_is_judged_and_changes_nothing_under_git() {
-    let scratch = Scratch::new(&[("AGENTS.md", NO_LOG), ("src/a.ts", "a();\n"), (".abide/.keep", "")]);
+    let scratch = Scratch::new(&[
+        ("AGENTS.md", NO_LOG),
+        ("src/a.ts", "a();\n"),
+        (".abide/.keep", ""),
+    ]);
     scratch.git("worktree add -q ../linked");
     let cwd = scratch.root().with_file_name("linked").join("src");
     // A stale index entry is what `git status` would rewrite.
@@ -125,11 +192,23 @@ fn a_turn_in_a_linked_worktree_is_judged_and_changes_nothing_under_git() {
 
 #[test]
 fn explain_says_why_a_line_was_cleared() {
-    let scratch = Scratch::new(&[("AGENTS.md", NO_LOG), ("src/old.ts", "a();\nb();\nconsole.log(1);\n")]);
-    let lately = || scratch.abide(&["explain", "no-console-log"]).out.split_once("Lately").map(|it| it.1.to_owned());
+    let scratch = Scratch::new(&[
+        ("AGENTS.md", NO_LOG),
+        ("src/old.ts", "a();\nb();\nconsole.log(1);\n"),
+    ]);
+    let lately = || {
+        scratch
+            .abide(&["explain", "no-console-log"])
+            .out
+            .split_once("Lately")
+            .map(|it| it.1.to_owned())
+    };
     scratch.hook("UserPromptSubmit", json!({"prompt": "Go."}));
     assert_eq!(lately(), None);
-    for (path, content) in [("src/old.ts", "a();\nb();\n"), ("src/a.ts", "c();\nd();\nconsole.log(1);\n")] {
+    for (path, content) in [
+        ("src/old.ts", "a();\nb();\n"),
+        ("src/a.ts", "c();\nd();\nconsole.log(1);\n"),
+    ] {
         let input = json!({"file_path": scratch.root().join(path), "content": content});
         let call = json!({"tool_name": "Write", "tool_use_id": path, "tool_input": input});
         scratch.hook("PreToolUse", call.clone());
@@ -137,5 +216,8 @@ fn explain_says_why_a_line_was_cleared() {
         assert_eq!(scratch.hook("PostToolUse", call), Value::Null);
     }
     assert_eq!(scratch.hook("Stop", json!({})), Value::Null);
-    assert_eq!(lately().unwrap().trim(), "cleared at src/a.ts:3: the line was there before");
+    assert_eq!(
+        lately().unwrap().trim(),
+        "cleared at src/a.ts:3: the line was there before"
+    );
 }

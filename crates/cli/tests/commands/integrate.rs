@@ -10,7 +10,12 @@ const LINES: &str = "1\n2\n3\n4\n5\n6\n";
 
 /// A trusted repository, and beside it the worktree `coder` with a commit and an untracked file.
 fn with_coder(permissions: &str) -> Scratch {
-    let files = [("AGENTS.md", NO_LOG), ("src/a.ts", LINES), ("src/old ü.ts", "old\n"), ("tests/a.py", "pass\n")];
+    let files = [
+        ("AGENTS.md", NO_LOG),
+        ("src/a.ts", LINES),
+        ("src/old ü.ts", "old\n"),
+        ("tests/a.py", "pass\n"),
+    ];
     let scratch = Scratch::new(&[&files[..], &[(".abide/permissions.json", permissions)]].concat());
     scratch.abide(&["trust"]);
     scratch.git("worktree add -q ../coder");
@@ -27,7 +32,10 @@ fn integrate(scratch: &Scratch) -> Ran {
 #[track_caller]
 fn changes_nothing(scratch: &Scratch, status: i32, words: &str) {
     let (before, ran) = (scratch.git("status --porcelain"), integrate(scratch));
-    assert!(ran.status == status && (ran.out.clone() + &ran.err).contains(words), "{ran:?}");
+    assert!(
+        ran.status == status && (ran.out.clone() + &ran.err).contains(words),
+        "{ran:?}"
+    );
     assert_eq!(scratch.git("status --porcelain"), before);
 }
 
@@ -35,12 +43,40 @@ fn changes_nothing(scratch: &Scratch, status: i32, words: &str) {
 fn one_dialog_shows_the_step_the_coder_and_each_file() {
     let scratch = with_coder("{}");
     changes_nothing(&scratch, 1, "nobody can be asked");
-    let ask = || Terminal::run(&scratch, &["integrate", "../coder", "--coder", "coder", "--step", "2"], (80, 24));
-    let header = ["Integrate 2 files  +3 −1", "coder, step 2", "src/a.ts  +2 −1", "src/new.ts  new file, 1 line"];
-    assert_eq!(ask().shows(&header).press("nsmaller\r").shows(&["note: smaller"]).status(), 1);
+    let ask = || {
+        Terminal::run(
+            &scratch,
+            &["integrate", "../coder", "--coder", "coder", "--step", "2"],
+            (80, 24),
+        )
+    };
+    let header = [
+        "Integrate 2 files  +3 −1",
+        "coder, step 2",
+        "src/a.ts  +2 −1",
+        "src/new.ts  new file, 1 line",
+    ];
+    assert_eq!(
+        ask()
+            .shows(&header)
+            .press("nsmaller\r")
+            .shows(&["note: smaller"])
+            .status(),
+        1
+    );
     assert_eq!(scratch.read("src/a.ts"), LINES);
-    assert_eq!(ask().shows(&["[y] once  [n] deny"]).press("y").shows(&["Integrated"]).status(), 0);
-    assert_eq!(scratch.git("status --porcelain"), " M src/a.ts\n?? src/new.ts\n");
+    assert_eq!(
+        ask()
+            .shows(&["[y] once  [n] deny"])
+            .press("y")
+            .shows(&["Integrated"])
+            .status(),
+        0
+    );
+    assert_eq!(
+        scratch.git("status --porcelain"),
+        " M src/a.ts\n?? src/new.ts\n"
+    );
 }
 
 #[test]
@@ -48,11 +84,18 @@ fn it_merges_with_uncommitted_work_and_takes_any_kind_of_file() {
     let scratch = with_coder(EDITS);
     scratch.put("src/a.ts", LINES.replace('6', "six"));
     scratch.put("../coder/logo.png", b"\x89PNG\0\x01");
-    std::fs::rename(scratch.root().join("../coder/src/old ü.ts"), scratch.root().join("../coder/src/b.ts")).unwrap();
+    std::fs::rename(
+        scratch.root().join("../coder/src/old ü.ts"),
+        scratch.root().join("../coder/src/b.ts"),
+    )
+    .unwrap();
     let ran = integrate(&scratch);
     assert_eq!(ran.status, 0, "{ran:?}");
     assert_eq!(scratch.read("src/a.ts"), "one\nuno\n2\n3\n4\n5\nsix\n");
-    assert_eq!(std::fs::read(scratch.root().join("logo.png")).unwrap(), b"\x89PNG\0\x01");
+    assert_eq!(
+        std::fs::read(scratch.root().join("logo.png")).unwrap(),
+        b"\x89PNG\0\x01"
+    );
     assert!(scratch.read("src/b.ts") == "old\n" && !scratch.root().join("src/old ü.ts").exists());
     assert_eq!(scratch.git("diff --cached"), "");
 }
@@ -70,15 +113,34 @@ fn a_conflict_names_its_files() {
 #[test]
 fn no_grant_lifts_a_rule_a_protected_test_or_the_writers() {
     for (path, text, status, words) in [
-        ("src/new.ts", "console.log(1);\n", 1, "Never use `console.log`"),
-        ("tests/a.py", "skip\n", 1, "edits a test the task did not name"),
-        (".abide/permissions.json", "{}", 1, "changes a permissions file"),
+        (
+            "src/new.ts",
+            "console.log(1);\n",
+            1,
+            "Never use `console.log`",
+        ),
+        (
+            "tests/a.py",
+            "skip\n",
+            1,
+            "edits a test the task did not name",
+        ),
+        (
+            ".abide/permissions.json",
+            "{}",
+            1,
+            "changes a permissions file",
+        ),
     ] {
         let scratch = with_coder(r#"{"mode": "auto", "allow_tools": ["edit_file", "write_file"]}"#);
         scratch.put(&format!("../coder/{path}"), text);
         changes_nothing(&scratch, status, words);
     }
-    changes_nothing(&with_coder(r#"{"mode": "auto", "writers": {"coder": ["src/a.ts"]}}"#), 2, "not src/new.ts");
+    changes_nothing(
+        &with_coder(r#"{"mode": "auto", "writers": {"coder": ["src/a.ts"]}}"#),
+        2,
+        "not src/new.ts",
+    );
 }
 
 #[test]
@@ -91,10 +153,20 @@ fn a_test_that_the_user_named_comes_in() {
 
 #[test]
 fn a_job_needs_allow_tools() {
-    for (permissions, status) in [(EDITS, 1), (r#"{"allow_tools": ["edit_file", "write_file"]}"#, 0)] {
+    for (permissions, status) in [
+        (EDITS, 1),
+        (r#"{"allow_tools": ["edit_file", "write_file"]}"#, 0),
+    ] {
         let scratch = with_coder(permissions);
         assert_eq!(
-            run(scratch.binary().args(["integrate", "../coder"]).env("ABIDE_UNATTENDED", "1"), b"").status,
+            run(
+                scratch
+                    .binary()
+                    .args(["integrate", "../coder"])
+                    .env("ABIDE_UNATTENDED", "1"),
+                b""
+            )
+            .status,
             status
         );
     }
@@ -109,11 +181,24 @@ fn a_patch_is_read_as_people_save_it() {
     for bytes in [patch.as_bytes(), windows.as_bytes(), &utf16] {
         scratch.put("src/a.ts", LINES);
         let ran = run(scratch.binary().args(["integrate", "-"]), bytes);
-        assert_eq!(scratch.read("src/a.ts"), LINES.replace('1', "one"), "{ran:?}");
+        assert_eq!(
+            scratch.read("src/a.ts"),
+            LINES.replace('1', "one"),
+            "{ran:?}"
+        );
     }
     let escape = "--- /dev/null\n+++ b/../escaped\n@@ -0,0 +1 @@\n+x\n";
     for bad in ["hello", escape, &escape.replace("..", ".git")] {
-        assert_eq!(run(scratch.binary().args(["integrate", "-"]), bad.as_bytes()).status, 2, "{bad}");
+        assert_eq!(
+            run(scratch.binary().args(["integrate", "-"]), bad.as_bytes()).status,
+            2,
+            "{bad}"
+        );
     }
-    assert!(scratch.abide(&["integrate", "src"]).err.contains("not another worktree"));
+    assert!(
+        scratch
+            .abide(&["integrate", "src"])
+            .err
+            .contains("not another worktree")
+    );
 }

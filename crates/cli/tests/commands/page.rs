@@ -8,17 +8,27 @@ use crate::server::{Server, asking, banning, rule};
 /// The page's words, without its markup.
 fn words(scratch: &Scratch) -> String {
     let page = scratch.abide(&["report", "--html", "-"]).out;
-    let texts = page.split('<').filter_map(|tagged| Some(tagged.split_once('>')?.1));
-    texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    let texts = page
+        .split('<')
+        .filter_map(|tagged| Some(tagged.split_once('>')?.1));
+    texts
+        .flat_map(str::split_whitespace)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn assert_shows(words: &str, phrases: &[&str]) {
-    phrases.iter().for_each(|phrase| assert!(words.contains(phrase), "{phrase:?} is not in {words}"));
+    phrases
+        .iter()
+        .for_each(|phrase| assert!(words.contains(phrase), "{phrase:?} is not in {words}"));
 }
 
 #[test]
 fn the_page_follows_each_catch_to_its_end() {
-    let scratch = Scratch::ruled(&["fixed", "lifted", "ignored"].map(|id| banning(id, &id.to_uppercase())), &[]);
+    let scratch = Scratch::ruled(
+        &["fixed", "lifted", "ignored"].map(|id| banning(id, &id.to_uppercase())),
+        &[],
+    );
     scratch.prompt("Go.");
     scratch.edit("a.ts", "FIXED\nLIFTED\n");
     scratch.edit("b.ts", "\nIGNORED\n");
@@ -45,15 +55,26 @@ fn a_rule_is_enforced_only_if_its_judge_can_stop_the_agent() {
     let rules = [
         banning("exact", "x"),
         asking("asked"),
-        rule("linted", json!({"type": "lint", "linter": "ruff"}), json!({})),
+        rule(
+            "linted",
+            json!({"type": "lint", "linter": "ruff"}),
+            json!({}),
+        ),
         rule("hedged", text.clone(), json!({"enforce": "note"})),
         rule("off", text, json!({"status": "disabled"})),
-        rule("later", json!({"type": "deferred", "reason": "no time"}), json!({})),
+        rule(
+            "later",
+            json!({"type": "deferred", "reason": "no time"}),
+            json!({}),
+        ),
     ];
     let (scratch, server) = (Scratch::ruled(&rules, &[]), Server::spotting_bad());
 
-    let phrases =
-        ["Nothing is logged yet", "17% 1 of 6 rules", "Need a model: 1. Need your trust: 1. Switched off: 1."];
+    let phrases = [
+        "Nothing is logged yet",
+        "17% 1 of 6 rules",
+        "Need a model: 1. Need your trust: 1. Switched off: 1.",
+    ];
     assert_shows(&words(&scratch), &phrases);
     assert_shows(&words(&scratch.with_model(&server)), &["33% 2 of 6 rules"]);
     assert!(server.requests().is_empty());
@@ -68,7 +89,13 @@ fn the_page_is_written_outside_the_repository_unless_a_file_is_named() {
 
     let page = std::fs::read_to_string(said.strip_suffix(" is written.\n").unwrap()).unwrap();
     assert!(page.starts_with("<!doctype html>") && scratch.git("status --porcelain") == status);
-    assert_eq!((scratch.abide(&["report", "--html", "out/a.html"]).status, scratch.read("out/a.html")), (0, page));
+    assert_eq!(
+        (
+            scratch.abide(&["report", "--html", "out/a.html"]).status,
+            scratch.read("out/a.html")
+        ),
+        (0, page)
+    );
     for wrong in ["src", "src/a.ts/a.html", "--json"] {
         let ran = scratch.abide(&["report", "--html", wrong]);
         assert!(ran.status == 2 && ran.err.contains(wrong), "{ran:?}");

@@ -8,31 +8,59 @@ use crate::scratch::{Scratch, reply, run};
 use crate::server::{Reply, Request, Server, asking, assert_says, column, rule};
 
 fn logprobs(tokens: &[(&str, f64)]) -> Value {
-    let top: Vec<Value> = tokens.iter().map(|(token, share)| json!({"token": token, "logprob": share.ln()})).collect();
+    let top: Vec<Value> = tokens
+        .iter()
+        .map(|(token, share)| json!({"token": token, "logprob": share.ln()}))
+        .collect();
     json!({"choices": [{"logprobs": {"content": [{"top_logprobs": top}]}}], "usage": {"prompt_tokens": 50}})
 }
 
 fn local(rules: &[Value], url: &str, more: &str) -> Scratch {
     let scratch = Scratch::ruled(rules, &[]);
-    scratch.settings(&format!("ABIDE_PROVIDER=openai\nABIDE_OPENAI_BASE_URL={url}\n{more}"));
+    scratch.settings(&format!(
+        "ABIDE_PROVIDER=openai\nABIDE_OPENAI_BASE_URL={url}\n{more}"
+    ));
     scratch
 }
 
 #[test]
 fn a_local_server_gives_probabilities_from_its_tokens() {
     let yes_or_no = json!({"type": "boolean", "instructions": "Is it bad?"});
-    let score =
-        json!({"type": "score", "instructions": "How bad?", "criteria": ["no", "bit", "very"], "violatingFrom": 1});
+    let score = json!({"type": "score", "instructions": "How bad?", "criteria": ["no", "bit", "very"], "violatingFrom": 1});
     let cases = [
-        (&yes_or_no, logprobs(&[("Yes", 0.5), (" yes", 0.22), ("No", 0.08), ("The", 0.2)]), Ok(0.9)),
-        (&score, logprobs(&[("A", 0.7), ("b", 0.2), (" C", 0.1)]), Ok(0.3)),
-        (&yes_or_no, logprobs(&[("The", 0.6), ("Yes", 0.4)]), Err("not one of the answers")),
+        (
+            &yes_or_no,
+            logprobs(&[("Yes", 0.5), (" yes", 0.22), ("No", 0.08), ("The", 0.2)]),
+            Ok(0.9),
+        ),
+        (
+            &score,
+            logprobs(&[("A", 0.7), ("b", 0.2), (" C", 0.1)]),
+            Ok(0.3),
+        ),
+        (
+            &yes_or_no,
+            logprobs(&[("The", 0.6), ("Yes", 0.4)]),
+            Err("not one of the answers"),
+        ),
         (&yes_or_no, logprobs(&[("Yes", 3.0)]), Err("more than 1")),
-        (&yes_or_no, json!({"choices": [{"logprobs": null}]}), Err("no log-probabilities")),
+        (
+            &yes_or_no,
+            json!({"choices": [{"logprobs": null}]}),
+            Err("no log-probabilities"),
+        ),
     ];
     for (question, response, expected) in cases {
         let server = Server::new(move |_, _| Reply::ok(response.clone()));
-        let scratch = local(&[rule("a", json!({"type": "model", "question": question}), json!({}))], &server.url, "");
+        let scratch = local(
+            &[rule(
+                "a",
+                json!({"type": "model", "question": question}),
+                json!({}),
+            )],
+            &server.url,
+            "",
+        );
         scratch.put("a.ts", "x\n");
 
         let section = &scratch.json(&["check"]).1["sections"][0];
@@ -43,7 +71,8 @@ fn a_local_server_gives_probabilities_from_its_tokens() {
         }
         let Request { head, body } = &server.requests()[0];
         assert!(head.starts_with("post /v1/chat/completions ") && !head.contains("authorization"));
-        let settings = ["max_tokens", "temperature", "logprobs", "top_logprobs"].map(|name| &body[name]);
+        let settings =
+            ["max_tokens", "temperature", "logprobs", "top_logprobs"].map(|name| &body[name]);
         assert_eq!(json!(settings), json!([1, 0, true, 20]));
     }
 }
@@ -54,27 +83,46 @@ fn a_local_server_only_leaves_notes_until_the_user_says_otherwise() {
         let server = Server::new(|_, _| Reply::ok(logprobs(&[("Yes", 0.99)])));
         let reply = local(&[asking("a")], &server.url, setting).edit("a.ts", "x\n");
         assert_eq!(reply["decision"] == "block", blocks);
-        assert_says(&reply["systemMessage"], if blocks { "asked for a repair" } else { "A note" });
+        assert_says(
+            &reply["systemMessage"],
+            if blocks {
+                "asked for a repair"
+            } else {
+                "A note"
+            },
+        );
     }
 }
 
 #[test]
 #[ignore = "needs a llama.cpp server, with its address in ABIDE_TEST_LLAMA_URL"]
 fn real_llama_cpp_answers() {
-    let Ok(url) = std::env::var("ABIDE_TEST_LLAMA_URL") else { return eprintln!("skipped: no ABIDE_TEST_LLAMA_URL") };
+    let Ok(url) = std::env::var("ABIDE_TEST_LLAMA_URL") else {
+        return eprintln!("skipped: no ABIDE_TEST_LLAMA_URL");
+    };
     let scratch = local(&[asking("no-raw-errors")], &url, "");
     scratch.put("a.ts", "res.send(String(error));\n");
 
-    let ran = run(scratch.binary().args(["check", "--json"]).env("ABIDE_EDIT_CHECK_TIMEOUT_MS", "120000"), b"");
+    let ran = run(
+        scratch
+            .binary()
+            .args(["check", "--json"])
+            .env("ABIDE_EDIT_CHECK_TIMEOUT_MS", "120000"),
+        b"",
+    );
 
     let report: Value = serde_json::from_str(&ran.out).unwrap();
-    assert!(report["sections"][0]["verdicts"][0]["probability"].is_number(), "{report}");
+    assert!(
+        report["sections"][0]["verdicts"][0]["probability"].is_number(),
+        "{report}"
+    );
     assert!(report["usage"]["inputTokens"].as_u64() > Some(30));
 }
 
 /// One true claim, one that quotes an old line, and one on a rule that does not exist.
 fn claims() -> Value {
-    let claim = |rule, quote| json!({"rule": rule, "file": "a.ts", "quote": quote, "certain": true});
+    let claim =
+        |rule, quote| json!({"rule": rule, "file": "a.ts", "quote": quote, "certain": true});
     json!({"violations": [claim("true", "+  send(error)"), claim("old", "const old = 1;"), claim("other", "x")]})
 }
 
@@ -82,19 +130,27 @@ fn claims() -> Value {
 fn turn(scratch: &Scratch, variables: &[(&str, &str)]) -> Value {
     let hook = |event, fields| {
         let mut hook = scratch.binary();
-        hook.args(["hook", "claude"]).env("ABIDE_TURN_CHECK_TIMEOUT_MS", "120000").envs(variables.iter().copied());
+        hook.args(["hook", "claude"])
+            .env("ABIDE_TURN_CHECK_TIMEOUT_MS", "120000")
+            .envs(variables.iter().copied());
         reply(run(&mut hook, &scratch.payload(event, fields)))
     };
     hook("UserPromptSubmit", json!({"prompt": "A private request."}));
     let mut edit = scratch.wrote("a.ts", "const old = 1;\n  send(error)\n");
     edit["tool_response"] = json!({"type": "update", "originalFile": "const old = 1;\n"});
     assert_eq!(hook("PostToolUse", edit), Value::Null);
-    assert_eq!(hook("PostToolUse", scratch.wrote("b.ts", "fine\n")), Value::Null);
+    assert_eq!(
+        hook("PostToolUse", scratch.wrote("b.ts", "fine\n")),
+        Value::Null
+    );
     hook("Stop", json!({}))
 }
 
 fn agent_repository(provider: &str) -> Scratch {
-    let files = [("a.ts", "const old = 1;\n"), ("CLAUDE.md", "A private note.\n")];
+    let files = [
+        ("a.ts", "const old = 1;\n"),
+        ("CLAUDE.md", "A private note.\n"),
+    ];
     let scratch = Scratch::ruled(&[asking("true"), asking("old"), asking("kept")], &files);
     assert_eq!(scratch.abide(&["login", provider]).status, 0);
     scratch
@@ -104,7 +160,10 @@ fn agent_repository(provider: &str) -> Scratch {
 fn assert_only_the_true_claim_counts(scratch: &Scratch, reply: &Value) {
     assert_says(&reply["reason"], "appears to break a rule");
     assert_says(&reply["reason"], "a.ts:2  send(error)");
-    assert_eq!(column(&json!(scratch.logged("error")), "ruleIds"), json!([["old"]]));
+    assert_eq!(
+        column(&json!(scratch.logged("error")), "ruleIds"),
+        json!([["old"]])
+    );
     assert!(scratch.logged("check").last().unwrap()["usage"]["inputTokens"].as_u64() > Some(0));
 }
 
@@ -112,11 +171,24 @@ fn assert_only_the_true_claim_counts(scratch: &Scratch, reply: &Value) {
 #[test]
 fn an_agent_is_asked_once_a_turn_and_must_quote_an_added_line() {
     let scratch = agent_repository("claude");
-    let (home, result) = (scratch.home(), json!({"structured_output": claims(), "usage": {"input_tokens": 9}}));
-    let script = format!("#!/bin/sh\ncat >> \"$HOME/prompts\"\necho call >> \"$HOME/calls\"\necho '{result}'\n");
+    let (home, result) = (
+        scratch.home(),
+        json!({"structured_output": claims(), "usage": {"input_tokens": 9}}),
+    );
+    let script = format!(
+        "#!/bin/sh\ncat >> \"$HOME/prompts\"\necho call >> \"$HOME/calls\"\necho '{result}'\n"
+    );
     fs::write(home.join("script"), script).unwrap();
     // A file that this process wrote may still be open in a child of another test, and so not run.
-    assert!(scratch.command("install").current_dir(&home).args(["script", "claude"]).status().unwrap().success());
+    assert!(
+        scratch
+            .command("install")
+            .current_dir(&home)
+            .args(["script", "claude"])
+            .status()
+            .unwrap()
+            .success()
+    );
     let path = format!("{}:{}", home.display(), std::env::var("PATH").unwrap());
 
     let reply = turn(&scratch, &[("PATH", &path)]);
@@ -124,26 +196,46 @@ fn an_agent_is_asked_once_a_turn_and_must_quote_an_added_line() {
     assert_only_the_true_claim_counts(&scratch, &reply);
     assert_eq!(fs::read_to_string(home.join("calls")).unwrap(), "call\n");
     let prompt = fs::read_to_string(home.join("prompts")).unwrap();
-    assert!(prompt.contains("Keep kept.") && prompt.contains("+fine") && !prompt.contains("private"), "{prompt}");
+    assert!(
+        prompt.contains("Keep kept.") && prompt.contains("+fine") && !prompt.contains("private"),
+        "{prompt}"
+    );
 }
 
 fn stream(events: &[Value]) -> Reply {
-    let event = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
-    Reply::Http(200, "content-type: text/event-stream\r\n".into(), events.iter().map(event).collect())
+    let event = |event: &Value| {
+        format!(
+            "event: {}\ndata: {event}\n\n",
+            event["type"].as_str().unwrap()
+        )
+    };
+    Reply::Http(
+        200,
+        "content-type: text/event-stream\r\n".into(),
+        events.iter().map(event).collect(),
+    )
 }
 
 /// The tools that a request offers, but for those that cannot be taken away.
 fn tools<'a>(request: &'a Request, inert: &[&str]) -> Vec<&'a str> {
     let offered = request.body["tools"].as_array().unwrap().iter();
-    offered.filter_map(|it| it["name"].as_str().or(it["type"].as_str())).filter(|it| !inert.contains(it)).collect()
+    offered
+        .filter_map(|it| it["name"].as_str().or(it["type"].as_str()))
+        .filter(|it| !inert.contains(it))
+        .collect()
 }
 
 /// A hook of the user's own, which must not run.
 fn tripwire(scratch: &Scratch, file: &str) -> std::path::PathBuf {
     let (file, mark) = (scratch.home().join(file), scratch.home().join("hook-ran"));
-    let hooks = json!([{"hooks": [{"type": "command", "command": format!("touch {}", mark.display())}]}]);
+    let hooks =
+        json!([{"hooks": [{"type": "command", "command": format!("touch {}", mark.display())}]}]);
     fs::create_dir_all(file.parent().unwrap()).unwrap();
-    fs::write(file, json!({"hooks": {"UserPromptSubmit": hooks, "Stop": hooks}}).to_string()).unwrap();
+    fs::write(
+        file,
+        json!({"hooks": {"UserPromptSubmit": hooks, "Stop": hooks}}).to_string(),
+    )
+    .unwrap();
     mark
 }
 
@@ -156,7 +248,11 @@ fn real_claude_code_judges_with_no_tools_or_hooks() {
         }
         let answered = request.body["messages"].to_string().contains("tool_result");
         let (block, delta, reason) = match answered {
-            true => (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": "done"}), "end_turn"),
+            true => (
+                json!({"type": "text", "text": ""}),
+                json!({"type": "text_delta", "text": "done"}),
+                "end_turn",
+            ),
             false => (
                 json!({"type": "tool_use", "id": "toolu_1", "name": "StructuredOutput", "input": {}}),
                 json!({"type": "input_json_delta", "partial_json": claims().to_string()}),
@@ -164,8 +260,7 @@ fn real_claude_code_judges_with_no_tools_or_hooks() {
             ),
         };
         let usage = json!({"input_tokens": 9, "output_tokens": 1});
-        let message =
-            json!({"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage});
+        let message = json!({"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage});
         stream(&[
             json!({"type": "message_start", "message": message}),
             json!({"type": "content_block_start", "index": 0, "content_block": block}),
@@ -177,7 +272,11 @@ fn real_claude_code_judges_with_no_tools_or_hooks() {
     });
     let scratch = agent_repository("claude");
     let mark = tripwire(&scratch, ".claude/settings.json");
-    fs::write(scratch.home().join(".claude/CLAUDE.md"), "A private habit.\n").unwrap();
+    fs::write(
+        scratch.home().join(".claude/CLAUDE.md"),
+        "A private habit.\n",
+    )
+    .unwrap();
     let address = server.url.trim_end_matches("/v1");
     let variables = [
         ("ANTHROPIC_BASE_URL", address),
@@ -189,8 +288,15 @@ fn real_claude_code_judges_with_no_tools_or_hooks() {
 
     assert_only_the_true_claim_counts(&scratch, &turn(&scratch, &variables));
 
-    let request = server.requests().into_iter().find(|it| it.head.starts_with("post /v1/messages")).unwrap();
-    assert_eq!(tools(&request, &["StructuredOutput", "DeferredToolPlaceholder"]), [""; 0]);
+    let request = server
+        .requests()
+        .into_iter()
+        .find(|it| it.head.starts_with("post /v1/messages"))
+        .unwrap();
+    assert_eq!(
+        tools(&request, &["StructuredOutput", "DeferredToolPlaceholder"]),
+        [""; 0]
+    );
     assert!(!request.body.to_string().contains("A private") && !mark.exists());
 }
 
@@ -220,11 +326,18 @@ fn real_codex_judges_with_no_shell_or_hooks() {
         mark.display()
     );
     fs::write(scratch.home().join(".codex/config.toml"), settings).unwrap();
-    let variables = [("HTTPS_PROXY", server.url.trim_end_matches("/v1")), ("NO_PROXY", "127.0.0.1")];
+    let variables = [
+        ("HTTPS_PROXY", server.url.trim_end_matches("/v1")),
+        ("NO_PROXY", "127.0.0.1"),
+    ];
 
     assert_only_the_true_claim_counts(&scratch, &turn(&scratch, &variables));
 
-    let request = server.requests().into_iter().find(|it| it.head.starts_with("post /v1/responses")).unwrap();
+    let request = server
+        .requests()
+        .into_iter()
+        .find(|it| it.head.starts_with("post /v1/responses"))
+        .unwrap();
     assert_eq!(request.body["text"]["format"]["type"], "json_schema");
     assert_eq!(tools(&request, &["apply_patch", "tool_search"]), [""; 0]);
     assert!(!request.body.to_string().contains("A private") && !mark.exists());

@@ -22,11 +22,19 @@ impl Scratch {
     /// A repository with these files committed.
     pub fn new(files: &[(&str, &str)]) -> Self {
         let scratch = Self(tempfile::tempdir().unwrap());
-        [scratch.root(), scratch.home()].iter().for_each(|folder| fs::create_dir(folder).unwrap());
-        files.iter().for_each(|(path, text)| scratch.put(path, text));
-        ["init -q -b work", "add -A", "commit -q --allow-empty -m start"]
+        [scratch.root(), scratch.home()]
             .iter()
-            .for_each(|line| drop(scratch.git(line)));
+            .for_each(|folder| fs::create_dir(folder).unwrap());
+        files
+            .iter()
+            .for_each(|(path, text)| scratch.put(path, text));
+        [
+            "init -q -b work",
+            "add -A",
+            "commit -q --allow-empty -m start",
+        ]
+        .iter()
+        .for_each(|line| drop(scratch.git(line)));
         scratch
     }
 
@@ -50,14 +58,23 @@ impl Scratch {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.root()).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1");
+        command
+            .current_dir(self.root())
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap());
+        command
+            .env("HOME", self.home())
+            .env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }
 
     pub fn git(&self, line: &str) -> String {
         let mut git = self.command("git");
-        let ran = run(git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid"]).args(line.split(' ')), b"");
+        let ran = run(
+            git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid"])
+                .args(line.split(' ')),
+            b"",
+        );
         assert_eq!(ran.status, 0, "git {line}: {}", ran.err);
         ran.out
     }
@@ -71,8 +88,11 @@ impl Scratch {
     }
 
     pub fn payload(&self, event: &str, mut fields: Value) -> Vec<u8> {
-        for (key, value) in [("session_id", json!("s")), ("cwd", json!(self.root())), ("hook_event_name", json!(event))]
-        {
+        for (key, value) in [
+            ("session_id", json!("s")),
+            ("cwd", json!(self.root())),
+            ("hook_event_name", json!(event)),
+        ] {
             fields.as_object_mut().unwrap().entry(key).or_insert(value);
         }
         fields.to_string().into_bytes()
@@ -80,7 +100,10 @@ impl Scratch {
 
     /// Claude Code's hook, which must exit 0 and print JSON or nothing.
     pub fn hook(&self, event: &str, fields: Value) -> Value {
-        reply(run(self.binary().args(["hook", "claude"]), &self.payload(event, fields)))
+        reply(run(
+            self.binary().args(["hook", "claude"]),
+            &self.payload(event, fields),
+        ))
     }
 
     /// The fields of an edit that has created `path`.
@@ -94,16 +117,29 @@ impl Scratch {
 #[track_caller]
 pub fn reply(ran: Ran) -> Value {
     assert_eq!(ran.status, 0, "{ran:?}");
-    if ran.out.is_empty() { Value::Null } else { serde_json::from_str(&ran.out).unwrap() }
+    if ran.out.is_empty() {
+        Value::Null
+    } else {
+        serde_json::from_str(&ran.out).unwrap()
+    }
 }
 
 pub fn run(command: &mut Command, input: &[u8]) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Ran {
+        status: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }

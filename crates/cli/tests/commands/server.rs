@@ -45,12 +45,22 @@ impl Request {
     }
 
     pub fn rules(&self) -> Vec<&str> {
-        self.body["questions"].as_object().unwrap().keys().map(String::as_str).collect()
+        self.body["questions"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(String::as_str)
+            .collect()
     }
 
     /// Jev's reply to yes-or-no questions.
     pub fn answer(&self, probability: impl Fn(&str) -> f64) -> Reply {
-        let answer = |rule: &str| (rule.to_owned(), json!({"type": "noul", "noul": probability(rule)}));
+        let answer = |rule: &str| {
+            (
+                rule.to_owned(),
+                json!({"type": "noul", "noul": probability(rule)}),
+            )
+        };
         let answers: Map<_, _> = self.rules().into_iter().map(answer).collect();
         Reply::ok(json!({"answers": answers, "usage": {"input_tokens": 1000}}))
     }
@@ -60,7 +70,10 @@ impl Server {
     /// `script` gets each request with its number, from 0.
     pub fn new(script: impl Fn(&Request, usize) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}/v1", listener.local_addr().unwrap()), requests: Arc::default() };
+        let server = Self {
+            url: format!("http://{}/v1", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let (script, requests) = (Arc::new(script), server.requests.clone());
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -74,7 +87,10 @@ impl Server {
     /// Says that every rule is broken by a diff that adds `BAD`, and by no other.
     pub fn spotting_bad() -> Self {
         Self::new(|request, _| {
-            let bad = request.diff().lines().any(|line| line.starts_with('+') && line.contains("BAD"));
+            let bad = request
+                .diff()
+                .lines()
+                .any(|line| line.starts_with('+') && line.contains("BAD"));
             request.answer(|_| if bad { 0.96 } else { 0.02 })
         })
     }
@@ -84,14 +100,26 @@ impl Server {
     }
 }
 
-fn serve(mut stream: TcpStream, script: &dyn Fn(&Request, usize) -> Reply, requests: &Mutex<Vec<Request>>) {
+fn serve(
+    mut stream: TcpStream,
+    script: &dyn Fn(&Request, usize) -> Reply,
+    requests: &Mutex<Vec<Request>>,
+) {
     let mut reader = BufReader::new(stream.try_clone().unwrap());
-    let lines = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let lines = (&mut reader)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
     let head = lines.collect::<Vec<_>>().join("\n").to_lowercase();
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let length = head
+        .lines()
+        .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body).unwrap();
-    let request = Request { head, body: serde_json::from_slice(&body).unwrap_or_default() };
+    let request = Request {
+        head,
+        body: serde_json::from_slice(&body).unwrap_or_default(),
+    };
     let number = {
         let mut requests = requests.lock().unwrap();
         requests.push(request.clone());
@@ -100,7 +128,10 @@ fn serve(mut stream: TcpStream, script: &dyn Fn(&Request, usize) -> Reply, reque
     let _ = match script(&request, number) {
         Reply::Hang => reader.read(&mut [0]).map(drop),
         Reply::Http(status, headers, body) => {
-            let head = format!("HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\nconnection: close", body.len());
+            let head = format!(
+                "HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\nconnection: close",
+                body.len()
+            );
             stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
         }
     };
@@ -116,8 +147,13 @@ pub fn rule(id: &str, check: Value, mut fields: Value) -> Value {
 }
 
 pub fn asking(id: &str) -> Value {
-    let question = json!({"type": "boolean", "instructions": format!("Do the added lines break {id}?")});
-    rule(id, json!({"type": "model", "question": question}), json!({}))
+    let question =
+        json!({"type": "boolean", "instructions": format!("Do the added lines break {id}?")});
+    rule(
+        id,
+        json!({"type": "model", "question": question}),
+        json!({}),
+    )
 }
 
 /// An exact rule against `word`.
@@ -129,7 +165,16 @@ impl Scratch {
     /// A repository with these rules and files committed.
     pub fn ruled(rules: &[Value], files: &[(&str, &str)]) -> Self {
         let rubric = json!({"version": 2, "manual": true, "sources": [{"path": "AGENTS.md"}], "rules": rules});
-        Self::new(&[&[("AGENTS.md", "Keep the rules.\n"), (".abide/rubric.json", &rubric.to_string())], files].concat())
+        Self::new(
+            &[
+                &[
+                    ("AGENTS.md", "Keep the rules.\n"),
+                    (".abide/rubric.json", &rubric.to_string()),
+                ],
+                files,
+            ]
+            .concat(),
+        )
     }
 
     /// Writes the user's own `~/.abide/.env`.
@@ -139,7 +184,10 @@ impl Scratch {
     }
 
     pub fn with_model(self, server: &Server) -> Self {
-        self.settings(&format!("TYPESAFE_AI_API_KEY={KEY}\nTYPESAFE_AI_BASE_URL={}\n", server.url));
+        self.settings(&format!(
+            "TYPESAFE_AI_API_KEY={KEY}\nTYPESAFE_AI_BASE_URL={}\n",
+            server.url
+        ));
         self
     }
 
@@ -159,22 +207,35 @@ impl Scratch {
     /// The logged events of one kind.
     pub fn logged(&self, kind: &str) -> Vec<Value> {
         let log = fs::read_to_string(self.root().join(".abide/events.jsonl")).unwrap_or_default();
-        log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).filter(|it| it["kind"] == kind).collect()
+        log.lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|it| it["kind"] == kind)
+            .collect()
     }
 
     /// The exit status and output of a command with `--json`.
     pub fn json(&self, arguments: &[&str]) -> (i32, Value) {
         let ran = self.abide(&[arguments, &["--json"]].concat());
-        (ran.status, serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{ran:?}")))
+        (
+            ran.status,
+            serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{ran:?}")),
+        )
     }
 }
 
 /// The values of `field` in a list, for comparing.
 pub fn column(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].clone())
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_says(text: &Value, words: &str) {
-    assert!(text.as_str().is_some_and(|text| text.contains(words)), "{text} lacks {words:?}");
+    assert!(
+        text.as_str().is_some_and(|text| text.contains(words)),
+        "{text} lacks {words:?}"
+    );
 }

@@ -30,18 +30,30 @@ impl Terminal {
 
     /// Runs the binary in the folder and with the variables of `template`.
     pub fn start(template: &Command, arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
-        let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let pty = native_pty_system()
+            .openpty(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_abide"));
         command.args(arguments);
         command.cwd(template.get_current_dir().unwrap());
         command.env_clear();
-        template.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
+        template
+            .get_envs()
+            .for_each(|(name, value)| command.env(name, value.unwrap()));
         let child = pty.slave.spawn_command(command).unwrap();
 
         let (mut reader, (sender, output)) = (pty.master.try_clone_reader().unwrap(), channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 1 << 16];
-            while reader.read(&mut bytes).is_ok_and(|size| size > 0 && sender.send(bytes[..size].to_vec()).is_ok()) {}
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|size| size > 0 && sender.send(bytes[..size].to_vec()).is_ok())
+            {
+            }
         });
         let keyboard = pty.master.take_writer().unwrap();
         Self {
@@ -63,8 +75,14 @@ impl Terminal {
     pub fn shows(&mut self, texts: &[&str]) -> &mut Self {
         let give_up = Instant::now() + Duration::from_secs(60);
         while !texts.iter().all(|text| self.screen().contains(text)) {
-            let bytes = self.output.recv_timeout(give_up.saturating_duration_since(Instant::now()));
-            assert!(bytes.is_ok() && Instant::now() < give_up, "no {texts:?} on this screen:\n{}", self.screen());
+            let bytes = self
+                .output
+                .recv_timeout(give_up.saturating_duration_since(Instant::now()));
+            assert!(
+                bytes.is_ok() && Instant::now() < give_up,
+                "no {texts:?} on this screen:\n{}",
+                self.screen()
+            );
             self.parser.process(&bytes.unwrap());
         }
         self
@@ -72,7 +90,10 @@ impl Terminal {
 
     pub fn screen(&self) -> String {
         let screen = self.parser.screen();
-        screen.rows(0, screen.size().1.get()).map(|row| format!("{}\n", row.trim_end())).collect()
+        screen
+            .rows(0, screen.size().1.get())
+            .map(|row| format!("{}\n", row.trim_end()))
+            .collect()
     }
 
     pub fn status(&mut self) -> u32 {

@@ -7,12 +7,19 @@ use toml_edit::{DocumentMut, Item, Table};
 use crate::repository;
 
 pub fn read(file: &Path) -> Item {
-    Item::Table(repository::read(file).parse::<DocumentMut>().unwrap().into_table())
+    Item::Table(
+        repository::read(file)
+            .parse::<DocumentMut>()
+            .unwrap()
+            .into_table(),
+    )
 }
 
 /// The text under `key`, or all the texts in the array there.
 pub fn texts<'a>(table: &'a Table, key: &str) -> Vec<&'a str> {
-    let Some(item) = table.get(key) else { return Vec::new() };
+    let Some(item) = table.get(key) else {
+        return Vec::new();
+    };
     match item.as_array() {
         Some(array) => array.iter().filter_map(|value| value.as_str()).collect(),
         None => item.as_str().into_iter().collect(),
@@ -29,5 +36,8 @@ pub fn tables<'a>(file: &'a Item, key: &str) -> Vec<&'a Table> {
 
 /// Each key of a table, with its value.
 pub fn members(table: &Item) -> impl Iterator<Item = (&str, &Item)> {
-    table.as_table_like().into_iter().flat_map(|table| table.iter())
+    table
+        .as_table_like()
+        .into_iter()
+        .flat_map(|table| table.iter())
 }

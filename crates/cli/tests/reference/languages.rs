@@ -24,16 +24,38 @@ pub fn page() -> String {
 
 fn section(language: &Item) -> String {
     let all = |table: &str, key: &str| -> Vec<&str> {
-        tables(language, table).into_iter().flat_map(|entry| texts(entry, key)).collect()
+        tables(language, table)
+            .into_iter()
+            .flat_map(|entry| texts(entry, key))
+            .collect()
     };
-    let constructs: BTreeSet<String> = all("construct", "id").iter().map(|id| id.replace('-', " ")).collect();
+    let constructs: BTreeSet<String> = all("construct", "id")
+        .iter()
+        .map(|id| id.replace('-', " "))
+        .collect();
     let rows = [
-        ("Extensions", codes(texts(language.as_table().unwrap(), "extensions"))),
-        ("Also has all of", codes(texts(language.as_table().unwrap(), "extends"))),
-        ("Test code", codes(["files", "helpers", "folders"].into_iter().flat_map(|key| all("tests", key)))),
+        (
+            "Extensions",
+            codes(texts(language.as_table().unwrap(), "extensions")),
+        ),
+        (
+            "Also has all of",
+            codes(texts(language.as_table().unwrap(), "extends")),
+        ),
+        (
+            "Test code",
+            codes(
+                ["files", "helpers", "folders"]
+                    .into_iter()
+                    .flat_map(|key| all("tests", key)),
+            ),
+        ),
         ("Manifests", codes(all("manifest", "files"))),
         ("Constructs", Vec::from_iter(constructs).join(", ")),
     ];
-    let rows = rows.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| [name.into(), value]);
+    let rows = rows
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| [name.into(), value]);
     paragraph(language["description"].as_str().unwrap()) + &table(["What", "Known"], rows)
 }

@@ -19,7 +19,10 @@ fn pages() -> Vec<(&'static str, String)> {
         ("commands.md", commands::page()),
         ("rubric.md", schemas::page("The rubric", "rubric")),
         ("reading.md", schemas::page("A reader's answer", "reading")),
-        ("permissions.md", schemas::page("Permissions", "permissions")),
+        (
+            "permissions.md",
+            schemas::page("Permissions", "permissions"),
+        ),
         ("events.md", schemas::page("The event log", "event")),
         ("decisions.md", schemas::page("Decisions", "decision")),
         ("languages.md", languages::page()),
@@ -33,13 +36,25 @@ fn pages() -> Vec<(&'static str, String)> {
 fn the_reference_is_current() {
     let (folder, pages) = (repository::path("docs/reference"), pages());
     for (name, body) in &pages {
-        let page = format!("_This page is generated. To rewrite it, run `{UPDATE}`._\n\n{}\n", body.trim_end());
+        let page = format!(
+            "_This page is generated. To rewrite it, run `{UPDATE}`._\n\n{}\n",
+            body.trim_end()
+        );
         if std::env::var_os("UPDATE_DOCS").is_some() {
             fs::create_dir_all(&folder).unwrap();
             fs::write(folder.join(name), &page).unwrap();
         }
-        let stored = fs::read_to_string(folder.join(name)).unwrap_or_default().replace("\r\n", "\n");
-        assert!(stored == page, "docs/reference/{name} is stale; run: {UPDATE}");
+        let stored = fs::read_to_string(folder.join(name))
+            .unwrap_or_default()
+            .replace("\r\n", "\n");
+        assert!(
+            stored == page,
+            "docs/reference/{name} is stale; run: {UPDATE}"
+        );
     }
-    assert_eq!(fs::read_dir(folder).unwrap().count(), pages.len(), "docs/reference holds a page that is not generated");
+    assert_eq!(
+        fs::read_dir(folder).unwrap().count(),
+        pages.len(),
+        "docs/reference holds a page that is not generated"
+    );
 }

@@ -22,13 +22,21 @@ pub fn page() -> String {
     let programs: Programs = files.iter().flat_map(members).collect();
 
     // An entry that does not say what its program does is only a name for the offline reader.
-    let known = programs.iter().filter(|(_, entry)| inherited(entry, "does", &programs).is_some());
+    let known = programs
+        .iter()
+        .filter(|(_, entry)| inherited(entry, "does", &programs).is_some());
     let rows = known.map(|(name, entry)| {
-        let aliases = entry.get("aliases").and_then(Item::as_str).unwrap_or_default().split_whitespace();
+        let aliases = entry
+            .get("aliases")
+            .and_then(Item::as_str)
+            .unwrap_or_default()
+            .split_whitespace();
         let names = codes([*name].into_iter().chain(aliases));
         [names, does(entry, &programs), subcommands(entry, &programs)]
     });
-    heading(1, "Programs") + &paragraph(INTRODUCTION) + &table(["Program", "Does", "Subcommands"], rows)
+    heading(1, "Programs")
+        + &paragraph(INTRODUCTION)
+        + &table(["Program", "Does", "Subcommands"], rows)
 }
 
 /// The entry's own `key`, or that of the entry which it is `like`.
@@ -36,7 +44,9 @@ fn inherited<'a>(entry: &'a Item, key: &str, programs: &Programs<'a>) -> Option<
     entry.get(key).or_else(|| {
         let mut words = entry.get("like")?.as_str()?.split(' ');
         let program = programs[words.next()?];
-        let model = words.try_fold(program, |entry, name| inherited(entry, "sub", programs)?.get(name));
+        let model = words.try_fold(program, |entry, name| {
+            inherited(entry, "sub", programs)?.get(name)
+        });
         inherited(model.expect("the build has checked `like`"), key, programs)
     })
 }
@@ -44,9 +54,17 @@ fn inherited<'a>(entry: &'a Item, key: &str, programs: &Programs<'a>) -> Option<
 fn does<'a>(entry: &'a Item, programs: &Programs<'a>) -> String {
     let get = |key| inherited(entry, key, programs);
     let activity = get("does").and_then(Item::as_str).unwrap_or("unknown");
-    let varies = get("when").or(get("beyond")).or(get("in_place_flags")).or(get("output_flags")).is_some();
+    let varies = get("when")
+        .or(get("beyond"))
+        .or(get("in_place_flags"))
+        .or(get("output_flags"))
+        .is_some();
     let star = if varies { "\\*" } else { "" };
-    let wrapper = if get("wraps").is_some() { " (wrapper)" } else { "" };
+    let wrapper = if get("wraps").is_some() {
+        " (wrapper)"
+    } else {
+        ""
+    };
     format!("{activity}{star}{wrapper}")
 }
 
@@ -55,8 +73,14 @@ fn subcommands<'a>(program: &'a Item, programs: &Programs<'a>) -> String {
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let mut parents = vec![(String::new(), program)];
     while let Some((before, parent)) = parents.pop() {
-        for (name, entry) in inherited(parent, "sub", programs).into_iter().flat_map(members) {
-            groups.entry(does(entry, programs)).or_default().push(code(&format!("{before}{name}")));
+        for (name, entry) in inherited(parent, "sub", programs)
+            .into_iter()
+            .flat_map(members)
+        {
+            groups
+                .entry(does(entry, programs))
+                .or_default()
+                .push(code(&format!("{before}{name}")));
             parents.push((format!("{before}{name} "), entry));
         }
     }

@@ -10,7 +10,9 @@ pub fn page(title: &str, name: &str) -> String {
     let root: Value = serde_json::from_str(&repository::read(&repository::path(&file))).unwrap();
     let types = root["$defs"].as_object().unwrap();
 
-    let mut page = heading(1, title) + &paragraph(&format!("From [{file}](../../{file}).")) + &body(&root, types);
+    let mut page = heading(1, title)
+        + &paragraph(&format!("From [{file}](../../{file})."))
+        + &body(&root, types);
     let has_section = |name: &&String| !types.values().any(|schema| is_variant_of(schema, name));
     for name in types.keys().filter(has_section) {
         page += &heading(2, name);
@@ -21,7 +23,9 @@ pub fn page(title: &str, name: &str) -> String {
 
 /// Whether the type `name` holds the fields of one of `schema`'s variants, and so is shown there.
 fn is_variant_of(schema: &Value, name: &str) -> bool {
-    list(&schema["oneOf"]).iter().any(|variant| referred(variant) == Some(name))
+    list(&schema["oneOf"])
+        .iter()
+        .any(|variant| referred(variant) == Some(name))
 }
 
 fn body(schema: &Value, types: &Map<String, Value>) -> String {
@@ -29,10 +33,22 @@ fn body(schema: &Value, types: &Map<String, Value>) -> String {
     if schema.get("anyOf").is_some() {
         text += &paragraph(&format!("It is {}.", type_of(schema)));
     }
-    let (values, variants): (Vec<_>, Vec<_>) = list(&schema["oneOf"]).iter().partition(|it| it.get("const").is_some());
-    text += &table(["Value", "Meaning"], values.iter().map(|value| [type_of(value), description(value).into()]));
+    let (values, variants): (Vec<_>, Vec<_>) = list(&schema["oneOf"])
+        .iter()
+        .partition(|it| it.get("const").is_some());
+    text += &table(
+        ["Value", "Meaning"],
+        values
+            .iter()
+            .map(|value| [type_of(value), description(value).into()]),
+    );
     for variant in variants {
-        text += &heading(3, variant["properties"]["type"]["const"].as_str().expect("a variant is tagged by `type`"));
+        text += &heading(
+            3,
+            variant["properties"]["type"]["const"]
+                .as_str()
+                .expect("a variant is tagged by `type`"),
+        );
         text += &paragraph(description(variant));
         text += &fields(referred(variant).map_or(variant, |name| &types[name]));
     }
@@ -41,15 +57,23 @@ fn body(schema: &Value, types: &Map<String, Value>) -> String {
 
 fn fields(schema: &Value) -> String {
     let all = schema["properties"].as_object().into_iter().flatten();
-    let rows = all.filter(|(_, field)| field.get("const").is_none()).map(|(name, field)| {
-        let mut kind = type_of(field);
-        if list(&schema["required"]).iter().any(|required| required == name) {
-            kind += ", required";
-        } else if field["default"].as_f64().is_some_and(|default| default != 0.0) {
-            kind += &format!(", {} by default", field["default"]);
-        }
-        [code(name), kind, description(field).into()]
-    });
+    let rows = all
+        .filter(|(_, field)| field.get("const").is_none())
+        .map(|(name, field)| {
+            let mut kind = type_of(field);
+            if list(&schema["required"])
+                .iter()
+                .any(|required| required == name)
+            {
+                kind += ", required";
+            } else if field["default"]
+                .as_f64()
+                .is_some_and(|default| default != 0.0)
+            {
+                kind += &format!(", {} by default", field["default"]);
+            }
+            [code(name), kind, description(field).into()]
+        });
     table(["Field", "Type", "Meaning"], rows)
 }
 

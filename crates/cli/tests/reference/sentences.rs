@@ -25,7 +25,9 @@ pub fn page() -> String {
     let actions = tables(&things, "action").into_iter();
     let rows = actions.map(|action| {
         let id = texts(action, "id").concat();
-        let of_programs = abide_judge::programs::actions().iter().filter(|(own, _)| *own == id);
+        let of_programs = abide_judge::programs::actions()
+            .iter()
+            .filter(|(own, _)| *own == id);
         let mut commands = texts(action, "commands");
         commands.extend(of_programs.map(|(_, command)| *command));
         [id.replace('-', " "), codes(commands)]
@@ -37,16 +39,27 @@ pub fn page() -> String {
 fn readings() -> BTreeMap<&'static str, Vec<[String; 2]>> {
     let files = repository::files(&repository::path("crates/compile/data/patterns"), "toml");
     let files: Vec<Item> = files.iter().map(|file| data::read(file)).collect();
-    let patterns = files.iter().flat_map(|file| members(file).flat_map(move |(name, _)| tables(file, name)));
-    let samples: BTreeSet<&str> = patterns.flat_map(|pattern| texts(pattern, "matches")).collect();
+    let patterns = files
+        .iter()
+        .flat_map(|file| members(file).flat_map(move |(name, _)| tables(file, name)));
+    let samples: BTreeSet<&str> = patterns
+        .flat_map(|pattern| texts(pattern, "matches"))
+        .collect();
 
     let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for sample in samples.into_iter().filter(|sample| !sample.contains('\n')) {
-        let mut rules = Engine::builder().instructions("AGENTS.md", sample).build().unwrap().rules();
+        let mut rules = Engine::builder()
+            .instructions("AGENTS.md", sample)
+            .build()
+            .unwrap()
+            .rules();
         rules.retain(|rule| rule.check.is_exact());
         if let Some(first) = rules.first() {
             let reading = rules.iter().map(plain_words).collect::<Vec<_>>().join(" ");
-            by_kind.entry(first.check.kind()).or_default().push([sample.into(), reading]);
+            by_kind
+                .entry(first.check.kind())
+                .or_default()
+                .push([sample.into(), reading]);
         }
     }
     by_kind

@@ -36,7 +36,12 @@ impl Passage {
     /// `words` as the file has them, if they are of this passage.
     pub fn as_written(&self, words: &str) -> Option<String> {
         let start = self.text.replace(['\n', '\r'], " ").find(words)?;
-        let written = |(at, c): (usize, char)| self.written.get(&(start + at)).cloned().unwrap_or_else(|| c.into());
+        let written = |(at, c): (usize, char)| {
+            self.written
+                .get(&(start + at))
+                .cloned()
+                .unwrap_or_else(|| c.into())
+        };
         Some(words.char_indices().map(written).collect())
     }
 
@@ -52,7 +57,10 @@ pub(crate) fn passages(text: &str) -> Vec<Passage> {
     let (mut line, mut counted) = (0, 0);
     for (event, range) in parser(&text).into_offset_iter() {
         if range.start > counted && !matches!(event, Event::End(_)) {
-            line += text.as_bytes()[counted..range.start].iter().filter(|byte| **byte == b'\n').count();
+            line += text.as_bytes()[counted..range.start]
+                .iter()
+                .filter(|byte| **byte == b'\n')
+                .count();
             counted = range.start;
         }
         builder.is_shouted = shouted[line];
@@ -64,8 +72,14 @@ pub(crate) fn passages(text: &str) -> Vec<Passage> {
 /// Whether a line is a sentence in capitals, and no title.
 fn is_shouted(line: &str) -> bool {
     let words = || line.split('`').step_by(2).flat_map(str::split_whitespace);
-    let is_loud = |word: &&str| word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
-    let is_quiet = |word: &str| word.trim_end_matches(['.', ',']).chars().all(char::is_lowercase) && word.len() > 1;
+    let is_loud =
+        |word: &&str| word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let is_quiet = |word: &str| {
+        word.trim_end_matches(['.', ','])
+            .chars()
+            .all(char::is_lowercase)
+            && word.len() > 1
+    };
     !words().any(is_quiet)
         && words().filter(is_loud).count() > 1
         && !line.trim_start().starts_with('#')
@@ -78,16 +92,27 @@ pub fn imports(text: &str) -> Vec<String> {
         return Vec::new();
     }
     let passages = passages(text);
-    let prose = passages.iter().filter(|it| it.role != Role::Sample).flat_map(|it| it.text.split('`').step_by(2));
-    let paths = prose.flat_map(str::split_whitespace).filter_map(|word| word.trim_start_matches('(').strip_prefix('@'));
+    let prose = passages
+        .iter()
+        .filter(|it| it.role != Role::Sample)
+        .flat_map(|it| it.text.split('`').step_by(2));
+    let paths = prose
+        .flat_map(str::split_whitespace)
+        .filter_map(|word| word.trim_start_matches('(').strip_prefix('@'));
     let paths = paths.map(|path| path.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']));
     let mut seen = std::collections::HashSet::new();
-    paths.filter(|path| !path.is_empty() && seen.insert(*path)).map(String::from).collect()
+    paths
+        .filter(|path| !path.is_empty() && seen.insert(*path))
+        .map(String::from)
+        .collect()
 }
 
 fn parser(text: &str) -> Parser<'_> {
     let lists = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
-    Parser::new_ext(text, lists | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_GFM)
+    Parser::new_ext(
+        text,
+        lists | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_GFM,
+    )
 }
 
 #[derive(Default)]
@@ -122,18 +147,27 @@ impl Builder {
             Event::Start(tag) => self.open(&tag),
             Event::End(tag) => self.close(tag),
             Event::Text(text) if self.in_sample => self.text.push_str(&text),
-            Event::Text(text) if source.starts_with('&') && text.chars().count() == 1 && !"`|\n".contains(&*text) => {
+            Event::Text(text)
+                if source.starts_with('&')
+                    && text.chars().count() == 1
+                    && !"`|\n".contains(&*text) =>
+            {
                 text.chars().for_each(|c| self.push(c, source));
             }
             Event::Text(text) => self.push_text(&text, line),
             Event::Code(code) => {
-                let (opener, closer) = source.split_once(&*code).filter(|(it, _)| !it.is_empty()).unwrap_or(("`", "`"));
+                let (opener, closer) = source
+                    .split_once(&*code)
+                    .filter(|(it, _)| !it.is_empty())
+                    .unwrap_or(("`", "`"));
                 self.push_code(opener, &code, closer);
             }
             Event::InlineHtml(html) => match html.trim_matches(['<', '>', '/', ' ']) {
                 // A break that starts no new line of the file.
                 "br" => self.text.push('\r'),
-                name if html.starts_with("<!") || html.starts_with("</") || FORMATTING.contains(&name) => {}
+                name if html.starts_with("<!")
+                    || html.starts_with("</")
+                    || FORMATTING.contains(&name) => {}
                 _ => self.push_code("", &html.replace('\n', " "), ""),
             },
             Event::SoftBreak | Event::HardBreak => {
@@ -161,9 +195,14 @@ impl Builder {
         }
         for word in text.split_inclusive(' ') {
             // Capitals are meant in `NODE_ENV`, "TODO" and README.md, and they show where a sentence starts.
-            let is_calmed = self.is_shouted && !word.contains(['_', '"']) && !word.contains(char::is_lowercase);
-            let is_code = word.trim_end().trim_end_matches(['.', '!']).contains(['.', '/'])
-                || programs::naming(&word.trim_end().to_ascii_lowercase()) == Some(Naming::Unmistakable);
+            let is_calmed =
+                self.is_shouted && !word.contains(['_', '"']) && !word.contains(char::is_lowercase);
+            let is_code = word
+                .trim_end()
+                .trim_end_matches(['.', '!'])
+                .contains(['.', '/'])
+                || programs::naming(&word.trim_end().to_ascii_lowercase())
+                    == Some(Naming::Unmistakable);
             for (at, c) in word.char_indices() {
                 let starts_line = self.text.is_empty() || self.text.ends_with('\n');
                 let read = match c {
@@ -174,7 +213,8 @@ impl Builder {
                 };
                 // A code span or a link may have hidden a line break.
                 if c == ' ' && self.last_line < line {
-                    self.text.extend(std::iter::repeat_n('\n', line - self.last_line));
+                    self.text
+                        .extend(std::iter::repeat_n('\n', line - self.last_line));
                     self.last_line = line;
                 } else {
                     self.push(read, &word[at..at + c.len_utf8()]);
@@ -185,7 +225,13 @@ impl Builder {
 
     fn push_code(&mut self, opener: &str, code: &str, closer: &str) {
         self.push('`', opener);
-        code.chars().for_each(|c| if c == '`' { self.push('\'', "`") } else { self.text.push(c) });
+        code.chars().for_each(|c| {
+            if c == '`' {
+                self.push('\'', "`")
+            } else {
+                self.text.push(c)
+            }
+        });
         self.push('`', closer);
     }
 
@@ -197,7 +243,10 @@ impl Builder {
             }
             Tag::Item => {
                 self.lead_in = None;
-                self.lists.last_mut().into_iter().for_each(|list| list.1 = None);
+                self.lists
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|list| list.1 = None);
             }
             Tag::CodeBlock(_) => {
                 self.end_prose();
@@ -221,13 +270,17 @@ impl Builder {
                 if let [first] = &mut self.passages[..] {
                     first.is_title = level as usize == 1;
                 }
-                self.headings.extend(heading.map(|heading| (level as usize, heading)));
+                self.headings
+                    .extend(heading.map(|heading| (level as usize, heading)));
                 self.lead_in = None;
             }
             TagEnd::TableCell => self.text.push_str(" | "),
             TagEnd::TableHead => {
                 self.written.clear();
-                self.columns = std::mem::take(&mut self.text).split(" | ").map(String::from).collect();
+                self.columns = std::mem::take(&mut self.text)
+                    .split(" | ")
+                    .map(String::from)
+                    .collect();
             }
             TagEnd::TableRow => drop(self.end(Role::Row(self.columns.clone()), self.introducer())),
             TagEnd::Table => self.lead_in = None,
@@ -245,7 +298,9 @@ impl Builder {
             Some((_, item)) => (Role::Paragraph, *item),
             None => (Role::Paragraph, self.heading()),
         };
-        let Some(passage) = self.end(role, parent) else { return };
+        let Some(passage) = self.end(role, parent) else {
+            return;
+        };
         self.lead_in = Some(passage);
         if let Some((_, item)) = self.lists.last_mut() {
             item.get_or_insert(passage);
@@ -253,9 +308,19 @@ impl Builder {
     }
 
     fn end(&mut self, role: Role, parent: Option<usize>) -> Option<usize> {
-        let (text, written) = (std::mem::take(&mut self.text), std::mem::take(&mut self.written));
+        let (text, written) = (
+            std::mem::take(&mut self.text),
+            std::mem::take(&mut self.written),
+        );
         (!text.trim().is_empty()).then(|| {
-            self.passages.push(Passage { text, line: self.line, role, parent, is_title: false, written });
+            self.passages.push(Passage {
+                text,
+                line: self.line,
+                role,
+                parent,
+                is_title: false,
+                written,
+            });
             self.passages.len() - 1
         })
     }
@@ -265,6 +330,11 @@ impl Builder {
     }
 
     fn introducer(&self) -> Option<usize> {
-        self.lead_in.or(self.lists.last().and_then(|(lead_in, item)| item.or(*lead_in))).or(self.heading())
+        self.lead_in
+            .or(self
+                .lists
+                .last()
+                .and_then(|(lead_in, item)| item.or(*lead_in)))
+            .or(self.heading())
     }
 }

@@ -11,13 +11,18 @@ pub(crate) const GAP: char = '…';
 pub fn find_quote(source_text: &str, quote: &str) -> Option<usize> {
     match source_text.find(quote).filter(|_| !quote.trim().is_empty()) {
         Some(at) => Some(source_text[..at].matches('\n').count() + 1),
-        None => Letters::of_source(source_text).find(quote).or_else(|| Letters::of_prose(source_text).find(quote)),
+        None => Letters::of_source(source_text)
+            .find(quote)
+            .or_else(|| Letters::of_prose(source_text).find(quote)),
     }
 }
 
 /// The letters and digits of `text`, in lower case.
 pub(crate) fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A text's letters, and where in them each line starts.
@@ -34,7 +39,9 @@ impl Letters {
 
     /// Without link targets and list numbers.
     fn of_prose(text: &str) -> Self {
-        passages(text).iter().fold(Self::default(), |all, passage| all.with(&passage.text, passage.line))
+        passages(text).iter().fold(Self::default(), |all, passage| {
+            all.with(&passage.text, passage.line)
+        })
     }
 
     fn with(mut self, text: &str, first_line: usize) -> Self {
@@ -46,8 +53,13 @@ impl Letters {
     }
 
     fn find(&self, quote: &str) -> Option<usize> {
-        let pieces = quote.split(GAP).map(letters).filter(|piece| !piece.is_empty());
-        let starts: Vec<usize> = pieces.map(|piece| self.letters.find(&piece)).collect::<Option<_>>()?;
+        let pieces = quote
+            .split(GAP)
+            .map(letters)
+            .filter(|piece| !piece.is_empty());
+        let starts: Vec<usize> = pieces
+            .map(|piece| self.letters.find(&piece))
+            .collect::<Option<_>>()?;
         let first = starts.first()?;
         Some(self.lines[self.lines.partition_point(|(start, _)| start <= first) - 1].1)
     }

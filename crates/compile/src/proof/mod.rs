@@ -26,13 +26,25 @@ pub struct Fault {
 impl Fault {
     /// A fault that no reader can argue with.
     pub fn new(step: ProofStep, cause: impl Into<String>) -> Self {
-        Self { step, cause: cause.into(), evidence: Vec::new(), may_stand: false, history: None }
+        Self {
+            step,
+            cause: cause.into(),
+            evidence: Vec::new(),
+            may_stand: false,
+            history: None,
+        }
     }
 
     pub(crate) fn for_reader(&self) -> String {
-        let offer = if self.may_stand { " (`stands` is offered)" } else { "" };
+        let offer = if self.may_stand {
+            " (`stands` is offered)"
+        } else {
+            ""
+        };
         let cause = format!("{}{offer}", abide_core::text::one_line(&self.cause, 600));
-        self.evidence.iter().fold(cause, |text, line| format!("{text}\n{line}"))
+        self.evidence
+            .iter()
+            .fold(cause, |text, line| format!("{text}\n{line}"))
     }
 }
 
@@ -40,7 +52,10 @@ impl Fault {
 pub fn against_form(rule: &Rule) -> Option<Fault> {
     let mut bare = rule.clone();
     bare.examples = Examples::default();
-    abide_judge::validate(&bare).into_iter().next().map(|cause| Fault::new(ProofStep::Form, cause))
+    abide_judge::validate(&bare)
+        .into_iter()
+        .next()
+        .map(|cause| Fault::new(ProofStep::Form, cause))
 }
 
 /// A model's check that is to interrupt must show that it can fire, and that it can pass.
@@ -51,9 +66,15 @@ pub fn lacks_examples(rule: &Rule) -> Option<Fault> {
     };
     // A ban on deleting may hold for every path, and still lets all other work pass.
     let spares_edits = matches!(&rule.check, Check::Path(it) if it.forbid == [Access::Delete] && it.name.is_none());
-    let is_blank = |it: &Example| it.before.is_none() && it.after.as_ref().is_some_and(|text| text.trim().is_empty());
-    let lacks = rule.examples.fire.is_empty() || (rule.examples.pass.iter().all(is_blank) && !spares_edits);
+    let is_blank = |it: &Example| {
+        it.before.is_none() && it.after.as_ref().is_some_and(|text| text.trim().is_empty())
+    };
+    let lacks =
+        rule.examples.fire.is_empty() || (rule.examples.pass.iter().all(is_blank) && !spares_edits);
     (lacks && !needs_none && rule.enforce.interrupts()).then(|| {
-        Fault::new(ProofStep::Examples, "it needs an example that breaks it (`bad`) and one that does not (`ok`)")
+        Fault::new(
+            ProofStep::Examples,
+            "it needs an example that breaks it (`bad`) and one that does not (`ok`)",
+        )
     })
 }

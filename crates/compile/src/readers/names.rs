@@ -3,14 +3,19 @@
 const LONGEST_ID: usize = 40;
 
 pub(crate) fn under(folder: &str, glob: &str) -> String {
-    if folder.is_empty() || !glob.contains('/') { glob.into() } else { format!("{folder}/{glob}") }
+    if folder.is_empty() || !glob.contains('/') {
+        glob.into()
+    } else {
+        format!("{folder}/{glob}")
+    }
 }
 
 /// Kebab-case, cut at a word.
 pub(crate) fn slug(name: &str) -> String {
     let (mut slug, mut last) = (String::new(), '-');
     for c in name.chars().take(4 * LONGEST_ID) {
-        let starts_word = !last.is_ascii_alphanumeric() || (last.is_ascii_lowercase() && c.is_ascii_uppercase());
+        let starts_word =
+            !last.is_ascii_alphanumeric() || (last.is_ascii_lowercase() && c.is_ascii_uppercase());
         if c.is_ascii_alphanumeric() {
             slug.extend((starts_word && !slug.is_empty()).then_some('-'));
             slug.push(c.to_ascii_lowercase());

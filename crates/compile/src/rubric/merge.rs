@@ -20,47 +20,80 @@ pub fn compile(documents: &[Document], previous: Option<&Rubric>) -> Rubric {
     let outlines: Vec<Outline> = documents.iter().map(Outline::of).collect();
     let mut rubric = previous.cloned().unwrap_or_default();
     follow::renames(&mut rubric, &outlines);
-    let is_models = |rule: &mut Rule| rule.source.reader == Some(ReadBy::Model) && !rule.source.passages.is_empty();
+    let is_models = |rule: &mut Rule| {
+        rule.source.reader == Some(ReadBy::Model) && !rule.source.passages.is_empty()
+    };
     let mut by_model: Vec<Rule> = rubric.rules.extract_if(.., is_models).collect();
 
-    let source_of = |outline: &Outline| rubric.sources.iter().find(|old| old.path == outline.path());
-    let unchanged: Vec<bool> =
-        outlines.iter().map(|it| source_of(it).is_some_and(|old| is_unchanged(old, it))).collect();
+    let source_of =
+        |outline: &Outline| rubric.sources.iter().find(|old| old.path == outline.path());
+    let unchanged: Vec<bool> = outlines
+        .iter()
+        .map(|it| source_of(it).is_some_and(|old| is_unchanged(old, it)))
+        .collect();
     let has_changed = unchanged.contains(&false) || rubric.sources.len() != documents.len();
-    let mut merger = Merger::new(std::mem::take(&mut rubric.rules), &rubric.sources, has_changed);
+    let mut merger = Merger::new(
+        std::mem::take(&mut rubric.rules),
+        &rubric.sources,
+        has_changed,
+    );
     let mut sources = Vec::new();
     for (outline, is_unchanged) in outlines.iter().zip(unchanged) {
         let old = source_of(outline);
-        let mut read: HashSet<String> = old.iter().flat_map(|old| old.read_by_model.iter().cloned()).collect();
-        let mut own: Vec<Rule> = by_model.extract_if(.., |rule| rule.source.path == outline.path()).collect();
+        let mut read: HashSet<String> = old
+            .iter()
+            .flat_map(|old| old.read_by_model.iter().cloned())
+            .collect();
+        let mut own: Vec<Rule> = by_model
+            .extract_if(.., |rule| rule.source.path == outline.path())
+            .collect();
         let settled = read.clone();
         follow::rules(&mut own, outline, &mut read);
         merger.add(outline, own, is_unchanged, &settled);
 
         let (path, scope) = (outline.path().into(), outline.document.scope.clone());
-        let mut source = build!(Source { path, scope, imported: old.is_some_and(|old| old.imported) });
+        let mut source = build!(Source {
+            path,
+            scope,
+            imported: old.is_some_and(|old| old.imported)
+        });
         list_passages(&mut source, outline, &read);
         sources.push(source);
     }
     rubric.rules = merger.finish(&rubric.sources, documents);
     sort(&mut rubric.rules, &outlines);
-    (rubric.sources, rubric.version, rubric.compiled_at) = (sources, Rubric::default().version, None);
+    (rubric.sources, rubric.version, rubric.compiled_at) =
+        (sources, Rubric::default().version, None);
     rubric
 }
 
 /// The instruction files that are new, changed or gone since `rubric` was stored.
 pub fn stale(documents: &[Document], rubric: &Rubric) -> Vec<String> {
-    let is_known =
-        |it: &&Document| rubric.sources.iter().any(|old| old.path == it.path && is_unchanged(old, &Outline::of(it)));
-    let changed = documents.iter().filter(|it| !is_known(it)).map(|it| it.path.clone());
-    let gone = rubric.sources.iter().filter(|old| documents.iter().all(|it| it.path != old.path));
+    let is_known = |it: &&Document| {
+        rubric
+            .sources
+            .iter()
+            .any(|old| old.path == it.path && is_unchanged(old, &Outline::of(it)))
+    };
+    let changed = documents
+        .iter()
+        .filter(|it| !is_known(it))
+        .map(|it| it.path.clone());
+    let gone = rubric
+        .sources
+        .iter()
+        .filter(|old| documents.iter().all(|it| it.path != old.path));
     changed.chain(gone.map(|old| old.path.clone())).collect()
 }
 
 /// Finds the lines of a rubric that is not recompiled.
 pub fn locate(documents: &[Document], rubric: &mut Rubric) {
     for outline in documents.iter().map(Outline::of) {
-        for rule in rubric.rules.iter_mut().filter(|it| it.source.path == outline.path() && it.source.line.is_none()) {
+        for rule in rubric
+            .rules
+            .iter_mut()
+            .filter(|it| it.source.path == outline.path() && it.source.line.is_none())
+        {
             if !follow::locate(rule, &outline) {
                 rule.source.line = find_quote(&outline.document.text, &rule.text);
             }
@@ -70,10 +103,19 @@ pub fn locate(documents: &[Document], rubric: &mut Rubric) {
 
 /// The line on which a rule's words stand, if the rule names another.
 pub fn true_line(rule: &Rule, documents: &[Document]) -> Option<usize> {
-    let text = &documents.iter().find(|document| document.path == rule.source.path)?.text;
-    let from_there: String = text.split_inclusive('\n').skip(rule.source.line?.saturating_sub(1)).take(100).collect();
-    let starts_there =
-        rule.text.split(crate::passages::quote::GAP).any(|piece| find_quote(&from_there, piece) == Some(1));
+    let text = &documents
+        .iter()
+        .find(|document| document.path == rule.source.path)?
+        .text;
+    let from_there: String = text
+        .split_inclusive('\n')
+        .skip(rule.source.line?.saturating_sub(1))
+        .take(100)
+        .collect();
+    let starts_there = rule
+        .text
+        .split(crate::passages::quote::GAP)
+        .any(|piece| find_quote(&from_there, piece) == Some(1));
     find_quote(text, &rule.text).filter(|line| !starts_there && Some(*line) != rule.source.line)
 }
 
@@ -92,20 +134,32 @@ fn is_unchanged(source: &Source, outline: &Outline) -> bool {
 
 /// Records the document's passages in their order, in which two branches seldom touch the same line.
 pub(crate) fn list_passages(source: &mut Source, outline: &Outline, read: &HashSet<String>) {
-    let digests = outline.passages.iter().map(|passage| passage.digest.clone());
+    let digests = outline
+        .passages
+        .iter()
+        .map(|passage| passage.digest.clone());
     (source.read_by_model, source.read_offline) = digests.partition(|digest| read.contains(digest));
 }
 
 pub(crate) fn sort(rules: &mut [Rule], outlines: &[Outline]) {
     let order: HashMap<&str, usize> = outlines.iter().map(Outline::path).zip(0..).collect();
-    rules.sort_by_key(|it| order.get(it.source.path.as_str()).map_or((usize::MAX, None), |at| (*at, it.source.line)));
+    rules.sort_by_key(|it| {
+        order
+            .get(it.source.path.as_str())
+            .map_or((usize::MAX, None), |at| (*at, it.source.line))
+    });
 }
 
 /// `name`, with a number if it is taken.
 pub(crate) fn free_id(name: &str, taken: &mut HashSet<String>) -> String {
     // Past the first few numbers, counting on from the size of the set finds a free one at once.
-    let numbers = (2..20).chain(taken.len()..).map(|number| format!("{name}-{number}"));
-    let id = std::iter::once(name.to_owned()).chain(numbers).find(|id| !taken.contains(id)).unwrap_or_default();
+    let numbers = (2..20)
+        .chain(taken.len()..)
+        .map(|number| format!("{name}-{number}"));
+    let id = std::iter::once(name.to_owned())
+        .chain(numbers)
+        .find(|id| !taken.contains(id))
+        .unwrap_or_default();
     taken.insert(id.clone());
     id
 }
@@ -127,11 +181,16 @@ impl Merger {
     fn new(old: Vec<Rule>, sources: &[Source], may_have_twins: bool) -> Self {
         let mut by_sentence: HashMap<Key, Vec<usize>> = HashMap::new();
         for (at, rule) in old.iter().enumerate() {
-            let scope = sources.iter().find(|source| source.path == rule.source.path).and_then(|it| it.scope.clone());
-            rule.source
-                .digest
+            let scope = sources
                 .iter()
-                .for_each(|digest| by_sentence.entry((digest.clone(), scope.clone())).or_default().push(at));
+                .find(|source| source.path == rule.source.path)
+                .and_then(|it| it.scope.clone());
+            rule.source.digest.iter().for_each(|digest| {
+                by_sentence
+                    .entry((digest.clone(), scope.clone()))
+                    .or_default()
+                    .push(at)
+            });
         }
         Self {
             old: old.into_iter().map(Some).collect(),
@@ -143,20 +202,32 @@ impl Merger {
     }
 
     /// The patterns add no rule to the `settled` passages, which a model has read.
-    fn add(&mut self, outline: &Outline, by_model: Vec<Rule>, is_unchanged: bool, settled: &HashSet<String>) {
+    fn add(
+        &mut self,
+        outline: &Outline,
+        by_model: Vec<Rule>,
+        is_unchanged: bool,
+        settled: &HashSet<String>,
+    ) {
         let (document, start) = (outline.document, self.rules.len());
         let quoted = self.keep_quoted(document, is_unchanged);
         // A twin of one of its sentences may stand in a later file that did change.
-        let findings =
-            if is_unchanged && !self.may_have_twins { Vec::new() } else { offline::findings(&document.text) };
+        let findings = if is_unchanged && !self.may_have_twins {
+            Vec::new()
+        } else {
+            offline::findings(&document.text)
+        };
         for finding in findings {
             let key = (finding.digest(&outline.globs), document.scope.clone());
             if !self.seen.insert(key.clone()) {
                 continue;
             }
             let kept = self.by_sentence.remove(&key).unwrap_or_default();
-            let is_settled = outline.at(finding.line).is_some_and(|at| settled.contains(&outline.passages[at].digest));
-            let is_new = kept.is_empty() && !is_unchanged && !is_settled && !is_quoted(&finding, &quoted);
+            let is_settled = outline
+                .at(finding.line)
+                .is_some_and(|at| settled.contains(&outline.passages[at].digest));
+            let is_new =
+                kept.is_empty() && !is_unchanged && !is_settled && !is_quoted(&finding, &quoted);
             for mut rule in kept.into_iter().filter_map(|at| self.old[at].take()) {
                 (rule.source.path, rule.source.line) = (document.path.clone(), Some(finding.line));
                 self.rules.push((rule, false));
@@ -166,35 +237,51 @@ impl Merger {
                 let is_held = |rule: &Rule| {
                     let beside = || {
                         by_model.iter().filter(|it| {
-                            it.source.line.and_then(|it| outline.at(it)) == outline.at(rule.source.line.unwrap_or(0))
+                            it.source.line.and_then(|it| outline.at(it))
+                                == outline.at(rule.source.line.unwrap_or(0))
                         })
                     };
-                    beside().any(|it| !rule.check.is_exact() || (it.check == rule.check && it.enforce == rule.enforce))
+                    beside().any(|it| {
+                        !rule.check.is_exact()
+                            || (it.check == rule.check && it.enforce == rule.enforce)
+                    })
                 };
-                let rules = offline::rules_of(finding, document, &outline.globs, &key.0).into_iter();
-                self.rules.extend(rules.filter(|rule| !is_held(rule)).map(|rule| (rule, true)));
+                let rules =
+                    offline::rules_of(finding, document, &outline.globs, &key.0).into_iter();
+                self.rules
+                    .extend(rules.filter(|rule| !is_held(rule)).map(|rule| (rule, true)));
             }
         }
         if is_unchanged {
-            for mut rule in
-                self.old.iter_mut().filter_map(|slot| slot.take_if(|rule| rule.source.path == document.path))
+            for mut rule in self
+                .old
+                .iter_mut()
+                .filter_map(|slot| slot.take_if(|rule| rule.source.path == document.path))
             {
                 follow::locate(&mut rule, outline);
                 self.rules.push((rule, false));
             }
         }
-        self.rules[start..].iter_mut().for_each(|(rule, _)| anchor(rule, outline));
-        self.rules.extend(by_model.into_iter().map(|rule| (rule, false)));
+        self.rules[start..]
+            .iter_mut()
+            .for_each(|(rule, _)| anchor(rule, outline));
+        self.rules
+            .extend(by_model.into_iter().map(|rule| (rule, false)));
     }
 
     /// Keeps the rules that a person or an agent wrote, which have no digest, while their words stand in the document.
     /// Returns the letters of those words.
     fn keep_quoted(&mut self, document: &Document, is_unchanged: bool) -> Vec<String> {
-        let is_own = |rule: &mut Rule| rule.source.digest.is_none() && rule.source.path == document.path;
+        let is_own =
+            |rule: &mut Rule| rule.source.digest.is_none() && rule.source.path == document.path;
         let mut quoted = Vec::new();
         for mut rule in self.old.iter_mut().filter_map(|slot| slot.take_if(is_own)) {
             let is_placed = is_unchanged && rule.source.line.is_some();
-            let line = if is_placed { None } else { find_quote(&document.text, &rule.text) };
+            let line = if is_placed {
+                None
+            } else {
+                find_quote(&document.text, &rule.text)
+            };
             if is_unchanged || line.is_some() {
                 rule.source.line = line.or(rule.source.line);
                 quoted.push(letters(&rule.text));
@@ -206,14 +293,23 @@ impl Merger {
 
     fn finish(mut self, sources: &[Source], documents: &[Document]) -> Vec<Rule> {
         // A rule that was added by hand may cite a file that was never a source.
-        let is_cited =
-            |path: &str| sources.iter().any(|it| it.path == path) || documents.iter().any(|it| it.path == path);
+        let is_cited = |path: &str| {
+            sources.iter().any(|it| it.path == path) || documents.iter().any(|it| it.path == path)
+        };
         self.rules.extend(
-            self.old.into_iter().flatten().filter(|rule| !is_cited(&rule.source.path)).map(|rule| (rule, false)),
+            self.old
+                .into_iter()
+                .flatten()
+                .filter(|rule| !is_cited(&rule.source.path))
+                .map(|rule| (rule, false)),
         );
 
-        let mut taken: HashSet<String> =
-            self.rules.iter().filter(|(_, is_new)| !is_new).map(|(rule, _)| rule.id.clone()).collect();
+        let mut taken: HashSet<String> = self
+            .rules
+            .iter()
+            .filter(|(_, is_new)| !is_new)
+            .map(|(rule, _)| rule.id.clone())
+            .collect();
         for (rule, _) in self.rules.iter_mut().filter(|(_, is_new)| *is_new) {
             rule.id = free_id(&rule.id, &mut taken);
         }
@@ -227,11 +323,15 @@ fn anchor(rule: &mut Rule, outline: &Outline) {
         return;
     }
     let passage = rule.source.line.and_then(|line| outline.at(line));
-    rule.source.passages = passage.map(|at| outline.passages[at].digest.clone()).into_iter().collect();
+    rule.source.passages = passage
+        .map(|at| outline.passages[at].digest.clone())
+        .into_iter()
+        .collect();
     // A check of version 2 keeps its force like a person's. What the patterns could not check gives way to a reading.
     let is_leftover = match &rule.check {
         Check::Model(check) => {
-            check.question.instructions().starts_with(OFFLINE_QUESTION) && rule.calibration.is_none()
+            check.question.instructions().starts_with(OFFLINE_QUESTION)
+                && rule.calibration.is_none()
         }
         check => matches!(check, Check::Deferred(_) | Check::Unenforceable(_)),
     };
@@ -244,6 +344,8 @@ fn anchor(rule: &mut Rule, outline: &Outline) {
 fn is_quoted(finding: &Finding, quoted: &[String]) -> bool {
     !quoted.is_empty() && {
         let own = letters(finding.sentence());
-        quoted.iter().any(|quote| quote.contains(&own) || own.contains(quote.as_str()) && 2 * quote.len() > own.len())
+        quoted.iter().any(|quote| {
+            quote.contains(&own) || own.contains(quote.as_str()) && 2 * quote.len() > own.len()
+        })
     }
 }

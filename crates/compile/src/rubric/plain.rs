@@ -16,11 +16,24 @@ pub fn plain_words(rule: &Rule) -> String {
         _ => "Tells you of",
     };
     match &rule.check {
-        Check::Deferred(why) | Check::Unenforceable(why) => format!("Not checked: {}.", one_line(&why.reason, 300)),
-        Check::Remind(check) => format!("Shows the rule {}{}.", moment(check), files(rule).unwrap_or_default()),
+        Check::Deferred(why) | Check::Unenforceable(why) => {
+            format!("Not checked: {}.", one_line(&why.reason, 300))
+        }
+        Check::Remind(check) => format!(
+            "Shows the rule {}{}.",
+            moment(check),
+            files(rule).unwrap_or_default()
+        ),
         Check::Model(check) => match &check.trigger {
-            Some(trigger) => format!("Shows the rule, or asks a judge, on {}{}.", breach(trigger), reach(rule)),
-            None => format!("Asks a judge: {}", one_line(check.question.instructions(), 200)),
+            Some(trigger) => format!(
+                "Shows the rule, or asks a judge, on {}{}.",
+                breach(trigger),
+                reach(rule)
+            ),
+            None => format!(
+                "Asks a judge: {}",
+                one_line(check.question.instructions(), 200)
+            ),
         },
         check => format!("{verb} {}{}.", breach(check), reach(rule)),
     }
@@ -32,37 +45,96 @@ fn breach(check: &Check) -> String {
         Mode::Keep => format!("removing {what}"),
         _ => what,
     };
-    let unless =
-        |list: &[String]| if list.is_empty() { String::new() } else { format!(" (but not {})", named(list, "or")) };
-    let matching = |mode: Mode| if mode == Mode::Require { "does not match" } else { "matches" };
+    let unless = |list: &[String]| {
+        if list.is_empty() {
+            String::new()
+        } else {
+            format!(" (but not {})", named(list, "or"))
+        }
+    };
+    let matching = |mode: Mode| {
+        if mode == Mode::Require {
+            "does not match"
+        } else {
+            "matches"
+        }
+    };
     match check {
         Check::Command(it) => named(&it.commands, "and") + &unless(&it.unless),
-        Check::Commit(it) => format!("{} that {} {}", part(it.part), matching(it.mode), code(&it.pattern)),
+        Check::Commit(it) => format!(
+            "{} that {} {}",
+            part(it.part),
+            matching(it.mode),
+            code(&it.pattern)
+        ),
         Check::Output(it) => {
-            format!("output of {} that {} {}", named(&it.commands, "or"), matching(it.mode), code(&it.pattern))
+            format!(
+                "output of {} that {} {}",
+                named(&it.commands, "or"),
+                matching(it.mode),
+                code(&it.pattern)
+            )
         }
         Check::Code(it) => {
             let pattern = |rule: &serde_json::Value| {
-                rule["pattern"].as_str().or(rule["kind"].as_str()).unwrap_or("a construct").to_owned()
+                rule["pattern"]
+                    .as_str()
+                    .or(rule["kind"].as_str())
+                    .unwrap_or("a construct")
+                    .to_owned()
             };
-            let all = [it.calls.clone(), it.names.clone(), it.structures.iter().map(|it| pattern(&it.rule)).collect()];
+            let all = [
+                it.calls.clone(),
+                it.names.clone(),
+                it.structures.iter().map(|it| pattern(&it.rule)).collect(),
+            ];
             by_mode(it.mode, format!("{} in code", named(&all.concat(), "and")))
         }
         Check::Import(it) if it.any_dependency => format!("a new dependency{}", unless(&it.except)),
         Check::Import(it) => {
-            format!("importing {}{}", named(&[&it.modules[..], &it.folders].concat(), "or"), unless(&it.except))
+            format!(
+                "importing {}{}",
+                named(&[&it.modules[..], &it.folders].concat(), "or"),
+                unless(&it.except)
+            )
         }
         Check::Text(it) => {
             let region = |region: &Region| format!("{region:?}").to_lowercase();
-            let regions = it.regions.iter().map(region).collect::<Vec<_>>().join(" or ");
+            let regions = it
+                .regions
+                .iter()
+                .map(region)
+                .collect::<Vec<_>>()
+                .join(" or ");
             let what = if regions.is_empty() { "text" } else { &regions };
-            by_mode(it.mode, format!("{what} matching {}{}", code(&it.pattern), unless(it.unless.as_slice())))
+            by_mode(
+                it.mode,
+                format!(
+                    "{what} matching {}{}",
+                    code(&it.pattern),
+                    unless(it.unless.as_slice())
+                ),
+            )
         }
         Check::Path(it) => {
-            let deed = |access: &Access| format!("{}ing", format!("{access:?}").to_lowercase().trim_end_matches('e'));
-            let deeds = Some(it.forbid.iter().map(deed).collect::<Vec<_>>().join(" or ") + " files");
-            let names = it.name.iter().map(|name| format!("a new file whose name does not match {}", code(name)));
-            deeds.filter(|_| !it.forbid.is_empty()).into_iter().chain(names).collect::<Vec<_>>().join(", and ")
+            let deed = |access: &Access| {
+                format!(
+                    "{}ing",
+                    format!("{access:?}").to_lowercase().trim_end_matches('e')
+                )
+            };
+            let deeds =
+                Some(it.forbid.iter().map(deed).collect::<Vec<_>>().join(" or ") + " files");
+            let names = it
+                .name
+                .iter()
+                .map(|name| format!("a new file whose name does not match {}", code(name)));
+            deeds
+                .filter(|_| !it.forbid.is_empty())
+                .into_iter()
+                .chain(names)
+                .collect::<Vec<_>>()
+                .join(", and ")
         }
         Check::Size(it) => match it.measure {
             Measure::FunctionLines => format!("functions of over {} lines", it.max),
@@ -71,20 +143,45 @@ fn breach(check: &Check) -> String {
             _ => format!("files of over {} lines", it.max),
         },
         Check::Together(it) => {
-            let adds = it.adds.as_ref().map(|it| format!(" that adds {}", code(it))).unwrap_or_default();
-            format!("stopping with {} unchanged, after a change{adds}", named(it.needs.as_slice(), "or"))
+            let adds = it
+                .adds
+                .as_ref()
+                .map(|it| format!(" that adds {}", code(it)))
+                .unwrap_or_default();
+            format!(
+                "stopping with {} unchanged, after a change{adds}",
+                named(it.needs.as_slice(), "or")
+            )
         }
         Check::Evidence(it) => {
-            let held = if it.before.is_empty() { "stopping".into() } else { named(&it.before, "and") };
+            let held = if it.before.is_empty() {
+                "stopping".into()
+            } else {
+                named(&it.before, "and")
+            };
             let agent = it.agent.iter().map(|agent| format!("@{agent}"));
             let ways: Vec<String> = it.commands.iter().cloned().chain(agent).collect();
-            format!("{held} until {} has passed, after a change", named(&ways, "or"))
+            format!(
+                "{held} until {} has passed, after a change",
+                named(&ways, "or")
+            )
         }
-        Check::Confidence(it) => format!("a last message of {} with no confidence table", named(&it.agents, "or")),
+        Check::Confidence(it) => format!(
+            "a last message of {} with no confidence table",
+            named(&it.agents, "or")
+        ),
         Check::Lint(it) => {
-            let program =
-                it.command.first().map(String::as_str).or(it.linter.map(|it| it.name())).unwrap_or("a linter");
-            let codes = if it.codes.is_empty() { String::new() } else { format!(" ({})", named(&it.codes, "and")) };
+            let program = it
+                .command
+                .first()
+                .map(String::as_str)
+                .or(it.linter.map(|it| it.name()))
+                .unwrap_or("a linter");
+            let codes = if it.codes.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", named(&it.codes, "and"))
+            };
             format!("what {} finds{codes}", one_line(program, 60))
         }
         _ => "what a judge finds".into(),
@@ -121,10 +218,24 @@ fn reach(rule: &Rule) -> String {
 }
 
 fn files(rule: &Rule) -> Option<String> {
-    let scope = if rule.scope.is_empty() { &rule.source.scope } else { &rule.scope };
-    let lists = [(", in", scope), (", except", &rule.exclude)].into_iter().filter(|(_, globs)| !globs.is_empty());
-    let mut text: String = lists.map(|(word, globs)| format!("{word} {}", named(globs.as_slice(), "and"))).collect();
-    text.extend(rule.tests.map(|it| if it == TestCode::Only { ", only in tests" } else { ", outside tests" }));
+    let scope = if rule.scope.is_empty() {
+        &rule.source.scope
+    } else {
+        &rule.scope
+    };
+    let lists = [(", in", scope), (", except", &rule.exclude)]
+        .into_iter()
+        .filter(|(_, globs)| !globs.is_empty());
+    let mut text: String = lists
+        .map(|(word, globs)| format!("{word} {}", named(globs.as_slice(), "and")))
+        .collect();
+    text.extend(rule.tests.map(|it| {
+        if it == TestCode::Only {
+            ", only in tests"
+        } else {
+            ", outside tests"
+        }
+    }));
     Some(text).filter(|text| !text.is_empty())
 }
 
@@ -138,7 +249,9 @@ fn named(all: &[String], last_word: &str) -> String {
     let mut names: Vec<String> = all.iter().take(MAX_NAMED).map(|it| code(it)).collect();
     names.extend((all.len() > MAX_NAMED).then(|| format!("{} more", all.len() - MAX_NAMED)));
     match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} {last_word} {last}", others.join(", ")),
+        Some((last, others)) if !others.is_empty() => {
+            format!("{} {last_word} {last}", others.join(", "))
+        }
         _ => names.concat(),
     }
 }

@@ -5,22 +5,48 @@ use abide_core::{Check, Enforcement, Rule};
 use proptest::prelude::*;
 
 fn gates(text: &str) -> Vec<Rule> {
-    let rubric = compile(&[Document { path: "AGENTS.md".into(), text: text.into(), ..Document::default() }], None);
-    rubric.rules.into_iter().filter(|rule| rule.check.is_gate()).collect()
+    let rubric = compile(
+        &[Document {
+            path: "AGENTS.md".into(),
+            text: text.into(),
+            ..Document::default()
+        }],
+        None,
+    );
+    rubric
+        .rules
+        .into_iter()
+        .filter(|rule| rule.check.is_gate())
+        .collect()
 }
 
 fn short(rule: &Rule) -> String {
     let mut parts = match &rule.check {
         Check::Evidence(it) => {
-            let names: Vec<String> =
-                it.commands.iter().cloned().chain(it.agent.iter().map(|it| format!("@{it}"))).collect();
+            let names: Vec<String> = it
+                .commands
+                .iter()
+                .cloned()
+                .chain(it.agent.iter().map(|it| format!("@{it}")))
+                .collect();
             vec![
                 names.join(" | "),
-                if it.before.is_empty() { String::new() } else { format!("> {}", it.before.join(", ")) },
+                if it.before.is_empty() {
+                    String::new()
+                } else {
+                    format!("> {}", it.before.join(", "))
+                },
             ]
         }
         Check::Remind(it) => {
-            let words = it.words.iter().take(3).chain(&it.commands).cloned().collect::<Vec<_>>().join(", ");
+            let words = it
+                .words
+                .iter()
+                .take(3)
+                .chain(&it.commands)
+                .cloned()
+                .collect::<Vec<_>>()
+                .join(", ");
             vec![
                 format!("{:?}", it.on),
                 words,
@@ -32,13 +58,22 @@ fn short(rule: &Rule) -> String {
             vec![
                 format!("{:?}", it.mode),
                 it.commands.join(", "),
-                if it.pattern.starts_with("(?i)") { "~".into() } else { it.pattern.clone() },
+                if it.pattern.starts_with("(?i)") {
+                    "~".into()
+                } else {
+                    it.pattern.clone()
+                },
             ]
         }
         Check::Confidence(it) => vec![it.agents.join(", "), it.threshold.to_string()],
         _ => unreachable!(),
     };
-    parts.extend(rule.scope.as_slice().iter().map(|glob| format!("in {glob}")));
+    parts.extend(
+        rule.scope
+            .as_slice()
+            .iter()
+            .map(|glob| format!("in {glob}")),
+    );
     parts.extend((rule.enforce == Enforcement::Advise).then(|| "(advice)".into()));
     parts.retain(|part| !part.is_empty());
     parts.join(" ")
@@ -47,14 +82,19 @@ fn short(rule: &Rule) -> String {
 /// Each line is a text, `=>`, and its gates parted by `;`.
 fn check(table: &str) {
     let mut wrong = Vec::new();
-    for (text, wanted) in table.lines().filter_map(|line| line.trim().split_once(" =>")) {
+    for (text, wanted) in table
+        .lines()
+        .filter_map(|line| line.trim().split_once(" =>"))
+    {
         let text = text.replace("\\n", "\n");
         let rules = gates(&text);
         let got = rules.iter().map(short).collect::<Vec<_>>().join("; ");
         let faults: Vec<String> = rules.iter().flat_map(abide_judge::validate).collect();
         if got != wanted.trim()
             || !faults.is_empty()
-            || rules.iter().any(|rule| find_quote(&text, &rule.text).is_none())
+            || rules
+                .iter()
+                .any(|rule| find_quote(&text, &rule.text).is_none())
         {
             wrong.push(format!("{text:?} => {got} {faults:?}"));
         }
@@ -211,7 +251,12 @@ fn a_heading_or_lead_in_confines_or_denies_a_gate() {
 
 #[test]
 fn a_command_in_a_code_block_is_cited_by_its_own_line() {
-    assert_eq!(gates("Before you finish, run:\n\n```sh\nnpm test\n```\n")[0].source.line, Some(4));
+    assert_eq!(
+        gates("Before you finish, run:\n\n```sh\nnpm test\n```\n")[0]
+            .source
+            .line,
+        Some(4)
+    );
 }
 
 #[test]

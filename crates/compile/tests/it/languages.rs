@@ -9,10 +9,16 @@ use proptest::prelude::*;
 
 fn rules_of(example: &Example) -> Vec<Rule> {
     if example.check.is_empty() {
-        return crate::rules(example.sentence).into_iter().filter(|rule| rule.enforce == Enforcement::Block).collect();
+        return crate::rules(example.sentence)
+            .into_iter()
+            .filter(|rule| rule.enforce == Enforcement::Block)
+            .collect();
     }
     let check: Check = serde_json::from_str(example.check).unwrap();
-    vec![build!(Rule { id: "example".into(), check })]
+    vec![build!(Rule {
+        id: "example".into(),
+        check
+    })]
 }
 
 #[test]
@@ -20,20 +26,38 @@ fn just_the_marked_lines_of_each_example_break_its_rule() {
     let mut faults = Vec::new();
     for example in language::examples() {
         let rules = rules_of(example);
-        let subject =
-            build!(Subject { changes: vec![Change::created(example.path, example.text.replace("<-\n", "\n"))] });
+        let subject = build!(Subject {
+            changes: vec![Change::created(
+                example.path,
+                example.text.replace("<-\n", "\n")
+            )]
+        });
         let deadline = Instant::now() + Duration::from_secs(600);
         let judgment = Heuristic::default().decide(&subject, &Vec::from_iter(&rules), deadline);
 
-        let broken = judgment.verdicts.iter().filter(|verdict| verdict.band == Band::Act);
+        let broken = judgment
+            .verdicts
+            .iter()
+            .filter(|verdict| verdict.band == Band::Act);
         let mut found: Vec<usize> = broken.map(|verdict| verdict.line.unwrap_or(0)).collect();
         found.sort();
         found.dedup();
-        let marked: Vec<usize> =
-            (1..).zip(example.text.lines()).filter(|it| it.1.ends_with("<-")).map(|it| it.0).collect();
+        let marked: Vec<usize> = (1..)
+            .zip(example.text.lines())
+            .filter(|it| it.1.ends_with("<-"))
+            .map(|it| it.0)
+            .collect();
         if found != marked || !judgment.unchecked.is_empty() {
-            let Example { check, sentence, text, .. } = example;
-            faults.push(format!("{check}{sentence} is broken at {found:?} {:?} in\n{text}", judgment.unchecked));
+            let Example {
+                check,
+                sentence,
+                text,
+                ..
+            } = example;
+            faults.push(format!(
+                "{check}{sentence} is broken at {found:?} {:?} in\n{text}",
+                judgment.unchecked
+            ));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -42,8 +66,15 @@ fn just_the_marked_lines_of_each_example_break_its_rule() {
 #[test]
 fn each_language_has_an_example_of_a_check_and_of_a_sentence() {
     for language in Language::ALL {
-        let own = || language::examples().iter().filter(|it| it.languages.contains(language) && it.text.contains("<-"));
-        assert!(own().any(|it| !it.check.is_empty()) && own().any(|it| !it.sentence.is_empty()), "{language:?}");
+        let own = || {
+            language::examples()
+                .iter()
+                .filter(|it| it.languages.contains(language) && it.text.contains("<-"))
+        };
+        assert!(
+            own().any(|it| !it.check.is_empty()) && own().any(|it| !it.sentence.is_empty()),
+            "{language:?}"
+        );
     }
 }
 
@@ -58,9 +89,14 @@ fn each_form_of_a_construct_is_one_valid_check() {
                 }
                 ("", calls, "") => serde_json::json!({"type": "code", "calls": calls}),
                 ("", [], pattern) => serde_json::json!({"type": "text", "pattern": pattern}),
-                _ => panic!("{} has more than one of `tree`, `calls` and `text`", construct.id),
+                _ => panic!(
+                    "{} has more than one of `tree`, `calls` and `text`",
+                    construct.id
+                ),
             };
-            let rule = build!(Rule { check: serde_json::from_value(check).unwrap() });
+            let rule = build!(Rule {
+                check: serde_json::from_value(check).unwrap()
+            });
             assert_eq!(abide_judge::validate(&rule), [""; 0], "{}", construct.id);
         }
     }

@@ -12,7 +12,12 @@ use abide_core::Rule;
 use abide_core::text::sha256;
 
 fn document(path: &str, text: &str) -> Document {
-    Document { path: path.into(), text: text.into(), sha: sha256(text), scope: None }
+    Document {
+        path: path.into(),
+        text: text.into(),
+        sha: sha256(text),
+        scope: None,
+    }
 }
 
 fn rules(text: &str) -> Vec<Rule> {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use abide_compile::{Answer, Document, Outline, Project, compile, find_quote, requests, settle, stale, unread};
+use abide_compile::{
+    Answer, Document, Outline, Project, compile, find_quote, requests, settle, stale, unread,
+};
 use abide_core::Rubric;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -17,16 +19,24 @@ const LINES: &str = "# Title;## Regeln;;;- Never use `eval`.;  - nie `x` in 2 F�
 const PIECES: &str = r#"{"at":"AGENTS.md:1" {"at":"AGENTS.md:2-9,1" {"at":"AGENTS.md:0" {"at": {"read":"AGENTS.md:1-3"} {"read":[1]} ,"name":"é" ,"rule":"r" ,"text":{"pattern":"("} ,"command":{"commands":["a"]} ,"path":{} ,"together":{} ,"evidence":{} ,"in":"[" ,"quote":"use" ,"question":"q" ,"bad":"a" ,"stands":true } } } ] [ " \ ``` 規"#;
 
 fn text() -> impl Strategy<Value = String> {
-    prop::collection::vec(select(LINES.split(';').collect::<Vec<_>>()), 1..16).prop_map(|lines| lines.join("\n") + "\n")
+    prop::collection::vec(select(LINES.split(';').collect::<Vec<_>>()), 1..16)
+        .prop_map(|lines| lines.join("\n") + "\n")
 }
 
 fn reply() -> impl Strategy<Value = String> {
-    prop::collection::vec(select(PIECES.split(' ').chain(["\n"]).collect::<Vec<_>>()), 0..14).prop_map(|it| it.concat())
+    prop::collection::vec(
+        select(PIECES.split(' ').chain(["\n"]).collect::<Vec<_>>()),
+        0..14,
+    )
+    .prop_map(|it| it.concat())
 }
 
 /// The rubric after `reply`, in which no check has a fault.
 fn answered(documents: &[Document], reply: &str) -> Rubric {
-    let (mut rubric, outlines) = (compile(documents, None), documents.iter().map(Outline::of).collect::<Vec<_>>());
+    let (mut rubric, outlines) = (
+        compile(documents, None),
+        documents.iter().map(Outline::of).collect::<Vec<_>>(),
+    );
     let answer = Answer::parse(reply, &outlines, &rubric, &[], &Project::default());
     let faults = vec![Vec::new(); answer.proposals.len()];
     settle(&mut rubric, &outlines, answer, faults, &mut Vec::new());
@@ -36,9 +46,13 @@ fn answered(documents: &[Document], reply: &str) -> Rubric {
 /// A note on each line whose words stand only there.
 fn noting_all(text: &str) -> String {
     let note = |line| json!({"at": format!("AGENTS.md:{line}"), "name": format!("n{line}"), "rule": format!("{line}")});
-    let is_telling = |line: &str| line.contains(char::is_alphanumeric) && text.matches(line).count() == 1;
+    let is_telling =
+        |line: &str| line.contains(char::is_alphanumeric) && text.matches(line).count() == 1;
     let lines = text.lines().zip(1..).filter(|(line, _)| is_telling(line));
-    lines.map(|(_, line): (_, usize)| format!("{}\n", note(line))).collect::<String>() + r#"{"read":"AGENTS.md:1-99"}"#
+    lines
+        .map(|(_, line): (_, usize)| format!("{}\n", note(line)))
+        .collect::<String>()
+        + r#"{"read":"AGENTS.md:1-99"}"#
 }
 
 proptest! {

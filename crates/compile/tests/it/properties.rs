@@ -15,7 +15,10 @@ const PIECES: &str = "Never|never|Do not|must|must not be|No|only|Always|use|cal
     \n|\n\n|\n- |\n  - |\n\n## |\n\n| A | B |\n|-|-|\n| |\n```\n|e.g.|é|日本語です";
 
 fn prose() -> impl Strategy<Value = String> {
-    let pieces: Vec<&str> = PIECES.split('|').chain(["|", "\n\n| Never | Use |\n|-|-|\n|"]).collect();
+    let pieces: Vec<&str> = PIECES
+        .split('|')
+        .chain(["|", "\n\n| Never | Use |\n|-|-|\n|"])
+        .collect();
     prop::collection::vec(select(pieces), 0..14).prop_map(|pieces| pieces.join(" "))
 }
 

@@ -11,14 +11,23 @@ use abide_core::{Enforcement, Example, Rule, build};
 #[test]
 fn trials_come_out_as_labelled() {
     let mut faults = Vec::new();
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/sentences").read_dir().unwrap() {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/sentences")
+        .read_dir()
+        .unwrap()
+    {
         let path = entry.unwrap().path();
         let text = std::fs::read_to_string(&path).unwrap();
         let (mut instructions, mut rules) = ("", Vec::new());
         for line in text.lines().filter(|line| !line.is_empty()) {
             let Some(trial) = line.strip_prefix("  ") else {
                 (instructions, rules) = (line, crate::rules(&line.replace("\\n", "\n")));
-                faults.extend(rules.iter().flat_map(abide_judge::validate).map(|cause| format!("{line}: {cause}")));
+                faults.extend(
+                    rules
+                        .iter()
+                        .flat_map(abide_judge::validate)
+                        .map(|cause| format!("{line}: {cause}")),
+                );
                 continue;
             };
             let (wanted, example) = trial.split_at(1);
@@ -36,15 +45,24 @@ fn trials_come_out_as_labelled() {
 
 fn example_of(trial: &str) -> Example {
     if let Some(command) = trial.strip_prefix("$ ") {
-        return build!(Example { command: Some(command.replace("\\n", "\n")), branch: Some("work".into()) });
+        return build!(Example {
+            command: Some(command.replace("\\n", "\n")),
+            branch: Some("work".into())
+        });
     }
-    let (path, content) = trial.split_at(trial.find([':', '~']).expect("a path ends in `:` or `~`"));
+    let (path, content) =
+        trial.split_at(trial.find([':', '~']).expect("a path ends in `:` or `~`"));
     let piece = |piece: &str| match piece.rsplit_once(" ×") {
         Some((text, times)) => text.repeat(times.parse().unwrap()),
         None => piece.to_owned(),
     };
-    let after =
-        content[1..].trim_start().split(" ¦ ").map(piece).collect::<String>().replace("\\n", "\n").replace("\\t", "\t");
+    let after = content[1..]
+        .trim_start()
+        .split(" ¦ ")
+        .map(piece)
+        .collect::<String>()
+        .replace("\\n", "\n")
+        .replace("\\t", "\t");
     build!(Example {
         path: Some(path.into()),
         before: content.starts_with('~').then(|| "\n".into()),
@@ -59,7 +77,12 @@ fn outcome(rules: &[Rule], example: &Example) -> &'static str {
         rule.examples.fire.push(example.clone());
         rule.check.is_exact() && abide_judge::validate(&rule).is_empty()
     };
-    match rules.iter().filter(is_broken).map(|rule| rule.enforce).max() {
+    match rules
+        .iter()
+        .filter(is_broken)
+        .map(|rule| rule.enforce)
+        .max()
+    {
         Some(Enforcement::Block) => "+",
         Some(Enforcement::Ask) => "?",
         Some(Enforcement::Advise) => "~",

@@ -99,6 +99,9 @@ pub struct ConfidenceCheck {
 
 impl Default for ConfidenceCheck {
     fn default() -> Self {
-        Self { agents: Vec::new(), threshold: 0.6 }
+        Self {
+            agents: Vec::new(),
+            threshold: 0.6,
+        }
     }
 }

@@ -79,17 +79,31 @@ impl Check {
 
     /// Whether the check is decided exactly, in process and with no key.
     pub fn is_exact(&self) -> bool {
-        !matches!(self, Self::Lint(_) | Self::Model(_) | Self::Deferred(_) | Self::Unenforceable(_))
+        !matches!(
+            self,
+            Self::Lint(_) | Self::Model(_) | Self::Deferred(_) | Self::Unenforceable(_)
+        )
     }
 
     /// Whether the check is on the course of a session, and so has nothing to say of a change alone.
     pub fn is_gate(&self) -> bool {
-        matches!(self, Self::Evidence(_) | Self::Output(_) | Self::Remind(_) | Self::Confidence(_))
+        matches!(
+            self,
+            Self::Evidence(_) | Self::Output(_) | Self::Remind(_) | Self::Confidence(_)
+        )
     }
 
     /// Whether the check looks at what is inside a file.
     pub fn reads_content(&self) -> bool {
-        matches!(self, Self::Code(_) | Self::Import(_) | Self::Text(_) | Self::Size(_) | Self::Lint(_) | Self::Model(_))
+        matches!(
+            self,
+            Self::Code(_)
+                | Self::Import(_)
+                | Self::Text(_)
+                | Self::Size(_)
+                | Self::Lint(_)
+                | Self::Model(_)
+        )
     }
 }
 
@@ -119,12 +133,21 @@ pub struct ModelCheck {
 impl ModelCheck {
     /// A yes-or-no question, to which "yes" means that the rule is broken.
     pub fn asking(instructions: impl Into<String>) -> Self {
-        Self { question: Question::Boolean { instructions: instructions.into(), criteria: None }, ..Self::default() }
+        Self {
+            question: Question::Boolean {
+                instructions: instructions.into(),
+                criteria: None,
+            },
+            ..Self::default()
+        }
     }
 
     /// Whether the question is about the user's request: its `context` says so, or it speaks of `` `task` ``.
     pub fn needs_task(&self) -> bool {
-        self.context.as_ref().is_some_and(|context| context == "task") || self.question.speaks_of_task()
+        self.context
+            .as_ref()
+            .is_some_and(|context| context == "task")
+            || self.question.speaks_of_task()
     }
 }
 

@@ -9,7 +9,11 @@ use crate::english::Class;
 
 /// A question whose answer gives the probability that a rule is broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "lowercase",
+    rename_all_fields = "camelCase"
+)]
 #[non_exhaustive]
 pub enum Question {
     /// Yes or no; yes means broken.
@@ -45,17 +49,26 @@ impl Question {
         let text = self.instructions().to_lowercase();
         // "The task queue" is no request.
         let is_request = |rest: &str| {
-            let goes_on = |next: &str| Class::AfterTask.phrases().any(|start| next.starts_with(start));
+            let goes_on = |next: &str| {
+                Class::AfterTask
+                    .phrases()
+                    .any(|start| next.starts_with(start))
+            };
             rest.starts_with(['.', '?', ',']) || rest.strip_prefix(' ').is_some_and(goes_on)
         };
-        Class::UsersRequest.phrases().any(|phrase| text.contains(phrase))
-            || Class::TheTask.phrases().any(|task| text.split(task).skip(1).any(is_request))
+        Class::UsersRequest
+            .phrases()
+            .any(|phrase| text.contains(phrase))
+            || Class::TheTask
+                .phrases()
+                .any(|task| text.split(task).skip(1).any(is_request))
     }
 
     /// The question's words.
     pub fn instructions(&self) -> &str {
-        let (Self::Boolean { instructions, .. } | Self::Choice { instructions, .. } | Self::Score { instructions, .. }) =
-            self;
+        let (Self::Boolean { instructions, .. }
+        | Self::Choice { instructions, .. }
+        | Self::Score { instructions, .. }) = self;
         instructions
     }
 
@@ -63,19 +76,32 @@ impl Question {
     pub fn problem(&self) -> Option<&'static str> {
         Some(match self {
             _ if self.instructions().trim().is_empty() => "`instructions` is empty",
-            Self::Boolean { criteria: Some(criteria), .. }
-                if criteria.keys().any(|it| it != "true" && it != "false") =>
-            {
+            Self::Boolean {
+                criteria: Some(criteria),
+                ..
+            } if criteria.keys().any(|it| it != "true" && it != "false") => {
                 "`criteria` may describe only `true` and `false`"
             }
-            Self::Choice { criteria, .. } if !(1..=255).contains(&criteria.len()) => "a choice has 1 to 255 `criteria`",
-            Self::Choice { criteria, violating, .. }
-                if violating.is_empty() || violating.iter().any(|name| !criteria.contains_key(name)) =>
+            Self::Choice { criteria, .. } if !(1..=255).contains(&criteria.len()) => {
+                "a choice has 1 to 255 `criteria`"
+            }
+            Self::Choice {
+                criteria,
+                violating,
+                ..
+            } if violating.is_empty()
+                || violating.iter().any(|name| !criteria.contains_key(name)) =>
             {
                 "`violating` must name some of the `criteria`"
             }
-            Self::Score { criteria, .. } if !(2..=10).contains(&criteria.len()) => "a score has 2 to 10 `criteria`",
-            Self::Score { criteria, violating_from, .. } if !(1..criteria.len()).contains(violating_from) => {
+            Self::Score { criteria, .. } if !(2..=10).contains(&criteria.len()) => {
+                "a score has 2 to 10 `criteria`"
+            }
+            Self::Score {
+                criteria,
+                violating_from,
+                ..
+            } if !(1..criteria.len()).contains(violating_from) => {
                 "`violatingFrom` must be the index of a level after the first"
             }
             _ => return None,
@@ -85,7 +111,10 @@ impl Question {
 
 impl Default for Question {
     fn default() -> Self {
-        Self::Boolean { instructions: String::new(), criteria: None }
+        Self::Boolean {
+            instructions: String::new(),
+            criteria: None,
+        }
     }
 }
 
@@ -150,7 +179,9 @@ impl Linter {
         match self {
             Self::Ruff => Language::Python.owns(path) && !path.ends_with(".ipynb"),
             Self::Eslint => {
-                let is_component = [".vue", ".svelte", ".astro"].iter().any(|end| path.ends_with(end));
+                let is_component = [".vue", ".svelte", ".astro"]
+                    .iter()
+                    .any(|end| path.ends_with(end));
                 Language::JavaScript.owns(path) || Language::TypeScript.owns(path) || is_component
             }
             Self::Clippy => Language::Rust.owns(path),

@@ -16,7 +16,9 @@ impl Class {
 
     /// Whether `phrase` is in the class, in any case, with either apostrophe, and with hyphens for spaces.
     pub fn has(self, phrase: &str) -> bool {
-        self.spans().binary_search_by(|span| text(span).chars().cmp(folded(phrase))).is_ok()
+        self.spans()
+            .binary_search_by(|span| text(span).chars().cmp(folded(phrase)))
+            .is_ok()
     }
 
     /// Whether one of `words` is in the class by itself.
@@ -29,10 +31,13 @@ impl Class {
         let (mut spans, mut matched, mut longest) = (self.spans(), 0, None);
         for (count, word) in (1..).zip(words) {
             // The phrases that go on with this word stand together, and one that ends with it stands first.
-            let order = |span: &Span| compare(text(span).get(matched..).unwrap_or_default(), word.as_ref());
+            let order =
+                |span: &Span| compare(text(span).get(matched..).unwrap_or_default(), word.as_ref());
             spans = &spans[spans.partition_point(|span| order(span).is_lt())..];
             spans = &spans[..spans.iter().take_while(|span| order(span).is_eq()).count()];
-            let Some(first) = spans.first().filter(|_| !word.as_ref().is_empty()) else { break };
+            let Some(first) = spans.first().filter(|_| !word.as_ref().is_empty()) else {
+                break;
+            };
             matched += folded(word.as_ref()).map(char::len_utf8).sum::<usize>() + 1;
             if text(first).len() < matched {
                 longest = Some(count);

@@ -60,7 +60,11 @@ pub struct Clause {
 impl Clause {
     /// The words that stand before the verb of an order: "ok, now you can please".
     pub fn lead_ins(&self) -> &[Word] {
-        &self.words[..self.words.iter().take_while(|word| word.is(Class::LeadIn)).count()]
+        &self.words[..self
+            .words
+            .iter()
+            .take_while(|word| word.is(Class::LeadIn))
+            .count()]
     }
 
     /// The words after the lead-ins.
@@ -72,7 +76,9 @@ impl Clause {
     pub fn only_tells(&self) -> bool {
         let lead_ins = self.lead_ins();
         let has = |text: &str| lead_ins.iter().any(|word| word.text == text);
-        let is_noun = lead_ins.last().is_some_and(|last| last.is(Class::BeforeNoun))
+        let is_noun = lead_ins
+            .last()
+            .is_some_and(|last| last.is(Class::BeforeNoun))
             && self.body().first().is_none_or(|verb| verb.text != "run");
         let is_of_user = Class::Speaker.has_any(lead_ins) && !Class::Wish.has_any(lead_ins);
         let is_of_team = lead_ins.len() == 1 && has("we");
@@ -82,9 +88,13 @@ impl Clause {
 
     /// Whether it names nothing itself, and so is about something said before: "don't touch it", "hands off".
     pub fn points_back(&self) -> bool {
-        let verb =
-            [Class::Editing, Class::Running, Class::Run].iter().find_map(|it| it.starts(self.body())).unwrap_or(0);
-        let is_idle = |word: &Word| word.is(Class::Pronoun) || word.is(Class::Insists) || word.is(Class::ThisTime);
+        let verb = [Class::Editing, Class::Running, Class::Run]
+            .iter()
+            .find_map(|it| it.starts(self.body()))
+            .unwrap_or(0);
+        let is_idle = |word: &Word| {
+            word.is(Class::Pronoun) || word.is(Class::Insists) || word.is(Class::ThisTime)
+        };
         !Class::NoThing.has(&self.cue) && self.body()[verb..].iter().all(is_idle)
     }
 }

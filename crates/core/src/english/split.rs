@@ -72,7 +72,9 @@ impl Splitter {
     fn read_denied(&mut self, rest: &[Word]) -> usize {
         let is_ban = self.clause.force == Force::Ban;
         // "Don't touch any test except this one."
-        if let Some(length) = phrase(Class::Except, rest).filter(|_| is_ban && !rest[0].is(Class::If)) {
+        if let Some(length) =
+            phrase(Class::Except, rest).filter(|_| is_ban && !rest[0].is(Class::If))
+        {
             self.finish();
             return length;
         }
@@ -97,7 +99,9 @@ impl Splitter {
     /// Opens the clause of a cue that stands before its verb.
     fn open_leading(&mut self, cue: &Cue, rest: &[Word]) -> usize {
         let after = &rest[cue.length..];
-        let is_subject = |word: &Word| !word.is(Class::Agent) && (!word.is(Class::LeadIn) || word.is(Class::Person));
+        let is_subject = |word: &Word| {
+            !word.is(Class::Agent) && (!word.is(Class::LeadIn) || word.is(Class::Person))
+        };
         let has_subject = !rest[0].is_set_off && self.clause.words.last().is_some_and(is_subject);
         let is_no_thing = Class::NoThing.has(&cue.text);
         // "Push nothing."
@@ -107,7 +111,9 @@ impl Splitter {
             return cue.length;
         }
         let is_finite = rest[0].is(Class::Finite);
-        if let Some(verb) = passive_verb(after).filter(|_| has_subject && is_finite && cue.force != Force::Denial) {
+        if let Some(verb) =
+            passive_verb(after).filter(|_| has_subject && is_finite && cue.force != Force::Denial)
+        {
             let subject = subject::take(&mut self.done, &mut self.clause);
             self.open(cue, rest, [&after[verb..=verb], &subject].concat());
             return cue.length + verb + 1;
@@ -121,7 +127,12 @@ impl Splitter {
 
     fn open(&mut self, cue: &Cue, rest: &[Word], words: Vec<Word>) {
         // The "you" and "please" before a cue lead in to it.
-        while self.clause.words.pop_if(|last| last.is(Class::LeadIn) && !last.is(Class::Pronoun)).is_some() {}
+        while self
+            .clause
+            .words
+            .pop_if(|last| last.is(Class::LeadIn) && !last.is(Class::Pronoun))
+            .is_some()
+        {}
         if self.clause.body().is_empty() {
             self.clause.words.clear();
         }
@@ -131,7 +142,12 @@ impl Splitter {
         }
         self.is_interrupted = words.is_empty() && rest[cue.length - 1].has_comma;
         self.is_reported |= cue.force == Force::Unsure;
-        self.clause = Clause { force: cue.force, words, is_indirect: self.is_reported, ..Clause::default() };
+        self.clause = Clause {
+            force: cue.force,
+            words,
+            is_indirect: self.is_reported,
+            ..Clause::default()
+        };
         if cue.force.denies() {
             (self.clause.cue, self.clause.cue_at) = (cue.text.clone(), rest[0].span.start);
         }
@@ -182,7 +198,11 @@ impl Splitter {
             || (word.is_set_off && denied.last().is_some_and(|last| last.is(Class::Announces)));
         let is_reason = word.is(Class::OpensReason);
         let is_apart = self.after_comma || self.after_dash || word.is_set_off || is_reason;
-        if self.is_interrupted || awaits_object || word.opens_clause() || !(is_apart || self.after_link) {
+        if self.is_interrupted
+            || awaits_object
+            || word.opens_clause()
+            || !(is_apart || self.after_link)
+        {
             return false;
         }
         let is_choice = self.after_comma && rest.iter().take(LOOKAHEAD).any(|it| it.is(Class::Or));
@@ -191,8 +211,16 @@ impl Splitter {
     }
 
     fn finish(&mut self) {
-        let force = if self.reach.is_some() { Force::Unsure } else { Force::Order };
-        let next = Clause { force, is_indirect: self.is_reported, ..Clause::default() };
+        let force = if self.reach.is_some() {
+            Force::Unsure
+        } else {
+            Force::Order
+        };
+        let next = Clause {
+            force,
+            is_indirect: self.is_reported,
+            ..Clause::default()
+        };
         let mut clause = std::mem::replace(&mut self.clause, next);
         while clause.words.pop_if(|last| last.opens_clause()).is_some() {}
         if clause.force == Force::Ban && clause.points_back() {
@@ -218,7 +246,8 @@ fn passive_verb(words: &[Word]) -> Option<usize> {
 
 /// Whether the words up to the next comma or link have a subject and a verb of their own.
 fn is_statement(words: &[Word]) -> bool {
-    let mut parts = words[..words.len().min(LOOKAHEAD)]
-        .split_inclusive(|word| word.has_comma || word.opens_clause() || word.is(Class::Subordinate));
+    let mut parts = words[..words.len().min(LOOKAHEAD)].split_inclusive(|word| {
+        word.has_comma || word.opens_clause() || word.is(Class::Subordinate)
+    });
     parts.next().is_some_and(|part| Class::Finite.has_any(part))
 }

@@ -47,7 +47,10 @@ impl Word {
 
     /// Whether it is a verb that stands for its act: "editing".
     pub fn is_gerund(&self) -> bool {
-        !self.is_name() && self.text.ends_with("ing") && !self.text.ends_with("thing") && !self.is(Class::AboutTests)
+        !self.is_name()
+            && self.text.ends_with("ing")
+            && !self.text.ends_with("thing")
+            && !self.is(Class::AboutTests)
     }
 
     pub(super) fn is_dash(&self) -> bool {
@@ -62,13 +65,20 @@ impl Word {
 /// The length of the longest phrase of `class` at the start of `words`. No phrase runs past a comma or a colon.
 pub(super) fn phrase(class: Class, words: &[Word]) -> Option<usize> {
     let near = &words[..words.len().min(LONGEST_PHRASE)];
-    let end = near.iter().position(|word| word.has_comma || word.has_colon).map_or(near.len(), |at| at + 1);
+    let end = near
+        .iter()
+        .position(|word| word.has_comma || word.has_colon)
+        .map_or(near.len(), |at| at + 1);
     class.starts(&near[..end])
 }
 
 /// The words with single spaces between them.
 pub(super) fn joined(words: &[Word]) -> String {
-    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+    words
+        .iter()
+        .map(|word| word.text.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The words of `sentence`. An idiom that says something else than its words do comes as the one word that it means.
@@ -79,11 +89,21 @@ pub fn words(sentence: &str) -> Vec<Word> {
         let tokens = if is_code { vec![piece] } else { tokens(piece) };
         for token in tokens {
             let at = start + offset(piece, token);
-            let text = if is_code { token.to_lowercase() } else { bare(token) };
+            let text = if is_code {
+                token.to_lowercase()
+            } else {
+                bare(token)
+            };
             is_set_off |= !is_code && token.starts_with('(');
             if !text.is_empty() {
                 let (span, is_set_off) = (at..at + token.len(), std::mem::take(&mut is_set_off));
-                words.push(Word { text, span, is_code, is_set_off, ..Word::default() });
+                words.push(Word {
+                    text,
+                    span,
+                    is_code,
+                    is_set_off,
+                    ..Word::default()
+                });
             }
             if let Some(last) = words.last_mut().filter(|_| !is_code) {
                 let closed = token.trim_end_matches(WRAPPERS);
@@ -103,15 +123,24 @@ pub(super) fn offset(whole: &str, part: &str) -> usize {
 }
 
 fn tokens(prose: &str) -> Vec<&str> {
-    let around_dashes = prose.split_whitespace().flat_map(|token| token.split_inclusive('—'));
-    let parted = around_dashes.flat_map(|token| <[&str; 2]>::from(token.split_at(token.trim_end_matches('—').len())));
+    let around_dashes = prose
+        .split_whitespace()
+        .flat_map(|token| token.split_inclusive('—'));
+    let parted = around_dashes
+        .flat_map(|token| <[&str; 2]>::from(token.split_at(token.trim_end_matches('—').len())));
     parted.filter(|token| !token.is_empty()).collect()
 }
 
 fn bare(token: &str) -> String {
-    match token.trim_start_matches(WRAPPERS).trim_end_matches(|c| WRAPPERS.contains(&c) || STOPS.contains(&c)) {
+    match token
+        .trim_start_matches(WRAPPERS)
+        .trim_end_matches(|c| WRAPPERS.contains(&c) || STOPS.contains(&c))
+    {
         "—" | "–" => "-".into(),
-        word => word.trim_end_matches('\u{fe0f}').to_lowercase().replace('’', "'"),
+        word => word
+            .trim_end_matches('\u{fe0f}')
+            .to_lowercase()
+            .replace('’', "'"),
     }
 }
 
@@ -121,7 +150,12 @@ fn without_idioms(mut rest: &[Word]) -> Vec<Word> {
         let (length, meaning) = idiom(rest).unwrap_or((1, &first.text));
         let last = &rest[length - 1];
         let span = first.span.start..last.span.end;
-        words.push(Word { text: meaning.into(), span, is_set_off: first.is_set_off, ..*last });
+        words.push(Word {
+            text: meaning.into(),
+            span,
+            is_set_off: first.is_set_off,
+            ..*last
+        });
         rest = &rest[length..];
     }
     words
@@ -132,6 +166,12 @@ fn idiom(words: &[Word]) -> Option<(usize, &str)> {
     if matches!(words, [so, next, ..] if so.as_ref() == "so" && next.is(Class::AfterSo)) {
         return Some((1, "then"));
     }
-    let idioms = [(Class::MeansPlease, "please"), (Class::MeansRun, "run"), (Class::MeansWhatever, "whatever")];
-    idioms.into_iter().find_map(|(class, meaning)| Some((phrase(class, words)?, meaning)))
+    let idioms = [
+        (Class::MeansPlease, "please"),
+        (Class::MeansRun, "run"),
+        (Class::MeansWhatever, "whatever"),
+    ];
+    idioms
+        .into_iter()
+        .find_map(|(class, meaning)| Some((phrase(class, words)?, meaning)))
 }

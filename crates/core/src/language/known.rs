@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Facts, Functions, Imports, Names, Reader, Resolver, Statement, Syntax, Tests, Words};
+use super::facts::{
+    Facts, Functions, Imports, Names, Reader, Resolver, Statement, Syntax, Tests, Words,
+};
 use super::table::{Empty, List, tables};
 
 include!(concat!(env!("OUT_DIR"), "/languages.rs"));
@@ -19,13 +21,17 @@ impl Language {
 
     /// Whether `path` has one of the language's extensions, in any letter case.
     pub fn owns(self, path: &str) -> bool {
-        path.rsplit_once('.').is_some_and(|(_, end)| self.owns_extension(end))
+        path.rsplit_once('.')
+            .is_some_and(|(_, end)| self.owns_extension(end))
     }
 
     /// The language of `path`. A `.h` file is read as C++, whose grammar also takes most C.
     pub fn of(path: &str) -> Option<Self> {
         let (_, end) = path.rsplit_once('.')?;
-        Self::ALL.iter().copied().find(|language| language.owns_extension(end))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|language| language.owns_extension(end))
     }
 
     /// What the language's file says.
@@ -35,7 +41,10 @@ impl Language {
     }
 
     fn owns_extension(self, end: &str) -> bool {
-        self.extensions().iter().any(|own| own.eq_ignore_ascii_case(end)) || self.facts().notebooks.contains(&end)
+        self.extensions()
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(end))
+            || self.facts().notebooks.contains(&end)
     }
 }
 

@@ -16,7 +16,9 @@ mod known;
 mod query;
 mod table;
 
-pub use facts::{Facts, Functions, Imports, Names, Reader, Resolver, Statement, Syntax, Tests, Words};
+pub use facts::{
+    Facts, Functions, Imports, Names, Reader, Resolver, Statement, Syntax, Tests, Words,
+};
 pub use known::{Construct, Example, FileKind, Form, Format, Language, Manifest, Opposite};
 pub use known::{constructs, examples, file_kinds, manifests};
 pub use query::{all, fits, glob, having, knows};

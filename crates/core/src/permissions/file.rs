@@ -54,17 +54,25 @@ impl Permissions {
         if text.len() > MAX_BYTES {
             return Err("it is larger than 1 MiB".into());
         }
-        let value = if text.trim().is_empty() { Value::Null } else { parse_jsonc(text)? };
+        let value = if text.trim().is_empty() {
+            Value::Null
+        } else {
+            parse_jsonc(text)?
+        };
         let Value::Object(keys) = value else {
             return Err("it must hold one JSON object; `{}` gives the defaults".into());
         };
         // Each key is tried alone, so that the error can name it.
         for (key, value) in &keys {
             let alone = Value::Object([(key.clone(), value.clone())].into_iter().collect());
-            Self::deserialize(alone).map_err(|error| format!("\"{key}\": {}", shorten(&error.to_string(), 200)))?;
+            Self::deserialize(alone)
+                .map_err(|error| format!("\"{key}\": {}", shorten(&error.to_string(), 200)))?;
         }
-        let permissions = Self::deserialize(Value::Object(keys)).map_err(|error| error.to_string())?;
-        let bad_glob = |(agent, globs): (&String, &Globs)| Some(format!("\"writers\": {agent}: {}", globs.problem()?));
+        let permissions =
+            Self::deserialize(Value::Object(keys)).map_err(|error| error.to_string())?;
+        let bad_glob = |(agent, globs): (&String, &Globs)| {
+            Some(format!("\"writers\": {agent}: {}", globs.problem()?))
+        };
         let problem = permissions.writers.iter().flatten().find_map(bad_glob);
         problem.map_or(Ok(permissions), Err)
     }
@@ -75,29 +83,59 @@ impl Permissions {
         let mode = self.mode.and_then(|mode| match mode {
             Mode::Ask => None,
             Mode::AcceptEdits => Some("let the agent edit unasked (mode accept-edits)".to_owned()),
-            Mode::Auto => Some("let the agent edit and run commands unasked (mode auto)".to_owned()),
+            Mode::Auto => {
+                Some("let the agent edit and run commands unasked (mode auto)".to_owned())
+            }
         });
         let tools = self.allow_tools.iter().filter(|name| is_allowable(name));
         let tools = tools.map(|name| format!("allow {name}, also with nobody there"));
-        let commands = self.allow_commands.iter().map(|prefix| format!("run `{prefix}` unasked"));
-        let tests = (self.protect_tests == Some(false)).then(|| "leave tests unprotected".to_owned());
-        let contracts = self.tools.iter().filter(|(_, contract)| **contract != Contract::Send);
-        let contracts = contracts.map(|(name, contract)| format!("declare the tool {name} as \"{contract}\""));
-        mode.into_iter().chain(tools).chain(commands).chain(tests).chain(contracts).collect()
+        let commands = self
+            .allow_commands
+            .iter()
+            .map(|prefix| format!("run `{prefix}` unasked"));
+        let tests =
+            (self.protect_tests == Some(false)).then(|| "leave tests unprotected".to_owned());
+        let contracts = self
+            .tools
+            .iter()
+            .filter(|(_, contract)| **contract != Contract::Send);
+        let contracts =
+            contracts.map(|(name, contract)| format!("declare the tool {name} as \"{contract}\""));
+        mode.into_iter()
+            .chain(tools)
+            .chain(commands)
+            .chain(tests)
+            .chain(contracts)
+            .collect()
     }
 
     /// What the file holds that has no effect.
     #[doc(hidden)]
     pub fn ignored(&self) -> Vec<String> {
-        let keys = self.unknown.keys().filter(|key| !key.starts_with(['$', '/', '_']));
+        let keys = self
+            .unknown
+            .keys()
+            .filter(|key| !key.starts_with(['$', '/', '_']));
         let keys = keys.map(|key| format!("\"{key}\" is no setting, and is ignored"));
         let tools = self.allow_tools.iter().filter(|name| !is_allowable(name));
-        let tools =
-            tools.map(|name| format!("\"{name}\" in allow_tools is ignored: only {EDIT_FILE} and {WRITE_FILE} count"));
-        let prefixes = self.allow_commands.iter().filter(|text| Prefix::parse(text).is_none());
-        let prefixes = prefixes.map(|text| format!("`{text}` in allow_commands is ignored: it is not one command"));
-        let locks = self.lock_files.keys().filter(|it| !self.writers.as_ref().is_some_and(|all| all.contains_key(*it)));
-        let locks = locks.map(|agent| format!("\"{agent}\" in lock_files is ignored: it is not among the writers"));
+        let tools = tools.map(|name| {
+            format!("\"{name}\" in allow_tools is ignored: only {EDIT_FILE} and {WRITE_FILE} count")
+        });
+        let prefixes = self
+            .allow_commands
+            .iter()
+            .filter(|text| Prefix::parse(text).is_none());
+        let prefixes = prefixes
+            .map(|text| format!("`{text}` in allow_commands is ignored: it is not one command"));
+        let locks = self.lock_files.keys().filter(|it| {
+            !self
+                .writers
+                .as_ref()
+                .is_some_and(|all| all.contains_key(*it))
+        });
+        let locks = locks.map(|agent| {
+            format!("\"{agent}\" in lock_files is ignored: it is not among the writers")
+        });
         keys.chain(tools).chain(prefixes).chain(locks).collect()
     }
 }
@@ -107,7 +145,9 @@ fn is_allowable(name: &str) -> bool {
 }
 
 /// What passes unasked while a person is there. Each mode includes the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "ApprovalMode")]
 #[non_exhaustive]

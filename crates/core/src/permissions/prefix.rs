@@ -47,25 +47,44 @@ impl Prefix {
     pub fn parse(text: &str) -> Option<Self> {
         // A no-break space comes with text that is copied from a web page.
         let mut words = shlex::split(&text.replace('\u{a0}', " "))?;
-        let assignments: Vec<String> = words.drain(..words.iter().take_while(|it| is_assignment(it)).count()).collect();
+        let assignments: Vec<String> = words
+            .drain(..words.iter().take_while(|it| is_assignment(it)).count())
+            .collect();
         let chains = text.trim().contains(|c: char| c.is_control() && c != '\t')
-            || words.iter().any(|word| ["&&", "||", "|", "&", ";", ">", ">>"].contains(&word.as_str()));
+            || words
+                .iter()
+                .any(|word| ["&&", "||", "|", "&", ";", ">", ">>"].contains(&word.as_str()));
         (!words.is_empty() && !chains).then_some(Self { assignments, words })
     }
 
     /// The prefix to offer for `command`: its program and subcommands, or all of it if an option comes first.
     pub fn suggested(command: &Invocation) -> Option<Self> {
-        let plain = command.args.iter().take_while(|word| !word.text.starts_with('-')).take(MAX_SUBCOMMANDS).count();
-        let args = if plain == 0 { &command.args[..] } else { &command.args[..plain] };
+        let plain = command
+            .args
+            .iter()
+            .take_while(|word| !word.text.starts_with('-'))
+            .take(MAX_SUBCOMMANDS)
+            .count();
+        let args = if plain == 0 {
+            &command.args[..]
+        } else {
+            &command.args[..plain]
+        };
         let words: Vec<&Word> = std::iter::once(&command.path).chain(args).collect();
-        let set = command.assignments.iter().filter(|(name, _)| !HARMLESS_VARIABLES.contains(&name.as_str()));
+        let set = command
+            .assignments
+            .iter()
+            .filter(|(name, _)| !HARMLESS_VARIABLES.contains(&name.as_str()));
         let prefix = Self {
-            assignments: set.map(|(name, value)| format!("{name}={}", value.text)).collect(),
+            assignments: set
+                .map(|(name, value)| format!("{name}={}", value.text))
+                .collect(),
             words: words.iter().map(|word| word.text.clone()).collect(),
         };
         let text = prefix.to_string();
         let reusable = text.len() <= MAX_SUGGESTED_CHARS && command.stdin.is_none();
-        (reusable && Self::parse(&text).is_some_and(|saved| saved.covers(command))).then_some(prefix)
+        (reusable && Self::parse(&text).is_some_and(|saved| saved.covers(command)))
+            .then_some(prefix)
     }
 
     /// Whether `command` starts with these words.
@@ -75,8 +94,11 @@ impl Prefix {
             HARMLESS_VARIABLES.contains(&name.as_str())
                 || (!value.dynamic && self.assignments.contains(&format!("{name}={}", value.text)))
         };
-        self.words.iter().all(|word| actual.next().is_some_and(|it| !it.dynamic && it.text == *word))
-            && command.assignments.iter().all(expected)
+        self.words.iter().all(|word| {
+            actual
+                .next()
+                .is_some_and(|it| !it.dynamic && it.text == *word)
+        }) && command.assignments.iter().all(expected)
     }
 }
 
@@ -84,14 +106,31 @@ impl Prefix {
 impl std::fmt::Display for Prefix {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let quoted = |word: &String| {
-            let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=+./:@,%".contains(c));
-            if plain { word.clone() } else { shlex::try_quote(word).unwrap_or_default().into_owned() }
+            let plain = !word.is_empty()
+                && word
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_=+./:@,%".contains(c));
+            if plain {
+                word.clone()
+            } else {
+                shlex::try_quote(word).unwrap_or_default().into_owned()
+            }
         };
-        out.write_str(&self.assignments.iter().chain(&self.words).map(quoted).collect::<Vec<_>>().join(" "))
+        out.write_str(
+            &self
+                .assignments
+                .iter()
+                .chain(&self.words)
+                .map(quoted)
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 }
 
 fn is_assignment(word: &str) -> bool {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
     word.split_once('=').is_some_and(|(name, _)| is_name(name))
 }

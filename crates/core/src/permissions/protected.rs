@@ -8,14 +8,21 @@ pub const UNNAMED_TEST: &str = "edits a test the task did not name";
 /// Whether `path` is a test by its folder or its name.
 pub fn is_test(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    folders.split('/').any(|folder| matches!(folder, "tests" | "test" | "__tests__" | "spec")) || is_test_name(name)
+    folders
+        .split('/')
+        .any(|folder| matches!(folder, "tests" | "test" | "__tests__" | "spec"))
+        || is_test_name(name)
 }
 
 pub(super) fn is_test_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
     name.starts_with("test_")
-        || ["_test.", ".test.", ".spec."].iter().any(|mark| name.contains(mark))
-        || ["Test", "Tests"].iter().any(|end| stem.len() > end.len() && stem.ends_with(end))
+        || ["_test.", ".test.", ".spec."]
+            .iter()
+            .any(|mark| name.contains(mark))
+        || ["Test", "Tests"]
+            .iter()
+            .any(|end| stem.len() > end.len() && stem.ends_with(end))
 }
 
 pub(super) fn is_in_name(c: char) -> bool {
@@ -28,8 +35,11 @@ pub(super) fn tests_in(content: &str) -> impl Iterator<Item = &str> {
     content.lines().map(str::trim).flat_map(move |line| {
         let (attribute, code) = split_attribute(line);
         marked |= code.starts_with("TEST") && code.contains('(');
-        marked |= attribute.split(|c: char| !c.is_alphanumeric()).any(|word| Class::MarksTest.has(word));
-        let function = declared(code).filter(|name| std::mem::take(&mut marked) || is_named_as_test(name));
+        marked |= attribute
+            .split(|c: char| !c.is_alphanumeric())
+            .any(|word| Class::MarksTest.has(word));
+        let function =
+            declared(code).filter(|name| std::mem::take(&mut marked) || is_named_as_test(name));
         function.into_iter().chain(title(line))
     })
 }
@@ -56,25 +66,33 @@ fn declared(code: &str) -> Option<&str> {
     }
     let (before, name) = match head.trim_end().strip_suffix('`') {
         Some(quoted) => quoted.rsplit_once('`')?,
-        None => head.trim_end().rsplit_once(' ').filter(|(_, name)| name.chars().all(is_in_name))?,
+        None => head
+            .trim_end()
+            .rsplit_once(' ')
+            .filter(|(_, name)| name.chars().all(is_in_name))?,
     };
     let keyword = before.trim_end().rsplit(' ').next()?;
     (keyword.is_empty() || Class::Declares.has(keyword)).then_some(name)
 }
 
 fn is_named_as_test(name: &str) -> bool {
-    let starts = name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test"));
+    let starts = name
+        .get(..4)
+        .is_some_and(|start| start.eq_ignore_ascii_case("test"));
     (starts && name[4..].starts_with(|c: char| c == '_' || c.is_uppercase())) || is_test_name(name)
 }
 
 /// The title in `test("…")`, `it.each(…)('…')`, `it "…" do`, `t.Run("…")` and their like.
 fn title(line: &str) -> Option<&str> {
     let start = line.find(['"', '\'', '`'])?;
-    let mut words = line[..start].split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let mut words = line[..start]
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
     let (first, last) = (words.next()?, words.next_back());
     let is_group = line[..start].contains("describe");
-    let titled =
-        Class::BeforeTitle.has(first) || last.is_some_and(|word| Class::BeforeTitle.has(word)) || first == "TEST_CASE";
+    let titled = Class::BeforeTitle.has(first)
+        || last.is_some_and(|word| Class::BeforeTitle.has(word))
+        || first == "TEST_CASE";
     let title = line[start + 1..].split_once(&line[start..=start])?.0;
     // A group is often titled after the code that it tests, which the user names for other reasons.
     ((titled && !is_group) || (is_group && title.contains(' '))).then_some(title)

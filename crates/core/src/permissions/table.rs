@@ -96,9 +96,17 @@ pub enum Ruling {
 impl Terms {
     /// Whether `need` asks.
     pub fn rule_on(&self, need: &Need, circumstances: Circumstances) -> Ruling {
-        let Some(scope) = need.scope() else { return Ruling::Ask };
-        let least_mode = if scope == Scope::Edits { Mode::AcceptEdits } else { Mode::Auto };
-        if (circumstances.attended && self.mode >= least_mode) || circumstances.answered.contains(&scope) {
+        let Some(scope) = need.scope() else {
+            return Ruling::Ask;
+        };
+        let least_mode = if scope == Scope::Edits {
+            Mode::AcceptEdits
+        } else {
+            Mode::Auto
+        };
+        if (circumstances.attended && self.mode >= least_mode)
+            || circumstances.answered.contains(&scope)
+        {
             return Ruling::Free;
         }
         let allowed = match need {
@@ -107,7 +115,11 @@ impl Terms {
             Need::Edit(Edit::Change | Edit::Delete) => self.edit_file,
             _ => false,
         };
-        if allowed { Ruling::Allowed } else { Ruling::Ask }
+        if allowed {
+            Ruling::Allowed
+        } else {
+            Ruling::Ask
+        }
     }
 
     /// The need of a tool that neither edits nor runs a shell line. `reads` is the host's word that it only reads.
@@ -126,8 +138,16 @@ impl Terms {
 }
 
 fn is_named_for_sending(tool: &str) -> bool {
-    let spaced = tool.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain(c.to_lowercase()));
-    spaced.collect::<String>().split(|c: char| !c.is_alphanumeric()).any(|word| SENDING_WORDS.contains(&word))
+    let spaced = tool.chars().flat_map(|c| {
+        c.is_uppercase()
+            .then_some('_')
+            .into_iter()
+            .chain(c.to_lowercase())
+    });
+    spaced
+        .collect::<String>()
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| SENDING_WORDS.contains(&word))
 }
 
 impl Need {
@@ -139,15 +159,21 @@ impl Need {
             Self::Run | Self::Write | Self::Command | Self::GitWrite => Some(Scope::Commands),
             Self::Remote => Some(Scope::Remote),
             Self::UnknownTool(name) => Some(Scope::Tool(name.clone())),
-            Self::Push | Self::Send | Self::Unparsed(_) | Self::Test(_) | Self::Unreadable(_) | Self::UsersOwn(_) => {
-                None
-            }
+            Self::Push
+            | Self::Send
+            | Self::Unparsed(_)
+            | Self::Test(_)
+            | Self::Unreadable(_)
+            | Self::UsersOwn(_) => None,
         }
     }
 
     /// Whether a slip of the finger must not approve it.
     pub fn is_high_risk(&self) -> bool {
-        matches!(self, Self::Send | Self::Remote | Self::UnknownTool(_) | Self::UsersOwn(_))
+        matches!(
+            self,
+            Self::Send | Self::Remote | Self::UnknownTool(_) | Self::UsersOwn(_)
+        )
     }
 
     /// The name in `allow_tools` that covers it.
@@ -177,9 +203,14 @@ impl std::fmt::Display for Need {
             Self::Send => write!(out, "sends a message, which always asks"),
             Self::Remote => write!(out, "changes something elsewhere"),
             Self::UnknownTool(name) => write!(out, "uses a tool with no known contract: {name}"),
-            Self::Unparsed(cause) => write!(out, "is a shell line that cannot be read in full: {cause}"),
+            Self::Unparsed(cause) => {
+                write!(out, "is a shell line that cannot be read in full: {cause}")
+            }
             Self::Test(path) => write!(out, "{UNNAMED_TEST}: {path}"),
-            Self::Unreadable(problem) => write!(out, "is made while the permissions cannot be read: {problem}"),
+            Self::Unreadable(problem) => write!(
+                out,
+                "is made while the permissions cannot be read: {problem}"
+            ),
             Self::UsersOwn(what) => write!(out, "{what}, which only the user may decide"),
         }
     }

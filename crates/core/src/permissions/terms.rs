@@ -44,7 +44,11 @@ impl Terms {
         self.protect_tests = file.protect_tests.unwrap_or(self.protect_tests);
         self.edit_file |= file.allow_tools.iter().any(|name| name == EDIT_FILE);
         self.write_file |= file.allow_tools.iter().any(|name| name == WRITE_FILE);
-        self.prefixes.extend(file.allow_commands.iter().filter_map(|text| Prefix::parse(text)));
+        self.prefixes.extend(
+            file.allow_commands
+                .iter()
+                .filter_map(|text| Prefix::parse(text)),
+        );
         self.tools.extend(file.tools.clone());
     }
 
@@ -62,21 +66,43 @@ impl Terms {
         self.protect_tests |= other.protect_tests;
         self.edit_file &= other.edit_file;
         self.write_file &= other.write_file;
-        self.prefixes.retain(|prefix| other.prefixes.contains(prefix));
-        self.tools.retain(|name, contract| *contract == Contract::Send || other.tools.get(name) == Some(contract));
+        self.prefixes
+            .retain(|prefix| other.prefixes.contains(prefix));
+        self.tools.retain(|name, contract| {
+            *contract == Contract::Send || other.tools.get(name) == Some(contract)
+        });
         self.tools.extend(sends(&other.tools));
-        let theirs: Vec<Writers> = other.writers.iter().filter(|it| !self.writers.contains(it)).cloned().collect();
+        let theirs: Vec<Writers> = other
+            .writers
+            .iter()
+            .filter(|it| !self.writers.contains(it))
+            .cloned()
+            .collect();
         self.writers.extend(theirs);
     }
 
     /// What `tool` is declared to do. The longest matching name holds.
     pub fn contract(&self, tool: &str) -> Option<Contract> {
-        let covers = |name: &&String| name.strip_suffix('*').is_some_and(|start| tool.starts_with(start));
-        let widest = || self.tools.iter().filter(|(name, _)| covers(name)).max_by_key(|(name, _)| name.len());
-        self.tools.get(tool).or_else(|| widest().map(|(_, contract)| contract)).copied()
+        let covers = |name: &&String| {
+            name.strip_suffix('*')
+                .is_some_and(|start| tool.starts_with(start))
+        };
+        let widest = || {
+            self.tools
+                .iter()
+                .filter(|(name, _)| covers(name))
+                .max_by_key(|(name, _)| name.len())
+        };
+        self.tools
+            .get(tool)
+            .or_else(|| widest().map(|(_, contract)| contract))
+            .copied()
     }
 }
 
 fn sends(tools: &BTreeMap<String, Contract>) -> impl Iterator<Item = (String, Contract)> {
-    tools.iter().filter(|(_, contract)| **contract == Contract::Send).map(|(name, contract)| (name.clone(), *contract))
+    tools
+        .iter()
+        .filter(|(_, contract)| **contract == Contract::Send)
+        .map(|(name, contract)| (name.clone(), *contract))
 }

@@ -19,7 +19,10 @@ pub struct Writers {
 
 impl Writers {
     pub(super) fn of(file: &Permissions) -> Option<Self> {
-        Some(Self { globs: file.writers.clone()?, lock_files: file.lock_files.clone() })
+        Some(Self {
+            globs: file.writers.clone()?,
+            lock_files: file.lock_files.clone(),
+        })
     }
 
     /// The agents that may write.
@@ -34,7 +37,10 @@ impl Writers {
 
     /// The file that stands for the lease of `agent`, if one is named.
     pub fn lock_file(&self, agent: &str) -> Option<&str> {
-        self.lock_files.get(agent).map(String::as_str).filter(|_| self.globs.contains_key(agent))
+        self.lock_files
+            .get(agent)
+            .map(String::as_str)
+            .filter(|_| self.globs.contains_key(agent))
     }
 
     /// Why `agent` may not write all of `paths`, whatever lease it holds. A path outside the repository is `None`.
@@ -45,9 +51,14 @@ impl Writers {
                 names => format!("\"{agent}\" is not among the writers ({names})"),
             });
         };
-        let stray = paths.iter().find(|path| !path.as_ref().is_some_and(|path| globs.matches(path)))?;
+        let stray = paths
+            .iter()
+            .find(|path| !path.as_ref().is_some_and(|path| globs.matches(path)))?;
         let stray = stray.as_deref().unwrap_or("outside the repository");
-        Some(format!("\"{agent}\" may write only {}, not {stray}", globs.as_slice().join(", ")))
+        Some(format!(
+            "\"{agent}\" may write only {}, not {stray}",
+            globs.as_slice().join(", ")
+        ))
     }
 }
 
@@ -82,13 +93,18 @@ impl Leases {
 
     /// The lease under which `holder`, an agent named `agent`, may write. Its own comes before the user's.
     pub fn held(&self, agent: &str, holder: &str) -> Option<&Lease> {
-        let with = |holder: Option<&str>| self.0.iter().find(|it| it.agent == agent && it.holder.as_deref() == holder);
+        let with = |holder: Option<&str>| {
+            self.0
+                .iter()
+                .find(|it| it.agent == agent && it.holder.as_deref() == holder)
+        };
         with(Some(holder)).or_else(|| with(None))
     }
 
     /// Adds `lease`, in place of the same holder's earlier one.
     pub fn take(&mut self, lease: Lease) {
-        self.0.retain(|it| (&it.agent, &it.holder) != (&lease.agent, &lease.holder));
+        self.0
+            .retain(|it| (&it.agent, &it.holder) != (&lease.agent, &lease.holder));
         self.0.push(lease);
     }
 

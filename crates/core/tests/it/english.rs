@@ -16,28 +16,49 @@ fn shown(text: &str) -> String {
 #[test]
 fn a_sentence_does_not_end_inside_code_or_a_quotation() {
     let found: Vec<&str> = sentences("Run `a. b`; say \"no. yes\"! Is a.py old? Go").collect();
-    assert_eq!(found, ["Run `a. b`;", "say \"no. yes\"!", "Is a.py old?", "Go"]);
+    assert_eq!(
+        found,
+        ["Run `a. b`;", "say \"no. yes\"!", "Is a.py old?", "Go"]
+    );
 }
 
 #[test]
 fn each_clause_has_its_force() {
     for (text, expected) in [
-        ("Fix it and commit, then push.", "Order(fix it) Order(commit) Order(push)"),
+        (
+            "Fix it and commit, then push.",
+            "Order(fix it) Order(commit) Order(push)",
+        ),
         ("You may push.", "Leave(you may push)"),
         ("Push if possible.", "Hedge(push if possible)"),
         ("Why does it push?", "Question(why does it push)"),
         ("No need to push.", "Needless(push)"),
         ("Don't forget to push.", "Order(please push)"),
-        ("Fix what doesn't work and push.", "Order(fix what) Denial(work) Order(push)"),
-        ("Don't tag, merge or push, but commit.", "Ban(tag merge or push) Order(commit)"),
+        (
+            "Fix what doesn't work and push.",
+            "Order(fix what) Denial(work) Order(push)",
+        ),
+        (
+            "Don't tag, merge or push, but commit.",
+            "Ban(tag merge or push) Order(commit)",
+        ),
         ("Don't tag, push.", "Ban(tag) Unsure(push)"),
         ("Bob says push.", "Order(bob) Unsure(push)"),
         ("`a`, `b` and `c` are off-limits.", "Ban(a b c)"),
         ("`a` must not be edited.", "Ban(edited a)"),
-        ("Leave `a` and `b` alone and push.", "Ban(a and b) Order(push)"),
-        ("Make the field read-only.", "Order(make the field read-only)"),
+        (
+            "Leave `a` and `b` alone and push.",
+            "Ban(a and b) Order(push)",
+        ),
+        (
+            "Make the field read-only.",
+            "Order(make the field read-only)",
+        ),
         ("Print `never` once.", "Order(print never once)"),
-        ("Never edit:\n- `a`\nPush.", "Ban(edit) Ban(edit a) Order(push)"),
+        (
+            "Never edit:\n- `a`\nPush.",
+            "Ban(edit) Ban(edit a) Order(push)",
+        ),
     ] {
         assert_eq!(shown(text), expected, "{text}");
     }
@@ -46,19 +67,43 @@ fn each_clause_has_its_force() {
 #[test]
 fn every_ban_that_an_instruction_file_knows_keeps_a_test_protected() {
     // "Leave it as it is" takes no verb.
-    let before = Class::Never.phrases().filter(|it| !it.starts_with("leave ")).map(|it| format!("{it} edit a_test.go"));
-    let after = Class::Forbidden.phrases().map(|it| format!("a_test.go is {it}"));
+    let before = Class::Never
+        .phrases()
+        .filter(|it| !it.starts_with("leave "))
+        .map(|it| format!("{it} edit a_test.go"));
+    let after = Class::Forbidden
+        .phrases()
+        .map(|it| format!("a_test.go is {it}"));
     for ban in before.chain(after) {
-        assert!(!Request::new(&format!("Fix the bug. {ban}.")).names("a_test.go", ""), "{ban}");
-        assert!(Request::new(&format!("{ban}, but fix b_test.go.")).names("b_test.go", ""), "{ban}");
+        assert!(
+            !Request::new(&format!("Fix the bug. {ban}.")).names("a_test.go", ""),
+            "{ban}"
+        );
+        assert!(
+            Request::new(&format!("{ban}, but fix b_test.go.")).names("b_test.go", ""),
+            "{ban}"
+        );
     }
 }
 
 fn soup() -> impl Strategy<Value = String> {
-    let classes = [Class::Cue, Class::IsForbidden, Class::Closer, Class::OpensBan, Class::Be, Class::Subordinate];
-    let phrase = prop::sample::select(classes.iter().flat_map(|class| class.phrases()).collect::<Vec<_>>());
+    let classes = [
+        Class::Cue,
+        Class::IsForbidden,
+        Class::Closer,
+        Class::OpensBan,
+        Class::Be,
+        Class::Subordinate,
+    ];
+    let phrase = prop::sample::select(
+        classes
+            .iter()
+            .flat_map(|class| class.phrases())
+            .collect::<Vec<_>>(),
+    );
     let other = "(and|or|be|it|only if i|so is|edit|a_test.go|İ|’|—|[`\"(),:.?\n-]){1,2}";
-    prop::collection::vec(prop_oneof![phrase.prop_map(String::from), other], 0..14).prop_map(|words| words.join(" "))
+    prop::collection::vec(prop_oneof![phrase.prop_map(String::from), other], 0..14)
+        .prop_map(|words| words.join(" "))
 }
 
 proptest! {

@@ -12,8 +12,9 @@ pub struct Reply(Option<Vec<u8>>);
 /// Answers a `request`, which is valid until it returns.
 ///
 /// It returns 0 and sets `reply` to JSON, or returns anything else and may set `reply` to the cause.
-pub type Responder =
-    Option<unsafe extern "C" fn(data: *mut c_void, request: *const c_char, reply: *mut Reply) -> c_int>;
+pub type Responder = Option<
+    unsafe extern "C" fn(data: *mut c_void, request: *const c_char, reply: *mut Reply) -> c_int,
+>;
 
 /// Takes an `event` (event.json), which is valid until it returns.
 pub type EventSink = Option<unsafe extern "C" fn(data: *mut c_void, event: *const c_char)>;
@@ -62,7 +63,11 @@ impl Callbacks {
                 Ok(String::new())
             })
         });
-        callbacks::Callbacks { judge: bind(self.judge, data), approver: bind(self.approver, data), event_sink }
+        callbacks::Callbacks {
+            judge: bind(self.judge, data),
+            approver: bind(self.approver, data),
+            event_sink,
+        }
     }
 }
 
@@ -70,7 +75,10 @@ fn bind(responder: Responder, data: Data) -> Option<Callback> {
     let responder = responder?;
     Some(Box::new(move |request| {
         let mut reply = Reply::default();
-        match (unsafe { responder(data.pointer(), terminated(request).as_ptr(), &raw mut reply) }, reply.0) {
+        match (
+            unsafe { responder(data.pointer(), terminated(request).as_ptr(), &raw mut reply) },
+            reply.0,
+        ) {
             (0, Some(json)) => String::from_utf8(json).map_err(|_| "its reply is not UTF-8".into()),
             (0, None) => Err("it set no reply".into()),
             (_, Some(cause)) => Err(String::from_utf8_lossy(&cause).into_owned()),

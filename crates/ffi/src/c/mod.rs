@@ -35,7 +35,10 @@ pub unsafe extern "C" fn abide_engine_new(
             }
             engine.write(std::ptr::null_mut());
             let callbacks = callbacks.as_ref().map(Callbacks::bind).unwrap_or_default();
-            engine.write(Box::into_raw(Box::new(Engine::new(text("options", options)?, callbacks)?)));
+            engine.write(Box::into_raw(Box::new(Engine::new(
+                text("options", options)?,
+                callbacks,
+            )?)));
             Ok(None)
         })
     }
@@ -58,14 +61,30 @@ pub unsafe extern "C" fn abide_rules(engine: *const Engine, out: *mut *mut c_cha
 
 /// Judges one `change` (change.json) by the rules that apply after an edit. Gives report.json.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_check(engine: *const Engine, change: *const c_char, out: *mut *mut c_char) -> Status {
-    unsafe { respond(out, || borrow(engine)?.check(text("change", change)?).map(Some)) }
+pub unsafe extern "C" fn abide_check(
+    engine: *const Engine,
+    change: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?.check(text("change", change)?).map(Some)
+        })
+    }
 }
 
 /// Judges the changes of a `review` (review.json) together. Gives report.json.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_review(engine: *const Engine, review: *const c_char, out: *mut *mut c_char) -> Status {
-    unsafe { respond(out, || borrow(engine)?.review(text("review", review)?).map(Some)) }
+pub unsafe extern "C" fn abide_review(
+    engine: *const Engine,
+    review: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?.review(text("review", review)?).map(Some)
+        })
+    }
 }
 
 /// Judges a shell `line`, which is not run. Gives report.json.
@@ -79,20 +98,40 @@ pub unsafe extern "C" fn abide_check_command(
     out: *mut *mut c_char,
 ) -> Status {
     unsafe {
-        respond(out, || borrow(engine)?.check_command(text("line", line)?, optional_text("folder", folder)?).map(Some))
+        respond(out, || {
+            borrow(engine)?
+                .check_command(text("line", line)?, optional_text("folder", folder)?)
+                .map(Some)
+        })
     }
 }
 
 /// Decides what follows from one `action` (action.json) of an agent. Gives decision.json.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_handle(engine: *const Engine, action: *const c_char, out: *mut *mut c_char) -> Status {
-    unsafe { respond(out, || borrow(engine)?.handle(text("action", action)?).map(Some)) }
+pub unsafe extern "C" fn abide_handle(
+    engine: *const Engine,
+    action: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?.handle(text("action", action)?).map(Some)
+        })
+    }
 }
 
 /// Carries out the user's order to `lift` (lift.json) a rule or all rules. Never call this on the agent's word.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_lift(engine: *const Engine, lift: *const c_char, out: *mut *mut c_char) -> Status {
-    unsafe { respond(out, || borrow(engine)?.lift(text("lift", lift)?).map(|()| None)) }
+pub unsafe extern "C" fn abide_lift(
+    engine: *const Engine,
+    lift: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?.lift(text("lift", lift)?).map(|()| None)
+        })
+    }
 }
 
 /// Gives the requests that are due for a model, as an array of request.json. It is empty when all is read.
@@ -100,8 +139,18 @@ pub unsafe extern "C" fn abide_lift(engine: *const Engine, lift: *const c_char, 
 /// `layer` is "repository", "global", "personal" or "given". NULL is the repository's rules or, with no directory, the
 /// given texts'.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_requests(engine: *const Engine, layer: *const c_char, out: *mut *mut c_char) -> Status {
-    unsafe { respond(out, || borrow(engine)?.requests(optional_text("layer", layer)?).map(Some)) }
+pub unsafe extern "C" fn abide_requests(
+    engine: *const Engine,
+    layer: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?
+                .requests(optional_text("layer", layer)?)
+                .map(Some)
+        })
+    }
 }
 
 /// Proves and stores a model's `reply` to a request, as it came. Gives revision.json.
@@ -112,11 +161,27 @@ pub unsafe extern "C" fn abide_answer(
     layer: *const c_char,
     out: *mut *mut c_char,
 ) -> Status {
-    unsafe { respond(out, || borrow(engine)?.answer(text("reply", reply)?, optional_text("layer", layer)?).map(Some)) }
+    unsafe {
+        respond(out, || {
+            borrow(engine)?
+                .answer(text("reply", reply)?, optional_text("layer", layer)?)
+                .map(Some)
+        })
+    }
 }
 
 /// Gives a layer's rubric.json. That of the given texts can be passed to a later engine with them, as `rubric`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_rubric(engine: *const Engine, layer: *const c_char, out: *mut *mut c_char) -> Status {
-    unsafe { respond(out, || borrow(engine)?.rubric(optional_text("layer", layer)?).map(Some)) }
+pub unsafe extern "C" fn abide_rubric(
+    engine: *const Engine,
+    layer: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?
+                .rubric(optional_text("layer", layer)?)
+                .map(Some)
+        })
+    }
 }

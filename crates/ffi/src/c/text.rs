@@ -27,7 +27,10 @@ pub unsafe extern "C" fn abide_string_free(string: *mut c_char) {
 }
 
 /// Does `work`, and stores its result or its error's message in `out`, which is null or may be written.
-pub(super) unsafe fn respond(out: *mut *mut c_char, work: impl FnOnce() -> Result<Option<String>>) -> Status {
+pub(super) unsafe fn respond(
+    out: *mut *mut c_char,
+    work: impl FnOnce() -> Result<Option<String>>,
+) -> Status {
     let (status, text) = match guarded(work) {
         Ok(result) => (Status::Ok, result),
         Err(Error::Invalid(message)) => (Status::Invalid, Some(message)),
@@ -35,7 +38,9 @@ pub(super) unsafe fn respond(out: *mut *mut c_char, work: impl FnOnce() -> Resul
         Err(Error::Panic(message)) => (Status::Panic, Some(message)),
     };
     if !out.is_null() {
-        unsafe { out.write(text.map_or(std::ptr::null_mut(), |text| terminated(&text).into_raw())) };
+        unsafe {
+            out.write(text.map_or(std::ptr::null_mut(), |text| terminated(&text).into_raw()))
+        };
     }
     status
 }
@@ -52,11 +57,22 @@ pub(super) unsafe fn borrow<'a>(engine: *const Engine) -> Result<&'a Engine> {
 
 /// `string` is null or ends in a NUL.
 pub(super) unsafe fn text<'a>(argument: &str, string: *const c_char) -> Result<&'a str> {
-    unsafe { optional_text(argument, string) }?.ok_or_else(|| Error::invalid(argument, "it is NULL"))
+    unsafe { optional_text(argument, string) }?
+        .ok_or_else(|| Error::invalid(argument, "it is NULL"))
 }
 
 /// `string` is null or ends in a NUL.
-pub(super) unsafe fn optional_text<'a>(argument: &str, string: *const c_char) -> Result<Option<&'a str>> {
-    let text = (!string.is_null()).then(|| unsafe { CStr::from_ptr(string) }.to_str()).transpose();
-    text.map_err(|error| Error::invalid(argument, format!("it is not UTF-8 at byte {}", error.valid_up_to())))
+pub(super) unsafe fn optional_text<'a>(
+    argument: &str,
+    string: *const c_char,
+) -> Result<Option<&'a str>> {
+    let text = (!string.is_null())
+        .then(|| unsafe { CStr::from_ptr(string) }.to_str())
+        .transpose();
+    text.map_err(|error| {
+        Error::invalid(
+            argument,
+            format!("it is not UTF-8 at byte {}", error.valid_up_to()),
+        )
+    })
 }

@@ -79,8 +79,10 @@ impl Record {
     }
 }
 
-const ACTIVITY: Enum =
-    Enum { name: "Activity", variants: "unknown reads writes runs-code git-write push send changes-elsewhere" };
+const ACTIVITY: Enum = Enum {
+    name: "Activity",
+    variants: "unknown reads writes runs-code git-write push send changes-elsewhere",
+};
 const FILES: Enum = Enum {
     name: "Files",
     variants: "none read read-after-script write delete in-then-out restore keyed copy move link",
@@ -99,11 +101,26 @@ const MAKES: Enum = Enum {
     name: "Makes",
     variants: "nothing commit copied-commit push switch branch worktree checkout pull-request comment",
 };
-const PRINTS: Enum = Enum { name: "Prints", variants: "other words files edited-text input start end findings paths" };
-const JOB: Enum = Enum { name: "Job", variants: "test lint format typecheck build" };
-const REWRITES: Enum = Enum { name: "Rewrites", variants: "sources outputs sometimes" };
-const NAMING: Enum = Enum { name: "Naming", variants: "unmistakable mistakable english" };
-const RUN_END: Enum = Enum { name: "RunEnd", variants: "passed failed empty not-found not-run" };
+const PRINTS: Enum = Enum {
+    name: "Prints",
+    variants: "other words files edited-text input start end findings paths",
+};
+const JOB: Enum = Enum {
+    name: "Job",
+    variants: "test lint format typecheck build",
+};
+const REWRITES: Enum = Enum {
+    name: "Rewrites",
+    variants: "sources outputs sometimes",
+};
+const NAMING: Enum = Enum {
+    name: "Naming",
+    variants: "unmistakable mistakable english",
+};
+const RUN_END: Enum = Enum {
+    name: "RunEnd",
+    variants: "passed failed empty not-found not-run",
+};
 
 /// How a command's words are read. `like` copies these.
 pub static USAGE: &[Key] = &[
@@ -155,14 +172,30 @@ static OF_PROGRAMS: &[Key] = &[
     ("examples", Examples, Elsewhere),
 ];
 
-pub static PROGRAM: Record = Record { name: "Program", groups: &[USAGE, IDENTITY, OF_PROGRAMS] };
-pub static SUBCOMMAND: Record = Record { name: "Program", groups: &[USAGE, IDENTITY] };
+pub static PROGRAM: Record = Record {
+    name: "Program",
+    groups: &[USAGE, IDENTITY, OF_PROGRAMS],
+};
+pub static SUBCOMMAND: Record = Record {
+    name: "Program",
+    groups: &[USAGE, IDENTITY],
+};
 
-static WHEN: Record =
-    Record { name: "When", groups: &[&[("given", Words, Required), ("does", Choice(&ACTIVITY), Required)]] };
+static WHEN: Record = Record {
+    name: "When",
+    groups: &[&[
+        ("given", Words, Required),
+        ("does", Choice(&ACTIVITY), Required),
+    ]],
+};
 
-static BEYOND: Record =
-    Record { name: "Beyond", groups: &[&[("operands", Count, Required), ("does", Choice(&ACTIVITY), Required)]] };
+static BEYOND: Record = Record {
+    name: "Beyond",
+    groups: &[&[
+        ("operands", Count, Required),
+        ("does", Choice(&ACTIVITY), Required),
+    ]],
+};
 
 pub static TESTS: Record = Record {
     name: "Tests",
@@ -191,7 +224,11 @@ pub static REPORTS: Record = Record {
 
 pub static SCRIPTS: Record = Record {
     name: "Scripts",
-    groups: &[&[("manifests", Words, Both), ("commands", Texts, Field), ("lock_files", Words, Field)]],
+    groups: &[&[
+        ("manifests", Words, Both),
+        ("commands", Texts, Field),
+        ("lock_files", Words, Field),
+    ]],
 };
 
 pub static PROSE: Record = Record {
@@ -231,11 +268,24 @@ pub static EXAMPLE: Record = Record {
 };
 
 /// `[any]` in the common file.
-pub static ANY: Record =
-    Record { name: "", groups: &[&[("tests", Table(&ANY_TESTS), Elsewhere), ("reports", Table(&REPORTS), Elsewhere)]] };
+pub static ANY: Record = Record {
+    name: "",
+    groups: &[&[
+        ("tests", Table(&ANY_TESTS), Elsewhere),
+        ("reports", Table(&REPORTS), Elsewhere),
+    ]],
+};
 
-static ANY_TESTS: Record = Record { name: "", groups: &[&[("idle_flags", Flags, Pool)]] };
+static ANY_TESTS: Record = Record {
+    name: "",
+    groups: &[&[("idle_flags", Flags, Pool)]],
+};
 
 /// One of the `[tasks]` in the common file.
-pub static TASK: Record =
-    Record { name: "Task", groups: &[&[("job", Choice(&JOB), Optional), ("rewrites", Choice(&REWRITES), Optional)]] };
+pub static TASK: Record = Record {
+    name: "Task",
+    groups: &[&[
+        ("job", Choice(&JOB), Optional),
+        ("rewrites", Choice(&REWRITES), Optional),
+    ]],
+};

@@ -30,8 +30,16 @@ impl<'a> File<'a> {
     }
 
     fn nodes(&'a self, table: &'a dyn TableLike) -> Vec<Node<'a>> {
-        let pairs = table.iter().filter_map(|(name, _)| table.get_key_value(name));
-        pairs.map(|(key, item)| Node { file: self, key, item }).collect()
+        let pairs = table
+            .iter()
+            .filter_map(|(name, _)| table.get_key_value(name));
+        pairs
+            .map(|(key, item)| Node {
+                file: self,
+                key,
+                item,
+            })
+            .collect()
     }
 }
 
@@ -50,37 +58,57 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> Result<Vec<Self>> {
-        let table = self.item.as_table_like().ok_or_else(|| self.error("must be a table"))?;
+        let table = self
+            .item
+            .as_table_like()
+            .ok_or_else(|| self.error("must be a table"))?;
         Ok(self.file.nodes(table))
     }
 
     pub fn child(self, name: &str) -> Option<Self> {
         let (key, item) = self.item.as_table_like()?.get_key_value(name)?;
-        Some(Self { file: self.file, key, item })
+        Some(Self {
+            file: self.file,
+            key,
+            item,
+        })
     }
 
     /// The keys of each table in an array.
     pub fn tables(self) -> Result<Vec<Vec<Self>>> {
         let nodes = |value: &'a toml_edit::Value| Some(self.file.nodes(value.as_inline_table()?));
-        let tables = self.item.as_array().and_then(|array| array.iter().map(nodes).collect());
+        let tables = self
+            .item
+            .as_array()
+            .and_then(|array| array.iter().map(nodes).collect());
         tables.ok_or_else(|| self.error("must be an array of inline tables"))
     }
 
     pub fn switch(self) -> Result<bool> {
-        self.item.as_bool().ok_or_else(|| self.error("must be true or false"))
+        self.item
+            .as_bool()
+            .ok_or_else(|| self.error("must be true or false"))
     }
 
     pub fn count(self) -> Result<usize> {
-        let count = self.item.as_integer().and_then(|number| usize::try_from(number).ok());
+        let count = self
+            .item
+            .as_integer()
+            .and_then(|number| usize::try_from(number).ok());
         count.ok_or_else(|| self.error("must be a whole number from 0"))
     }
 
     pub fn text(self) -> Result<&'a str> {
-        self.item.as_str().ok_or_else(|| self.error("must be a string"))
+        self.item
+            .as_str()
+            .ok_or_else(|| self.error("must be a string"))
     }
 
     pub fn texts(self) -> Result<Vec<&'a str>> {
-        let texts = self.item.as_array().and_then(|array| array.iter().map(|value| value.as_str()).collect());
+        let texts = self
+            .item
+            .as_array()
+            .and_then(|array| array.iter().map(|value| value.as_str()).collect());
         texts.ok_or_else(|| self.error("must be an array of strings"))
     }
 
@@ -94,7 +122,8 @@ impl<'a> Node<'a> {
 
     pub fn pairs(self) -> Result<Vec<&'a str>> {
         self.words_that("`this=that`", |word| {
-            word.rsplit_once('=').is_some_and(|(a, b)| !a.is_empty() && !b.is_empty())
+            word.rsplit_once('=')
+                .is_some_and(|(a, b)| !a.is_empty() && !b.is_empty())
         })
     }
 
@@ -109,7 +138,8 @@ impl<'a> Node<'a> {
     pub fn patterns(self) -> Result<Vec<&'a str>> {
         let patterns = self.texts()?;
         for pattern in &patterns {
-            let parsed = regex_syntax::parse(pattern).map_err(|error| self.error(format!("has a {error}")))?;
+            let parsed = regex_syntax::parse(pattern)
+                .map_err(|error| self.error(format!("has a {error}")))?;
             if parsed.properties().minimum_len() == Some(0) {
                 return Err(self.error(format!("has `{pattern}`, which needs no text to match")));
             }
@@ -127,6 +157,8 @@ impl<'a> Node<'a> {
 }
 
 pub fn variant_path(of: &Enum, word: &str) -> String {
-    let parts = word.split('-').map(|part| part[..1].to_uppercase() + &part[1..]);
+    let parts = word
+        .split('-')
+        .map(|part| part[..1].to_uppercase() + &part[1..]);
     format!("{}::{}", of.name, parts.collect::<String>())
 }

@@ -16,27 +16,68 @@ const NEED_EXAMPLES: &[&str] = &["spellings", "sub", "valued", "when"];
 
 /// The code of the tables, from the path and text of each file. An error names the file, the line and the cause.
 pub fn generate(files: &[(String, String)]) -> Result<String> {
-    let files = files.iter().map(|(path, text)| File::parse(path, text)).collect::<Result<Vec<_>>>()?;
+    let files = files
+        .iter()
+        .map(|(path, text)| File::parse(path, text))
+        .collect::<Result<Vec<_>>>()?;
     let entries = files.iter().flat_map(File::entries);
-    let (common, programs): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.file.path.ends_with(COMMON));
-    let mut writer = Writer { programs: &programs, ..Writer::default() };
-    common.into_iter().try_for_each(|section| writer.common(section))?;
-    programs.iter().try_for_each(|program| has_examples(*program))?;
+    let (common, programs): (Vec<_>, Vec<_>) =
+        entries.partition(|entry| entry.file.path.ends_with(COMMON));
+    let mut writer = Writer {
+        programs: &programs,
+        ..Writer::default()
+    };
+    common
+        .into_iter()
+        .try_for_each(|section| writer.common(section))?;
+    programs
+        .iter()
+        .try_for_each(|program| has_examples(*program))?;
 
-    let index = names(&programs)?.into_iter().map(|(name, at)| format!("({name:?}, {at})")).collect::<Vec<_>>();
-    let entries = programs.iter().map(|it| writer.entry(&format::PROGRAM, *it)).collect::<Result<Vec<_>>>()?;
+    let index = names(&programs)?
+        .into_iter()
+        .map(|(name, at)| format!("({name:?}, {at})"))
+        .collect::<Vec<_>>();
+    let entries = programs
+        .iter()
+        .map(|it| writer.entry(&format::PROGRAM, *it))
+        .collect::<Result<Vec<_>>>()?;
     let mut code = vec![
-        format!("pub(super) static PROGRAMS: &[Program] = {};", slice(&entries)),
-        format!("pub(super) static NAMES: &[(&str, usize)] = {};", slice(&index)),
-        format!("pub(super) static ACTIONS: &[(&str, &str)] = &{:?};", writer.actions),
-        format!("pub(super) static TASKS: &[Task] = {};", slice(&Vec::from_iter(writer.tasks))),
+        format!(
+            "pub(super) static PROGRAMS: &[Program] = {};",
+            slice(&entries)
+        ),
+        format!(
+            "pub(super) static NAMES: &[(&str, usize)] = {};",
+            slice(&index)
+        ),
+        format!(
+            "pub(super) static ACTIONS: &[(&str, &str)] = &{:?};",
+            writer.actions
+        ),
+        format!(
+            "pub(super) static TASKS: &[Task] = {};",
+            slice(&Vec::from_iter(writer.tasks))
+        ),
     ];
-    let records = [&format::PROGRAM, &format::TESTS, &format::SCRIPTS, &format::PROSE, &format::TASK];
+    let records = [
+        &format::PROGRAM,
+        &format::TESTS,
+        &format::SCRIPTS,
+        &format::PROSE,
+        &format::TASK,
+    ];
     code.extend(records.map(empty_struct));
-    let keys = records.into_iter().chain([&format::REPORTS]).flat_map(Record::keys);
+    let keys = records
+        .into_iter()
+        .chain([&format::REPORTS])
+        .flat_map(Record::keys);
     for (key, ..) in keys.filter(|(.., place)| place.is_pooled()) {
         let pool = writer.pools.remove(key).unwrap_or_default();
-        code.push(format!("pub(crate) static {}: &[&str] = &{pool:?};", key.to_uppercase()));
+        code.push(format!(
+            "pub(crate) static {}: &[&str] = &{pool:?};",
+            key.to_uppercase()
+        ));
     }
     Ok(code.join("\n"))
 }
@@ -56,9 +97,12 @@ impl<'a> Writer<'a> {
         let nodes = section.children()?;
         match section.name() {
             "any" => self.fields(&format::ANY, section, &nodes).map(drop),
-            "tasks" => nodes.into_iter().try_for_each(|task| self.task(task, &task.children()?)),
+            "tasks" => nodes
+                .into_iter()
+                .try_for_each(|task| self.task(task, &task.children()?)),
             "purposes" => nodes.into_iter().try_for_each(|purpose| {
-                self.purposes.insert(purpose.name(), purpose.words()?.join(" "));
+                self.purposes
+                    .insert(purpose.name(), purpose.words()?.join(" "));
                 Ok(())
             }),
             _ => Err(section.error("is none of: any purposes tasks")),
@@ -76,8 +120,14 @@ impl<'a> Writer<'a> {
     fn entry(&mut self, record: &Record, entry: Node<'a>) -> Result<String> {
         let mut nodes = entry.children()?;
         if let Some(like) = entry.child("like") {
-            let is_copied = |node: &Node| is_usage(node.name()) && entry.child(node.name()).is_none();
-            nodes.extend(self.original(like)?.children()?.into_iter().filter(is_copied));
+            let is_copied =
+                |node: &Node| is_usage(node.name()) && entry.child(node.name()).is_none();
+            nodes.extend(
+                self.original(like)?
+                    .children()?
+                    .into_iter()
+                    .filter(is_copied),
+            );
         }
         let mut fields = self.fields(record, entry, &nodes)?;
         check_entry(entry, &nodes)?;
@@ -95,32 +145,50 @@ impl<'a> Writer<'a> {
     fn original(&self, like: Node<'a>) -> Result<Node<'a>> {
         let mut path = like.words()?.into_iter();
         let program = path.next().and_then(|name| named(self.programs, name));
-        match program.and_then(|program| path.try_fold(program, |entry, name| entry.child("sub")?.child(name))) {
+        match program.and_then(|program| {
+            path.try_fold(program, |entry, name| entry.child("sub")?.child(name))
+        }) {
             None => Err(like.error(format!("names `{}`, which has no entry", like.text()?))),
-            Some(original) if original.child("like").is_some() => Err(like.error("names an entry that has a `like`")),
+            Some(original) if original.child("like").is_some() => {
+                Err(like.error("names an entry that has a `like`"))
+            }
             Some(original) => Ok(original),
         }
     }
 
     /// The `field: value` of each key that has a field.
-    fn fields(&mut self, record: &Record, table: Node<'a>, nodes: &[Node<'a>]) -> Result<Vec<String>> {
+    fn fields(
+        &mut self,
+        record: &Record,
+        table: Node<'a>,
+        nodes: &[Node<'a>],
+    ) -> Result<Vec<String>> {
         let mut fields = Vec::new();
         for node in nodes {
-            let Some((key, kind, place)) = record.keys().find(|(key, ..)| *key == node.name()) else {
+            let Some((key, kind, place)) = record.keys().find(|(key, ..)| *key == node.name())
+            else {
                 let keys: Vec<&str> = record.keys().map(|(key, ..)| *key).collect();
                 return Err(node.error(format!("is none of the keys: {}", keys.join(" "))));
             };
             let value = self.value(kind, *node)?;
             match place {
-                Place::Field | Place::Required | Place::Both => fields.push(format!("{key}: {value}")),
+                Place::Field | Place::Required | Place::Both => {
+                    fields.push(format!("{key}: {value}"))
+                }
                 Place::Optional => fields.push(format!("{key}: Some({value})")),
                 Place::Pool | Place::Elsewhere => {}
             }
             if place.is_pooled() {
-                self.pools.entry(key).or_default().extend(node.texts().or_else(|_| node.words())?);
+                self.pools
+                    .entry(key)
+                    .or_default()
+                    .extend(node.texts().or_else(|_| node.words())?);
             }
         }
-        match record.keys().find(|(key, _, place)| *place == Place::Required && named(nodes, key).is_none()) {
+        match record
+            .keys()
+            .find(|(key, _, place)| *place == Place::Required && named(nodes, key).is_none())
+        {
             Some((key, ..)) => Err(table.error(format!("lacks `{key}`"))),
             None => Ok(fields),
         }
@@ -141,10 +209,16 @@ impl<'a> Writer<'a> {
             Kind::Choices(of) => slice_of(node.words()?, |word| node.variant(of, word))?,
             Kind::Purpose => {
                 let words = self.purposes.get(node.text()?);
-                format!("{:?}", words.ok_or_else(|| node.error(format!("is none of the purposes in {COMMON}")))?)
+                format!(
+                    "{:?}",
+                    words
+                        .ok_or_else(|| node.error(format!("is none of the purposes in {COMMON}")))?
+                )
             }
             Kind::Table(record) => self.table(record, node, &node.children()?)?,
-            Kind::Tables(record) => slice_of(node.tables()?, |nodes| self.table(record, node, &nodes))?,
+            Kind::Tables(record) => {
+                slice_of(node.tables()?, |nodes| self.table(record, node, &nodes))?
+            }
             Kind::Actions => slice_of(node.children()?, |action| self.action(action))?,
             Kind::Subcommands => self.subcommands(node)?,
             Kind::Examples => slice_of(node.children()?, |line| self.example(line))?,
@@ -152,16 +226,24 @@ impl<'a> Writer<'a> {
     }
 
     fn table(&mut self, record: &Record, table: Node<'a>, nodes: &[Node<'a>]) -> Result<String> {
-        Ok(format!("&{}", literal(record, &self.fields(record, table, nodes)?)))
+        Ok(format!(
+            "&{}",
+            literal(record, &self.fields(record, table, nodes)?)
+        ))
     }
 
     fn subcommands(&mut self, table: Node<'a>) -> Result<String> {
         if self.depth == MAX_DEPTH {
-            return Err(table.error(format!("nests deeper than {MAX_DEPTH} levels; is a `like` circular?")));
+            return Err(table.error(format!(
+                "nests deeper than {MAX_DEPTH} levels; is a `like` circular?"
+            )));
         }
         let entries = table.children()?;
         names(&entries)?;
-        if let Some(entry) = entries.iter().find(|entry| entry.child("does").or(entry.child("like")).is_none()) {
+        if let Some(entry) = entries
+            .iter()
+            .find(|entry| entry.child("does").or(entry.child("like")).is_none())
+        {
             return Err(entry.error("lacks `does`"));
         }
         self.depth += 1;
@@ -172,15 +254,20 @@ impl<'a> Writer<'a> {
 
     fn action(&mut self, action: Node<'a>) -> Result<String> {
         let commands = action.texts()?;
-        self.actions.extend(commands.iter().map(|command| (action.name(), *command)));
+        self.actions
+            .extend(commands.iter().map(|command| (action.name(), *command)));
         Ok(format!("&{commands:?}"))
     }
 
     fn example(&mut self, line: Node<'a>) -> Result<String> {
         let nodes = line.children()?;
-        let describes_run = ["pattern", "output", "status"].iter().any(|key| line.child(key).is_some());
+        let describes_run = ["pattern", "output", "status"]
+            .iter()
+            .any(|key| line.child(key).is_some());
         if nodes.is_empty() || (describes_run && line.child("ends").is_none()) {
-            return Err(line.error("expects nothing: give it `ends`, `does`, `is` or another result"));
+            return Err(
+                line.error("expects nothing: give it `ends`, `does`, `is` or another result")
+            );
         }
         self.table(&format::EXAMPLE, line, &nodes)
     }
@@ -201,7 +288,10 @@ fn names<'a>(entries: &[Node<'a>]) -> Result<BTreeMap<&'a str, usize>> {
         let aliases = entry.child("aliases").map(Node::words).transpose()?;
         for name in aliases.into_iter().flatten().chain([entry.name()]) {
             if let Some(first) = names.insert(name, at) {
-                return Err(entry.error(format!("takes the name `{name}` of {}", entries[first].place())));
+                return Err(entry.error(format!(
+                    "takes the name `{name}` of {}",
+                    entries[first].place()
+                )));
             }
         }
     }
@@ -209,9 +299,16 @@ fn names<'a>(entries: &[Node<'a>]) -> Result<BTreeMap<&'a str, usize>> {
 }
 
 fn has_examples(program: Node) -> Result<()> {
-    let has_some = program.child("examples").is_some_and(|lines| lines.children().is_ok_and(|it| !it.is_empty()));
-    match NEED_EXAMPLES.iter().find(|key| program.child(key).is_some()) {
-        Some(key) if !has_some => Err(program.error(format!("has `{key}`, so it needs `examples`"))),
+    let has_some = program
+        .child("examples")
+        .is_some_and(|lines| lines.children().is_ok_and(|it| !it.is_empty()));
+    match NEED_EXAMPLES
+        .iter()
+        .find(|key| program.child(key).is_some())
+    {
+        Some(key) if !has_some => {
+            Err(program.error(format!("has `{key}`, so it needs `examples`")))
+        }
         _ => Ok(()),
     }
 }
@@ -221,9 +318,14 @@ fn check_entry(entry: Node, nodes: &[Node]) -> Result<()> {
     if named(nodes, "does").is_none() && nodes.iter().any(|node| is_usage(node.name())) {
         return Err(entry.error("lacks `does`"));
     }
-    for node in ["implies", "bare"].into_iter().filter_map(|key| named(nodes, key)) {
+    for node in ["implies", "bare"]
+        .into_iter()
+        .filter_map(|key| named(nodes, key))
+    {
         let name = node.text()?;
-        named(nodes, "sub").and_then(|sub| sub.child(name)).ok_or_else(|| node.error("names no subcommand"))?;
+        named(nodes, "sub")
+            .and_then(|sub| sub.child(name))
+            .ok_or_else(|| node.error("names no subcommand"))?;
     }
     Ok(())
 }
@@ -233,19 +335,32 @@ fn slice(items: &[String]) -> String {
 }
 
 fn slice_of<T>(items: Vec<T>, write: impl FnMut(T) -> Result<String>) -> Result<String> {
-    Ok(slice(&items.into_iter().map(write).collect::<Result<Vec<_>>>()?))
+    Ok(slice(
+        &items.into_iter().map(write).collect::<Result<Vec<_>>>()?,
+    ))
 }
 
 fn literal(record: &Record, fields: &[String]) -> String {
     let has_defaults = record.keys().any(|(.., place)| *place != Place::Required);
     let rest = has_defaults.then(|| format!("..{}::EMPTY", record.name));
-    format!("{} {{ {} }}", record.name, fields.iter().cloned().chain(rest).collect::<Vec<_>>().join(", "))
+    format!(
+        "{} {{ {} }}",
+        record.name,
+        fields
+            .iter()
+            .cloned()
+            .chain(rest)
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 /// The constant from which a literal takes the fields that it leaves out.
 fn empty_struct(record: &Record) -> String {
     let field = |(key, kind, place): &Key| match place {
-        Place::Field | Place::Required | Place::Both => Some(format!("{key}: {}, ", empty_value(kind))),
+        Place::Field | Place::Required | Place::Both => {
+            Some(format!("{key}: {}, ", empty_value(kind)))
+        }
         Place::Optional => Some(format!("{key}: None, ")),
         Place::Pool | Place::Elsewhere => None,
     };
@@ -255,7 +370,10 @@ fn empty_struct(record: &Record) -> String {
         "Task" => r#"word: """#,
         _ => "",
     };
-    format!("impl {} {{ pub(super) const EMPTY: Self = Self {{ {fields}{unkeyed} }}; }}", record.name)
+    format!(
+        "impl {} {{ pub(super) const EMPTY: Self = Self {{ {fields}{unkeyed} }}; }}",
+        record.name
+    )
 }
 
 fn empty_value(kind: &Kind) -> String {

@@ -13,24 +13,49 @@ use super::selection::{doing, matching, pick};
 use crate::programs::{self, Prints};
 
 /// No test, build or linter of code reads these.
-const PROSE: &[&str] = &["adoc", "authors", "changelog", "gif", "jpeg", "jpg", "license", "md", "png", "readme", "rst"];
+const PROSE: &[&str] = &[
+    "adoc",
+    "authors",
+    "changelog",
+    "gif",
+    "jpeg",
+    "jpg",
+    "license",
+    "md",
+    "png",
+    "readme",
+    "rst",
+];
 
 /// Whether a change to `path` calls for the evidence of `rule`, or voids it.
 pub fn needs_evidence(rule: &Rule, path: &str) -> bool {
-    let kind = path.rsplit(['.', '/']).next().unwrap_or(path).to_lowercase();
+    let kind = path
+        .rsplit(['.', '/'])
+        .next()
+        .unwrap_or(path)
+        .to_lowercase();
     let only_prose = PROSE.contains(&kind.as_str()) && rule.scope.is_empty() && !is_fixture(path);
-    let prose_counts = matches!(&rule.check, Check::Evidence(EvidenceCheck { prose: true, .. }))
-        || matches!(&rule.check, Check::Remind(RemindCheck { prose: true, .. }));
+    let prose_counts = matches!(
+        &rule.check,
+        Check::Evidence(EvidenceCheck { prose: true, .. })
+    ) || matches!(&rule.check, Check::Remind(RemindCheck { prose: true, .. }));
     rule.covers(path) && (!only_prose || prose_counts)
 }
 
 fn is_fixture(path: &str) -> bool {
     // A folder `spec` may as well hold a specification.
     (is_test(path) && !path.contains("spec"))
-        || ["fixtures/", "testdata/", "snapshots"].iter().any(|it| path.contains(it))
+        || ["fixtures/", "testdata/", "snapshots"]
+            .iter()
+            .any(|it| path.contains(it))
 }
 
-pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, facts: &Facts) -> Option<Verdict> {
+pub(super) fn decide(
+    rule: &Rule,
+    check: &EvidenceCheck,
+    subject: &Subject,
+    facts: &Facts,
+) -> Option<Verdict> {
     let agent = check.agent.as_deref().map(Run::of_agent);
     if subject.moment == Moment::Turn {
         if agent.is_some() && agent == facts.agent.as_deref().map(Run::of_agent) {
@@ -41,36 +66,83 @@ pub(super) fn decide(rule: &Rule, check: &EvidenceCheck, subject: &Subject, fact
             return None;
         }
     }
-    let rewritten = subject.shell.as_ref().and_then(|line| rewritten_first(rule, check, line));
-    let due = facts.due.iter().find(|path| needs_evidence(rule, path)).or(rewritten.map(|(path, _)| path))?;
-    let own = |(run, _): &&(Run, _)| check.commands.contains(&run.of) || agent.as_ref() == Some(&run.of);
+    let rewritten = subject
+        .shell
+        .as_ref()
+        .and_then(|line| rewritten_first(rule, check, line));
+    let due = facts
+        .due
+        .iter()
+        .find(|path| needs_evidence(rule, path))
+        .or(rewritten.map(|(path, _)| path))?;
+    let own =
+        |(run, _): &&(Run, _)| check.commands.contains(&run.of) || agent.as_ref() == Some(&run.of);
     let runs: Vec<&(Run, Vec<String>)> = facts.runs.iter().filter(own).collect();
-    let voided_by = |changed: &'_ [String]| changed.iter().find(|path| needs_evidence(rule, path)).cloned();
+    let voided_by = |changed: &'_ [String]| {
+        changed
+            .iter()
+            .find(|path| needs_evidence(rule, path))
+            .cloned()
+    };
     let conclusive = runs.iter().rfind(|(run, _)| run.end.is_conclusive());
-    let holds = conclusive.is_some_and(|(run, changed)| run.end == RunEnd::Passed && voided_by(changed).is_none());
+    let holds = conclusive
+        .is_some_and(|(run, changed)| run.end == RunEnd::Passed && voided_by(changed).is_none());
     let from = rewritten.map_or(0, |(_, index)| index);
-    if (holds && rewritten.is_none()) || subject.shell.as_ref().is_some_and(|line| runs_it_first(check, line, from)) {
+    if (holds && rewritten.is_none())
+        || subject
+            .shell
+            .as_ref()
+            .is_some_and(|line| runs_it_first(check, line, from))
+    {
         return Some(Verdict::clear(&rule.id));
     }
-    let last = runs.last().map(|(run, changed)| (run, rewritten.map(|(path, _)| path.clone()).or(voided_by(changed))));
+    let last = runs.last().map(|(run, changed)| {
+        (
+            run,
+            rewritten
+                .map(|(path, _)| path.clone())
+                .or(voided_by(changed)),
+        )
+    });
     Some(failure(rule, check, subject.moment, due, last))
 }
 
 /// The last source file that the line itself rewrites before its guarded command, and the index of the writer.
-fn rewritten_first<'a>(rule: &Rule, check: &EvidenceCheck, line: &'a ShellLine) -> Option<(&'a String, usize)> {
-    let guarded = check.before.iter().flat_map(|pattern| matching(line, pattern)).max()?;
-    let is_source =
-        |path: &str| !path.starts_with(['/', '~']) && Language::of(path).is_some() && needs_evidence(rule, path);
-    let written = line.effects.files.iter().filter(|file| file.kind != UseKind::Read && is_source(&file.path));
-    let writers = written.map(|file| (&file.path, file.named_by.unwrap_or_else(|| redirecting(line))));
-    writers.filter(|(_, index)| *index < guarded).max_by_key(|(_, index)| *index)
+fn rewritten_first<'a>(
+    rule: &Rule,
+    check: &EvidenceCheck,
+    line: &'a ShellLine,
+) -> Option<(&'a String, usize)> {
+    let guarded = check
+        .before
+        .iter()
+        .flat_map(|pattern| matching(line, pattern))
+        .max()?;
+    let is_source = |path: &str| {
+        !path.starts_with(['/', '~']) && Language::of(path).is_some() && needs_evidence(rule, path)
+    };
+    let written = line
+        .effects
+        .files
+        .iter()
+        .filter(|file| file.kind != UseKind::Read && is_source(&file.path));
+    let writers = written.map(|file| {
+        (
+            &file.path,
+            file.named_by.unwrap_or_else(|| redirecting(line)),
+        )
+    });
+    writers
+        .filter(|(_, index)| *index < guarded)
+        .max_by_key(|(_, index)| *index)
 }
 
 /// A line does not tell whose a redirect is. It is taken for that of the first command that only prints text.
 fn redirecting(line: &ShellLine) -> usize {
     let prints = |index: &usize| {
         let prints = programs::prints(&line.commands[*index].program);
-        matches!(prints, Prints::Words | Prints::Files | Prints::EditedText) && readers(line, *index).next().is_none()
+        matches!(prints, Prints::Words | Prints::Files | Prints::EditedText)
+            && readers(line, *index).next().is_none()
     };
     (0..line.commands.len()).find(prints).unwrap_or(0)
 }
@@ -81,10 +153,27 @@ fn runs_it_first(check: &EvidenceCheck, line: &ShellLine, from: usize) -> bool {
         let command = &line.commands[index];
         index >= from && (pick(pattern, command).is_none() || check.partial)
     };
-    let of = |pattern| doing(line, pattern).into_iter().filter(move |index| counts(pattern, *index));
-    let required: Vec<usize> = check.commands.iter().map(String::as_str).flat_map(of).collect();
-    let mut guarded = check.before.iter().flat_map(|pattern| matching(line, pattern));
-    guarded.all(|index| line.commands[index].after.iter().any(|earlier| required.contains(earlier)))
+    let of = |pattern| {
+        doing(line, pattern)
+            .into_iter()
+            .filter(move |index| counts(pattern, *index))
+    };
+    let required: Vec<usize> = check
+        .commands
+        .iter()
+        .map(String::as_str)
+        .flat_map(of)
+        .collect();
+    let mut guarded = check
+        .before
+        .iter()
+        .flat_map(|pattern| matching(line, pattern));
+    guarded.all(|index| {
+        line.commands[index]
+            .after
+            .iter()
+            .any(|earlier| required.contains(earlier))
+    })
 }
 
 fn failure(
@@ -95,8 +184,22 @@ fn failure(
     last: Option<(&Run, Option<String>)>,
 ) -> Verdict {
     let names = check.commands.iter().map(|command| format!("`{command}`"));
-    let names: Vec<String> = names.chain(check.agent.iter().map(|agent| format!("the `{agent}` agent"))).collect();
-    let (what, then) = (names.join(" or "), if moment == Moment::Turn { "finish" } else { "try the line again" });
+    let names: Vec<String> = names
+        .chain(
+            check
+                .agent
+                .iter()
+                .map(|agent| format!("the `{agent}` agent")),
+        )
+        .collect();
+    let (what, then) = (
+        names.join(" or "),
+        if moment == Moment::Turn {
+            "finish"
+        } else {
+            "try the line again"
+        },
+    );
     let run_it = format!("Run {what}, mend what it reports, then {then}.");
     let (issue, fix) = match &last {
         None => (format!("{due} changed, and {what} has not run."), run_it),
@@ -124,10 +227,17 @@ fn failure(
             _ => (format!("No exit status is known for {what}, and its output shows no pass."), run_it),
         },
     };
-    let mut verdict = needs_work(rule, issue, fix, format!("A pass of {what}, with no change after it."));
+    let mut verdict = needs_work(
+        rule,
+        issue,
+        fix,
+        format!("A pass of {what}, with no change after it."),
+    );
     if let Some((run, None)) = last {
         verdict.excerpt = run.finding.clone();
-        run.place.iter().for_each(|place| locate(&mut verdict, place.clone()));
+        run.place
+            .iter()
+            .for_each(|place| locate(&mut verdict, place.clone()));
     }
     verdict
 }

@@ -22,7 +22,9 @@ impl Judge for Gates {
 
     async fn judge(&self, subject: &Subject, rules: &[&Rule], _deadline: Instant) -> Judgment {
         let mut judgment = Judgment::default();
-        let Some(facts) = &subject.facts else { return judgment };
+        let Some(facts) = &subject.facts else {
+            return judgment;
+        };
         for rule in rules {
             match decide(rule, subject, facts) {
                 Ok(verdicts) => judgment.verdicts.extend(verdicts),
@@ -36,11 +38,16 @@ impl Judge for Gates {
 /// No verdict means that the rule does not apply.
 fn decide(rule: &Rule, subject: &Subject, facts: &Facts) -> Result<Vec<Verdict>, String> {
     Ok(match &rule.check {
-        Check::Evidence(check) => evidence::decide(rule, check, subject, facts).into_iter().collect(),
-        Check::Output(check) => output::decide(rule, check, subject, facts)?.into_iter().collect(),
-        Check::Remind(check) => {
-            remind::is_due(rule, check, subject, facts).then(|| Verdict::broken(&rule.id)).into_iter().collect()
-        }
+        Check::Evidence(check) => evidence::decide(rule, check, subject, facts)
+            .into_iter()
+            .collect(),
+        Check::Output(check) => output::decide(rule, check, subject, facts)?
+            .into_iter()
+            .collect(),
+        Check::Remind(check) => remind::is_due(rule, check, subject, facts)
+            .then(|| Verdict::broken(&rule.id))
+            .into_iter()
+            .collect(),
         Check::Confidence(check) => confidence::decide(rule, check, facts)?,
         _ => Vec::new(),
     })

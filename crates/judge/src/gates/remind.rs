@@ -8,19 +8,30 @@ use super::evidence::needs_evidence;
 use super::selection::matching;
 
 pub(super) fn is_due(rule: &Rule, check: &RemindCheck, subject: &Subject, facts: &Facts) -> bool {
-    let mut touches = subject.touches.iter().filter(|touch| touch.access != Access::Read && rule.covers(&touch.path));
+    let mut touches = subject
+        .touches
+        .iter()
+        .filter(|touch| touch.access != Access::Read && rule.covers(&touch.path));
     let triggered = match check.on {
         Trigger::Prompt | Trigger::Opening => return is_said(check, &facts.text),
-        Trigger::Command => subject
-            .shell
-            .as_ref()
-            .is_some_and(|line| check.commands.iter().any(|pattern| matching(line, pattern).next().is_some())),
+        Trigger::Command => subject.shell.as_ref().is_some_and(|line| {
+            check
+                .commands
+                .iter()
+                .any(|pattern| matching(line, pattern).next().is_some())
+        }),
         Trigger::Create => touches.any(|touch| touch.access == Access::Create),
         Trigger::FirstEdit => touches.next().is_some(),
-        Trigger::LastEdit => facts.agent.is_none() && facts.due.iter().any(|path| needs_evidence(rule, path)),
+        Trigger::LastEdit => {
+            facts.agent.is_none() && facts.due.iter().any(|path| needs_evidence(rule, path))
+        }
         _ => false,
     };
-    triggered && !check.agent.as_deref().is_some_and(|agent| has_run(rule, check, agent, facts))
+    triggered
+        && !check
+            .agent
+            .as_deref()
+            .is_some_and(|agent| has_run(rule, check, agent, facts))
 }
 
 /// Whether the agent to be run is the one that acts, or has seen the work as it stands.
@@ -28,7 +39,10 @@ fn has_run(rule: &Rule, check: &RemindCheck, agent: &str, facts: &Facts) -> bool
     let name = Run::of_agent(agent);
     let voids = |path: &String| check.on != Trigger::FirstEdit && needs_evidence(rule, path);
     facts.agent.as_deref().map(Run::of_agent).as_ref() == Some(&name)
-        || facts.runs.iter().any(|(run, changed)| run.of == name && !changed.iter().any(voids))
+        || facts
+            .runs
+            .iter()
+            .any(|(run, changed)| run.of == name && !changed.iter().any(voids))
 }
 
 fn is_said(check: &RemindCheck, prompt: &str) -> bool {
@@ -43,7 +57,11 @@ fn is_said(check: &RemindCheck, prompt: &str) -> bool {
             if check.on == Trigger::Opening {
                 return !before.contains(char::is_alphanumeric) && !after.starts_with(joins);
             }
-            let plural = if word.len() > 3 { after.strip_prefix('s').unwrap_or(after) } else { after };
+            let plural = if word.len() > 3 {
+                after.strip_prefix('s').unwrap_or(after)
+            } else {
+                after
+            };
             !before.ends_with(joins) && !plural.starts_with(joins)
         })
     };

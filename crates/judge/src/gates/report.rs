@@ -12,12 +12,18 @@ const LABELS: &[&str] = &["verdict", "result", "status", "outcome", "overall", "
 pub(super) fn decide(rule: &Rule, facts: &Facts) -> Verdict {
     let all = Failure::FIELDS.join(", ");
     let text = facts.text.to_lowercase().replace(['_', '-'], " ");
-    let labelled = |field: &str| has_label(&text, field) || has_label(&text, &field.replace(' ', ""));
-    let lacking: Vec<&str> = Failure::FIELDS.into_iter().filter(|it| !labelled(&it.to_lowercase())).collect();
+    let labelled =
+        |field: &str| has_label(&text, field) || has_label(&text, &field.replace(' ', ""));
+    let lacking: Vec<&str> = Failure::FIELDS
+        .into_iter()
+        .filter(|it| !labelled(&it.to_lowercase()))
+        .collect();
     let (issue, fix) = match passes(&facts.text) {
         Some(true) if !facts.has_checked => (
-            "The report says PASS, but no check that ran and succeeded stands behind it.".to_owned(),
-            "Run the checks. Report what they showed under \"Evidence\", and then the verdict.".to_owned(),
+            "The report says PASS, but no check that ran and succeeded stands behind it."
+                .to_owned(),
+            "Run the checks. Report what they showed under \"Evidence\", and then the verdict."
+                .to_owned(),
         ),
         Some(false) if !lacking.is_empty() => (
             format!("The report says FAIL, but lacks: {}.", lacking.join(", ")),
@@ -29,17 +35,31 @@ pub(super) fn decide(rule: &Rule, facts: &Facts) -> Verdict {
         ),
         Some(_) => return Verdict::clear(&rule.id),
     };
-    needs_work(rule, issue, fix, format!("PASS with its evidence, or FAIL with {all}."))
+    needs_work(
+        rule,
+        issue,
+        fix,
+        format!("PASS with its evidence, or FAIL with {all}."),
+    )
 }
 
 /// The run of the subagent that has just reported.
 pub fn run_of_agent(facts: &Facts) -> Option<Run> {
-    let mut run = Run { of: Run::of_agent(facts.agent.as_deref()?), ..Run::default() };
+    let mut run = Run {
+        of: Run::of_agent(facts.agent.as_deref()?),
+        ..Run::default()
+    };
     match passes(&facts.text) {
         Some(true) if facts.has_checked => run.end = RunEnd::Passed,
         Some(false) => {
-            let issue = facts.text.lines().find(|line| has_label(&line.to_lowercase(), "issue"));
-            (run.end, run.finding) = (RunEnd::Failed, issue.map(|line| shorten(line.trim(), 200).into_owned()));
+            let issue = facts
+                .text
+                .lines()
+                .find(|line| has_label(&line.to_lowercase(), "issue"));
+            (run.end, run.finding) = (
+                RunEnd::Failed,
+                issue.map(|line| shorten(line.trim(), 200).into_owned()),
+            );
             run.place = summary::places(&facts.text).into_iter().next();
         }
         _ => {}
@@ -66,7 +86,8 @@ fn passes(report: &str) -> Option<bool> {
         words.filter_map(read).min()
     }
     fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+        text.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty())
     }
     let labelled = |line: &str| {
         let line = line.to_uppercase().replace("NEEDS WORK", "NEEDS_WORK");
@@ -77,5 +98,10 @@ fn passes(report: &str) -> Option<bool> {
     };
     let report = report.replace("NEEDS WORK", "NEEDS_WORK");
     let opening = || verdict(words(&report).take(1));
-    report.lines().filter_map(labelled).min().or_else(opening).or_else(|| verdict(words(&report)))
+    report
+        .lines()
+        .filter_map(labelled)
+        .min()
+        .or_else(opening)
+        .or_else(|| verdict(words(&report)))
 }

@@ -23,16 +23,30 @@ pub fn run_of_command(
     let takes_some = |rule: &Rule| matches!(&rule.check, Check::Evidence(it) if it.partial && it.commands.iter().any(|it| it == pattern));
     let needs_all = !rules.iter().any(takes_some);
     let picked = |index: usize| pick(pattern, &line.commands[index]).filter(|_| needs_all);
-    let index = found.max_by_key(|index| (picked(*index).is_none(), line.commands[*index].decides_status))?;
+    let index = found.max_by_key(|index| {
+        (
+            picked(*index).is_none(),
+            line.commands[*index].decides_status,
+        )
+    })?;
     let output = summary::plain(&outcome.output);
     let end = end_of(line, index, outcome, &output, Job::Test.is_done_by(pattern));
-    let mut run = Run { of: pattern.to_owned(), end, ..Run::default() };
+    let mut run = Run {
+        of: pattern.to_owned(),
+        end,
+        ..Run::default()
+    };
     if let (RunEnd::Passed | RunEnd::Running, Some(_)) = (end, picked(index)) {
-        (run.end, run.finding) = (RunEnd::Empty, Some(shorten(&line.commands[index].to_string(), 200).into_owned()));
+        (run.end, run.finding) = (
+            RunEnd::Empty,
+            Some(shorten(&line.commands[index].to_string(), 200).into_owned()),
+        );
     }
     if matches!(end, RunEnd::Failed | RunEnd::NotFound) {
         run.finding = summary::finding(&output).map(|line| shorten(line, 200).into_owned());
-        run.place = summary::places(&output).into_iter().find_map(|(file, line)| Some((in_repository(&file)?, line)));
+        run.place = summary::places(&output)
+            .into_iter()
+            .find_map(|(file, line)| Some((in_repository(&file)?, line)));
     }
     Some((run, index))
 }
@@ -43,16 +57,32 @@ pub fn went_well(outcome: &Outcome) -> bool {
     outcome.status == Some(0) && !matches!(shown(), Shown::Failure | Shown::NoTests)
 }
 
-fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_tests: bool) -> RunEnd {
+fn end_of(
+    line: &ShellLine,
+    index: usize,
+    outcome: &Outcome,
+    output: &str,
+    runs_tests: bool,
+) -> RunEnd {
     let command = &line.commands[index];
     if outcome.running {
-        return if command.decides_status { RunEnd::Running } else { RunEnd::Hidden };
+        return if command.decides_status {
+            RunEnd::Running
+        } else {
+            RunEnd::Hidden
+        };
     }
-    let status = echoed_status(line, index, output).or(outcome.status.filter(|_| command.decides_status));
+    let status =
+        echoed_status(line, index, output).or(outcome.status.filter(|_| command.decides_status));
     if status == Some(0) {
-        return if summary::ran_no_test(output, runs_tests) { RunEnd::Empty } else { RunEnd::Passed };
+        return if summary::ran_no_test(output, runs_tests) {
+            RunEnd::Empty
+        } else {
+            RunEnd::Passed
+        };
     }
-    let later_may_fail = (index + 1..line.commands.len()).any(|it| line.commands[it].after.contains(&index));
+    let later_may_fail =
+        (index + 1..line.commands.len()).any(|it| line.commands[it].after.contains(&index));
     let own = own_output(line, index, output);
     match (summary::shown(&own, runs_tests), status) {
         (Shown::Pass, None) if !is_cut_short(line, index, output) => RunEnd::Passed,
@@ -62,7 +92,9 @@ fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_
         _ if status == Some(127) || summary::is_missing(output) => RunEnd::NotFound,
         (Shown::NoTests, _) => RunEnd::Empty,
         (Shown::Failure, _) | (_, Some(_)) => RunEnd::Failed,
-        _ if !runs_tests && outcome.status == Some(0) && is_silent(line, index, output) => RunEnd::Passed,
+        _ if !runs_tests && outcome.status == Some(0) && is_silent(line, index, output) => {
+            RunEnd::Passed
+        }
         _ if command.decides_status => RunEnd::Unknown,
         _ => RunEnd::Hidden,
     }
@@ -70,7 +102,9 @@ fn end_of(line: &ShellLine, index: usize, outcome: &Outcome, output: &str, runs_
 
 /// The commands that read the output of the one at `index`.
 pub(super) fn readers(line: &ShellLine, index: usize) -> impl Iterator<Item = &Invocation> {
-    line.commands.iter().filter(move |command| command.fed_by.contains(&index))
+    line.commands
+        .iter()
+        .filter(move |command| command.fed_by.contains(&index))
 }
 
 fn is_echo(command: &Invocation) -> bool {
@@ -79,49 +113,84 @@ fn is_echo(command: &Invocation) -> bool {
 
 /// Whether a command hands on what it reads, or one end of it.
 fn passes_through(command: &Invocation) -> bool {
-    matches!(prints(&command.program), Prints::Files | Prints::Input | Prints::Start | Prints::End)
+    matches!(
+        prints(&command.program),
+        Prints::Files | Prints::Input | Prints::Start | Prints::End
+    )
 }
 
 /// The status that `COMMAND; echo "exit: $?"` prints.
 fn echoed_status(line: &ShellLine, index: usize, output: &str) -> Option<i32> {
-    let (echo, piped) = (line.commands.last().filter(|it| is_echo(it))?, readers(line, index).count());
+    let (echo, piped) = (
+        line.commands.last().filter(|it| is_echo(it))?,
+        readers(line, index).count(),
+    );
     let variable = if piped > 0 { "${PIPESTATUS[0]}" } else { "$?" };
     let follows = index + piped + 2 == line.commands.len() && !line.commands[index].background;
-    echo.args.last().filter(|word| follows && word.dynamic && word.text.ends_with(variable))?;
-    output.trim_end().rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    echo.args
+        .last()
+        .filter(|word| follows && word.dynamic && word.text.ends_with(variable))?;
+    output
+        .trim_end()
+        .rsplit(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// Whether the output has the word of `COMMAND && echo done`, which only a success prints.
 fn is_confirmed(line: &ShellLine, index: usize, own: &str) -> bool {
-    let mut echoes = line.commands.iter().filter(|it| is_echo(it) && it.after.contains(&index)).map(said);
+    let mut echoes = line
+        .commands
+        .iter()
+        .filter(|it| is_echo(it) && it.after.contains(&index))
+        .map(said);
     echoes.any(|text| !text.is_empty() && own.lines().any(|printed| printed == text))
 }
 
 fn said(echo: &Invocation) -> String {
-    echo.args.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+    echo.args
+        .iter()
+        .map(|word| word.text.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The output without what the line prints itself whatever the result.
 fn own_output(line: &ShellLine, index: usize, output: &str) -> String {
-    let echoes = line.commands.iter().filter(|it| is_echo(it) && !it.after.contains(&index));
+    let echoes = line
+        .commands
+        .iter()
+        .filter(|it| is_echo(it) && !it.after.contains(&index));
     let said: Vec<String> = echoes.map(said).collect();
     let echoed = |text: &str| !text.is_empty() && said.iter().any(|it| it.contains(text));
-    output.lines().filter(|text| !echoed(text.trim())).collect::<Vec<_>>().join("\n")
+    output
+        .lines()
+        .filter(|text| !echoed(text.trim()))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Whether `head` may have cut off a failure that came after the pass.
 fn is_cut_short(line: &ShellLine, index: usize, output: &str) -> bool {
-    readers(line, index).filter(|reader| prints(&reader.program) == Prints::Start).any(|head| {
-        let number = head.args.last().and_then(|word| word.text.trim_start_matches(['-', 'n']).parse().ok());
-        output.lines().count() >= number.unwrap_or(10)
-    })
+    readers(line, index)
+        .filter(|reader| prints(&reader.program) == Prints::Start)
+        .any(|head| {
+            let number = head
+                .args
+                .last()
+                .and_then(|word| word.text.trim_start_matches(['-', 'n']).parse().ok());
+            output.lines().count() >= number.unwrap_or(10)
+        })
 }
 
 /// A checker that prints nothing has found nothing, if all that it prints would have been seen.
 fn is_silent(line: &ShellLine, index: usize, output: &str) -> bool {
     let mut readers = readers(line, index).peekable();
     // A package manager says which script it starts.
-    output.lines().all(|text| text.trim().is_empty() || text.starts_with("> ") || text.starts_with("$ "))
+    output
+        .lines()
+        .all(|text| text.trim().is_empty() || text.starts_with("> ") || text.starts_with("$ "))
         && line.text.contains("2>&1")
         && !is_redirected(line)
         && readers.peek().is_some()
@@ -129,5 +198,10 @@ fn is_silent(line: &ShellLine, index: usize, output: &str) -> bool {
 }
 
 pub(super) fn is_redirected(line: &ShellLine) -> bool {
-    line.text.contains("/dev/null") || line.effects.files.iter().any(|file| file.kind == UseKind::Write)
+    line.text.contains("/dev/null")
+        || line
+            .effects
+            .files
+            .iter()
+            .any(|file| file.kind == UseKind::Write)
 }

@@ -27,14 +27,22 @@ impl Cache {
         fetch(&self.patterns, text, || Pattern::new(text))
     }
 
-    pub(super) fn structure(&self, structure: &Structure, grammar: Grammar) -> Result<Arc<RuleCore>, String> {
+    pub(super) fn structure(
+        &self,
+        structure: &Structure,
+        grammar: Grammar,
+    ) -> Result<Arc<RuleCore>, String> {
         let constraints = structure.constraints.as_ref().unwrap_or_default();
         let key = format!("{} {} {constraints}", grammar.dialect, structure.rule);
         fetch(&self.structures, &key, || compile(structure, grammar))
     }
 }
 
-fn fetch<T>(shelf: &Shelf<T>, key: &str, compile: impl FnOnce() -> Result<T, String>) -> Result<Arc<T>, String> {
+fn fetch<T>(
+    shelf: &Shelf<T>,
+    key: &str,
+    compile: impl FnOnce() -> Result<T, String>,
+) -> Result<Arc<T>, String> {
     let mut shelf = shelf.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = shelf.get(key) {
         return known.clone();
@@ -42,17 +50,30 @@ fn fetch<T>(shelf: &Shelf<T>, key: &str, compile: impl FnOnce() -> Result<T, Str
     if shelf.len() == MAX_ENTRIES {
         shelf.clear();
     }
-    shelf.entry(key.to_owned()).or_insert(compile().map(Arc::new)).clone()
+    shelf
+        .entry(key.to_owned())
+        .or_insert(compile().map(Arc::new))
+        .clone()
 }
 
 /// Compiles an ast-grep rule. The error is for whoever wrote it.
 fn compile(structure: &Structure, grammar: Grammar) -> Result<RuleCore, String> {
     let describe = |error: &(dyn Error + 'static)| {
         let causes = std::iter::successors(Some(error), |error| (*error).source());
-        let causes: Vec<String> = causes.map(|cause| cause.to_string().trim_end_matches('.').to_owned()).collect();
-        format!("structure {} is not valid for {:?}: {}", structure.rule, grammar.language, causes.join(": "))
+        let causes: Vec<String> = causes
+            .map(|cause| cause.to_string().trim_end_matches('.').to_owned())
+            .collect();
+        format!(
+            "structure {} is not valid for {:?}: {}",
+            structure.rule,
+            grammar.language,
+            causes.join(": ")
+        )
     };
-    let written = serde_json::json!({ "rule": structure.rule, "constraints": structure.constraints });
-    let core: SerializableRuleCore = serde_json::from_value(written).map_err(|error| describe(&error))?;
-    core.get_matcher(DeserializeEnv::new(grammar.dialect)).map_err(|error| describe(&error))
+    let written =
+        serde_json::json!({ "rule": structure.rule, "constraints": structure.constraints });
+    let core: SerializableRuleCore =
+        serde_json::from_value(written).map_err(|error| describe(&error))?;
+    core.get_matcher(DeserializeEnv::new(grammar.dialect))
+        .map_err(|error| describe(&error))
 }

@@ -9,33 +9,53 @@ use super::finding::Finding;
 use super::{content, paths};
 
 /// Decides those of `rules` that are about files, and passes over the others.
-pub(crate) fn decide(cache: &Cache, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
-    let mut tallies: Vec<Tally> = rules.iter().filter(|rule| is_about_files(rule)).map(|it| Tally::new(it)).collect();
+pub(crate) fn decide(
+    cache: &Cache,
+    subject: &Subject,
+    rules: &[&Rule],
+    deadline: Instant,
+) -> Judgment {
+    let mut tallies: Vec<Tally> = rules
+        .iter()
+        .filter(|rule| is_about_files(rule))
+        .map(|it| Tally::new(it))
+        .collect();
     let touches = paths::touches_of(subject);
     for tally in tallies.iter_mut().filter(|tally| tally.is_sound) {
         let finding = match &tally.rule.check {
             Check::Path(check) => paths::decide_path(cache, tally.rule, check, &touches),
-            Check::Together(check) => paths::decide_together(cache, tally.rule, check, subject, &touches),
+            Check::Together(check) => {
+                paths::decide_together(cache, tally.rule, check, subject, &touches)
+            }
             _ => None,
         };
-        finding.into_iter().for_each(|finding| tally.add(None, finding));
+        finding
+            .into_iter()
+            .for_each(|finding| tally.add(None, finding));
     }
     for change in &subject.changes {
-        let applies =
-            |tally: &&mut Tally| tally.is_sound && tally.rule.check.reads_content() && tally.rule.covers(change.path());
+        let applies = |tally: &&mut Tally| {
+            tally.is_sound && tally.rule.check.reads_content() && tally.rule.covers(change.path())
+        };
         let covering: Vec<&mut Tally> = tallies.iter_mut().filter(applies).collect();
         let rules: Vec<&Rule> = covering.iter().map(|tally| tally.rule).collect();
-        for (tally, finding) in covering.into_iter().zip(content::decide(cache, change, &rules, deadline)) {
+        for (tally, finding) in covering
+            .into_iter()
+            .zip(content::decide(cache, change, &rules, deadline))
+        {
             tally.add(Some(change.path()), finding);
         }
     }
     let mut judgment = Judgment::default();
-    tallies.into_iter().for_each(|tally| tally.report(&mut judgment));
+    tallies
+        .into_iter()
+        .for_each(|tally| tally.report(&mut judgment));
     judgment
 }
 
 pub(super) fn is_about_files(rule: &Rule) -> bool {
-    rule.check.is_exact() && (rule.check.reads_content() || matches!(rule.check, Check::Path(_) | Check::Together(_)))
+    rule.check.is_exact()
+        && (rule.check.reads_content() || matches!(rule.check, Check::Path(_) | Check::Together(_)))
 }
 
 /// A rule's findings over all files.
@@ -52,7 +72,13 @@ impl<'a> Tally<'a> {
     fn new(rule: &'a Rule) -> Self {
         let problem = rule.scope.problem().or_else(|| rule.exclude.problem());
         let unchecked = Vec::from_iter(problem.map(|problem| Unchecked::rule(&rule.id, problem)));
-        Self { rule, is_sound: unchecked.is_empty(), was_judged: false, broken: Vec::new(), unchecked }
+        Self {
+            rule,
+            is_sound: unchecked.is_empty(),
+            was_judged: false,
+            broken: Vec::new(),
+            unchecked,
+        }
     }
 
     fn add(&mut self, file: Option<&str>, finding: Finding) {
@@ -61,7 +87,11 @@ impl<'a> Tally<'a> {
             Ok(verdicts) => self.broken.extend(verdicts),
             Err(reason) => {
                 let (rule_id, file) = (Some(self.rule.id.clone()), file.map(String::from));
-                self.unchecked.push(build!(Unchecked { rule_id, file, reason }));
+                self.unchecked.push(build!(Unchecked {
+                    rule_id,
+                    file,
+                    reason
+                }));
             }
         }
     }

@@ -21,10 +21,19 @@ pub(super) fn broken_in(rule: &Rule, path: &str, detail: Option<String>) -> Verd
 }
 
 /// `verdict`, pointing at the part of `line` that lies in `bytes`.
-pub(super) fn located(mut verdict: Verdict, side: &Side, line: usize, bytes: &Range<usize>) -> Verdict {
+pub(super) fn located(
+    mut verdict: Verdict,
+    side: &Side,
+    line: usize,
+    bytes: &Range<usize>,
+) -> Verdict {
     let (text, line_start) = (side.line(line), side.start_of(line));
     let within = |at: usize| text.floor_char_boundary(at.saturating_sub(line_start));
-    let start = if bytes.start < line_start { text.len() - text.trim_start().len() } else { within(bytes.start) };
+    let start = if bytes.start < line_start {
+        text.len() - text.trim_start().len()
+    } else {
+        within(bytes.start)
+    };
     let column = text[..start].chars().count() + 1;
     verdict.line = Some(line + 1);
     verdict.column = Some(column);

@@ -9,21 +9,48 @@ const SOURCE_ROOTS: &[&str] = &["src", "lib", "include"];
 /// A folder or file as imports name it: without a closing glob or an extension.
 pub(super) fn stem(folder: &str) -> &str {
     let folder = folder.trim_start_matches("./").trim_end_matches(['*', '/']);
-    folder.rsplit_once('.').filter(|_| Language::of(folder).is_some()).map_or(folder, |(stem, _)| stem)
+    folder
+        .rsplit_once('.')
+        .filter(|_| Language::of(folder).is_some())
+        .map_or(folder, |(stem, _)| stem)
 }
 
 /// Whether `module`, imported by the file at `importer`, lies in `folder`. A folder may import itself.
 pub(super) fn leads_into(folder: &str, module: &str, importer: &str, language: Language) -> bool {
     let facts = &language.facts().imports;
-    let marks: Vec<char> = if facts.separator.is_empty() { vec!['/'] } else { facts.separator.chars().collect() };
+    let marks: Vec<char> = if facts.separator.is_empty() {
+        vec!['/']
+    } else {
+        facts.separator.chars().collect()
+    };
     // A folder may be named like a namespace: `Shop.Data`.
-    let separators = &if facts.resolve == Resolver::Namespace { ['/', marks[0]] } else { ['/', '/'] };
-    let (folder, file) = (split(stem(folder), separators), split(stem(importer), separators));
-    let Some((_, here)) = file.split_last().filter(|_| !folder.is_empty() && !lies_in(&file, &folder)) else {
+    let separators = &if facts.resolve == Resolver::Namespace {
+        ['/', marks[0]]
+    } else {
+        ['/', '/']
+    };
+    let (folder, file) = (
+        split(stem(folder), separators),
+        split(stem(importer), separators),
+    );
+    let Some((_, here)) = file
+        .split_last()
+        .filter(|_| !folder.is_empty() && !lies_in(&file, &folder))
+    else {
         return false;
     };
-    let (place, path) = (Place { folder: &folder, here, facts }, split(module, &marks));
-    if path.first().is_some_and(|root| facts.foreign_roots.contains(root)) {
+    let (place, path) = (
+        Place {
+            folder: &folder,
+            here,
+            facts,
+        },
+        split(module, &marks),
+    );
+    if path
+        .first()
+        .is_some_and(|root| facts.foreign_roots.contains(root))
+    {
         return false;
     }
     match facts.resolve {
@@ -65,15 +92,17 @@ impl Place<'_> {
     /// `path` starts at the repository's root, at a source root, or with two names below a folder above the importer.
     fn starts_at_root(&self, path: &[&str]) -> bool {
         self.splits().any(|(root, rest)| {
-            let is_root =
-                root.last().is_none_or(|last| SOURCE_ROOTS.contains(last) || self.facts.source_roots.contains(last));
+            let is_root = root.last().is_none_or(|last| {
+                SOURCE_ROOTS.contains(last) || self.facts.source_roots.contains(last)
+            });
             (is_root || (rest.len() > 1 && self.here.starts_with(root))) && lies_in(path, rest)
         })
     }
 
     /// `path` starts at some folder above the importer.
     fn starts_above(&self, path: &[&str]) -> bool {
-        self.splits().any(|(root, rest)| self.here.starts_with(root) && lies_in(path, rest))
+        self.splits()
+            .any(|(root, rest)| self.here.starts_with(root) && lies_in(path, rest))
     }
 
     fn splits(&self) -> impl Iterator<Item = (&[&str], &[&str])> {
@@ -86,7 +115,9 @@ impl Place<'_> {
     }
 
     fn by_namespace(&self, path: &[&str]) -> bool {
-        let Some((root, rest)) = path.split_first() else { return false };
+        let Some((root, rest)) = path.split_first() else {
+            return false;
+        };
         let may_be_own = self.facts.own_roots.is_empty() || self.facts.own_roots.contains(root);
         self.starts_at_root(path) || (may_be_own && self.starts_at_root(rest))
     }
@@ -107,33 +138,62 @@ impl Place<'_> {
             Some(root) if root.contains('.') => 1..=3,
             Some(_) => 1..=1,
         };
-        module_lengths.filter_map(|length| path.get(length..)).any(|inside| self.starts_above(inside))
+        module_lengths
+            .filter_map(|length| path.get(length..))
+            .any(|inside| self.starts_above(inside))
     }
 
     fn by_rust_path(&self, path: &[&str], file: &[&str]) -> bool {
-        let module = file.strip_suffix(&["mod"]).or(file.strip_suffix(&["lib"])).or(file.strip_suffix(&["main"]));
-        let source_root = self.here.iter().rposition(|folder| *folder == "src").map_or(0, |at| at + 1);
+        let module = file
+            .strip_suffix(&["mod"])
+            .or(file.strip_suffix(&["lib"]))
+            .or(file.strip_suffix(&["main"]));
+        let source_root = self
+            .here
+            .iter()
+            .rposition(|folder| *folder == "src")
+            .map_or(0, |at| at + 1);
         match path {
-            ["crate", rest @ ..] => lies_in(&[&self.here[..source_root], rest].concat(), self.folder),
+            ["crate", rest @ ..] => {
+                lies_in(&[&self.here[..source_root], rest].concat(), self.folder)
+            }
             ["self" | "super", ..] => {
-                let steps = path.iter().filter(|it| **it != "self").map(|it| if *it == "super" { ".." } else { it });
-                Place { here: module.unwrap_or(file), ..*self }.starts_here(&steps.collect::<Vec<_>>())
+                let steps = path
+                    .iter()
+                    .filter(|it| **it != "self")
+                    .map(|it| if *it == "super" { ".." } else { it });
+                Place {
+                    here: module.unwrap_or(file),
+                    ..*self
+                }
+                .starts_here(&steps.collect::<Vec<_>>())
             }
             [] => false,
-            [name, ..] => matches!(self.folder, [.., "crates", package] if package.replace('-', "_") == *name),
+            [name, ..] => {
+                matches!(self.folder, [.., "crates", package] if package.replace('-', "_") == *name)
+            }
         }
     }
 }
 
 fn stem_of_module(module: &str) -> &str {
-    module.rsplit_once('.').filter(|_| Language::of(module).is_some()).map_or(module, |(stem, _)| stem)
+    module
+        .rsplit_once('.')
+        .filter(|_| Language::of(module).is_some())
+        .map_or(module, |(stem, _)| stem)
 }
 
 fn split<'a>(path: &'a str, separators: &[char]) -> Vec<&'a str> {
-    path.split(separators).filter(|segment| !segment.is_empty()).collect()
+    path.split(separators)
+        .filter(|segment| !segment.is_empty())
+        .collect()
 }
 
 /// A `*` in `folder` stands for any one name.
 fn lies_in(path: &[&str], folder: &[&str]) -> bool {
-    path.len() >= folder.len() && path.iter().zip(folder).all(|(name, wanted)| name == wanted || *wanted == "*")
+    path.len() >= folder.len()
+        && path
+            .iter()
+            .zip(folder)
+            .all(|(name, wanted)| name == wanted || *wanted == "*")
 }

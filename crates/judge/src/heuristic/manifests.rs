@@ -9,9 +9,15 @@ use crate::syntax::is_word_char;
 
 /// The kind of the manifest at `path`, if it is one.
 pub(super) fn of(path: &str) -> Option<&'static Manifest> {
-    let last_segments = |count: usize| path.rmatch_indices('/').nth(count - 1).map_or(path, |(at, _)| &path[at + 1..]);
+    let last_segments = |count: usize| {
+        path.rmatch_indices('/')
+            .nth(count - 1)
+            .map_or(path, |(at, _)| &path[at + 1..])
+    };
     let is_named = |pattern: &&str| fits(pattern, last_segments(pattern.split('/').count()));
-    let is_meant = |it: &&Manifest| it.files.iter().any(is_named) && !it.not_at.iter().any(|it| fits(it, path));
+    let is_meant = |it: &&Manifest| {
+        it.files.iter().any(is_named) && !it.not_at.iter().any(|it| fits(it, path))
+    };
     language::manifests().iter().find(is_meant)
 }
 
@@ -39,10 +45,22 @@ pub(super) fn is_name_char(c: char) -> bool {
 }
 
 fn declared(manifest: &Manifest, document: &Value) -> Vec<String> {
-    let entries = manifest.lists.iter().flat_map(|path| select(document, path)).filter_map(Value::as_array).flatten();
-    let specifiers = entries.filter_map(|entry| entry.get(manifest.name_key).unwrap_or(entry).as_str());
-    let tables = manifest.tables.iter().flat_map(|path| select(document, path)).filter_map(Value::as_object);
-    let keyed = tables.flatten().map(|(key, entry)| entry[manifest.name_key].as_str().unwrap_or(key).to_owned());
+    let entries = manifest
+        .lists
+        .iter()
+        .flat_map(|path| select(document, path))
+        .filter_map(Value::as_array)
+        .flatten();
+    let specifiers =
+        entries.filter_map(|entry| entry.get(manifest.name_key).unwrap_or(entry).as_str());
+    let tables = manifest
+        .tables
+        .iter()
+        .flat_map(|path| select(document, path))
+        .filter_map(Value::as_object);
+    let keyed = tables
+        .flatten()
+        .map(|(key, entry)| entry[manifest.name_key].as_str().unwrap_or(key).to_owned());
     specifiers.filter_map(required_name).chain(keyed).collect()
 }
 
@@ -50,7 +68,10 @@ fn declared(manifest: &Manifest, document: &Value) -> Vec<String> {
 fn select<'a>(document: &'a Value, path: &str) -> Vec<&'a Value> {
     path.split('.').fold(vec![document], |values, step| {
         let children = values.into_iter().filter_map(Value::as_object).flatten();
-        children.filter(|(key, _)| step == "*" || step == *key).map(|(_, value)| value).collect()
+        children
+            .filter(|(key, _)| step == "*" || step == *key)
+            .map(|(_, value)| value)
+            .collect()
     })
 }
 
@@ -58,21 +79,35 @@ fn select<'a>(document: &'a Value, path: &str) -> Vec<&'a Value> {
 fn parse_toml(text: &str) -> Result<Value, String> {
     fn convert(item: &Item) -> Value {
         match (item.as_table_like(), item.as_array()) {
-            (Some(table), _) => table.iter().map(|(key, item)| (key, convert(item))).collect(),
-            (_, Some(list)) => list.iter().map(|value| Value::from(value.as_str())).collect(),
+            (Some(table), _) => table
+                .iter()
+                .map(|(key, item)| (key, convert(item)))
+                .collect(),
+            (_, Some(list)) => list
+                .iter()
+                .map(|value| Value::from(value.as_str()))
+                .collect(),
             _ => item.as_str().into(),
         }
     }
-    let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
+    let document: DocumentMut = text
+        .parse()
+        .map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
     Ok(convert(document.as_item()))
 }
 
 /// The name in a specifier such as `requests[socks]>=2`. Options, paths, addresses and prose have none.
 fn required_name(specifier: &str) -> Option<String> {
     let specifier = specifier.trim();
-    let end = specifier.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).unwrap_or(specifier.len());
+    let end = specifier
+        .find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c))
+        .unwrap_or(specifier.len());
     let (name, rest) = specifier.split_at(end);
-    let ends_well = rest.trim_start().chars().next().is_none_or(|next| "[<>=!~;@(#\\".contains(next));
+    let ends_well = rest
+        .trim_start()
+        .chars()
+        .next()
+        .is_none_or(|next| "[<>=!~;@(#\\".contains(next));
     (ends_well && name.starts_with(|c: char| c.is_ascii_alphanumeric())).then(|| name.to_owned())
 }
 
@@ -95,7 +130,11 @@ fn go(text: &str) -> Vec<String> {
 
 fn without_xml_comments(text: &str) -> String {
     let mut pieces = text.split("<!--");
-    pieces.next().into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("-->")?.1))).collect()
+    pieces
+        .next()
+        .into_iter()
+        .chain(pieces.filter_map(|piece| Some(piece.split_once("-->")?.1)))
+        .collect()
 }
 
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
@@ -106,15 +145,26 @@ fn maven(text: &str) -> Vec<String> {
     let name = |element: &str| {
         let element = element.split("<exclusions>").next()?;
         let group = between(element, "<groupId>", "</groupId>")?;
-        Some(format!("{group}:{}", between(element, "<artifactId>", "</artifactId>")?))
+        Some(format!(
+            "{group}:{}",
+            between(element, "<artifactId>", "</artifactId>")?
+        ))
     };
-    without_xml_comments(text).split("<dependency>").skip(1).filter_map(name).collect()
+    without_xml_comments(text)
+        .split("<dependency>")
+        .skip(1)
+        .filter_map(name)
+        .collect()
 }
 
 fn nuget(text: &str) -> Vec<String> {
     let text = without_xml_comments(text);
-    let tags = text.split('<').filter(|tag| tag.starts_with("PackageReference") || tag.starts_with("PackageVersion"));
-    tags.filter_map(|tag| first_quoted(tag.split_once("Include")?.1)).map(String::from).collect()
+    let tags = text
+        .split('<')
+        .filter(|tag| tag.starts_with("PackageReference") || tag.starts_with("PackageVersion"));
+    tags.filter_map(|tag| first_quoted(tag.split_once("Include")?.1))
+        .map(String::from)
+        .collect()
 }
 
 fn first_quoted(text: &str) -> Option<&str> {
@@ -123,14 +173,29 @@ fn first_quoted(text: &str) -> Option<&str> {
 
 /// `group:artifact`, from coordinates that may go on with a version.
 fn coordinates(text: &str) -> Option<String> {
-    let mut parts = text.split(':').map(|part| Some(part).filter(|it| !it.is_empty() && it.chars().all(is_name_char)));
+    let mut parts = text
+        .split(':')
+        .map(|part| Some(part).filter(|it| !it.is_empty() && it.chars().all(is_name_char)));
     Some(format!("{}:{}", parts.next()??, parts.next()??))
 }
 
 fn gradle(text: &str) -> Vec<String> {
     let name = |line: &str| {
-        let configuration = line.trim_start().split(|c: char| !c.is_alphanumeric()).next()?.to_lowercase();
-        let kinds = ["implementation", "api", "only", "processor", "kapt", "ksp", "classpath", "compile"];
+        let configuration = line
+            .trim_start()
+            .split(|c: char| !c.is_alphanumeric())
+            .next()?
+            .to_lowercase();
+        let kinds = [
+            "implementation",
+            "api",
+            "only",
+            "processor",
+            "kapt",
+            "ksp",
+            "classpath",
+            "compile",
+        ];
         kinds.iter().find(|kind| configuration.ends_with(*kind))?;
         match (line.split_once("group"), line.split_once("name")) {
             (Some((head, group)), Some((_, name))) if !head.contains(['"', '\'']) => {
@@ -145,22 +210,44 @@ fn gradle(text: &str) -> Vec<String> {
 fn gradle_catalog(document: &Value) -> Vec<String> {
     let name = |library: &Value| match library.get("module").unwrap_or(library).as_str() {
         Some(module) => coordinates(module),
-        None => Some(format!("{}:{}", library.get("group")?.as_str()?, library.get("name")?.as_str()?)),
+        None => Some(format!(
+            "{}:{}",
+            library.get("group")?.as_str()?,
+            library.get("name")?.as_str()?
+        )),
     };
-    select(document, "libraries.*").into_iter().filter_map(name).collect()
+    select(document, "libraries.*")
+        .into_iter()
+        .filter_map(name)
+        .collect()
 }
 
 fn gems(text: &str) -> Vec<String> {
     let declares = |line: &&str| {
-        let method = line.trim_start().split([' ', '(']).next().unwrap_or_default();
-        method == "gem" || (method.contains(".add_") && method.ends_with("_dependency") && !method.starts_with('#'))
+        let method = line
+            .trim_start()
+            .split([' ', '('])
+            .next()
+            .unwrap_or_default();
+        method == "gem"
+            || (method.contains(".add_")
+                && method.ends_with("_dependency")
+                && !method.starts_with('#'))
     };
-    text.lines().filter(declares).filter_map(first_quoted).map(String::from).collect()
+    text.lines()
+        .filter(declares)
+        .filter_map(first_quoted)
+        .map(String::from)
+        .collect()
 }
 
 fn conan(text: &str) -> Vec<String> {
     let (mut is_required, mut names) = (false, Vec::new());
-    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+    for line in text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with('#'))
+    {
         if line.starts_with('[') {
             is_required = line.ends_with("requires]");
         } else if is_required {

@@ -28,7 +28,10 @@ pub(super) struct Spot {
 
 impl From<Range<usize>> for Spot {
     fn from(bytes: Range<usize>) -> Self {
-        Self { bytes, ..Self::default() }
+        Self {
+            bytes,
+            ..Self::default()
+        }
     }
 }
 
@@ -47,7 +50,10 @@ pub(super) fn hits(side: &Side, spots: impl IntoIterator<Item = Spot>) -> Vec<Hi
     let mut hits: Vec<Hit> = Vec::new();
     for spot in spots {
         let lines = side.lines_of(&spot.bytes);
-        match hits.last_mut().filter(|last| last.lines.start == lines.start) {
+        match hits
+            .last_mut()
+            .filter(|last| last.lines.start == lines.start)
+        {
             Some(last) => {
                 last.count += usize::from(last.spot.bytes != spot.bytes);
                 last.lines.end = last.lines.end.max(lines.end);
@@ -56,19 +62,41 @@ pub(super) fn hits(side: &Side, spots: impl IntoIterator<Item = Spot>) -> Vec<Hi
                     last.spot = spot;
                 }
             }
-            None => hits.push(Hit { spot, hunk: side.hunk_in(&lines), lines, count: 1 }),
+            None => hits.push(Hit {
+                spot,
+                hunk: side.hunk_in(&lines),
+                lines,
+                count: 1,
+            }),
         }
     }
     hits
 }
 
 /// The hits of `side` that the change brought about: those with no counterpart among the hits of `other`.
-pub(super) fn unpaired(side: &Side, hits: Vec<Hit>, other: &Side, other_hits: Vec<Hit>) -> Vec<Hit> {
-    let mut pairing = Pairing { new: hits, old: other_hits, new_side: side, old_side: other };
+pub(super) fn unpaired(
+    side: &Side,
+    hits: Vec<Hit>,
+    other: &Side,
+    other_hits: Vec<Hit>,
+) -> Vec<Hit> {
+    let mut pairing = Pairing {
+        new: hits,
+        old: other_hits,
+        new_side: side,
+        old_side: other,
+    };
     pairing.pair_by(|side, hit| side.rank(hit.lines.start));
     pairing.new.retain(|hit| hit.hunk.is_some());
     pairing.old.retain(|hit| hit.hunk.is_some());
-    pairing.pair_by(|side, hit| Some(hit.spot.name.clone().unwrap_or_else(|| squeeze(side.line(hit.lines.start)))));
+    pairing.pair_by(|side, hit| {
+        Some(
+            hit.spot
+                .name
+                .clone()
+                .unwrap_or_else(|| squeeze(side.line(hit.lines.start))),
+        )
+    });
     pairing.pair_rewrapped();
     pairing.pair_in_hunks()
 }
@@ -89,12 +117,20 @@ impl Pairing<'_> {
         }
         // Among equals the heaviest goes with the heaviest.
         self.old.sort_by_key(|hit| hit.spot.weight);
-        self.new.sort_by_key(|hit| std::cmp::Reverse(hit.spot.weight));
+        self.new
+            .sort_by_key(|hit| std::cmp::Reverse(hit.spot.weight));
         let mut waiting: HashMap<Option<K>, Vec<Hit>> = HashMap::new();
-        self.old.drain(..).for_each(|hit| waiting.entry(key(self.old_side, &hit)).or_default().push(hit));
+        self.old.drain(..).for_each(|hit| {
+            waiting
+                .entry(key(self.old_side, &hit))
+                .or_default()
+                .push(hit)
+        });
         self.new.retain(|hit| {
             let equals = key(self.new_side, hit).and_then(|key| waiting.get_mut(&Some(key)));
-            equals.and_then(|equals| equals.pop_if(|old| old.spot.weight >= hit.spot.weight)).is_none()
+            equals
+                .and_then(|equals| equals.pop_if(|old| old.spot.weight >= hit.spot.weight))
+                .is_none()
         });
         self.old = waiting.into_values().flatten().collect();
         self.old.sort_by_key(|hit| hit.lines.start);
@@ -110,12 +146,20 @@ impl Pairing<'_> {
             return self.pair_by(|side, hit| side.text.get(hit.spot.bytes.clone()).map(squeeze));
         }
         let head = |side: &Side, hit: &Hit| squeeze(compared(side, hit));
-        let old_lines: Vec<String> = self.old.iter().map(|hit| head(self.old_side, hit)).collect();
+        let old_lines: Vec<String> = self
+            .old
+            .iter()
+            .map(|hit| head(self.old_side, hit))
+            .collect();
         self.new.retain(|hit| {
             let (line, mut open) = (head(self.new_side, hit), hit.count);
             for (old, old_line) in self.old.iter_mut().zip(&old_lines) {
                 let is_piece = old_line.contains(&line) || line.contains(old_line.as_str());
-                if is_piece && !line.is_empty() && !old_line.is_empty() && old.spot.weight >= hit.spot.weight {
+                if is_piece
+                    && !line.is_empty()
+                    && !old_line.is_empty()
+                    && old.spot.weight >= hit.spot.weight
+                {
                     let shared = open.min(old.count);
                     (open, old.count) = (open - shared, old.count - shared);
                 }
@@ -127,15 +171,24 @@ impl Pairing<'_> {
 
     /// Changing a line that already broke the rule is no new violation.
     fn pair_in_hunks(mut self) -> Vec<Hit> {
-        let olds: HashMap<_, _> = self.old.chunk_by(|a, b| a.hunk == b.hunk).map(|run| (run[0].hunk, run)).collect();
+        let olds: HashMap<_, _> = self
+            .old
+            .chunk_by(|a, b| a.hunk == b.hunk)
+            .map(|run| (run[0].hunk, run))
+            .collect();
         let (mut excused, mut budget) = (HashSet::new(), MAX_TOTAL_COMPARISONS);
         for run in self.new.chunk_by(|a, b| a.hunk == b.hunk) {
-            let Some(old) = olds.get(&run[0].hunk) else { continue };
+            let Some(old) = olds.get(&run[0].hunk) else {
+                continue;
+            };
             let heaviest = old.iter().map(|hit| hit.spot.weight).max();
-            let mut new: Vec<&Hit> = run.iter().filter(|hit| Some(hit.spot.weight) <= heaviest).collect();
+            let mut new: Vec<&Hit> = run
+                .iter()
+                .filter(|hit| Some(hit.spot.weight) <= heaviest)
+                .collect();
             // A hunk is worse only if it has both more lines that match and more matches.
-            let more_matches =
-                (new.iter().map(|hit| hit.count).sum::<usize>()).saturating_sub(old.iter().map(|hit| hit.count).sum());
+            let more_matches = (new.iter().map(|hit| hit.count).sum::<usize>())
+                .saturating_sub(old.iter().map(|hit| hit.count).sum());
             let surplus = new.len().saturating_sub(old.len()).min(more_matches);
             let comparisons = new.len().saturating_mul(old.len());
             if surplus > 0 && comparisons <= MAX_COMPARISONS.min(budget) {
@@ -163,5 +216,7 @@ fn compared<'a>(side: &Side<'a>, hit: &Hit) -> &'a str {
 
 /// Text without what formatters change.
 fn squeeze(text: &str) -> String {
-    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | ';' | '{' | '}' | '"' | '\'' | '`')).collect()
+    text.chars()
+        .filter(|c| !c.is_whitespace() && !matches!(c, ',' | ';' | '{' | '}' | '"' | '\'' | '`'))
+        .collect()
 }

@@ -47,12 +47,16 @@ impl Search<'_> {
 
     /// Which of the test items inside the file count, if that makes a difference.
     pub fn tests_inside(&self, path: &str) -> Option<TestCode> {
-        let holds_own_tests = || Language::of(path).is_some_and(|language| language.facts().tests.by_attribute);
-        self.rule.tests.filter(|_| holds_own_tests() && !is_test_path(path))
+        let holds_own_tests =
+            || Language::of(path).is_some_and(|language| language.facts().tests.by_attribute);
+        self.rule
+            .tests
+            .filter(|_| holds_own_tests() && !is_test_path(path))
     }
 
     fn reads_whole_file(&self) -> bool {
-        self.mode == Mode::Require || matches!(self.sought, Sought::Size(it) if it.measure == Measure::FileLines)
+        self.mode == Mode::Require
+            || matches!(self.sought, Sought::Size(it) if it.measure == Measure::FileLines)
     }
 }
 
@@ -78,29 +82,46 @@ impl Scanner<'_> {
         let needs_survey = |search: &Search, spots: &Option<Vec<Spot>>| {
             let is_confined = matches!(search.sought, Sought::Text(_, [_, ..], _));
             let tells_tests = search.tests_inside(path).is_some() && side.text.contains("test");
-            spots.as_ref().is_none_or(|spots| !spots.is_empty() && (is_confined || tells_tests))
+            spots
+                .as_ref()
+                .is_none_or(|spots| !spots.is_empty() && (is_confined || tells_tests))
         };
         let needy: Vec<bool> = searches
             .iter()
             .zip(&plain)
             .map(|(search, it)| it.as_ref().is_ok_and(|it| needs_survey(search, it)))
             .collect();
-        let is_whole = searches.iter().zip(&needy).any(|(search, needy)| *needy && search.reads_whole_file());
+        let is_whole = searches
+            .iter()
+            .zip(&needy)
+            .any(|(search, needy)| *needy && search.reads_whole_file());
         let nothing = Survey::default();
-        let survey = if needy.contains(&true) { self.survey(side, &wanted, is_whole) } else { Ok(Survey::default()) };
+        let survey = if needy.contains(&true) {
+            self.survey(side, &wanted, is_whole)
+        } else {
+            Ok(Survey::default())
+        };
 
         let finish = |(index, plain): (usize, Result<Option<Vec<Spot>>, String>)| {
             if Instant::now() >= deadline {
                 return Err(OUT_OF_TIME.into());
             }
-            let survey = if needy[index] { survey.as_ref().map_err(String::clone)? } else { &nothing };
+            let survey = if needy[index] {
+                survey.as_ref().map_err(String::clone)?
+            } else {
+                &nothing
+            };
             let search = searches[index];
             let mut spots = match (&search.sought, plain?) {
                 (Sought::Code(code), _) => code.spots(survey, first_structures[index])?,
                 (Sought::Import(import), _) => import.spots(survey),
-                (Sought::Size(check), plain) => size::spots(check, side, survey, plain, search.tests_inside(path)),
+                (Sought::Size(check), plain) => {
+                    size::spots(check, side, survey, plain, search.tests_inside(path))
+                }
                 (Sought::Text(_, regions, _), plain) => {
-                    let is_inside = |spot: &Spot| regions.is_empty() || survey.regions.is_in(spot.bytes.start, regions);
+                    let is_inside = |spot: &Spot| {
+                        regions.is_empty() || survey.regions.is_in(spot.bytes.start, regions)
+                    };
                     plain.into_iter().flatten().filter(is_inside).collect()
                 }
             };
@@ -139,11 +160,18 @@ impl Scanner<'_> {
         let focus = side.focus();
         let mut focus = focus.iter().peekable();
         let mut spots = Vec::new();
-        for (index, found) in pattern.compiled_for(side.text)?.find_iter(side.text.as_bytes()).enumerate() {
+        for (index, found) in pattern
+            .compiled_for(side.text)?
+            .find_iter(side.text.as_bytes())
+            .enumerate()
+        {
             if index % MATCHES_PER_TICK == 0 && Instant::now() >= self.deadline {
                 return Err(OUT_OF_TIME.into());
             }
-            while focus.next_if(|range| range.end <= found.start() && range.end < side.text.len()).is_some() {}
+            while focus
+                .next_if(|range| range.end <= found.start() && range.end < side.text.len())
+                .is_some()
+            {}
             let is_past_last_line = found.start() == side.text.len() && side.text.ends_with('\n');
             match focus.peek() {
                 _ if is_past_last_line && !is_whole => {}
@@ -155,18 +183,43 @@ impl Scanner<'_> {
         Ok(spots)
     }
 
-    fn survey(&mut self, side: &Side, wanted: &Wanted, is_whole: bool) -> Result<Survey<'_>, String> {
+    fn survey(
+        &mut self,
+        side: &Side,
+        wanted: &Wanted,
+        is_whole: bool,
+    ) -> Result<Survey<'_>, String> {
         if Language::of(self.path).is_none() {
-            return Ok(Survey { regions: Regions::without_grammar(self.path, side.text), ..Survey::default() });
+            return Ok(Survey {
+                regions: Regions::without_grammar(self.path, side.text),
+                ..Survey::default()
+            });
         }
-        let parsed = Parsed::new(Grammar::of(self.path)?, side.text, self.parsed.as_ref(), self.deadline)?;
-        let focus = if is_whole { std::iter::once(0..side.text.len()).collect() } else { side.focus() };
-        self.parsed.insert(parsed).survey(wanted, &focus, self.deadline)
+        let parsed = Parsed::new(
+            Grammar::of(self.path)?,
+            side.text,
+            self.parsed.as_ref(),
+            self.deadline,
+        )?;
+        let focus = if is_whole {
+            std::iter::once(0..side.text.len()).collect()
+        } else {
+            side.focus()
+        };
+        self.parsed
+            .insert(parsed)
+            .survey(wanted, &focus, self.deadline)
     }
 }
 
-fn without_cleared(mut spots: Vec<Spot>, unless: Option<&Pattern>, side: &Side) -> Result<Vec<Spot>, String> {
-    let Some(unless) = unless.filter(|_| !spots.is_empty()) else { return Ok(spots) };
+fn without_cleared(
+    mut spots: Vec<Spot>,
+    unless: Option<&Pattern>,
+    side: &Side,
+) -> Result<Vec<Spot>, String> {
+    let Some(unless) = unless.filter(|_| !spots.is_empty()) else {
+        return Ok(spots);
+    };
     let unless = unless.compiled_for(side.text)?;
     // A long line may hold many matches, and is searched only once.
     let mut last = (0..0, false);
@@ -174,7 +227,10 @@ fn without_cleared(mut spots: Vec<Spot>, unless: Option<&Pattern>, side: &Side) 
         let lines = side.lines_of(&spot.bytes);
         if lines != last.0 {
             let text = &side.text[side.start_of(lines.start)..side.start_of(lines.end)];
-            last = (lines, unless.is_match(text.strip_suffix('\n').unwrap_or(text).as_bytes()));
+            last = (
+                lines,
+                unless.is_match(text.strip_suffix('\n').unwrap_or(text).as_bytes()),
+            );
         }
         !last.1
     });

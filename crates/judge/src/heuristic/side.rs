@@ -33,10 +33,23 @@ impl<'a> Side<'a> {
         let text = text.unwrap_or_default();
         let hunks: Vec<_> = hunks.iter().map(lines).collect();
         let mut changed_before = vec![0];
-        hunks.iter().enumerate().for_each(|(index, hunk)| changed_before.push(changed_before[index] + hunk.len()));
+        hunks
+            .iter()
+            .enumerate()
+            .for_each(|(index, hunk)| changed_before.push(changed_before[index] + hunk.len()));
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        let line_starts = std::iter::once(0).chain(after_breaks).filter(|start| *start < text.len()).collect();
-        Self { text, hunks, changed_before, line_starts, changed_text: OnceCell::new(), lowered_focus: OnceCell::new() }
+        let line_starts = std::iter::once(0)
+            .chain(after_breaks)
+            .filter(|start| *start < text.len())
+            .collect();
+        Self {
+            text,
+            hunks,
+            changed_before,
+            line_starts,
+            changed_text: OnceCell::new(),
+            lowered_focus: OnceCell::new(),
+        }
     }
 
     pub fn line_count(&self) -> usize {
@@ -45,7 +58,10 @@ impl<'a> Side<'a> {
 
     /// Where `line` starts, or the end of the text.
     pub fn start_of(&self, line: usize) -> usize {
-        self.line_starts.get(line).copied().unwrap_or(self.text.len())
+        self.line_starts
+            .get(line)
+            .copied()
+            .unwrap_or(self.text.len())
     }
 
     /// The text of `line`, without its end.
@@ -55,26 +71,38 @@ impl<'a> Side<'a> {
 
     /// The lines that `bytes` lies on.
     pub fn lines_of(&self, bytes: &Range<usize>) -> Range<usize> {
-        let line_at = |at: usize| self.line_starts.partition_point(|start| *start <= at).saturating_sub(1);
+        let line_at = |at: usize| {
+            self.line_starts
+                .partition_point(|start| *start <= at)
+                .saturating_sub(1)
+        };
         line_at(bytes.start)..line_at(bytes.end.saturating_sub(1).max(bytes.start)) + 1
     }
 
     /// The first hunk that changes one of `lines`, or changes something between two of them.
     pub fn hunk_in(&self, lines: &Range<usize>) -> Option<usize> {
         let index = self.hunks.partition_point(|hunk| hunk.end <= lines.start);
-        self.hunks.get(index).is_some_and(|hunk| hunk.start < lines.end).then_some(index)
+        self.hunks
+            .get(index)
+            .is_some_and(|hunk| hunk.start < lines.end)
+            .then_some(index)
     }
 
     /// The place of `line` among the unchanged lines, which is the same on both sides. `None` if it is changed.
     pub fn rank(&self, line: usize) -> Option<usize> {
         let index = self.hunks.partition_point(|hunk| hunk.end <= line);
-        self.hunks.get(index).is_none_or(|hunk| line < hunk.start).then(|| line - self.changed_before[index])
+        self.hunks
+            .get(index)
+            .is_none_or(|hunk| line < hunk.start)
+            .then(|| line - self.changed_before[index])
     }
 
     /// The changed lines, joined.
     pub fn changed_text(&self) -> &str {
-        let text_of = |hunk: &Range<usize>| &self.text[self.start_of(hunk.start)..self.start_of(hunk.end)];
-        self.changed_text.get_or_init(|| self.hunks.iter().map(text_of).collect())
+        let text_of =
+            |hunk: &Range<usize>| &self.text[self.start_of(hunk.start)..self.start_of(hunk.end)];
+        self.changed_text
+            .get_or_init(|| self.hunks.iter().map(text_of).collect())
     }
 
     /// The bytes of the hunks and the lines around them, in order and apart.
@@ -94,6 +122,7 @@ impl<'a> Side<'a> {
     /// The text of the focus, in ASCII lower case.
     pub fn lowered_focus(&self) -> &str {
         let lowered = |range: Range<usize>| self.text[range].to_ascii_lowercase();
-        self.lowered_focus.get_or_init(|| self.focus().into_iter().map(lowered).collect())
+        self.lowered_focus
+            .get_or_init(|| self.focus().into_iter().map(lowered).collect())
     }
 }

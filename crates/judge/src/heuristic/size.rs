@@ -10,7 +10,10 @@ use crate::syntax::Survey;
 
 pub(super) fn could_exceed(check: &SizeCheck, side: &Side) -> bool {
     match check.measure {
-        Measure::LineWidth => side.changed_text().lines().any(|line| line.len() > check.max),
+        Measure::LineWidth => side
+            .changed_text()
+            .lines()
+            .any(|line| line.len() > check.max),
         Measure::Parameters => side.hunks.iter().any(|hunk| !hunk.is_empty()),
         _ => side.line_count() > check.max,
     }
@@ -20,9 +23,14 @@ pub(super) fn could_exceed(check: &SizeCheck, side: &Side) -> bool {
 pub(super) fn plain_spots(check: &SizeCheck, side: &Side) -> Option<Vec<Spot>> {
     match check.measure {
         Measure::FileLines => Some(Vec::from_iter(long_file(check, side, side.line_count()))),
-        Measure::LineWidth => {
-            Some(side.hunks.iter().cloned().flatten().filter_map(|line| wide_line(check, side, line)).collect())
-        }
+        Measure::LineWidth => Some(
+            side.hunks
+                .iter()
+                .cloned()
+                .flatten()
+                .filter_map(|line| wide_line(check, side, line))
+                .collect(),
+        ),
         _ => None,
     }
 }
@@ -37,8 +45,16 @@ pub(super) fn spots(
 ) -> Vec<Spot> {
     match plain {
         Some(_) if check.measure == Measure::FileLines && tests == Some(TestCode::Skip) => {
-            let test_lines: usize = survey.tests.iter().map(|test| side.lines_of(test).len()).sum();
-            Vec::from_iter(long_file(check, side, side.line_count().saturating_sub(test_lines)))
+            let test_lines: usize = survey
+                .tests
+                .iter()
+                .map(|test| side.lines_of(test).len())
+                .sum();
+            Vec::from_iter(long_file(
+                check,
+                side,
+                side.line_count().saturating_sub(test_lines),
+            ))
         }
         Some(spots) => spots,
         None => large_functions(check, side, survey),
@@ -47,7 +63,12 @@ pub(super) fn spots(
 
 fn long_file(check: &SizeCheck, side: &Side, lines: usize) -> Option<Spot> {
     let detail = Some(over(check, lines, "line"));
-    (lines > check.max).then(|| Spot { bytes: 0..side.text.len(), name: Some(String::new()), weight: lines, detail })
+    (lines > check.max).then(|| Spot {
+        bytes: 0..side.text.len(),
+        name: Some(String::new()),
+        weight: lines,
+        detail,
+    })
 }
 
 fn wide_line(check: &SizeCheck, side: &Side, line: usize) -> Option<Spot> {
@@ -55,19 +76,39 @@ fn wide_line(check: &SizeCheck, side: &Side, line: usize) -> Option<Spot> {
     let (excess, _) = text.char_indices().nth(check.max)?;
     let detail = Some(over(check, text.chars().count(), "character"));
     // Indenting a line that was too wide already does not count as growth.
-    Some(Spot { bytes: start + excess..start + text.len(), name: None, weight: text.trim().chars().count(), detail })
+    Some(Spot {
+        bytes: start + excess..start + text.len(),
+        name: None,
+        weight: text.trim().chars().count(),
+        detail,
+    })
 }
 
 fn large_functions(check: &SizeCheck, side: &Side, survey: &Survey) -> Vec<Spot> {
     let measured = survey.functions.iter().filter_map(|function| {
         let (bytes, weight, unit) = match check.measure {
-            Measure::Parameters => function.parameters.clone().map(|(list, number)| (list, number, "parameter"))?,
-            _ => (function.range.clone(), side.lines_of(&function.range).len(), "line"),
+            Measure::Parameters => function
+                .parameters
+                .clone()
+                .map(|(list, number)| (list, number, "parameter"))?,
+            _ => (
+                function.range.clone(),
+                side.lines_of(&function.range).len(),
+                "line",
+            ),
         };
         (weight > check.max).then(|| {
-            let subject = function.name.as_ref().map_or("the function".into(), |name| format!("`{name}`"));
+            let subject = function
+                .name
+                .as_ref()
+                .map_or("the function".into(), |name| format!("`{name}`"));
             let detail = Some(format!("{subject} has {}", over(check, weight, unit)));
-            Spot { bytes, name: function.name.clone(), weight, detail }
+            Spot {
+                bytes,
+                name: function.name.clone(),
+                weight,
+                detail,
+            }
         })
     });
     measured.collect()

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use abide_core::check::{CodeCheck, ImportCheck, Structure};
-use abide_core::{Access, Band, Change, Check, Example, Language, Moment, Rule, Subject, Touch, build};
+use abide_core::{
+    Access, Band, Change, Check, Example, Language, Moment, Rule, Subject, Touch, build,
+};
 use serde_json::Value;
 
 use super::cache::Cache;
@@ -21,13 +23,18 @@ pub(crate) fn validate(rule: &Rule) -> Vec<String> {
     }
     let cache = Cache::default();
     let globs = [("scope", &rule.scope), ("exclude", &rule.exclude)];
-    let mut problems: Vec<String> =
-        globs.iter().filter_map(|(field, globs)| Some(format!("`{field}`: {}", globs.problem()?))).collect();
+    let mut problems: Vec<String> = globs
+        .iter()
+        .filter_map(|(field, globs)| Some(format!("`{field}`: {}", globs.problem()?)))
+        .collect();
     problems.extend(check_problems(&cache, rule));
     if !problems.is_empty() {
         return problems;
     }
-    for (list, examples, must_fire) in [("fire", &rule.examples.fire, true), ("pass", &rule.examples.pass, false)] {
+    for (list, examples, must_fire) in [
+        ("fire", &rule.examples.fire, true),
+        ("pass", &rule.examples.pass, false),
+    ] {
         for (index, example) in examples.iter().enumerate() {
             let problem = example_problem(&cache, rule, example, must_fire);
             problems.extend(problem.map(|problem| format!("`examples.{list}[{index}]` {problem}")));
@@ -38,21 +45,35 @@ pub(crate) fn validate(rule: &Rule) -> Vec<String> {
 
 fn check_problems(cache: &Cache, rule: &Rule) -> Vec<String> {
     // A text that is not ASCII asks for the full compilation.
-    let regex = |pattern: &str| cache.pattern(pattern).and_then(|it| it.compiled_for("é").map(drop)).err();
+    let regex = |pattern: &str| {
+        cache
+            .pattern(pattern)
+            .and_then(|it| it.compiled_for("é").map(drop))
+            .err()
+    };
     let problem = match &rule.check {
         Check::Code(check) => return code_problems(cache, check),
         Check::Import(check) => import_problem(check),
-        Check::Text(check) if check.pattern.is_empty() => Some("`pattern` is empty, so it matches everywhere".into()),
+        Check::Text(check) if check.pattern.is_empty() => {
+            Some("`pattern` is empty, so it matches everywhere".into())
+        }
         Check::Text(check) => regex(&check.pattern).or_else(|| regex(check.unless.as_ref()?)),
-        Check::Size(check) if check.max == 0 => Some("`max` is 0; give the greatest size that is allowed".into()),
+        Check::Size(check) if check.max == 0 => {
+            Some("`max` is 0; give the greatest size that is allowed".into())
+        }
         Check::Path(check) => match &check.name {
             Some(name) => regex(name),
-            None => check.forbid.is_empty().then(|| "a `path` check needs `forbid` or `name`".into()),
+            None => check
+                .forbid
+                .is_empty()
+                .then(|| "a `path` check needs `forbid` or `name`".into()),
         },
         Check::Together(check) if check.needs.is_empty() => Some("`needs` lists no files".into()),
-        Check::Together(check) => {
-            check.needs.problem().map(|problem| format!("`needs`: {problem}")).or_else(|| regex(check.adds.as_ref()?))
-        }
+        Check::Together(check) => check
+            .needs
+            .problem()
+            .map(|problem| format!("`needs`: {problem}"))
+            .or_else(|| regex(check.adds.as_ref()?)),
         _ => None,
     };
     Vec::from_iter(problem)
@@ -64,7 +85,9 @@ fn import_problem(check: &ImportCheck) -> Option<String> {
     }
     let mut names = check.modules.iter().chain(&check.except);
     let odd = names.find(|name| name.is_empty() || name.contains(char::is_whitespace))?;
-    Some(format!("`{odd}` is not a module; give only its name, such as `lodash` or `django.db`"))
+    Some(format!(
+        "`{odd}` is not a module; give only its name, such as `lodash` or `django.db`"
+    ))
 }
 
 fn code_problems(cache: &Cache, check: &CodeCheck) -> Vec<String> {
@@ -74,9 +97,17 @@ fn code_problems(cache: &Cache, check: &CodeCheck) -> Vec<String> {
     let mut problems = Vec::from_iter(Target::all(check).err());
     for structure in &check.structures {
         if structure.languages.is_empty() {
-            problems.push(format!("structure {} needs at least one language in `languages`", structure.rule));
+            problems.push(format!(
+                "structure {} needs at least one language in `languages`",
+                structure.rule
+            ));
         }
-        problems.extend(structure.languages.iter().filter_map(|it| structure_problem(cache, structure, *it)));
+        problems.extend(
+            structure
+                .languages
+                .iter()
+                .filter_map(|it| structure_problem(cache, structure, *it)),
+        );
     }
     problems
 }
@@ -104,18 +135,32 @@ fn patterns_in(rule: &Value) -> Vec<&str> {
     while let Some(value) = open.pop() {
         patterns.extend(value.get("pattern").and_then(Value::as_str));
         open.extend(value.as_array().into_iter().flatten());
-        open.extend(value.as_object().into_iter().flat_map(|object| object.values()));
+        open.extend(
+            value
+                .as_object()
+                .into_iter()
+                .flat_map(|object| object.values()),
+        );
     }
     patterns
 }
 
-fn example_problem(cache: &Cache, rule: &Rule, example: &Example, must_fire: bool) -> Option<String> {
+fn example_problem(
+    cache: &Cache,
+    rule: &Rule,
+    example: &Example,
+    must_fire: bool,
+) -> Option<String> {
     let Some(path) = &example.path else {
         // A shell line reaches a `path` check only through the engine, which knows the files that it names.
         let is_for_engine = example.command.is_some() && matches!(rule.check, Check::Path(_));
         return (!is_for_engine).then(|| "needs a `path`, with the file's text in `after`".into());
     };
-    let mut touches: Vec<Touch> = example.with.iter().map(|path| Touch::new(path, Access::Change)).collect();
+    let mut touches: Vec<Touch> = example
+        .with
+        .iter()
+        .map(|path| Touch::new(path, Access::Change))
+        .collect();
     if example.before.is_none() && example.after.is_none() {
         let access = match &rule.check {
             Check::Path(check) => check.forbid.first().copied().unwrap_or(Access::Create),
@@ -124,20 +169,40 @@ fn example_problem(cache: &Cache, rule: &Rule, example: &Example, must_fire: boo
         };
         touches.push(Touch::new(path, access));
     }
-    let changes = vec![Change::new(path, example.before.clone(), example.after.clone())];
-    let subject = build!(Subject { moment: Moment::Turn, changes, touches });
+    let changes = vec![Change::new(
+        path,
+        example.before.clone(),
+        example.after.clone(),
+    )];
+    let subject = build!(Subject {
+        moment: Moment::Turn,
+        changes,
+        touches
+    });
     let judgment = decide(cache, &subject, &[rule], Instant::now() + PATIENCE);
     if let Some(unchecked) = judgment.unchecked.first() {
         return Some(format!("could not be judged: {}", unchecked.reason));
     }
-    match judgment.verdicts.iter().find(|verdict| verdict.band != Band::Clear) {
-        None if must_fire && !rule.covers(path) => {
-            Some(format!("does not break the rule: `scope`, `exclude` or `tests` leaves out {path}"))
-        }
-        None if must_fire => Some(format!("does not break the rule: the check finds nothing new in {path}")),
+    match judgment
+        .verdicts
+        .iter()
+        .find(|verdict| verdict.band != Band::Clear)
+    {
+        None if must_fire && !rule.covers(path) => Some(format!(
+            "does not break the rule: `scope`, `exclude` or `tests` leaves out {path}"
+        )),
+        None if must_fire => Some(format!(
+            "does not break the rule: the check finds nothing new in {path}"
+        )),
         Some(verdict) if !must_fire => {
-            let line = verdict.line.map_or(String::new(), |line| format!(":{line}"));
-            let cause = verdict.detail.as_ref().or(verdict.excerpt.as_ref()).map_or("", |cause| cause.trim());
+            let line = verdict
+                .line
+                .map_or(String::new(), |line| format!(":{line}"));
+            let cause = verdict
+                .detail
+                .as_ref()
+                .or(verdict.excerpt.as_ref())
+                .map_or("", |cause| cause.trim());
             Some(format!("breaks the rule at {path}{line}: {cause}"))
         }
         _ => None,

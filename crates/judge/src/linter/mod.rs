@@ -52,19 +52,29 @@ impl Linters {
             Check::Lint(check) => Some((*rule, check, Tool::of(rule, check)?)),
             _ => None,
         });
-        let checks: Vec<_> = checks.filter(|(.., tool)| !(subject.provisional && tool.is_slow())).collect();
+        let checks: Vec<_> = checks
+            .filter(|(.., tool)| !(subject.provisional && tool.is_slow()))
+            .collect();
         let mut batches = BTreeMap::<_, Batch>::new();
         for change in &subject.changes {
             let path = change.path();
-            let mut wanted = checks.iter().filter(|(rule, _, tool)| tool.reads(path) && rule.covers(path)).peekable();
+            let mut wanted = checks
+                .iter()
+                .filter(|(rule, _, tool)| tool.reads(path) && rule.covers(path))
+                .peekable();
             if wanted.peek().is_none() || change.added_lines().next().is_none() {
                 continue;
             } else if !self.is_on_disk(change) {
-                unchecked.push(Unchecked::file(path, "a linter reads the disk, which does not hold this text"));
+                unchecked.push(Unchecked::file(
+                    path,
+                    "a linter reads the disk, which does not hold this text",
+                ));
                 continue;
             }
             for (rule, check, tool) in wanted {
-                let batch = batches.entry((*tool, tool.folder(&self.root, path))).or_default();
+                let batch = batches
+                    .entry((*tool, tool.folder(&self.root, path)))
+                    .or_default();
                 batch.changes.insert(path, change);
                 if !batch.rules.iter().any(|(known, _)| known.id == rule.id) {
                     batch.rules.push((rule, check));
@@ -76,37 +86,61 @@ impl Linters {
 
     fn is_on_disk(&self, change: &Change) -> bool {
         let path = self.root.join(change.path());
-        let text = path.is_file().then(|| decode(&std::fs::read(&path).ok()?)).flatten();
+        let text = path
+            .is_file()
+            .then(|| decode(&std::fs::read(&path).ok()?))
+            .flatten();
         text.map(normalize).as_deref() == change.after()
     }
 
-    async fn lint(&self, run: Run<'_>, batch: &Batch<'_>, changes: Vec<&Change>, deadline: Instant) -> Judgment {
+    async fn lint(
+        &self,
+        run: Run<'_>,
+        batch: &Batch<'_>,
+        changes: Vec<&Change>,
+        deadline: Instant,
+    ) -> Judgment {
         let mut judgment = Judgment::default();
         let paths: Vec<&str> = changes.iter().map(|change| change.path()).collect();
         let findings = match run.findings(Input::Files(&paths), deadline).await {
             Ok(findings) => findings,
             Err(reason) => {
-                judgment.unchecked.extend(batch.rules.iter().map(|(rule, _)| Unchecked::rule(&rule.id, &reason)));
+                judgment.unchecked.extend(
+                    batch
+                        .rules
+                        .iter()
+                        .map(|(rule, _)| Unchecked::rule(&rule.id, &reason)),
+                );
                 return judgment;
             }
         };
         let mut by_file: HashMap<String, Vec<Finding>> = HashMap::new();
         for finding in findings {
-            by_file.entry(run.locate(&finding.file, &paths).unwrap_or_default()).or_default().push(finding);
+            by_file
+                .entry(run.locate(&finding.file, &paths).unwrap_or_default())
+                .or_default()
+                .push(finding);
         }
         for change in changes {
             let findings = by_file.remove(change.path()).unwrap_or_default();
             if findings.iter().any(|finding| finding.unparsed) {
-                judgment.unchecked.push(Unchecked::file(change.path(), format!("{} cannot parse it", run.tool)));
+                judgment.unchecked.push(Unchecked::file(
+                    change.path(),
+                    format!("{} cannot parse it", run.tool),
+                ));
                 continue;
             }
             let lines: Vec<&str> = change.after().unwrap_or_default().lines().collect();
             for finding in new_findings(&run, change, findings, deadline).await {
                 let rule = batch.rule_for(run.tool, change.path(), &finding);
-                judgment.verdicts.extend(rule.map(|rule| verdict(rule, change.path(), &lines, finding)));
+                judgment
+                    .verdicts
+                    .extend(rule.map(|rule| verdict(rule, change.path(), &lines, finding)));
             }
         }
-        judgment.verdicts.extend(batch.rules.iter().map(|(rule, _)| Verdict::clear(&rule.id)));
+        judgment
+            .verdicts
+            .extend(batch.rules.iter().map(|(rule, _)| Verdict::clear(&rule.id)));
         judgment
     }
 }
@@ -115,8 +149,12 @@ impl Batch<'_> {
     /// A finding is reported once: under a rule that names its code, or else under one that takes all findings.
     fn rule_for(&self, tool: Tool, path: &str, finding: &Finding) -> Option<&Rule> {
         let mut rules = self.rules.iter().filter(|(rule, _)| rule.covers(path));
-        let named = rules.clone().find(|(_, check)| check.codes.iter().any(|code| tool.selects(code, finding)));
-        named.or_else(|| rules.find(|(_, check)| check.codes.is_empty())).map(|(rule, _)| *rule)
+        let named = rules
+            .clone()
+            .find(|(_, check)| check.codes.iter().any(|code| tool.selects(code, finding)));
+        named
+            .or_else(|| rules.find(|(_, check)| check.codes.is_empty()))
+            .map(|(rule, _)| *rule)
     }
 }
 
@@ -131,10 +169,24 @@ impl Judge for Linters {
         let batches = self.batches(subject, rules, &mut judgment.unchecked);
         let mut runs = Vec::new();
         for ((tool, folder), batch) in &batches {
-            let codes: Vec<&str> = batch.rules.iter().flat_map(|(_, check)| &check.codes).map(String::as_str).collect();
+            let codes: Vec<&str> = batch
+                .rules
+                .iter()
+                .flat_map(|(_, check)| &check.codes)
+                .map(String::as_str)
+                .collect();
             let changes: Vec<&Change> = batch.changes.values().copied().collect();
-            for changes in changes.chunks(if tool.takes_files() { FILES_PER_RUN } else { usize::MAX }) {
-                let run = Run { tool: *tool, root: &self.root, folder, codes: codes.clone() };
+            for changes in changes.chunks(if tool.takes_files() {
+                FILES_PER_RUN
+            } else {
+                usize::MAX
+            }) {
+                let run = Run {
+                    tool: *tool,
+                    root: &self.root,
+                    folder,
+                    codes: codes.clone(),
+                };
                 runs.push(self.lint(run, batch, changes.to_vec(), deadline));
             }
         }
@@ -143,36 +195,83 @@ impl Judge for Linters {
             judgment.merge(part);
         }
         // Each run has cleared its rules. Keep one such verdict, and only for a rule that no run found broken.
-        let broken = judgment.verdicts.iter().filter(|verdict| verdict.file.is_some());
-        let mut settled: std::collections::HashSet<String> = broken.map(|verdict| verdict.rule_id.clone()).collect();
-        judgment.verdicts.retain(|verdict| verdict.file.is_some() || settled.insert(verdict.rule_id.clone()));
+        let broken = judgment
+            .verdicts
+            .iter()
+            .filter(|verdict| verdict.file.is_some());
+        let mut settled: std::collections::HashSet<String> =
+            broken.map(|verdict| verdict.rule_id.clone()).collect();
+        judgment
+            .verdicts
+            .retain(|verdict| verdict.file.is_some() || settled.insert(verdict.rule_id.clone()));
         judgment
     }
 }
 
 /// The findings on added lines, less those on a line that only moved or that had the same finding before.
-async fn new_findings(run: &Run<'_>, change: &Change, mut findings: Vec<Finding>, deadline: Instant) -> Vec<Finding> {
+async fn new_findings(
+    run: &Run<'_>,
+    change: &Change,
+    mut findings: Vec<Finding>,
+    deadline: Instant,
+) -> Vec<Finding> {
     let mut removed: HashMap<&str, usize> = HashMap::new();
-    change.removed_lines().for_each(|(_, line)| *removed.entry(line.trim()).or_default() += 1);
-    let mut moved =
-        |line: &str| removed.get_mut(line.trim()).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    let added: Vec<usize> = change.added_lines().filter(|(_, line)| !moved(line)).map(|(number, _)| number).collect();
+    change
+        .removed_lines()
+        .for_each(|(_, line)| *removed.entry(line.trim()).or_default() += 1);
+    let mut moved = |line: &str| {
+        removed
+            .get_mut(line.trim())
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
+    };
+    let added: Vec<usize> = change
+        .added_lines()
+        .filter(|(_, line)| !moved(line))
+        .map(|(number, _)| number)
+        .collect();
     findings.retain(|finding| added.binary_search(&finding.line).is_ok());
     findings.sort();
     findings.dedup();
 
     let hunks = change.hunks();
     let hunk_of = |finding: &Finding| hunks.partition_point(|hunk| hunk.added.end < finding.line);
-    let rewritten = findings.iter().any(|finding| !hunks[hunk_of(finding)].removed.is_empty());
-    let Some(text) = change.before().filter(|_| rewritten && run.tool.takes_text()) else { return findings };
+    let rewritten = findings
+        .iter()
+        .any(|finding| !hunks[hunk_of(finding)].removed.is_empty());
+    let Some(text) = change
+        .before()
+        .filter(|_| rewritten && run.tool.takes_text())
+    else {
+        return findings;
+    };
     let mut old: HashMap<(usize, String), usize> = HashMap::new();
-    for finding in run.findings(Input::Text { path: change.path(), text }, deadline).await.unwrap_or_default() {
+    for finding in run
+        .findings(
+            Input::Text {
+                path: change.path(),
+                text,
+            },
+            deadline,
+        )
+        .await
+        .unwrap_or_default()
+    {
         let at = hunks.partition_point(|hunk| hunk.removed.end < finding.line);
-        if hunks.get(at).is_some_and(|hunk| hunk.removed.start < finding.line) {
+        if hunks
+            .get(at)
+            .is_some_and(|hunk| hunk.removed.start < finding.line)
+        {
             *old.entry((at, finding.code)).or_default() += 1;
         }
     }
-    findings.retain(|it| old.get_mut(&(hunk_of(it), it.code.clone())).filter(|n| **n > 0).map(|n| *n -= 1).is_none());
+    findings.retain(|it| {
+        old.get_mut(&(hunk_of(it), it.code.clone()))
+            .filter(|n| **n > 0)
+            .map(|n| *n -= 1)
+            .is_none()
+    });
     findings
 }
 

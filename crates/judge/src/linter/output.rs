@@ -20,9 +20,20 @@ pub(super) struct Finding {
 impl Finding {
     fn new(file: &Value, line: &Value, column: &Value, code: &Value, message: &Value) -> Self {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let number = |value: &Value| value.as_u64().and_then(|number| usize::try_from(number).ok());
+        let number = |value: &Value| {
+            value
+                .as_u64()
+                .and_then(|number| usize::try_from(number).ok())
+        };
         let (line, column) = (number(line).unwrap_or(0), number(column));
-        Self { file: text(file), line, column, code: text(code), message: text(message), unparsed: false }
+        Self {
+            file: text(file),
+            line,
+            column,
+            code: text(code),
+            message: text(message),
+            unparsed: false,
+        }
     }
 }
 
@@ -33,19 +44,39 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 pub(super) fn ruff(stdout: &str) -> Option<Vec<Finding>> {
     let finding = |it: &Value| Finding {
         unparsed: it["code"].is_null() || it["code"] == "invalid-syntax",
-        ..Finding::new(&it["filename"], &it["location"]["row"], &it["location"]["column"], &it["code"], &it["message"])
+        ..Finding::new(
+            &it["filename"],
+            &it["location"]["row"],
+            &it["location"]["column"],
+            &it["code"],
+            &it["message"],
+        )
     };
-    Some(serde_json::from_str::<Vec<Value>>(stdout).ok()?.iter().map(finding).collect())
+    Some(
+        serde_json::from_str::<Vec<Value>>(stdout)
+            .ok()?
+            .iter()
+            .map(finding)
+            .collect(),
+    )
 }
 
 /// Warnings do not fail a run of ESLint, so only errors count.
 pub(super) fn eslint(stdout: &str) -> Option<Vec<Finding>> {
     let files: Vec<Value> = serde_json::from_str(stdout).ok()?;
     let findings = files.iter().flat_map(|file| {
-        items(&file["messages"]).filter(|it| it["severity"] == 2).map(|it| Finding {
-            unparsed: it["fatal"] == true,
-            ..Finding::new(&file["filePath"], &it["line"], &it["column"], &it["ruleId"], &it["message"])
-        })
+        items(&file["messages"])
+            .filter(|it| it["severity"] == 2)
+            .map(|it| Finding {
+                unparsed: it["fatal"] == true,
+                ..Finding::new(
+                    &file["filePath"],
+                    &it["line"],
+                    &it["column"],
+                    &it["ruleId"],
+                    &it["message"],
+                )
+            })
     });
     Some(findings.collect())
 }
@@ -53,14 +84,25 @@ pub(super) fn eslint(stdout: &str) -> Option<Vec<Finding>> {
 /// Code that does not compile is not linted. The compiler's errors have no code, or one like E0308.
 pub(super) fn clippy(stdout: &str) -> Option<Vec<Finding>> {
     let mut findings = Vec::new();
-    for line in stdout.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
+    for line in stdout
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+    {
         let (message, code) = (&line["message"], &line["message"]["code"]["code"]);
-        let Some(span) = items(&message["spans"]).find(|span| span["is_primary"] == true) else { continue };
+        let Some(span) = items(&message["spans"]).find(|span| span["is_primary"] == true) else {
+            continue;
+        };
         if message["level"] == "error" && code.as_str().is_none_or(|code| code.starts_with('E')) {
             return None;
         }
         let (line, column) = (&span["line_start"], &span["column_start"]);
-        findings.push(Finding::new(&span["file_name"], line, column, code, &message["message"]));
+        findings.push(Finding::new(
+            &span["file_name"],
+            line,
+            column,
+            code,
+            &message["message"],
+        ));
     }
     Some(findings)
 }
@@ -68,7 +110,8 @@ pub(super) fn clippy(stdout: &str) -> Option<Vec<Finding>> {
 /// SARIF, or else lines of the form `file:line: message` on either stream.
 pub(super) fn any(stdout: &str, stderr: &str) -> Option<Vec<Finding>> {
     static LINE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^[ \t]*((?:[A-Za-z]:[\\/])?[^:]+):([0-9]+)(?::([0-9]+))?:?[ \t]*(.*)").expect("it is valid")
+        Regex::new(r"^[ \t]*((?:[A-Za-z]:[\\/])?[^:]+):([0-9]+)(?::([0-9]+))?:?[ \t]*(.*)")
+            .expect("it is valid")
     });
     let stdout = stdout.trim_start_matches('\u{feff}');
     if stdout.trim_start().starts_with('{') {
@@ -76,21 +119,43 @@ pub(super) fn any(stdout: &str, stderr: &str) -> Option<Vec<Finding>> {
     }
     let finding = |line| {
         let parts = LINE.captures(line)?;
-        let (line, column) = (parts[2].parse().ok()?, parts.get(3).and_then(|it| it.as_str().parse().ok()));
-        Some(Finding { file: parts[1].into(), line, column, message: parts[4].into(), ..Finding::default() })
+        let (line, column) = (
+            parts[2].parse().ok()?,
+            parts.get(3).and_then(|it| it.as_str().parse().ok()),
+        );
+        Some(Finding {
+            file: parts[1].into(),
+            line,
+            column,
+            message: parts[4].into(),
+            ..Finding::default()
+        })
     };
-    Some(stdout.lines().chain(stderr.lines()).filter_map(finding).collect())
+    Some(
+        stdout
+            .lines()
+            .chain(stderr.lines())
+            .filter_map(finding)
+            .collect(),
+    )
 }
 
 fn sarif(log: &Value) -> Option<Vec<Finding>> {
     let mut findings = Vec::new();
     for run in log["runs"].as_array()? {
         let fails = |it: &&Value| it["kind"].as_str().is_none_or(|kind| kind == "fail");
-        for result in items(&run["results"]).filter(fails).filter(|it| items(&it["suppressions"]).next().is_none()) {
+        for result in items(&run["results"])
+            .filter(fails)
+            .filter(|it| items(&it["suppressions"]).next().is_none())
+        {
             let place = &result["locations"][0]["physicalLocation"];
             let (artifact, region) = (&place["artifactLocation"], &place["region"]);
-            let listed = || run["artifacts"][artifact["index"].as_u64()? as usize]["location"]["uri"].as_str();
-            let Some(uri) = artifact["uri"].as_str().or_else(listed) else { continue };
+            let listed = || {
+                run["artifacts"][artifact["index"].as_u64()? as usize]["location"]["uri"].as_str()
+            };
+            let Some(uri) = artifact["uri"].as_str().or_else(listed) else {
+                continue;
+            };
             let (file, message) = (path_of(uri).into(), &result["message"]["text"]);
             findings.push(Finding::new(
                 &file,
@@ -106,8 +171,14 @@ fn sarif(log: &Value) -> Option<Vec<Finding>> {
 
 fn path_of(uri: &str) -> String {
     let path = uri.strip_prefix("file://").unwrap_or(uri);
-    let path = if cfg!(windows) { path.trim_start_matches('/') } else { path };
-    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
+    let path = if cfg!(windows) {
+        path.trim_start_matches('/')
+    } else {
+        path
+    };
+    percent_encoding::percent_decode_str(path)
+        .decode_utf8_lossy()
+        .into_owned()
 }
 
 #[cfg(test)]

@@ -42,7 +42,9 @@ impl<'a> Tool<'a> {
             _ if !check.command.is_empty() => Some(Self::Command(&check.command)),
             Some(Linter::Ruff) => Some(Self::Ruff),
             Some(Linter::Eslint) => Some(Self::Eslint),
-            Some(Linter::Clippy) => Some(Self::Clippy { tests: rule.tests != Some(TestCode::Skip) }),
+            Some(Linter::Clippy) => Some(Self::Clippy {
+                tests: rule.tests != Some(TestCode::Skip),
+            }),
             _ => None,
         }
     }
@@ -56,7 +58,8 @@ impl<'a> Tool<'a> {
     }
 
     pub fn takes_files(self) -> bool {
-        self.takes_text() || matches!(self, Self::Command(words) if words.iter().any(|word| word == FILES))
+        self.takes_text()
+            || matches!(self, Self::Command(words) if words.iter().any(|word| word == FILES))
     }
 
     fn linter(self) -> Option<Linter> {
@@ -76,8 +79,14 @@ impl<'a> Tool<'a> {
     pub fn folder(self, root: &Path, path: &str) -> PathBuf {
         let marks = self.linter().map_or(&[][..], Linter::settings_files);
         let file = root.join(path);
-        let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
-        folders.find(|folder| marks.iter().any(|mark| folder.join(mark).is_file())).unwrap_or(root).to_owned()
+        let mut folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(root));
+        folders
+            .find(|folder| marks.iter().any(|mark| folder.join(mark).is_file()))
+            .unwrap_or(root)
+            .to_owned()
     }
 
     /// Whether a rule that names `code` takes the finding.
@@ -88,10 +97,13 @@ impl<'a> Tool<'a> {
                 .code
                 .strip_prefix(code)
                 .is_some_and(|rest| code == "PL" || rest.chars().all(|c| c.is_ascii_digit())),
-            Self::Command(_) if finding.code.is_empty() => {
-                finding.message.split(|c: char| c.is_whitespace() || "[](),:".contains(c)).any(|word| word == code)
+            Self::Command(_) if finding.code.is_empty() => finding
+                .message
+                .split(|c: char| c.is_whitespace() || "[](),:".contains(c))
+                .any(|word| word == code),
+            Self::Clippy { .. } => {
+                finding.code == code || finding.code.strip_prefix("clippy::") == Some(code)
             }
-            Self::Clippy { .. } => finding.code == code || finding.code.strip_prefix("clippy::") == Some(code),
             _ => finding.code == code,
         }
     }
@@ -108,12 +120,22 @@ impl std::fmt::Display for Tool<'_> {
 
 impl Run<'_> {
     /// All that the linter finds, or why it did not run.
-    pub async fn findings(&self, input: Input<'_>, deadline: Instant) -> Result<Vec<Finding>, String> {
+    pub async fn findings(
+        &self,
+        input: Input<'_>,
+        deadline: Instant,
+    ) -> Result<Vec<Finding>, String> {
         let mut command = self.command(input);
         command.current_dir(self.folder).env("NO_COLOR", "1");
-        let text = if let Input::Text { text, .. } = input { text } else { "" };
+        let text = if let Input::Text { text, .. } = input {
+            text
+        } else {
+            ""
+        };
         let tool = self.tool;
-        let output = process::run(command, text.to_owned(), deadline).await.map_err(|it| format!("{tool} {it}"))?;
+        let output = process::run(command, text.to_owned(), deadline)
+            .await
+            .map_err(|it| format!("{tool} {it}"))?;
         let findings = match tool {
             Tool::Ruff => output::ruff(&output.stdout),
             Tool::Eslint => output::eslint(&output.stdout),
@@ -121,8 +143,14 @@ impl Run<'_> {
             Tool::Command(_) => output::any(&output.stdout, &output.stderr),
         };
         // A linter that fails and names no place has not checked anything.
-        let complete = |findings: &Vec<Finding>| output.status.is_some_and(|it| it == 0 || !findings.is_empty());
-        findings.filter(complete).ok_or_else(|| format!("{tool} {}", output.complaint()))
+        let complete = |findings: &Vec<Finding>| {
+            output
+                .status
+                .is_some_and(|it| it == 0 || !findings.is_empty())
+        };
+        findings
+            .filter(complete)
+            .ok_or_else(|| format!("{tool} {}", output.complaint()))
     }
 
     fn command(&self, input: Input) -> Command {
@@ -137,10 +165,13 @@ impl Run<'_> {
             Tool::Clippy { tests } => return self.clippy(tests),
             Tool::Command(words) => {
                 let in_repository = words[0].contains('/').then(|| self.root.join(&words[0]));
-                let mut command = Command::new(in_repository.unwrap_or_else(|| words[0].clone().into()));
+                let mut command =
+                    Command::new(in_repository.unwrap_or_else(|| words[0].clone().into()));
                 for word in &words[1..] {
                     match input {
-                        Input::Files(paths) if word == FILES => command.args(paths.iter().map(|it| argument(it))),
+                        Input::Files(paths) if word == FILES => {
+                            command.args(paths.iter().map(|it| argument(it)))
+                        }
                         _ => command.arg(word),
                     };
                 }
@@ -156,17 +187,41 @@ impl Run<'_> {
 
     /// The settings may ask for fixes, and a hook changes no file.
     fn ruff(&self) -> Command {
-        let mut command = self.program("ruff", &[".venv/bin/ruff", "venv/bin/ruff", ".venv/Scripts/ruff.exe"]);
-        command.args(["check", "--output-format=json", "--no-fix", "--no-fix-only", "--no-cache", "--force-exclude"]);
-        command.args(self.codes.iter().map(|code| format!("--extend-select={code}")));
+        let mut command = self.program(
+            "ruff",
+            &[".venv/bin/ruff", "venv/bin/ruff", ".venv/Scripts/ruff.exe"],
+        );
+        command.args([
+            "check",
+            "--output-format=json",
+            "--no-fix",
+            "--no-fix-only",
+            "--no-cache",
+            "--force-exclude",
+        ]);
+        command.args(
+            self.codes
+                .iter()
+                .map(|code| format!("--extend-select={code}")),
+        );
         command
     }
 
     fn eslint(&self, input: Input) -> Command {
-        let name = if cfg!(windows) { "eslint.cmd" } else { "eslint" };
+        let name = if cfg!(windows) {
+            "eslint.cmd"
+        } else {
+            "eslint"
+        };
         let mut command = self.program(name, &[&format!("node_modules/.bin/{name}")]);
-        command.arg("--format=json").args(matches!(input, Input::Text { .. }).then_some("--stdin"));
-        command.args(self.codes.iter().map(|code| format!("--rule={}", serde_json::json!({ *code: "error" }))));
+        command
+            .arg("--format=json")
+            .args(matches!(input, Input::Text { .. }).then_some("--stdin"));
+        command.args(
+            self.codes
+                .iter()
+                .map(|code| format!("--rule={}", serde_json::json!({ *code: "error" }))),
+        );
         command
     }
 
@@ -176,8 +231,14 @@ impl Run<'_> {
             .args(["clippy", "--quiet", "--no-deps", "--message-format=json"])
             .args(tests.then_some("--all-targets"));
         // Cargo would bring a tracked lock file up to date.
-        command.args(self.nearest(&["Cargo.lock"]).map(|_| "--locked")).arg("--");
-        command.args(self.codes.iter().map(|code| format!("--warn=clippy::{}", code.trim_start_matches("clippy::"))));
+        command
+            .args(self.nearest(&["Cargo.lock"]).map(|_| "--locked"))
+            .arg("--");
+        command.args(
+            self.codes
+                .iter()
+                .map(|code| format!("--warn=clippy::{}", code.trim_start_matches("clippy::"))),
+        );
         command
     }
 
@@ -187,18 +248,32 @@ impl Run<'_> {
     }
 
     fn nearest(&self, places: &[&str]) -> Option<PathBuf> {
-        self.folders().flat_map(|folder| places.iter().map(|place| folder.join(place))).find(|path| path.is_file())
+        self.folders()
+            .flat_map(|folder| places.iter().map(|place| folder.join(place)))
+            .find(|path| path.is_file())
     }
 
     fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.folder.ancestors().take_while(|folder| folder.starts_with(self.root))
+        self.folder
+            .ancestors()
+            .take_while(|folder| folder.starts_with(self.root))
     }
 
     /// Which of `paths`, which are sorted, a linter means. Cargo counts from the workspace, above its folder.
     pub fn locate(&self, named: &str, paths: &[&str]) -> Option<String> {
-        let file = self.folders().map(|folder| folder.join(named)).find(|file| file.exists())?;
-        let parts = file.strip_prefix(self.root).ok()?.components().filter(|part| *part != Component::CurDir);
-        let path = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/");
+        let file = self
+            .folders()
+            .map(|folder| folder.join(named))
+            .find(|file| file.exists())?;
+        let parts = file
+            .strip_prefix(self.root)
+            .ok()?
+            .components()
+            .filter(|part| *part != Component::CurDir);
+        let path = parts
+            .map(|part| part.as_os_str().to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/");
         paths.binary_search(&path.as_str()).is_ok().then_some(path)
     }
 }

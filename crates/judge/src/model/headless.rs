@@ -35,13 +35,22 @@ impl Scratch {
     }
 
     pub fn job<'a>(&'a self, role: &'a str, text: &'a str, setup: &'a [Printed]) -> Job<'a> {
-        Job { role, text, folder: &self.empty, scratch: self.path(), setup }
+        Job {
+            role,
+            text,
+            folder: &self.empty,
+            scratch: self.path(),
+            setup,
+        }
     }
 
     pub fn command(&self, program: &str, run: &Run) -> Command {
         let mut command = Command::new(program);
         // OpenCode believes `PWD` rather than its working directory.
-        command.args(&run.arguments).current_dir(&self.empty).env("PWD", &self.empty);
+        command
+            .args(&run.arguments)
+            .current_dir(&self.empty)
+            .env("PWD", &self.empty);
         // Hooks that an administrator imposes cannot be switched off, and one of them may be ours.
         command.env("ABIDE_OFF", "1");
         for (name, value) in &run.variables {
@@ -55,14 +64,28 @@ impl Scratch {
 }
 
 pub(super) fn printed(output: Output) -> Printed {
-    Printed { complaint: output.complaint(), last_words: last_words(&output), stdout: output.stdout }
+    Printed {
+        complaint: output.complaint(),
+        last_words: last_words(&output),
+        stdout: output.stdout,
+    }
 }
 
 /// What a program printed as lines of JSON.
 pub(super) fn events(stdout: &str) -> Vec<Value> {
-    let lines = stdout.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let lines = stdout
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
     // With `verbose` in its settings, Claude Code prints all of its messages as one list.
-    lines.flat_map(|it| if let Value::Array(all) = it { all } else { vec![it] }).collect()
+    lines
+        .flat_map(|it| {
+            if let Value::Array(all) = it {
+                all
+            } else {
+                vec![it]
+            }
+        })
+        .collect()
 }
 
 /// Warnings come before the cause of a failure, and a stack trace or advice after it.
@@ -70,12 +93,28 @@ pub(super) fn last_words(output: &Output) -> String {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("the pattern is valid"));
     let plain = COLOUR.replace_all(&output.stderr, "");
-    let lines: Vec<&str> = plain.lines().filter(|line| !line.trim().is_empty()).collect();
+    let lines: Vec<&str> = plain
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
     let is_error = |line: &&str| !line.starts_with(' ') && line.to_lowercase().contains("error");
-    let last = lines.len().checked_sub(1).filter(|_| output.status.is_some_and(|status| status != 0));
-    let Some(start) = lines.iter().rposition(is_error).or(last) else { return String::new() };
-    let words = lines[start..].iter().take_while(|line| !line.starts_with("    at ")).copied();
+    let last = lines
+        .len()
+        .checked_sub(1)
+        .filter(|_| output.status.is_some_and(|status| status != 0));
+    let Some(start) = lines.iter().rposition(is_error).or(last) else {
+        return String::new();
+    };
+    let words = lines[start..]
+        .iter()
+        .take_while(|line| !line.starts_with("    at "))
+        .copied();
     let words = words.collect::<Vec<_>>().join(" ");
     // In OpenCode's log, the message is the last of many fields.
-    words.rsplit("error.error=").next().unwrap_or_default().trim_matches('"').to_owned()
+    words
+        .rsplit("error.error=")
+        .next()
+        .unwrap_or_default()
+        .trim_matches('"')
+        .to_owned()
 }

@@ -68,31 +68,62 @@ struct Line {
 
 impl Http {
     pub fn new(endpoint: Endpoint, load: Load) -> Self {
-        Self { endpoint, load, started: OnceLock::new() }
+        Self {
+            endpoint,
+            load,
+            started: OnceLock::new(),
+        }
     }
 
     pub async fn post(&self, body: &Value, deadline: Instant) -> Result<Value, Fault> {
-        let start = || self.start().map_err(|error| Fault::new(Kind::Setup("client"), cannot_connect(&*error)));
-        let running = self.started.get_or_init(start).as_ref().map_err(Fault::clone)?;
+        let start = || {
+            self.start()
+                .map_err(|error| Fault::new(Kind::Setup("client"), cannot_connect(&*error)))
+        };
+        let running = self
+            .started
+            .get_or_init(start)
+            .as_ref()
+            .map_err(Fault::clone)?;
         let (line, body) = (running.line.clone(), body.to_string());
-        running.runtime.spawn(async move { line.post(body, deadline).await }).await.map_err(Fault::reply)?
+        running
+            .runtime
+            .spawn(async move { line.post(body, deadline).await })
+            .await
+            .map_err(Fault::reply)?
     }
 
     fn start(&self) -> Result<Running, Box<dyn Error>> {
         let (endpoint, load) = (self.endpoint.clone(), self.load);
         let (seats, next_start) = (Semaphore::new(load.at_once), Mutex::new(Instant::now()));
-        let line = Arc::new(Line { client: client(&endpoint)?, endpoint, load, seats, next_start });
+        let line = Arc::new(Line {
+            client: client(&endpoint)?,
+            endpoint,
+            load,
+            seats,
+            next_start,
+        });
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let (handle, (stop, stopped)) = (runtime.handle().clone(), oneshot::channel());
-        std::thread::Builder::new().name("abide-model".into()).spawn(move || runtime.block_on(stopped))?;
-        Ok(Running { runtime: handle, line, _stop: stop })
+        std::thread::Builder::new()
+            .name("abide-model".into())
+            .spawn(move || runtime.block_on(stopped))?;
+        Ok(Running {
+            runtime: handle,
+            line,
+            _stop: stop,
+        })
     }
 }
 
 fn client(endpoint: &Endpoint) -> Result<Client, Box<dyn Error>> {
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far smaller to build than aws-lc")]
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but is far smaller to build than aws-lc"
+    )]
     let algorithms = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = rustls::ClientConfig::builder_with_provider(algorithms).with_safe_default_protocol_versions()?;
+    let tls = rustls::ClientConfig::builder_with_provider(algorithms)
+        .with_safe_default_protocol_versions()?;
     // Loading the system's roots takes longer than the rest of a hook.
     let tls = match endpoint.url.scheme() {
         "https" => tls.with_platform_verifier()?,
@@ -112,16 +143,29 @@ fn client(endpoint: &Endpoint) -> Result<Client, Box<dyn Error>> {
 impl Line {
     async fn post(&self, body: String, deadline: Instant) -> Result<Value, Fault> {
         let late = |_| Fault::new(Kind::Timeout, "the model did not answer in time");
-        let _seat = timeout_at(deadline.into(), self.take_seat()).await.map_err(late)?;
+        let _seat = timeout_at(deadline.into(), self.take_seat())
+            .await
+            .map_err(late)?;
         let mut waits = RETRY_WAITS.iter();
         loop {
             let limit = deadline.min(Instant::now() + self.load.patience);
-            let fault = match timeout_at(limit.into(), self.send(body.clone())).await.map_err(late).flatten() {
+            let fault = match timeout_at(limit.into(), self.send(body.clone()))
+                .await
+                .map_err(late)
+                .flatten()
+            {
                 Err(fault) if matches!(fault.kind, Kind::Unavailable(_) | Kind::Timeout) => fault,
                 outcome => return outcome,
             };
-            let wait = waits.next().map(|usual| fault.wait.unwrap_or(usual.mul_f64(1.0 - fastrand::f64() / 4.0)));
-            match wait.map(|wait| Instant::now() + wait).filter(|again| *again < deadline) {
+            let wait = waits.next().map(|usual| {
+                fault
+                    .wait
+                    .unwrap_or(usual.mul_f64(1.0 - fastrand::f64() / 4.0))
+            });
+            match wait
+                .map(|wait| Instant::now() + wait)
+                .filter(|again| *again < deadline)
+            {
                 Some(again) => sleep_until(again.into()).await,
                 None => return Err(fault),
             }
@@ -131,7 +175,10 @@ impl Line {
     async fn take_seat(&self) -> impl Sized + Send + '_ {
         let seat = self.seats.acquire().await;
         let due = {
-            let mut next = self.next_start.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut next = self
+                .next_start
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             *next = Instant::now().max(*next) + self.load.pace;
             next.checked_sub(self.load.pace * BURST)
         };
@@ -142,10 +189,16 @@ impl Line {
     }
 
     async fn send(&self, body: String) -> Result<Value, Fault> {
-        let unreachable =
-            |error: reqwest::Error| Fault::new(Kind::Unavailable("network"), cannot_connect(&error.without_url()));
+        let unreachable = |error: reqwest::Error| {
+            Fault::new(
+                Kind::Unavailable("network"),
+                cannot_connect(&error.without_url()),
+            )
+        };
         let mut request = self.client.post(self.endpoint.url.clone()).body(body);
-        request = request.header(CONTENT_TYPE, "application/json").header(ACCEPT, "application/json");
+        request = request
+            .header(CONTENT_TYPE, "application/json")
+            .header(ACCEPT, "application/json");
         if let Some(key) = &self.endpoint.key {
             request = request.bearer_auth(key);
         }
@@ -158,7 +211,8 @@ impl Line {
             }
         }
         if response.status().is_success() {
-            return serde_json::from_slice(&bytes).map_err(|error| Fault::reply(format!("it is not JSON: {error}")));
+            return serde_json::from_slice(&bytes)
+                .map_err(|error| Fault::reply(format!("it is not JSON: {error}")));
         }
         let mut text = String::from_utf8_lossy(&bytes).into_owned();
         // Servers repeat a key that they refuse.
@@ -179,15 +233,28 @@ fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 }
 
 fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
-    let number = |name, unit: f64| Duration::try_from_secs_f64(header(headers, name)?.parse::<f64>().ok()? * unit).ok();
+    let number = |name, unit: f64| {
+        Duration::try_from_secs_f64(header(headers, name)?.parse::<f64>().ok()? * unit).ok()
+    };
     let date = || httpdate::parse_http_date(header(headers, "retry-after")?).ok();
-    let wait = (number("retry-after-ms", 0.001).or_else(|| number("retry-after", 1.0)))
-        .or_else(|| Some(date()?.duration_since(SystemTime::now()).unwrap_or_default()));
+    let wait =
+        (number("retry-after-ms", 0.001).or_else(|| number("retry-after", 1.0))).or_else(|| {
+            Some(
+                date()?
+                    .duration_since(SystemTime::now())
+                    .unwrap_or_default(),
+            )
+        });
     wait.filter(|wait| *wait <= LONGEST_ASKED_WAIT)
 }
 
 /// The innermost cause is the one that says "connection refused".
 fn cannot_connect(error: &(dyn Error + 'static)) -> String {
-    let cause = std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error);
-    format!("the model cannot be reached: {}", quoted(&cause.to_string()))
+    let cause = std::iter::successors(Some(error), |error| (*error).source())
+        .last()
+        .unwrap_or(error);
+    format!(
+        "the model cannot be reached: {}",
+        quoted(&cause.to_string())
+    )
 }

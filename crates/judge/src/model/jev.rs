@@ -21,7 +21,11 @@ const USD_PER_TOKEN: f64 = 0.042 / 1e6;
 const MAX_DIFF_BYTES: usize = 64_000;
 
 /// The service allows 1,200 requests a minute.
-const LOAD: Load = Load { at_once: 16, pace: Duration::from_millis(60), patience: Duration::from_secs(20) };
+const LOAD: Load = Load {
+    at_once: 16,
+    pace: Duration::from_millis(60),
+    patience: Duration::from_secs(20),
+};
 
 /// The two routes differ in a few names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,11 +42,19 @@ pub(super) struct Jev {
 
 impl Jev {
     pub fn new(endpoint: Endpoint, route: Route, model: String) -> Self {
-        Self { http: Http::new(endpoint, LOAD), route, model }
+        Self {
+            http: Http::new(endpoint, LOAD),
+            route,
+            model,
+        }
     }
 
     fn name(&self, direct: &'static str, gateway: &'static str) -> &'static str {
-        if self.route == Route::Direct { direct } else { gateway }
+        if self.route == Route::Direct {
+            direct
+        } else {
+            gateway
+        }
     }
 
     fn kind(&self, question: &Question) -> &'static str {
@@ -54,14 +66,19 @@ impl Jev {
     }
 
     fn body(&self, request: &Request) -> Value {
-        let mut state = request.task().map_or(json!({}), |task| json!({ "task": task }));
+        let mut state = request
+            .task()
+            .map_or(json!({}), |task| json!({ "task": task }));
         match request.only_file() {
             Some(file) => state["file"] = file.into(),
             None => state["files"] = request.pieces.iter().map(|piece| piece.path).collect(),
         }
         state["diff"] = request.diff().into();
-        let questions: Map<_, _> =
-            request.questions.iter().map(|asked| (asked.rule.id.clone(), self.question(asked.question))).collect();
+        let questions: Map<_, _> = request
+            .questions
+            .iter()
+            .map(|asked| (asked.rule.id.clone(), self.question(asked.question)))
+            .collect();
         let mut body = json!({ "model": self.model, "state": state, "questions": questions });
         if self.route == Route::Gateway {
             body["providerOptions"] = json!({ "gateway": { "zeroDataRetention": true } });
@@ -71,14 +88,18 @@ impl Jev {
 
     /// Which answers mean "broken" stays with us.
     fn question(&self, question: &Question) -> Value {
-        let mut sent = json!({ "type": self.kind(question), "instructions": redact(question.instructions()) });
+        let mut sent =
+            json!({ "type": self.kind(question), "instructions": redact(question.instructions()) });
         let options = options(question).into_iter();
         sent["criteria"] = match question {
             Question::Choice { .. } => options.map(|(name, words, _)| (name, words)).collect(),
             Question::Score { .. } => options.map(|(_, words, _)| words).collect(),
-            Question::Boolean { criteria: Some(_), .. } => {
-                options.filter(|it| !it.1.is_empty()).map(|(_, words, yes)| (yes.to_string(), words)).collect()
-            }
+            Question::Boolean {
+                criteria: Some(_), ..
+            } => options
+                .filter(|it| !it.1.is_empty())
+                .map(|(_, words, yes)| (yes.to_string(), words))
+                .collect(),
             _ => return sent,
         };
         sent
@@ -89,11 +110,16 @@ impl Jev {
         match answer["type"].as_str() {
             _ if answer.is_null() => return Err(Fault::reply("the answer is missing")),
             Some("refusal") => return Err(Fault::reply("it refused to answer")),
-            Some(other) if other != kind => return Err(Fault::reply("the answer is of another type")),
+            Some(other) if other != kind => {
+                return Err(Fault::reply("the answer is of another type"));
+            }
             _ => {}
         }
         if let Question::Boolean { .. } = question {
-            return Ok(Answer::new(probability(&answer[self.name("noul", "probability")])?, None));
+            return Ok(Answer::new(
+                probability(&answer[self.name("noul", "probability")])?,
+                None,
+            ));
         }
         let (options, mut broken) = (options(question), 0.0);
         for (name, _, violating) in &options {
@@ -109,7 +135,9 @@ impl Jev {
 fn probability(value: &Value) -> Result<f64, Fault> {
     match value.as_f64() {
         Some(number) if (0.0..=1.0).contains(&number) => Ok(number),
-        Some(number) => Err(Fault::reply(format!("the probability {number} is not between 0 and 1"))),
+        Some(number) => Err(Fault::reply(format!(
+            "the probability {number} is not between 0 and 1"
+        ))),
         None => Err(Fault::reply("a probability is missing")),
     }
 }
@@ -117,16 +145,36 @@ fn probability(value: &Value) -> Result<f64, Fault> {
 #[async_trait]
 impl Provider for Jev {
     fn manner(&self) -> Manner {
-        Manner { max_diff_bytes: MAX_DIFF_BYTES, all_at_once: false, notes_only: false, usd_per_token: USD_PER_TOKEN }
+        Manner {
+            max_diff_bytes: MAX_DIFF_BYTES,
+            all_at_once: false,
+            notes_only: false,
+            usd_per_token: USD_PER_TOKEN,
+        }
     }
 
     async fn ask(&self, request: &Request<'_>, deadline: Instant) -> Result<Reply, Fault> {
         let reply = self.http.post(&self.body(request), deadline).await?;
-        let answers = request.questions.iter().map(|it| self.answer(it.question, &reply["answers"][&it.rule.id]));
-        let tokens = |direct, gateway| reply["usage"][self.name(direct, gateway)].as_u64().map(|it| it.min(1 << 32));
-        let input_tokens = tokens("input_tokens", "inputTokens").unwrap_or_else(|| request.tokens());
+        let answers = request
+            .questions
+            .iter()
+            .map(|it| self.answer(it.question, &reply["answers"][&it.rule.id]));
+        let tokens = |direct, gateway| {
+            reply["usage"][self.name(direct, gateway)]
+                .as_u64()
+                .map(|it| it.min(1 << 32))
+        };
+        let input_tokens =
+            tokens("input_tokens", "inputTokens").unwrap_or_else(|| request.tokens());
         let output_tokens = tokens("output_tokens", "outputTokens").unwrap_or(0);
-        let usage = build!(Usage { input_tokens, output_tokens, cost_usd: input_tokens as f64 * USD_PER_TOKEN });
-        Ok(Reply { answers: answers.collect(), usage })
+        let usage = build!(Usage {
+            input_tokens,
+            output_tokens,
+            cost_usd: input_tokens as f64 * USD_PER_TOKEN
+        });
+        Ok(Reply {
+            answers: answers.collect(),
+            usage,
+        })
     }
 }

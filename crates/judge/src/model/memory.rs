@@ -33,7 +33,10 @@ pub trait Memory: Send + Sync {
 }
 
 fn load<T: DeserializeOwned + Default>(memory: &dyn Memory, key: &str) -> T {
-    memory.read(key).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    memory
+        .read(key)
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        .unwrap_or_default()
 }
 
 fn save(memory: &dyn Memory, key: &str, value: &impl Serialize) {
@@ -41,7 +44,9 @@ fn save(memory: &dyn Memory, key: &str, value: &impl Serialize) {
 }
 
 fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs())
 }
 
 /// Equal requests get slightly different answers, which would make a verdict flicker. Only hashes of code are kept.
@@ -65,7 +70,9 @@ impl Answers {
         let known = |asked| {
             let name = name(&state, asked);
             let fresh = |at: u64| now().saturating_sub(at) < ANSWER_LIFE_SECONDS;
-            slot.iter().rfind(|(known, at, _)| *known == name && fresh(*at)).map(|(.., answer)| answer.clone())
+            slot.iter()
+                .rfind(|(known, at, _)| *known == name && fresh(*at))
+                .map(|(.., answer)| answer.clone())
         };
         request.questions.iter().map(known).collect()
     }
@@ -75,20 +82,37 @@ impl Answers {
             let (key, state) = self.locate(request);
             let mut slot: Slot = load(&*self.memory, &key);
             let given = request.questions.iter().zip(answers);
-            slot.extend(given.filter_map(|(asked, answer)| Some((name(&state, asked), now(), answer.clone().ok()?))));
-            save(&*self.memory, &key, &&slot[slot.len().saturating_sub(ANSWERS_PER_SLOT)..]);
+            slot.extend(given.filter_map(|(asked, answer)| {
+                Some((name(&state, asked), now(), answer.clone().ok()?))
+            }));
+            save(
+                &*self.memory,
+                &key,
+                &&slot[slot.len().saturating_sub(ANSWERS_PER_SLOT)..],
+            );
         }
     }
 
     fn locate(&self, request: &Request) -> (String, String) {
-        let state = sha256(format!("{}\0{:?}\0{}", self.model, request.only_file(), request.diff()));
+        let state = sha256(format!(
+            "{}\0{:?}\0{}",
+            self.model,
+            request.only_file(),
+            request.diff()
+        ));
         (format!("model/answers/{}", &state[..3]), state)
     }
 }
 
 fn name(state: &str, asked: &Asked) -> String {
-    let Asked { rule, question, task } = asked;
-    fingerprint(serde_json::to_vec(&(state, &rule.text, &rule.scope, question, task)).unwrap_or_default())
+    let Asked {
+        rule,
+        question,
+        task,
+    } = asked;
+    fingerprint(
+        serde_json::to_vec(&(state, &rule.text, &rule.scope, question, task)).unwrap_or_default(),
+    )
 }
 
 /// Keeps an outage from slowing every edit: a model that keeps failing is left alone for longer and longer.
@@ -107,25 +131,46 @@ struct Failures {
 impl Outage {
     /// A new key or address has a new `identity`, and is tried at once.
     pub fn new(memory: Arc<dyn Memory>, identity: &str) -> Self {
-        Self { memory, key: format!("model/failures-{identity}") }
+        Self {
+            memory,
+            key: format!("model/failures-{identity}"),
+        }
     }
 
     /// Why the model is not to be asked now.
     pub fn present(&self) -> Option<Fault> {
-        let Failures { rest_until, last, .. } = load(&*self.memory, &self.key);
+        let Failures {
+            rest_until, last, ..
+        } = load(&*self.memory, &self.key);
         // A clock that was set back must not stretch the rest.
         let resting = (1..=LONGEST_REST.as_secs()).contains(&rest_until.saturating_sub(now()));
-        resting.then(|| Fault::new(Kind::Resting, format!("the model is not asked for a while, since {last}")))
+        resting.then(|| {
+            Fault::new(
+                Kind::Resting,
+                format!("the model is not asked for a while, since {last}"),
+            )
+        })
     }
 
     pub fn count(&self, fault: &Fault) {
         if matches!(fault.kind, Kind::Question | Kind::TooLong) || self.present().is_some() {
             return;
         }
-        let count = load::<Failures>(&*self.memory, &self.key).count.saturating_add(1);
-        let doubled = count.checked_sub(FAILURES_BEFORE_REST).map(|times| FIRST_REST * (1 << times.min(8)));
-        let rest = doubled.max(fault.wait).unwrap_or_default().min(LONGEST_REST);
-        let failures = Failures { count, rest_until: now() + rest.as_secs(), last: fault.message.clone() };
+        let count = load::<Failures>(&*self.memory, &self.key)
+            .count
+            .saturating_add(1);
+        let doubled = count
+            .checked_sub(FAILURES_BEFORE_REST)
+            .map(|times| FIRST_REST * (1 << times.min(8)));
+        let rest = doubled
+            .max(fault.wait)
+            .unwrap_or_default()
+            .min(LONGEST_REST);
+        let failures = Failures {
+            count,
+            rest_until: now() + rest.as_secs(),
+            last: fault.message.clone(),
+        };
         save(&*self.memory, &self.key, &failures);
     }
 

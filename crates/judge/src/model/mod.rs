@@ -62,25 +62,58 @@ impl Model {
         let manner = self.provider.manner();
         let requests = request::plan(subject, rules, manner, &mut Vec::new());
         let input_tokens = requests.iter().map(Request::tokens).sum::<u64>();
-        (requests.len(), build!(Usage { input_tokens, cost_usd: input_tokens as f64 * manner.usd_per_token }))
+        (
+            requests.len(),
+            build!(Usage {
+                input_tokens,
+                cost_usd: input_tokens as f64 * manner.usd_per_token
+            }),
+        )
     }
 
     /// Asks, and asks again in halves if the model finds the request too long.
-    async fn ask<'a>(&self, request: Request<'a>, halvings: u32, deadline: Instant) -> Vec<Exchange<'a>> {
+    async fn ask<'a>(
+        &self,
+        request: Request<'a>,
+        halvings: u32,
+        deadline: Instant,
+    ) -> Vec<Exchange<'a>> {
         let reply = self.provider.ask(&request, deadline).await;
-        if reply.as_ref().is_err_and(|fault| fault.kind == Kind::TooLong) && halvings < MAX_HALVINGS {
-            let parts = request.halves().into_iter().map(|part| Box::pin(self.ask(part, halvings + 1, deadline)));
+        if reply
+            .as_ref()
+            .is_err_and(|fault| fault.kind == Kind::TooLong)
+            && halvings < MAX_HALVINGS
+        {
+            let parts = request
+                .halves()
+                .into_iter()
+                .map(|part| Box::pin(self.ask(part, halvings + 1, deadline)));
             return join_all(parts).await.into_iter().flatten().collect();
         }
         vec![(request, reply)]
     }
 
-    async fn ask_all<'a>(&self, requests: Vec<Request<'a>>, deadline: Instant) -> Vec<Exchange<'a>> {
-        let late = || (Instant::now() >= deadline).then(|| Fault::new(Kind::Timeout, "no time was left for the model"));
+    async fn ask_all<'a>(
+        &self,
+        requests: Vec<Request<'a>>,
+        deadline: Instant,
+    ) -> Vec<Exchange<'a>> {
+        let late = || {
+            (Instant::now() >= deadline)
+                .then(|| Fault::new(Kind::Timeout, "no time was left for the model"))
+        };
         if let Some(fault) = self.outage.present().or_else(late) {
-            return requests.into_iter().map(|request| (request, Err(fault.clone()))).collect();
+            return requests
+                .into_iter()
+                .map(|request| (request, Err(fault.clone())))
+                .collect();
         }
-        let exchanges = join_all(requests.into_iter().map(|request| self.ask(request, 0, deadline))).await;
+        let exchanges = join_all(
+            requests
+                .into_iter()
+                .map(|request| self.ask(request, 0, deadline)),
+        )
+        .await;
         let exchanges: Vec<Exchange> = exchanges.into_iter().flatten().collect();
         if exchanges.iter().any(|(_, reply)| reply.is_ok()) {
             self.outage.end();
@@ -109,9 +142,13 @@ impl Judge for Model {
         for request in &mut requests {
             let mut known = self.answers.recall(request).into_iter();
             let file = request.only_file();
-            request
-                .questions
-                .retain(|it| known.next().flatten().map(|known| tally.add(it.rule, file, known)).is_none());
+            request.questions.retain(|it| {
+                known
+                    .next()
+                    .flatten()
+                    .map(|known| tally.add(it.rule, file, known))
+                    .is_none()
+            });
         }
         requests.retain(|request| !request.questions.is_empty());
 
@@ -120,13 +157,16 @@ impl Judge for Model {
             let exchanges = self.ask_all(requests, deadline).await;
             judgment.model_time = Some(started.elapsed());
             for (request, reply) in exchanges {
-                let Reply { answers, usage } = reply.unwrap_or_else(|fault| Reply::failed(&request, &fault));
+                let Reply { answers, usage } =
+                    reply.unwrap_or_else(|fault| Reply::failed(&request, &fault));
                 self.answers.keep(&request, &answers);
                 judgment.usage += usage;
                 for (question, answer) in request.questions.iter().zip(answers) {
                     match answer {
                         Ok(answer) => tally.add(question.rule, request.only_file(), answer),
-                        Err(fault) => judgment.unchecked.push(fault.on(question.rule, request.only_file())),
+                        Err(fault) => judgment
+                            .unchecked
+                            .push(fault.on(question.rule, request.only_file())),
                     }
                 }
             }
@@ -144,9 +184,17 @@ struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     fn add(&mut self, rule: &'a Rule, file: Option<&str>, answer: Answer) {
-        let file = answer.place.as_ref().map(|(file, _)| file.as_str()).or(file);
+        let file = answer
+            .place
+            .as_ref()
+            .map(|(file, _)| file.as_str())
+            .or(file);
         let key = (file.map(String::from), rule.id.as_str());
-        if self.highest.get(&key).is_none_or(|known| known.probability < answer.probability) {
+        if self
+            .highest
+            .get(&key)
+            .is_none_or(|known| known.probability < answer.probability)
+        {
             self.highest.insert(key, answer);
         }
     }
@@ -154,13 +202,38 @@ impl<'a> Tally<'a> {
     fn verdicts(self, subject: &Subject, notes_only: bool) -> Vec<Verdict> {
         let mut answers: Vec<_> = self.highest.into_iter().collect();
         answers.sort_by(|a, b| a.0.cmp(&b.0));
-        let verdict = |((file, rule), Answer { probability, said, place }): ((Option<String>, &str), Answer)| {
+        let verdict = |(
+            (file, rule),
+            Answer {
+                probability,
+                said,
+                place,
+            },
+        ): ((Option<String>, &str), Answer)| {
             let excerpt = place.as_ref().and_then(|(path, line)| {
-                let change = subject.changes.iter().find(|change| change.path() == path)?;
-                change.after()?.lines().nth(line.checked_sub(1)?).map(String::from)
+                let change = subject
+                    .changes
+                    .iter()
+                    .find(|change| change.path() == path)?;
+                change
+                    .after()?
+                    .lines()
+                    .nth(line.checked_sub(1)?)
+                    .map(String::from)
             });
-            let (line, band) = (place.map(|(_, line)| line), if notes_only { Band::Flag } else { Band::Clear });
-            build!(Verdict { rule_id: rule.to_owned(), probability, band, answer: said, file, line, excerpt })
+            let (line, band) = (
+                place.map(|(_, line)| line),
+                if notes_only { Band::Flag } else { Band::Clear },
+            );
+            build!(Verdict {
+                rule_id: rule.to_owned(),
+                probability,
+                band,
+                answer: said,
+                file,
+                line,
+                excerpt
+            })
         };
         answers.into_iter().map(verdict).collect()
     }

@@ -64,13 +64,20 @@ pub(super) struct Answer {
 impl Answer {
     /// Probabilities have two decimals, so a sum of them may pass 1.
     pub fn new(probability: f64, said: Option<Value>) -> Self {
-        Self { probability: (probability.min(1.0) * 100.0).round().abs() / 100.0, said, place: None }
+        Self {
+            probability: (probability.min(1.0) * 100.0).round().abs() / 100.0,
+            said,
+            place: None,
+        }
     }
 }
 
 impl Reply {
     pub fn failed(request: &Request, fault: &Fault) -> Self {
-        Self { answers: vec![Err(fault.clone()); request.questions.len()], usage: Usage::default() }
+        Self {
+            answers: vec![Err(fault.clone()); request.questions.len()],
+            usage: Usage::default(),
+        }
     }
 }
 
@@ -78,11 +85,16 @@ impl<'a> Request<'a> {
     /// The file, if the request is about just one.
     pub fn only_file(&self) -> Option<&'a str> {
         let first = self.pieces.first()?.path;
-        self.pieces.iter().all(|piece| piece.path == first).then_some(first)
+        self.pieces
+            .iter()
+            .all(|piece| piece.path == first)
+            .then_some(first)
     }
 
     pub fn task(&self) -> Option<&str> {
-        self.questions.iter().find_map(|asked| asked.task.as_deref())
+        self.questions
+            .iter()
+            .find_map(|asked| asked.task.as_deref())
     }
 
     /// The diff. It names its files if there are several.
@@ -90,7 +102,10 @@ impl<'a> Request<'a> {
         let (mut diff, named) = (String::new(), self.only_file().is_none());
         for piece in &self.pieces {
             if named {
-                diff += &format!("--- a/{0}\n+++ b/{0}\n", abide_core::text::printable(piece.path));
+                diff += &format!(
+                    "--- a/{0}\n+++ b/{0}\n",
+                    abide_core::text::printable(piece.path)
+                );
             }
             piece.write(&mut diff);
         }
@@ -99,7 +114,8 @@ impl<'a> Request<'a> {
 
     /// The decision model's count, by its reported rates: 300 a request and one for 3.7 characters.
     pub fn tokens(&self) -> u64 {
-        let question = |asked: &Asked| serde_json::to_string(asked.question).map_or(0, |json| json.len());
+        let question =
+            |asked: &Asked| serde_json::to_string(asked.question).map_or(0, |json| json.len());
         let bytes = self.diff().len() + self.task().map_or(0, str::len);
         300 + ((bytes + self.questions.iter().map(question).sum::<usize>()) as f64 / 3.7) as u64
     }
@@ -117,11 +133,18 @@ impl<'a> Request<'a> {
                 room = limit;
             }
             room = room.saturating_sub(piece.bytes());
-            groups.last_mut().into_iter().for_each(|group| group.push(piece.clone()));
+            groups
+                .last_mut()
+                .into_iter()
+                .for_each(|group| group.push(piece.clone()));
         }
         let request = |pieces: Vec<Piece<'a>>| {
-            let in_scope = |asked: &&Asked| pieces.iter().any(|piece| asked.rule.covers(piece.path));
-            Self { questions: self.questions.iter().filter(in_scope).cloned().collect(), pieces }
+            let in_scope =
+                |asked: &&Asked| pieces.iter().any(|piece| asked.rule.covers(piece.path));
+            Self {
+                questions: self.questions.iter().filter(in_scope).cloned().collect(),
+                pieces,
+            }
         };
         groups.into_iter().map(request).collect()
     }
@@ -137,14 +160,23 @@ pub(super) fn plan<'a>(
     manner: Manner,
     unchecked: &mut Vec<Unchecked>,
 ) -> Vec<Request<'a>> {
-    let in_scope = |rule: &&&Rule| subject.changes.iter().any(|change| rule.covers(change.path()));
+    let in_scope = |rule: &&&Rule| {
+        subject
+            .changes
+            .iter()
+            .any(|change| rule.covers(change.path()))
+    };
     let mut questions = Vec::new();
     for rule in rules.iter().filter(in_scope) {
         ask(rule, subject).map_or_else(|miss| unchecked.push(miss), |asked| questions.push(asked));
     }
     let traffic = Traffic::of(&subject.changes);
     let mut pieces = Vec::new();
-    for change in subject.changes.iter().filter(|change| questions.iter().any(|it| it.rule.covers(change.path()))) {
+    for change in subject
+        .changes
+        .iter()
+        .filter(|change| questions.iter().any(|it| it.rule.covers(change.path())))
+    {
         match withheld(change) {
             Some(reason) => unchecked.push(Unchecked::file(change.path(), reason)),
             None => pieces.extend(Piece::of(change, &traffic)),
@@ -153,14 +185,18 @@ pub(super) fn plan<'a>(
 
     let mut groups: BTreeMap<Vec<usize>, Vec<Asked>> = BTreeMap::new();
     for asked in questions {
-        let files: Vec<usize> = (0..pieces.len()).filter(|at| asked.rule.covers(pieces[*at].path)).collect();
+        let files: Vec<usize> = (0..pieces.len())
+            .filter(|at| asked.rule.covers(pieces[*at].path))
+            .collect();
         let views = match asked.rule.when {
             _ if files.is_empty() => Vec::new(),
             _ if manner.all_at_once => vec![(0..pieces.len()).collect()],
             Some(Moment::Turn) => vec![files],
             _ => files.into_iter().map(|file| vec![file]).collect(),
         };
-        views.into_iter().for_each(|view| groups.entry(view).or_default().push(asked.clone()));
+        views
+            .into_iter()
+            .for_each(|view| groups.entry(view).or_default().push(asked.clone()));
     }
     let requests = groups.into_iter().flat_map(|(files, questions)| {
         let pieces = files.into_iter().map(|at| pieces[at].clone()).collect();
@@ -170,47 +206,100 @@ pub(super) fn plan<'a>(
 }
 
 fn ask<'a>(rule: &'a Rule, subject: &Subject) -> Result<Asked<'a>, Unchecked> {
-    let Check::Model(check) = &rule.check else { return Err(Unchecked::rule(&rule.id, "it is no question")) };
+    let Check::Model(check) = &rule.check else {
+        return Err(Unchecked::rule(&rule.id, "it is no question"));
+    };
     // One bad question would make the server refuse the others too.
     if let Some(problem) = check.question.problem() {
-        return Err(Fault::new(Kind::Question, format!("its question cannot be asked: {problem}")).on(rule, None));
+        return Err(Fault::new(
+            Kind::Question,
+            format!("its question cannot be asked: {problem}"),
+        )
+        .on(rule, None));
     }
-    let task = subject.task.as_deref().filter(|task| check.needs_task() && !task.trim().is_empty());
+    let task = subject
+        .task
+        .as_deref()
+        .filter(|task| check.needs_task() && !task.trim().is_empty());
     if task.is_none() && check.needs_task() {
-        return Err(Unchecked::rule(&rule.id, "it is about the task, and no task is known"));
+        return Err(Unchecked::rule(
+            &rule.id,
+            "it is about the task, and no task is known",
+        ));
     }
-    let task = task.map(|task| abide_core::text::shorten(&redact(task), MAX_TASK_CHARS).into_owned());
-    Ok(Asked { rule, question: &check.question, task })
+    let task =
+        task.map(|task| abide_core::text::shorten(&redact(task), MAX_TASK_CHARS).into_owned());
+    Ok(Asked {
+        rule,
+        question: &check.question,
+        task,
+    })
 }
 
 fn withheld(change: &Change) -> Option<&'static str> {
     let path = change.path();
-    let is_lock = [".lock", "-lock.json", "-lock.yaml", "go.sum"].iter().any(|end| path.ends_with(end));
+    let is_lock = [".lock", "-lock.json", "-lock.yaml", "go.sum"]
+        .iter()
+        .any(|end| path.ends_with(end));
     if is_secret_file(path) {
         Some("a secret file is not sent to a model")
     } else if is_lock {
         Some("a lock file is not sent to a model")
     } else {
-        let size = [change.before(), change.after()].into_iter().flatten().map(str::len).max().unwrap_or(0);
+        let size = [change.before(), change.after()]
+            .into_iter()
+            .flatten()
+            .map(str::len)
+            .max()
+            .unwrap_or(0);
         (size > MAX_FILE_BYTES).then_some("a file over 2 MiB is not sent to a model")
     }
 }
 
 /// The answers that a question allows, each with its description and whether it means that the rule is broken.
 pub(super) fn options(question: &Question) -> Vec<(String, String, bool)> {
-    let words = |value: &Value| redact(&value.as_str().map_or_else(|| value.to_string(), String::from));
+    let words = |value: &Value| {
+        redact(
+            &value
+                .as_str()
+                .map_or_else(|| value.to_string(), String::from),
+        )
+    };
     match question {
-        Question::Choice { criteria, violating, .. } => {
-            criteria.iter().map(|(name, value)| (name.clone(), words(value), violating.contains(name))).collect()
-        }
-        Question::Score { criteria, violating_from, .. } => {
-            let level = |(at, text): (usize, &String)| (at.to_string(), redact(text), at >= *violating_from);
+        Question::Choice {
+            criteria,
+            violating,
+            ..
+        } => criteria
+            .iter()
+            .map(|(name, value)| (name.clone(), words(value), violating.contains(name)))
+            .collect(),
+        Question::Score {
+            criteria,
+            violating_from,
+            ..
+        } => {
+            let level = |(at, text): (usize, &String)| {
+                (at.to_string(), redact(text), at >= *violating_from)
+            };
             criteria.iter().enumerate().map(level).collect()
         }
         _ => {
-            let criteria = if let Question::Boolean { criteria, .. } = question { criteria.as_ref() } else { None };
-            let meaning = |name: &str| criteria.and_then(|criteria| criteria.get(name)).map(words).unwrap_or_default();
-            vec![("Yes".into(), meaning("true"), true), ("No".into(), meaning("false"), false)]
+            let criteria = if let Question::Boolean { criteria, .. } = question {
+                criteria.as_ref()
+            } else {
+                None
+            };
+            let meaning = |name: &str| {
+                criteria
+                    .and_then(|criteria| criteria.get(name))
+                    .map(words)
+                    .unwrap_or_default()
+            };
+            vec![
+                ("Yes".into(), meaning("true"), true),
+                ("No".into(), meaning("false"), false),
+            ]
         }
     }
 }

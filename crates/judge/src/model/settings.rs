@@ -33,9 +33,20 @@ pub struct Settings(Choice);
 
 #[derive(Clone, PartialEq)]
 enum Choice {
-    Jev { endpoint: Endpoint, route: Route, model: String },
-    OpenAi { endpoint: Endpoint, model: String, notes_only: bool },
-    Agent { host: Host, model: Option<String> },
+    Jev {
+        endpoint: Endpoint,
+        route: Route,
+        model: String,
+    },
+    OpenAi {
+        endpoint: Endpoint,
+        model: String,
+        notes_only: bool,
+    },
+    Agent {
+        host: Host,
+        model: Option<String>,
+    },
 }
 
 /// A coding agent that can judge.
@@ -60,26 +71,51 @@ impl Settings {
         let by_key = || {
             let provider = |place: &Lookup| {
                 let has = |names| Places(&[*place]).first(names).is_some();
-                has(TYPESAFE_KEYS).then_some("typesafe").or_else(|| has(GATEWAY_KEYS).then_some("gateway"))
+                has(TYPESAFE_KEYS)
+                    .then_some("typesafe")
+                    .or_else(|| has(GATEWAY_KEYS).then_some("gateway"))
             };
             places.0.iter().find_map(provider).map(String::from)
         };
-        let Some(provider) = places.get("ABIDE_PROVIDER").or_else(by_key) else { return Ok(None) };
+        let Some(provider) = places.get("ABIDE_PROVIDER").or_else(by_key) else {
+            return Ok(None);
+        };
         let model = places.get("ABIDE_MODEL");
         let hosted = |route, keys: &[&str], address, default, path, name: &str| {
             let endpoint = places.endpoint(keys, address, Some(default), path)?;
-            endpoint.key.as_ref().ok_or_else(|| format!("{} is not set; run `abide login`", keys[0]))?;
-            Ok::<_, String>(Choice::Jev { endpoint, route, model: model.clone().unwrap_or(name.into()) })
+            endpoint
+                .key
+                .as_ref()
+                .ok_or_else(|| format!("{} is not set; run `abide login`", keys[0]))?;
+            Ok::<_, String>(Choice::Jev {
+                endpoint,
+                route,
+                model: model.clone().unwrap_or(name.into()),
+            })
         };
         Ok(Some(Self(match provider.as_str() {
             "none" => return Ok(None),
             "typesafe" => {
                 let default = "https://api.typesafe.ai/v1";
-                hosted(Route::Direct, TYPESAFE_KEYS, "TYPESAFE_AI_BASE_URL", default, "systemone", "jev-latest")?
+                hosted(
+                    Route::Direct,
+                    TYPESAFE_KEYS,
+                    "TYPESAFE_AI_BASE_URL",
+                    default,
+                    "systemone",
+                    "jev-latest",
+                )?
             }
             "gateway" => {
                 let default = "https://ai-gateway.vercel.sh/v1";
-                hosted(Route::Gateway, GATEWAY_KEYS, "ABIDE_GATEWAY_BASE_URL", default, "evaluate", "typesafe-ai/jev")?
+                hosted(
+                    Route::Gateway,
+                    GATEWAY_KEYS,
+                    "ABIDE_GATEWAY_BASE_URL",
+                    default,
+                    "evaluate",
+                    "typesafe-ai/jev",
+                )?
             }
             "openai" => Choice::OpenAi {
                 endpoint: places.endpoint(
@@ -89,36 +125,73 @@ impl Settings {
                     "chat/completions",
                 )?,
                 model: model.unwrap_or("default".into()),
-                notes_only: !matches!(places.get("ABIDE_OPENAI_ENFORCE").as_deref(), Some("1" | "true")),
+                notes_only: !matches!(
+                    places.get("ABIDE_OPENAI_ENFORCE").as_deref(),
+                    Some("1" | "true")
+                ),
             },
             name => {
-                let hosts = hosts.iter().filter_map(|host| Some(Host { program: host.program, recipe: host.judge? }));
+                let hosts = hosts.iter().filter_map(|host| {
+                    Some(Host {
+                        program: host.program,
+                        recipe: host.judge?,
+                    })
+                });
                 let Some(host) = hosts.clone().find(|host| host.program == name) else {
                     let names: String = hosts.flat_map(|host| [host.program, ", "]).collect();
-                    return Err(format!("ABIDE_PROVIDER must be typesafe, gateway, {names}openai or none"));
+                    return Err(format!(
+                        "ABIDE_PROVIDER must be typesafe, gateway, {names}openai or none"
+                    ));
                 };
-                Choice::Agent { host, model: model.or(host.recipe.model().map(String::from)) }
+                Choice::Agent {
+                    host,
+                    model: model.or(host.recipe.model().map(String::from)),
+                }
             }
         })))
     }
 
     pub(super) fn provider(&self) -> Box<dyn Provider> {
         match self.0.clone() {
-            Choice::Jev { endpoint, route, model } => Box::new(Jev::new(endpoint, route, model)),
-            Choice::OpenAi { endpoint, model, notes_only } => Box::new(OpenAi::new(endpoint, model, notes_only)),
-            Choice::Agent { host: Host { program, recipe }, model } => Box::new(Agent { program, recipe, model }),
+            Choice::Jev {
+                endpoint,
+                route,
+                model,
+            } => Box::new(Jev::new(endpoint, route, model)),
+            Choice::OpenAi {
+                endpoint,
+                model,
+                notes_only,
+            } => Box::new(OpenAi::new(endpoint, model, notes_only)),
+            Choice::Agent {
+                host: Host { program, recipe },
+                model,
+            } => Box::new(Agent {
+                program,
+                recipe,
+                model,
+            }),
         }
     }
 
     /// The address and the model's name, if the provider is a server with OpenAI's chat API.
     pub(super) fn server(&self) -> Option<(&Endpoint, &str)> {
-        if let Choice::OpenAi { endpoint, model, .. } = &self.0 { Some((endpoint, model)) } else { None }
+        if let Choice::OpenAi {
+            endpoint, model, ..
+        } = &self.0
+        {
+            Some((endpoint, model))
+        } else {
+            None
+        }
     }
 
     /// A hash that changes with the key too.
     pub(super) fn identity(&self) -> String {
         let key = match &self.0 {
-            Choice::Jev { endpoint, .. } | Choice::OpenAi { endpoint, .. } => endpoint.key.as_deref(),
+            Choice::Jev { endpoint, .. } | Choice::OpenAi { endpoint, .. } => {
+                endpoint.key.as_deref()
+            }
             Choice::Agent { .. } => None,
         };
         fingerprint(format!("{self}\0{key:?}"))
@@ -128,11 +201,25 @@ impl Settings {
 impl std::fmt::Display for Settings {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.0 {
-            Choice::Jev { endpoint, model, .. } | Choice::OpenAi { endpoint, model, .. } => {
-                write!(out, "{model} at {}", endpoint.url.origin().ascii_serialization())
+            Choice::Jev {
+                endpoint, model, ..
+            }
+            | Choice::OpenAi {
+                endpoint, model, ..
+            } => {
+                write!(
+                    out,
+                    "{model} at {}",
+                    endpoint.url.origin().ascii_serialization()
+                )
             }
             Choice::Agent { host, model } => {
-                write!(out, "{} through `{}`", model.as_deref().unwrap_or("the default model"), host.program)
+                write!(
+                    out,
+                    "{} through `{}`",
+                    model.as_deref().unwrap_or("the default model"),
+                    host.program
+                )
             }
         }
     }
@@ -149,22 +236,55 @@ impl Places<'_> {
     }
 
     fn first(&self, names: &[&str]) -> Option<String> {
-        let values = self.0.iter().flat_map(|place| names.iter().filter_map(|name| place(name)));
-        values.map(|value| value.trim().to_owned()).find(|value| !value.is_empty())
+        let values = self
+            .0
+            .iter()
+            .flat_map(|place| names.iter().filter_map(|name| place(name)));
+        values
+            .map(|value| value.trim().to_owned())
+            .find(|value| !value.is_empty())
     }
 
-    fn endpoint(&self, keys: &[&str], address: &str, default: Option<&str>, path: &str) -> Result<Endpoint, String> {
-        let base = self.get(address).or(default.map(String::from)).ok_or_else(|| format!("{address} is not set"))?;
+    fn endpoint(
+        &self,
+        keys: &[&str],
+        address: &str,
+        default: Option<&str>,
+        path: &str,
+    ) -> Result<Endpoint, String> {
+        let base = self
+            .get(address)
+            .or(default.map(String::from))
+            .ok_or_else(|| format!("{address} is not set"))?;
         let url = Url::parse(&format!("{}/{path}", base.trim_end_matches('/'))).ok();
         let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or_else(|| format!("{address} is not an http or https address"))?;
         let key = self.first(keys);
-        if key.as_ref().is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err(format!("{} holds a space or another character that no key has", keys[0]));
+        if key
+            .as_ref()
+            .is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic()))
+        {
+            return Err(format!(
+                "{} holds a space or another character that no key has",
+                keys[0]
+            ));
         }
-        let (host, exempt) = (url.host_str().unwrap_or_default(), self.first(&["NO_PROXY", "no_proxy"]));
-        let covers = |name: &str| name == "*" || host == name || host.ends_with(&format!(".{name}"));
-        let direct = exempt.is_some_and(|list| list.split(',').any(|it| covers(it.trim().trim_start_matches('.'))));
-        Ok(Endpoint { proxy: self.first(&["HTTPS_PROXY", "https_proxy"]).filter(|_| !direct), url, key })
+        let (host, exempt) = (
+            url.host_str().unwrap_or_default(),
+            self.first(&["NO_PROXY", "no_proxy"]),
+        );
+        let covers =
+            |name: &str| name == "*" || host == name || host.ends_with(&format!(".{name}"));
+        let direct = exempt.is_some_and(|list| {
+            list.split(',')
+                .any(|it| covers(it.trim().trim_start_matches('.')))
+        });
+        Ok(Endpoint {
+            proxy: self
+                .first(&["HTTPS_PROXY", "https_proxy"])
+                .filter(|_| !direct),
+            url,
+            key,
+        })
     }
 }

@@ -266,12 +266,16 @@ impl Program {
     }
 
     pub fn subcommand(&self, name: &str) -> Option<&'static Program> {
-        self.sub.iter().find(|entry| entry.name == name || listed(entry.aliases, name))
+        self.sub
+            .iter()
+            .find(|entry| entry.name == name || listed(entry.aliases, name))
     }
 
     /// The usual spelling of a flag or an operand, if that is another.
     pub fn usual(&self, word: &str) -> Option<&'static str> {
-        pairs(self.spellings).find(|(other, _)| *other == word).map(|(_, usual)| usual)
+        pairs(self.spellings)
+            .find(|(other, _)| *other == word)
+            .map(|(_, usual)| usual)
     }
 
     /// Whether the entry knows this flag well enough to say that it takes no value unless `valued` lists it.
@@ -280,20 +284,29 @@ impl Program {
     }
 
     pub fn marks_of(&self, operand: &str) -> impl Iterator<Item = &'static str> {
-        pairs(self.marks).filter(move |(mark, _)| operand.starts_with(mark)).map(|(_, flag)| flag)
+        pairs(self.marks)
+            .filter(move |(mark, _)| operand.starts_with(mark))
+            .map(|(_, flag)| flag)
     }
 
     pub fn flag_signs(&self) -> &'static [char] {
-        if self.wraps == Wraps::Shell || self.is(Trait::PlusFlags) { &['-', '+'] } else { &['-'] }
+        if self.wraps == Wraps::Shell || self.is(Trait::PlusFlags) {
+            &['-', '+']
+        } else {
+            &['-']
+        }
     }
 
     /// Whether some argument would make it do more than read.
     pub fn has_risky_flags(&self) -> bool {
         let names_output = !self.output_flags.is_empty() || !self.in_place_flags.is_empty();
-        self.does != Activity::Reads || self.when.iter().any(|case| case.does != Activity::Reads) || names_output
+        self.does != Activity::Reads
+            || self.when.iter().any(|case| case.does != Activity::Reads)
+            || names_output
     }
 }
 
 fn pairs(list: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    list.split_ascii_whitespace().filter_map(|pair| pair.rsplit_once('='))
+    list.split_ascii_whitespace()
+        .filter_map(|pair| pair.rsplit_once('='))
 }

@@ -13,12 +13,14 @@ impl Job {
 
 /// Whether it is the purpose of `command` to change files: it formats, fixes, generates or installs.
 pub fn is_meant_to_write(command: &str) -> bool {
-    tasks_in(command).any(|task| matches!(task.rewrites, Some(Rewrites::Sources | Rewrites::Outputs)))
+    tasks_in(command)
+        .any(|task| matches!(task.rewrites, Some(Rewrites::Sources | Rewrites::Outputs)))
 }
 
 /// Whether a command with this `word` may rewrite files that people edit, without naming them.
 pub fn may_rewrite_sources(word: &str) -> bool {
-    tasks_in(word).any(|task| matches!(task.rewrites, Some(Rewrites::Sources | Rewrites::Sometimes)))
+    tasks_in(word)
+        .any(|task| matches!(task.rewrites, Some(Rewrites::Sources | Rewrites::Sometimes)))
 }
 
 fn tasks_in(text: &str) -> impl Iterator<Item = &'static Task> {

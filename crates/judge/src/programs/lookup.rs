@@ -9,8 +9,15 @@ use super::words::listed;
 /// The endings of programs on Windows.
 const ENDINGS: &[&str] = &[".exe", ".cmd", ".bat"];
 
-pub(crate) static UNKNOWN: Program = Program { traits: &[Trait::Ordered], ..Program::EMPTY };
-pub(crate) static USERS_WRAPPER: Program = Program { does: Activity::Reads, wraps: Wraps::Command, ..Program::EMPTY };
+pub(crate) static UNKNOWN: Program = Program {
+    traits: &[Trait::Ordered],
+    ..Program::EMPTY
+};
+pub(crate) static USERS_WRAPPER: Program = Program {
+    does: Activity::Reads,
+    wraps: Wraps::Command,
+    ..Program::EMPTY
+};
 
 /// The entry of a program. `pip3.12` and `git.exe` are `pip` and `git`.
 pub(crate) fn find(name: &str) -> Option<&'static Program> {
@@ -18,9 +25,14 @@ pub(crate) fn find(name: &str) -> Option<&'static Program> {
         let at = NAMES.binary_search_by_key(&name, |(known, _)| known).ok()?;
         Some(&PROGRAMS[NAMES[at].1])
     };
-    let name = ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+    let name = ENDINGS
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(name);
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    exact(name).or_else(|| exact(unversioned).filter(|it| it.name == unversioned && it.is(Trait::Versioned)))
+    exact(name).or_else(|| {
+        exact(unversioned).filter(|it| it.name == unversioned && it.is(Trait::Versioned))
+    })
 }
 
 /// The entry of a program, if that says how its words are read.
@@ -58,8 +70,15 @@ pub fn script_commands(manifest: &str) -> Vec<(&'static str, Vec<&'static str>)>
     if !MANIFESTS.contains(&manifest) {
         return Vec::new();
     }
-    let readers = PROGRAMS.iter().map(|program| program.scripts).filter(|it| listed(it.manifests, manifest));
+    let readers = PROGRAMS
+        .iter()
+        .map(|program| program.scripts)
+        .filter(|it| listed(it.manifests, manifest));
     readers
-        .flat_map(|it| it.commands.iter().map(|command| (*command, it.lock_files.split_whitespace().collect())))
+        .flat_map(|it| {
+            it.commands
+                .iter()
+                .map(|command| (*command, it.lock_files.split_whitespace().collect()))
+        })
         .collect()
 }

@@ -21,10 +21,11 @@ pub use jobs::{is_meant_to_write, may_rewrite_sources};
 pub(crate) use lookup::{UNKNOWN, USERS_WRAPPER, described, find, prints};
 pub use lookup::{changes_folder, is_shell, knows_program, passes_text_on, script_commands};
 pub use prose::{
-    actions, commands_named_by, is_versatile, naming, purpose, queries, rival_commands, runners, test_commands,
-    verb_takers,
+    actions, commands_named_by, is_versatile, naming, purpose, queries, rival_commands, runners,
+    test_commands, verb_takers,
 };
 pub(crate) use table::{
-    ERROR, FAILED, FINISHED, IDLE_FLAGS, LAUNCHERS, MISSING, NEVER_FLAGS, NO_TESTS, PASSED, PASSED_TITLE, TESTS_PASSED,
+    ERROR, FAILED, FINISHED, IDLE_FLAGS, LAUNCHERS, MISSING, NEVER_FLAGS, NO_TESTS, PASSED,
+    PASSED_TITLE, TESTS_PASSED,
 };
 pub(crate) use words::{fits_any, listed, wildcard};

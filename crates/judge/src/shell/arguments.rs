@@ -51,17 +51,28 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn with_wrappers(command: &'a Invocation, wrappers: &[String]) -> Self {
-        let words = || std::iter::once(&command.program).chain(command.args.iter().map(|word| &word.text));
+        let words =
+            || std::iter::once(&command.program).chain(command.args.iter().map(|word| &word.text));
         let length = |wrapper: &String| {
             let count = wrapper.split_whitespace().count();
             (count > 0 && wrapper.split_whitespace().eq(words().take(count))).then_some(count)
         };
-        let (name, program, args) =
-            match (wrappers.iter().filter_map(length).max(), programs::described(&command.program)) {
-                (Some(count), _) => (command.program.as_str(), &programs::USERS_WRAPPER, &command.args[count - 1..]),
-                (None, Some(program)) => (program.name, program, &command.args[..]),
-                (None, None) => (command.program.as_str(), &programs::UNKNOWN, &command.args[..]),
-            };
+        let (name, program, args) = match (
+            wrappers.iter().filter_map(length).max(),
+            programs::described(&command.program),
+        ) {
+            (Some(count), _) => (
+                command.program.as_str(),
+                &programs::USERS_WRAPPER,
+                &command.args[count - 1..],
+            ),
+            (None, Some(program)) => (program.name, program, &command.args[..]),
+            (None, None) => (
+                command.program.as_str(),
+                &programs::UNKNOWN,
+                &command.args[..],
+            ),
+        };
         let (flags, operands, clauses) = Default::default();
         let mut arguments = Self {
             names: vec![name],
@@ -83,44 +94,68 @@ impl<'a> Arguments<'a> {
             let (text, before) = (word.text.as_str(), std::mem::replace(&mut args, tail));
             let takes_flags = self.separator.is_none() && !self.program.is(Trait::NoFlags);
             if listed(self.program.clause_flags, text) {
-                let ends = |at: &usize| tail[*at].text == ";" || (tail[*at].text == "+" && before[*at].text == "{}");
+                let ends = |at: &usize| {
+                    tail[*at].text == ";" || (tail[*at].text == "+" && before[*at].text == "{}")
+                };
                 let length = (0..tail.len()).find(ends).unwrap_or(tail.len());
                 self.push_flag(text.into(), None);
                 self.clauses.push(&tail[..length]);
                 args = tail.get(length + 1..).unwrap_or_default();
             } else if takes_flags && text == "--" {
-                let forwards = self.program.does == Activity::RunsCode && !self.starts_command(None);
+                let forwards =
+                    self.program.does == Activity::RunsCode && !self.starts_command(None);
                 (self.separator, follows) = ((!forwards).then_some(self.operands.len()), None);
             } else if takes_flags && text.len() > 1 && text.starts_with(self.program.flag_signs()) {
                 self.read_flag(word, &mut args);
                 if listed(self.program.paired, text) {
                     args.split_off_first();
                 }
-                follows = self.flags.len().checked_sub(1).filter(|last| self.may_take_value(&self.flags[*last]));
+                follows = self
+                    .flags
+                    .len()
+                    .checked_sub(1)
+                    .filter(|last| self.may_take_value(&self.flags[*last]));
             } else if self.awaits_subcommand() && self.descend(text, follows) {
                 follows = None;
             } else if self.starts_command(Some(text)) {
                 self.rest = before;
                 return;
             } else {
-                self.program.marks_of(text).for_each(|flag| self.push_flag(flag.into(), None));
-                self.operands.push(Operand { word, follows: follows.take() });
+                self.program
+                    .marks_of(text)
+                    .for_each(|flag| self.push_flag(flag.into(), None));
+                self.operands.push(Operand {
+                    word,
+                    follows: follows.take(),
+                });
             }
         }
     }
 
     fn awaits_subcommand(&self) -> bool {
-        self.operands.len() <= MAX_SKIPPED && self.operands.iter().all(|operand| operand.follows.is_some())
+        self.operands.len() <= MAX_SKIPPED
+            && self
+                .operands
+                .iter()
+                .all(|operand| operand.follows.is_some())
     }
 
     /// Steps into a subcommand. False if `word` is an operand, be it of an implied subcommand: `yarn build`.
     fn descend(&mut self, word: &str, follows: Option<usize>) -> bool {
         let named = self.program.subcommand(word);
-        let implied =
-            || self.program.subcommand(self.program.implies).filter(|_| follows.is_none() || self.operands.is_empty());
-        let Some(program) = named.or_else(implied) else { return false };
+        let implied = || {
+            self.program
+                .subcommand(self.program.implies)
+                .filter(|_| follows.is_none() || self.operands.is_empty())
+        };
+        let Some(program) = named.or_else(implied) else {
+            return false;
+        };
         for operand in std::mem::take(&mut self.operands) {
-            operand.follows.into_iter().for_each(|flag| self.flags[flag].value = Some(Cow::Borrowed(operand.word)));
+            operand
+                .follows
+                .into_iter()
+                .for_each(|flag| self.flags[flag].value = Some(Cow::Borrowed(operand.word)));
         }
         self.names.push(program.name);
         self.levels.push(program);
@@ -136,17 +171,27 @@ impl<'a> Arguments<'a> {
             Wraps::CommandAfterOperand => !self.operands.is_empty() || word.is_none(),
             Wraps::AfterSeparator => self.separator.is_some() || word.is_none(),
             Wraps::Tool => {
-                self.operands.is_empty() && word.and_then(programs::find).is_some_and(|it| it.is(Trait::PackageTool))
+                self.operands.is_empty()
+                    && word
+                        .and_then(programs::find)
+                        .is_some_and(|it| it.is(Trait::PackageTool))
             }
             _ => true,
         }
     }
 
     fn read_flag(&mut self, word: &'a Word, args: &mut &'a [Word]) {
-        let part = |text: &str| Cow::Owned(build!(Word { text: text.to_owned(), dynamic: word.dynamic }));
+        let part = |text: &str| {
+            Cow::Owned(build!(Word {
+                text: text.to_owned(),
+                dynamic: word.dynamic
+            }))
+        };
         let mut next = || args.split_off_first().map(Cow::Borrowed);
         let text = word.text.as_str();
-        let (name, attached) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
+        let (name, attached) = text
+            .split_once('=')
+            .map_or((text, None), |(name, value)| (name, Some(value)));
         let single_dash = self.levels[0].is(Trait::SingleDash);
         let is_whole = text.starts_with("--")
             || single_dash
@@ -154,8 +199,14 @@ impl<'a> Arguments<'a> {
             || text[1..].bytes().all(|byte| byte.is_ascii_digit())
             || (!self.levels[0].is_described && text.len() > 4);
         if is_whole {
-            let name = if single_dash && name.starts_with("--") { &name[1..] } else { name };
-            let value = attached.map(part).or_else(|| self.takes_value(name).then(&mut next).flatten());
+            let name = if single_dash && name.starts_with("--") {
+                &name[1..]
+            } else {
+                name
+            };
+            let value = attached
+                .map(part)
+                .or_else(|| self.takes_value(name).then(&mut next).flatten());
             return self.push_flag(name.into(), value);
         }
         for (at, letter) in text.char_indices().skip(1) {
@@ -166,7 +217,11 @@ impl<'a> Arguments<'a> {
             let (name, tail) = (format!("-{letter}"), &text[at + letter.len_utf8()..]);
             let takes_value = self.takes_value(&name);
             if takes_value || listed(self.program.suffixed, &name) {
-                let value = if tail.is_empty() { takes_value.then(&mut next).flatten() } else { Some(part(tail)) };
+                let value = if tail.is_empty() {
+                    takes_value.then(&mut next).flatten()
+                } else {
+                    Some(part(tail))
+                };
                 return self.push_flag(name.into(), value);
             }
             self.push_flag(name.into(), None);
@@ -175,7 +230,10 @@ impl<'a> Arguments<'a> {
 
     /// The entries whose flags count after the subcommand at `level`, innermost first.
     fn entries_at(&self, level: usize) -> impl Iterator<Item = &'static Program> + use<'_> {
-        let outer = self.levels[..level].iter().rev().filter(|entry| !entry.is(Trait::OwnFlags));
+        let outer = self.levels[..level]
+            .iter()
+            .rev()
+            .filter(|entry| !entry.is(Trait::OwnFlags));
         std::iter::once(self.levels[level]).chain(outer.copied())
     }
 
@@ -205,15 +263,28 @@ impl<'a> Arguments<'a> {
                 value: value.clone(),
                 level,
             })),
-            None => self.flags.push(Flag { name: written.clone(), written, value, level }),
+            None => self.flags.push(Flag {
+                name: written.clone(),
+                written,
+                value,
+                level,
+            }),
         }
     }
 
     /// The flags of the innermost subcommand that are in the list `names`.
     fn named(&self, names: &'static str) -> impl Iterator<Item = &Flag<'a>> {
-        let counts = |flag: &Flag| flag.level + 1 == self.levels.len() || !self.levels[flag.level].is(Trait::OwnFlags);
-        let flags = if names.is_empty() { &[] } else { &self.flags[..] };
-        flags.iter().filter(move |flag| listed(names, &flag.name) && counts(flag))
+        let counts = |flag: &Flag| {
+            flag.level + 1 == self.levels.len() || !self.levels[flag.level].is(Trait::OwnFlags)
+        };
+        let flags = if names.is_empty() {
+            &[]
+        } else {
+            &self.flags[..]
+        };
+        flags
+            .iter()
+            .filter(move |flag| listed(names, &flag.name) && counts(flag))
     }
 
     pub fn has(&self, names: &'static str) -> bool {
@@ -230,10 +301,20 @@ impl<'a> Arguments<'a> {
 
     /// The folder in which the command works, after `cd` and its own `-C`.
     pub fn folder(&self, command: &Invocation) -> String {
-        let moves = |flag: &&Flag| self.entries_at(flag.level).any(|entry| listed(entry.folder_flags, &flag.name));
+        let moves = |flag: &&Flag| {
+            self.entries_at(flag.level)
+                .any(|entry| listed(entry.folder_flags, &flag.name))
+        };
 
-        let folders = self.flags.iter().filter(moves).filter_map(|flag| flag.value.as_ref()).take(MAX_JOINED);
-        folders.fold(command.folder.clone(), |folder, next| paths::join(&folder, &next.text))
+        let folders = self
+            .flags
+            .iter()
+            .filter(moves)
+            .filter_map(|flag| flag.value.as_ref())
+            .take(MAX_JOINED);
+        folders.fold(command.folder.clone(), |folder, next| {
+            paths::join(&folder, &next.text)
+        })
     }
 
     /// That folder, relative to the repository if it is inside.
@@ -243,7 +324,11 @@ impl<'a> Arguments<'a> {
             return rest.trim_start_matches('/').to_owned();
         }
         let folder = paths::join(&subject.folder, &own);
-        match subject.root.as_deref().filter(|root| paths::is_within(&folder, root)) {
+        match subject
+            .root
+            .as_deref()
+            .filter(|root| paths::is_within(&folder, root))
+        {
             Some(root) => folder[root.len()..].trim_start_matches('/').to_owned(),
             None => folder,
         }
@@ -259,7 +344,11 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn is_dry_run(&self) -> bool {
-        let is_on = |flag: &Flag| flag.value.as_ref().is_none_or(|value| !listed("false none 0", &value.text));
+        let is_on = |flag: &Flag| {
+            flag.value
+                .as_ref()
+                .is_none_or(|value| !listed("false none 0", &value.text))
+        };
         self.named("--dry-run -dry-run --dryrun").any(is_on)
     }
 }

@@ -29,9 +29,24 @@ struct Finder<'a> {
 }
 
 pub(super) fn parts(subject: &Subject, candidate: &Candidate) -> Vec<Part> {
-    let checkouts = vec![(String::new(), subject.branch.clone().map_or_else(unknown, Word::literal))];
-    let mut finder = Finder { candidate, parts: Vec::new(), checkouts, index: 0, folder: String::new() };
-    for (index, (command, arguments)) in candidate.line.commands.iter().zip(&candidate.arguments).enumerate() {
+    let checkouts = vec![(
+        String::new(),
+        subject.branch.clone().map_or_else(unknown, Word::literal),
+    )];
+    let mut finder = Finder {
+        candidate,
+        parts: Vec::new(),
+        checkouts,
+        index: 0,
+        folder: String::new(),
+    };
+    for (index, (command, arguments)) in candidate
+        .line
+        .commands
+        .iter()
+        .zip(&candidate.arguments)
+        .enumerate()
+    {
         if !arguments.only_informs() && !arguments.is_dry_run() {
             (finder.index, finder.folder) = (index, arguments.folder_in(subject, command));
             finder.read(command, arguments);
@@ -41,7 +56,10 @@ pub(super) fn parts(subject: &Subject, candidate: &Candidate) -> Vec<Part> {
 }
 
 fn unknown() -> Word {
-    build!(Word { text: "$?".into(), dynamic: true })
+    build!(Word {
+        text: "$?".into(),
+        dynamic: true
+    })
 }
 
 impl Finder<'_> {
@@ -57,13 +75,20 @@ impl Finder<'_> {
             Makes::Branch => self.name_branch(arguments),
             Makes::Worktree => {
                 let created = arguments.values("-b -B").next().map(Cow::into_owned);
-                created.iter().for_each(|name| self.add(CommitPart::NewBranch, name.clone()));
-                let folder = operands.first().map(|folder| paths::join(&self.folder, &folder.text));
-                self.checkouts.extend(folder.map(|folder| (folder, created.unwrap_or_else(unknown))));
+                created
+                    .iter()
+                    .for_each(|name| self.add(CommitPart::NewBranch, name.clone()));
+                let folder = operands
+                    .first()
+                    .map(|folder| paths::join(&self.folder, &folder.text));
+                self.checkouts
+                    .extend(folder.map(|folder| (folder, created.unwrap_or_else(unknown))));
             }
             Makes::Checkout => self.check_out(unknown()),
             Makes::PullRequest => {
-                arguments.values("--title").for_each(|title| self.add(CommitPart::PrTitle, title.into_owned()));
+                arguments
+                    .values("--title")
+                    .for_each(|title| self.add(CommitPart::PrTitle, title.into_owned()));
                 self.post(CommitPart::PrBody, command, arguments);
             }
             Makes::Comment => self.post(CommitPart::Comment, command, arguments),
@@ -72,13 +97,24 @@ impl Finder<'_> {
     }
 
     fn post(&mut self, kind: CommitPart, command: &Invocation, arguments: &Arguments) {
-        let file = arguments.values("--body-file").last().map(|file| self.text_of(command, &file));
-        let body = arguments.values("--body").last().map(Cow::into_owned).or(file);
+        let file = arguments
+            .values("--body-file")
+            .last()
+            .map(|file| self.text_of(command, &file));
+        let body = arguments
+            .values("--body")
+            .last()
+            .map(Cow::into_owned)
+            .or(file);
         body.into_iter().for_each(|body| self.add(kind, body));
     }
 
     fn add(&mut self, kind: CommitPart, text: Word) {
-        self.parts.push(Part { kind, text, command: self.index });
+        self.parts.push(Part {
+            kind,
+            text,
+            command: self.index,
+        });
     }
 
     /// Whether the folder is plainly part of the repository's own working tree.
@@ -91,12 +127,20 @@ impl Finder<'_> {
     }
 
     fn checkout(&self) -> Option<&(String, Word)> {
-        let own = self.checkouts.iter().rfind(|(top, _)| !top.is_empty() && paths::is_within(&self.folder, top));
-        own.or_else(|| self.checkouts.iter().rfind(|(top, _)| top.is_empty() && self.is_at_home()))
+        let own = self
+            .checkouts
+            .iter()
+            .rfind(|(top, _)| !top.is_empty() && paths::is_within(&self.folder, top));
+        own.or_else(|| {
+            self.checkouts
+                .iter()
+                .rfind(|(top, _)| top.is_empty() && self.is_at_home())
+        })
     }
 
     fn branch(&self) -> Word {
-        self.checkout().map_or_else(unknown, |(_, branch)| branch.clone())
+        self.checkout()
+            .map_or_else(unknown, |(_, branch)| branch.clone())
     }
 
     fn check_out(&mut self, branch: Word) {
@@ -106,45 +150,98 @@ impl Finder<'_> {
 
     fn text_of(&self, command: &Invocation, file: &Word) -> Word {
         let written = || effects::text_of(&self.candidate.line.effects, &command.folder, file);
-        let text = if fits_any("- /dev/stdin", &file.text) { command.stdin.as_ref() } else { written() };
+        let text = if fits_any("- /dev/stdin", &file.text) {
+            command.stdin.as_ref()
+        } else {
+            written()
+        };
         text.cloned().unwrap_or_else(unknown)
     }
 
     fn commit(&mut self, command: &Invocation, arguments: &Arguments) {
         self.add(CommitPart::CommitBranch, self.branch());
-        let mut paragraphs: Vec<Word> = arguments.values("--message").map(Cow::into_owned).collect();
-        paragraphs.extend(arguments.values("--file").last().map(|file| self.text_of(command, &file)));
+        let mut paragraphs: Vec<Word> =
+            arguments.values("--message").map(Cow::into_owned).collect();
+        paragraphs.extend(
+            arguments
+                .values("--file")
+                .last()
+                .map(|file| self.text_of(command, &file)),
+        );
         // An editor, or an older commit, gives the subject.
         if paragraphs.is_empty() || arguments.has("--fixup --squash") {
             paragraphs.insert(0, unknown());
         }
-        let mut trailers: Vec<Word> = arguments.values("--trailer").map(|it| trailer(&it)).collect();
+        let mut trailers: Vec<Word> = arguments
+            .values("--trailer")
+            .map(|it| trailer(&it))
+            .collect();
         trailers.extend(
-            arguments.has("--signoff").then(|| Word::literal("Signed-off-by: Committer <committer@localhost>")),
+            arguments
+                .has("--signoff")
+                .then(|| Word::literal("Signed-off-by: Committer <committer@localhost>")),
         );
-        let join = |words: &[Word], gap: &str| words.iter().map(|it| it.text.trim()).collect::<Vec<_>>().join(gap);
-        let text = [join(&paragraphs, "\n\n"), join(&trailers, "\n")].join("\n\n").trim().to_owned();
-        let subject = text.lines().next().unwrap_or_default().trim_end().to_owned();
+        let join = |words: &[Word], gap: &str| {
+            words
+                .iter()
+                .map(|it| it.text.trim())
+                .collect::<Vec<_>>()
+                .join(gap)
+        };
+        let text = [join(&paragraphs, "\n\n"), join(&trailers, "\n")]
+            .join("\n\n")
+            .trim()
+            .to_owned();
+        let subject = text
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_end()
+            .to_owned();
         let is_dynamic = paragraphs[0].dynamic && paths::is_dynamic(&subject);
-        self.add(CommitPart::Subject, build!(Word { text: subject, dynamic: is_dynamic }));
+        self.add(
+            CommitPart::Subject,
+            build!(Word {
+                text: subject,
+                dynamic: is_dynamic
+            }),
+        );
         let dynamic = paragraphs.iter().chain(&trailers).any(|word| word.dynamic);
         self.add(CommitPart::Message, build!(Word { text, dynamic }));
     }
 
     fn push(&mut self, arguments: &Arguments) {
-        let marked = arguments.operands.iter().filter(|operand| operand.word.text.starts_with('+')).count();
+        let marked = arguments
+            .operands
+            .iter()
+            .filter(|operand| operand.word.text.starts_with('+'))
+            .count();
         let forces_all = arguments.has("--force-with-lease --mirror")
-            || arguments.flags.iter().filter(|flag| flag.name == "--force").count() > marked;
+            || arguments
+                .flags
+                .iter()
+                .filter(|flag| flag.name == "--force")
+                .count()
+                > marked;
         let current = [Word::literal("HEAD")];
         let mut refspecs: Vec<&Word> = arguments.words().into_iter().skip(1).collect();
         if refspecs.is_empty() && !arguments.has("--tags") {
             refspecs.extend(&current);
         }
-        for refspec in refspecs.into_iter().take_while(|refspec| refspec.text != "tag") {
+        for refspec in refspecs
+            .into_iter()
+            .take_while(|refspec| refspec.text != "tag")
+        {
             let branch = match destination(&refspec.text) {
-                "HEAD" | "@" | "$(git branch --show-current)" | "$(git rev-parse --abbrev-ref HEAD)" => self.branch(),
+                "HEAD"
+                | "@"
+                | "$(git branch --show-current)"
+                | "$(git rev-parse --abbrev-ref HEAD)" => self.branch(),
                 name if is_tag(name) => continue,
-                name => build!(Word { text: name.into(), dynamic: refspec.dynamic && paths::is_dynamic(name) }),
+                name => build!(Word {
+                    text: name.into(),
+                    dynamic: refspec.dynamic && paths::is_dynamic(name)
+                }),
             };
             if forces_all || refspec.text.starts_with('+') {
                 self.add(CommitPart::ForcePushBranch, branch.clone());
@@ -154,20 +251,30 @@ impl Finder<'_> {
     }
 
     fn switch(&mut self, arguments: &Arguments) {
-        if let Some(name) = arguments.values("-b -B --create --force-create --orphan").next() {
+        if let Some(name) = arguments
+            .values("-b -B --create --force-create --orphan")
+            .next()
+        {
             // `-b x origin/x` checks out a branch that someone else has named.
-            let is_theirs =
-                arguments.words().first().is_some_and(|start| start.text.ends_with(&format!("/{}", name.text)));
+            let is_theirs = arguments
+                .words()
+                .first()
+                .is_some_and(|start| start.text.ends_with(&format!("/{}", name.text)));
             if !is_theirs {
                 self.add(CommitPart::NewBranch, name.clone().into_owned());
             }
             return self.check_out(name.into_owned());
         }
         match arguments.words()[..] {
-            [name] if arguments.separator.is_none_or(|before| before == 1) && !fits_any(". ./*", &name.text) => {
-                let may_be_file = arguments.program.files == Files::Restore && name.text.contains('.');
-                let is_plain =
-                    !may_be_file && !arguments.has("--detach --track") && !fits_any("- @* HEAD*", &name.text);
+            [name]
+                if arguments.separator.is_none_or(|before| before == 1)
+                    && !fits_any(". ./*", &name.text) =>
+            {
+                let may_be_file =
+                    arguments.program.files == Files::Restore && name.text.contains('.');
+                let is_plain = !may_be_file
+                    && !arguments.has("--detach --track")
+                    && !fits_any("- @* HEAD*", &name.text);
                 self.check_out(if is_plain { name.clone() } else { unknown() });
             }
             [] if arguments.has("--detach") => self.check_out(unknown()),
@@ -179,7 +286,8 @@ impl Finder<'_> {
         let only_refers = "--delete --list --all --remotes --contains --no-contains --merged --no-merged \
             --set-upstream-to --unset-upstream --edit-description";
         let (names, renames) = (arguments.words(), arguments.has("--move --copy"));
-        let Some(name) = (if renames { names.last() } else { names.first() }).filter(|_| !arguments.has(only_refers))
+        let Some(name) = (if renames { names.last() } else { names.first() })
+            .filter(|_| !arguments.has(only_refers))
         else {
             return;
         };
@@ -196,5 +304,8 @@ fn trailer(word: &Word) -> Word {
         Some((key, value)) => format!("{}: {}", key.trim(), value.trim()),
         None => word.text.clone(),
     };
-    build!(Word { text, dynamic: word.dynamic })
+    build!(Word {
+        text,
+        dynamic: word.dynamic
+    })
 }

@@ -8,7 +8,9 @@ use abide_core::shell::{Activity, Effects, FileUse, Invocation, UseKind, Word};
 use super::arguments::{Arguments, Flag};
 use super::paths;
 use super::scripts::{awk_only_prints, sed_only_prints};
-use crate::programs::{Files, NEVER_FLAGS, Program, Trait, When, Wraps, fits_any, listed, wildcard};
+use crate::programs::{
+    Files, NEVER_FLAGS, Program, Trait, When, Wraps, fits_any, listed, wildcard,
+};
 
 /// The text of a written file is sought among this many of the latest.
 const MAX_REMEMBERED: usize = 256;
@@ -47,16 +49,26 @@ pub(super) fn record(effects: &mut Effects, command: &Invocation, arguments: &Ar
     if arguments.only_informs() || arguments.is_dry_run() {
         uses.clear();
     }
-    effects.unnamed_writes |=
-        activity == Activity::Writes && (!writes || uses.is_empty() || arguments.program.is(Trait::FindExpression));
+    effects.unnamed_writes |= activity == Activity::Writes
+        && (!writes || uses.is_empty() || arguments.program.is(Trait::FindExpression));
     for (word, kind, sources) in uses {
         let Some(path) = paths::file(&folder, &word) else {
             effects.unnamed_writes |= kind != UseKind::Read && activity == Activity::Writes;
             continue;
         };
-        let from = sources.iter().map(|source| paths::join(&folder, &source.text)).collect();
-        let is_glob = word.is_glob || (arguments.levels[0].is(Trait::Pathspecs) && word.text.contains('*'));
-        effects.files.push(build!(FileUse { path, is_glob, kind, from, named_by: Some(index) }));
+        let from = sources
+            .iter()
+            .map(|source| paths::join(&folder, &source.text))
+            .collect();
+        let is_glob =
+            word.is_glob || (arguments.levels[0].is(Trait::Pathspecs) && word.text.contains('*'));
+        effects.files.push(build!(FileUse {
+            path,
+            is_glob,
+            kind,
+            from,
+            named_by: Some(index)
+        }));
     }
 }
 
@@ -75,36 +87,72 @@ pub(super) fn text_of<'a>(effects: &'a Effects, folder: &str, file: &Word) -> Op
 
 fn activity(command: &Invocation, arguments: &Arguments) -> Activity {
     let declared = declared(command, arguments);
-    if !matches!(declared, Activity::Reads | Activity::Writes | Activity::Unknown) {
+    if !matches!(
+        declared,
+        Activity::Reads | Activity::Writes | Activity::Unknown
+    ) {
         return declared;
     }
     let folder = command.path.text.rsplit_once('/').map(|(folder, _)| folder);
     if command.path.dynamic || folder.is_some_and(|folder| !listed(SYSTEM_FOLDERS, folder)) {
         return Activity::RunsCode;
     }
-    let own = arguments.flags.iter().filter(|flag| listed(arguments.levels[flag.level].setting_flags, &flag.name));
-    let own = own.map(|flag| flag.value.as_ref().map(|value| value.text.clone()).unwrap_or_default());
-    let mut settings = command.assignments.iter().map(|(name, value)| format!("{name}={}", value.text)).chain(own);
-    let is_steered = settings.any(|setting| !fits_any(HARMLESS_SETTINGS, &setting.to_ascii_lowercase()));
-    if is_steered && !arguments.program.is(Trait::Builtin) { Activity::Unknown } else { declared }
+    let own = arguments
+        .flags
+        .iter()
+        .filter(|flag| listed(arguments.levels[flag.level].setting_flags, &flag.name));
+    let own = own.map(|flag| {
+        flag.value
+            .as_ref()
+            .map(|value| value.text.clone())
+            .unwrap_or_default()
+    });
+    let mut settings = command
+        .assignments
+        .iter()
+        .map(|(name, value)| format!("{name}={}", value.text))
+        .chain(own);
+    let is_steered =
+        settings.any(|setting| !fits_any(HARMLESS_SETTINGS, &setting.to_ascii_lowercase()));
+    if is_steered && !arguments.program.is(Trait::Builtin) {
+        Activity::Unknown
+    } else {
+        declared
+    }
 }
 
 /// What the program's entry says of these arguments.
 pub(super) fn declared(command: &Invocation, arguments: &Arguments) -> Activity {
     let program = arguments.program;
-    let only_flag = if let [only] = &command.args[..] { only.text.as_str() } else { "" };
+    let only_flag = if let [only] = &command.args[..] {
+        only.text.as_str()
+    } else {
+        ""
+    };
     let asks_version = only_flag == "--version" || listed(program.version_flags, only_flag);
     let asks_help = command.args.last().is_some_and(|last| last.text == "--help")
         && command.args.len() == arguments.names.len()
         && arguments.has("--help")
         // `pytest --help` loads the project's plugins, and `rake --help` its tasks.
         && program.does != Activity::RunsCode;
-    if (asks_version || asks_help) && arguments.levels[0].is_described && !arguments.levels[0].is(Trait::Local) {
+    if (asks_version || asks_help)
+        && arguments.levels[0].is_described
+        && !arguments.levels[0].is(Trait::Local)
+    {
         return Activity::Reads;
     }
-    let case = arguments.levels.iter().enumerate().find_map(|(level, entry)| case_of(entry, level, arguments));
-    let beyond = program.beyond.filter(|beyond| arguments.operands.len() > beyond.operands);
-    let does = case.map(|case| case.does).or(beyond.map(|beyond| beyond.does)).unwrap_or(program.does);
+    let case = arguments
+        .levels
+        .iter()
+        .enumerate()
+        .find_map(|(level, entry)| case_of(entry, level, arguments));
+    let beyond = program
+        .beyond
+        .filter(|beyond| arguments.operands.len() > beyond.operands);
+    let does = case
+        .map(|case| case.does)
+        .or(beyond.map(|beyond| beyond.does))
+        .unwrap_or(program.does);
     if does != Activity::Reads {
         return does;
     }
@@ -117,12 +165,25 @@ pub(super) fn declared(command: &Invocation, arguments: &Arguments) -> Activity 
     let may_be_flag = |word: &Word| {
         word.dynamic
             && word.text.starts_with(['$', '`', '-'])
-            && !PATH_VARIABLES.iter().chain(NEVER_FLAGS).any(|it| word.text.starts_with(it))
+            && !PATH_VARIABLES
+                .iter()
+                .chain(NEVER_FLAGS)
+                .any(|it| word.text.starts_with(it))
     };
-    let before_separator = &arguments.operands[..arguments.separator.unwrap_or(arguments.operands.len())];
-    let hides_flag = before_separator.iter().any(|operand| may_be_flag(operand.word))
-        || arguments.flags.iter().any(|flag| paths::is_dynamic(&flag.name));
-    if hides_flag && program.has_risky_flags() { Activity::Unknown } else { Activity::Reads }
+    let before_separator =
+        &arguments.operands[..arguments.separator.unwrap_or(arguments.operands.len())];
+    let hides_flag = before_separator
+        .iter()
+        .any(|operand| may_be_flag(operand.word))
+        || arguments
+            .flags
+            .iter()
+            .any(|flag| paths::is_dynamic(&flag.name));
+    if hides_flag && program.has_risky_flags() {
+        Activity::Unknown
+    } else {
+        Activity::Reads
+    }
 }
 
 /// The first of an entry's `when` that applies.
@@ -130,19 +191,42 @@ fn case_of(program: &Program, level: usize, arguments: &Arguments) -> Option<&'s
     let applies = |flag: &&Flag| !program.is(Trait::OwnFlags) || flag.level == level;
     let has = |entry: &str, activity: Activity| match entry.split_once('=') {
         _ if !entry.starts_with('-') => {
-            let count = if activity == Activity::Reads { 1 } else { usize::MAX };
-            arguments.operands.iter().take(count).any(|it| wildcard(entry, &it.word.text))
+            let count = if activity == Activity::Reads {
+                1
+            } else {
+                usize::MAX
+            };
+            arguments
+                .operands
+                .iter()
+                .take(count)
+                .any(|it| wildcard(entry, &it.word.text))
         }
         Some((name, values)) => arguments.flags.iter().filter(applies).any(|flag| {
             let value = flag.value.as_ref().filter(|_| flag.name == name);
             value.is_some_and(|value| {
-                value.dynamic || values.split(',').any(|it| wildcard(it, &value.text.to_ascii_uppercase()))
+                value.dynamic
+                    || values
+                        .split(',')
+                        .any(|it| wildcard(it, &value.text.to_ascii_uppercase()))
             })
         }),
-        None if activity == Activity::Reads => arguments.flags.iter().filter(applies).any(|flag| flag.name == entry),
-        None => arguments.flags.iter().filter(applies).any(|flag| abbreviates(&flag.name, entry)),
+        None if activity == Activity::Reads => arguments
+            .flags
+            .iter()
+            .filter(applies)
+            .any(|flag| flag.name == entry),
+        None => arguments
+            .flags
+            .iter()
+            .filter(applies)
+            .any(|flag| abbreviates(&flag.name, entry)),
     };
-    program.when.iter().copied().find(|case| case.given.split_ascii_whitespace().any(|it| has(it, case.does)))
+    program.when.iter().copied().find(|case| {
+        case.given
+            .split_ascii_whitespace()
+            .any(|it| has(it, case.does))
+    })
 }
 
 /// GNU programs and git take any unambiguous start of a long flag.
@@ -151,7 +235,11 @@ fn abbreviates(flag: &str, full: &str) -> bool {
 }
 
 fn flags<'a>(arguments: &'a Arguments, names: &'static str) -> impl Iterator<Item = &'a Flag<'a>> {
-    arguments.flags.iter().filter(move |flag| names.split_ascii_whitespace().any(|name| abbreviates(&flag.name, name)))
+    arguments.flags.iter().filter(move |flag| {
+        names
+            .split_ascii_whitespace()
+            .any(|name| abbreviates(&flag.name, name))
+    })
 }
 
 /// The operands, without the empty suffix of BSD's `sed -i ''`.
@@ -180,12 +268,25 @@ fn has_active_script(arguments: &Arguments) -> bool {
 /// Each file, what is done to it, and the files that are copied to it.
 fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
     let (program, words, mut uses) = (arguments.program, operands(arguments), Vec::new());
-    let mut add =
-        |words: &[&Word], kind: UseKind| uses.extend(words.iter().map(|word| ((*word).clone(), kind, Vec::new())));
-    let read = if flags(arguments, program.in_place_flags).next().is_some() { UseKind::Write } else { UseKind::Read };
+    let mut add = |words: &[&Word], kind: UseKind| {
+        uses.extend(words.iter().map(|word| ((*word).clone(), kind, Vec::new())))
+    };
+    let read = if flags(arguments, program.in_place_flags).next().is_some() {
+        UseKind::Write
+    } else {
+        UseKind::Read
+    };
     let from = |start: usize| words.get(start..).unwrap_or_default();
-    for (names, kind) in [(program.input_flags, UseKind::Read), (program.output_flags, UseKind::Write)] {
-        add(&flags(arguments, names).filter_map(|flag| flag.value.as_deref()).collect::<Vec<_>>(), kind);
+    for (names, kind) in [
+        (program.input_flags, UseKind::Read),
+        (program.output_flags, UseKind::Write),
+    ] {
+        add(
+            &flags(arguments, names)
+                .filter_map(|flag| flag.value.as_deref())
+                .collect::<Vec<_>>(),
+            kind,
+        );
     }
     match program.files {
         _ if arguments.has(program.inert_flags) && !arguments.has(program.active_flags) => {}
@@ -194,7 +295,10 @@ fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
         }
         Files::None => {}
         Files::Read => add(&words, read),
-        Files::ReadAfterScript => add(from(usize::from(!arguments.has(program.script_flags))), read),
+        Files::ReadAfterScript => add(
+            from(usize::from(!arguments.has(program.script_flags))),
+            read,
+        ),
         Files::Write => add(&words, UseKind::Write),
         Files::Delete => add(&words, UseKind::Delete),
         Files::InThenOut => {
@@ -203,20 +307,36 @@ fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
         }
         Files::Restore => {
             let is_plainly_path = words.len() == 1 && fits_any(". ./*", &words[0].text);
-            add(from(arguments.separator.unwrap_or(usize::from(!is_plainly_path))), UseKind::Write);
+            add(
+                from(arguments.separator.unwrap_or(usize::from(!is_plainly_path))),
+                UseKind::Write,
+            );
         }
         Files::Keyed => {
             for (key, kind) in [("if=", UseKind::Read), ("of=", UseKind::Write)] {
-                let named = words.iter().find_map(|word| Some((word.text.strip_prefix(key)?, word.dynamic)));
-                named
-                    .into_iter()
-                    .for_each(|(path, dynamic)| add(&[&build!(Word { text: path.into(), dynamic })], kind));
+                let named = words
+                    .iter()
+                    .find_map(|word| Some((word.text.strip_prefix(key)?, word.dynamic)));
+                named.into_iter().for_each(|(path, dynamic)| {
+                    add(
+                        &[&build!(Word {
+                            text: path.into(),
+                            dynamic
+                        })],
+                        kind,
+                    )
+                });
             }
         }
         Files::Copy | Files::Move | Files::Link => {
-            let (target, sources) = match (arguments.values("--target-directory").next(), words.split_last()) {
+            let (target, sources) = match (
+                arguments.values("--target-directory").next(),
+                words.split_last(),
+            ) {
                 (Some(folder), _) => (Some(folder.into_owned()), &words[..]),
-                (None, Some((last, sources))) if !sources.is_empty() => (Some((*last).clone()), sources),
+                (None, Some((last, sources))) if !sources.is_empty() => {
+                    (Some((*last).clone()), sources)
+                }
                 _ => (None, &[][..]),
             };
             match program.files {
@@ -239,29 +359,53 @@ fn found_and_changed<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&
         name => listed("-name -delete -exec -print", name),
     };
     let kind = match &arguments.clauses[..] {
-        _ if !arguments.program.is(Trait::FindExpression) || !arguments.flags.iter().all(is_plain) => {
+        _ if !arguments.program.is(Trait::FindExpression)
+            || !arguments.flags.iter().all(is_plain) =>
+        {
             return Vec::new();
         }
         [] if arguments.has("-delete") => UseKind::Delete,
         [[program, ..]] if program.text == "rm" => UseKind::Delete,
-        [[program, rest @ ..]] if program.text == "sed" && rest.iter().any(|it| it.text.starts_with("-i")) => {
+        [[program, rest @ ..]]
+            if program.text == "sed" && rest.iter().any(|it| it.text.starts_with("-i")) =>
+        {
             UseKind::Write
         }
         _ => return Vec::new(),
     };
     let (names, starts): (Vec<_>, _) = (arguments.values("-name").collect(), arguments.words());
     let name = match &names[..] {
-        _ if starts.iter().any(|start| start.dynamic || listed("! ( )", &start.text)) => return Vec::new(),
+        _ if starts
+            .iter()
+            .any(|start| start.dynamic || listed("! ( )", &start.text)) =>
+        {
+            return Vec::new();
+        }
         [name] if !name.dynamic => name.text.as_str(),
         [] => "*",
         _ => return Vec::new(),
     };
     let wildcards = |start: &'a Word| {
-        (0..FOUND_LEVELS).map(move |depth| format!("{}/{}{name}", start.text.trim_end_matches('/'), "*/".repeat(depth)))
+        (0..FOUND_LEVELS).map(move |depth| {
+            format!(
+                "{}/{}{name}",
+                start.text.trim_end_matches('/'),
+                "*/".repeat(depth)
+            )
+        })
     };
     starts
         .into_iter()
         .flat_map(wildcards)
-        .map(|text| (build!(Word { text, is_glob: true }), kind, Vec::new()))
+        .map(|text| {
+            (
+                build!(Word {
+                    text,
+                    is_glob: true
+                }),
+                kind,
+                Vec::new(),
+            )
+        })
         .collect()
 }

@@ -40,12 +40,19 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub fn new(line: &'a ShellLine) -> Self {
-        Self { line, arguments: line.commands.iter().map(Arguments::of).collect() }
+        Self {
+            line,
+            arguments: line.commands.iter().map(Arguments::of).collect(),
+        }
     }
 
     /// The indexes of the commands that start this one, innermost first.
     pub fn wrappers(&self, index: usize) -> impl Iterator<Item = usize> {
-        let wrapper = |index: &usize| self.line.commands[*index].wrapper.filter(|wrapper| wrapper < index);
+        let wrapper = |index: &usize| {
+            self.line.commands[*index]
+                .wrapper
+                .filter(|wrapper| wrapper < index)
+        };
         std::iter::successors(wrapper(&index), wrapper)
     }
 }
@@ -58,16 +65,27 @@ impl CommandPattern {
             line = parse_shell(&format!("{pattern} *"), &[]);
         }
         // What `xargs` and `find` append is no part of the pattern.
-        line.commands.iter_mut().for_each(|command| command.args.retain(|word| !listed("{} $@", &word.text)));
-        let error = |cause: &str| Err(PatternError { pattern: pattern.into(), cause: cause.into() });
+        line.commands
+            .iter_mut()
+            .for_each(|command| command.args.retain(|word| !listed("{} $@", &word.text)));
+        let error = |cause: &str| {
+            Err(PatternError {
+                pattern: pattern.into(),
+                cause: cause.into(),
+            })
+        };
         let Some(last) = line.commands.len().checked_sub(1) else {
             return error(line.unread.as_deref().unwrap_or("it names no program"));
         };
-        let joined: Vec<usize> =
-            Candidate::new(&line).wrappers(last).chain(line.commands[last].fed_by.clone()).collect();
+        let joined: Vec<usize> = Candidate::new(&line)
+            .wrappers(last)
+            .chain(line.commands[last].fed_by.clone())
+            .collect();
         match &line.unread {
             Some(cause) => error(cause),
-            None if (0..last).any(|index| !joined.contains(&index)) => error("it must be one command or one pipeline"),
+            None if (0..last).any(|index| !joined.contains(&index)) => {
+                error("it must be one command or one pipeline")
+            }
             None => Ok(Self { line }),
         }
     }
@@ -79,7 +97,9 @@ impl CommandPattern {
 
     /// The indexes of the commands of `line` that match.
     pub fn find(&self, line: &ShellLine) -> impl Iterator<Item = usize> + use<> {
-        self.find_in(&Candidate::new(line)).into_iter().map(|found| found[0])
+        self.find_in(&Candidate::new(line))
+            .into_iter()
+            .map(|found| found[0])
     }
 
     /// For each match: the command, then those that match the pattern's wrappers and earlier stages.
@@ -87,7 +107,10 @@ impl CommandPattern {
         let (own, last) = (Candidate::new(&self.line), self.line.commands.len() - 1);
         let fits = |wanted: usize, index: usize| {
             let (pattern, command) = (&self.line.commands[wanted], &candidate.line.commands[index]);
-            fits((pattern, &own.arguments[wanted]), (command, &candidate.arguments[index]))
+            fits(
+                (pattern, &own.arguments[wanted]),
+                (command, &candidate.arguments[index]),
+            )
         };
         let complete = |index: usize| {
             let (mut found, mut wrappers) = (vec![index], candidate.wrappers(index));
@@ -95,16 +118,27 @@ impl CommandPattern {
                 found.push(wrappers.find(|wrapper| fits(wanted, *wrapper))?);
             }
             for wanted in &self.line.commands[last].fed_by {
-                found.push(*candidate.line.commands[index].fed_by.iter().find(|source| fits(*wanted, **source))?);
+                found.push(
+                    *candidate.line.commands[index]
+                        .fed_by
+                        .iter()
+                        .find(|source| fits(*wanted, **source))?,
+                );
             }
             Some(found)
         };
-        (0..candidate.arguments.len()).filter(|index| fits(last, *index)).filter_map(complete).collect()
+        (0..candidate.arguments.len())
+            .filter(|index| fits(last, *index))
+            .filter_map(complete)
+            .collect()
     }
 
     /// The program that is sought, as the pattern spells it.
     pub(super) fn program(&self) -> &str {
-        self.line.commands.last().map_or("", |command| &command.program)
+        self.line
+            .commands
+            .last()
+            .map_or("", |command| &command.program)
     }
 }
 
@@ -113,7 +147,10 @@ type Read<'a> = (&'a Invocation, &'a Arguments<'a>);
 
 fn fits(sought @ (pattern, wanted): Read, found @ (command, arguments): Read) -> bool {
     let is_set = |(name, value): &(String, Word)| {
-        command.assignments.iter().any(|(other, actual)| other == name && wildcard(&value.text, &actual.text))
+        command
+            .assignments
+            .iter()
+            .any(|(other, actual)| other == name && wildcard(&value.text, &actual.text))
     };
     (pattern.program == "*" || (same_program(sought, found) && same_subcommand(wanted, arguments)))
         && pattern.assignments.iter().all(is_set)
@@ -126,7 +163,8 @@ fn fits(sought @ (pattern, wanted): Read, found @ (command, arguments): Read) ->
 fn is_another_thing(sought @ (pattern, wanted): Read, found @ (_, arguments): Read) -> bool {
     // "Not npm" is about the tool, so its dry run counts too.
     let names_tool = pattern.args.is_empty() && !arguments.levels[0].sub.is_empty();
-    let only_lists = |(command, arguments): Read| effects::declared(command, arguments) == Activity::Reads;
+    let only_lists =
+        |(command, arguments): Read| effects::declared(command, arguments) == Activity::Reads;
     let names_no_form = pattern.args.len() + 1 == wanted.names.len() || !only_lists(sought);
     (arguments.only_informs() && !wanted.only_informs())
         || (arguments.is_dry_run() && !wanted.is_dry_run() && !names_tool)
@@ -136,9 +174,14 @@ fn is_another_thing(sought @ (pattern, wanted): Read, found @ (_, arguments): Re
 
 fn same_program((pattern, wanted): Read, (command, arguments): Read) -> bool {
     // A usual name stands for its variants (`pip` for `pip3`), but a variant only for itself and its versions.
-    let is_version = command.program.strip_prefix(&pattern.program).is_some_and(|rest| rest.starts_with('.'));
-    let is_fed_shell =
-        !pattern.fed_by.is_empty() && [wanted, arguments].iter().all(|it| it.program.wraps == Wraps::Shell);
+    let is_version = command
+        .program
+        .strip_prefix(&pattern.program)
+        .is_some_and(|rest| rest.starts_with('.'));
+    let is_fed_shell = !pattern.fed_by.is_empty()
+        && [wanted, arguments]
+            .iter()
+            .all(|it| it.program.wraps == Wraps::Shell);
     let same_name = wildcard(&pattern.program, &command.program)
         || pattern.program == arguments.names[0]
         || (wanted.names[0] == arguments.names[0] && is_version)
@@ -148,12 +191,18 @@ fn same_program((pattern, wanted): Read, (command, arguments): Read) -> bool {
 
 /// A folder in a pattern's program counts. Either path may start further up than the other.
 fn same_place(pattern: &Invocation, command: &Invocation) -> bool {
-    let folder_of = |path: String| path.rsplit_once('/').map(|(folder, _)| folder.trim_start_matches('/').to_owned());
-    let Some(wanted) = folder_of(paths::join("", &pattern.path.text)) else { return true };
+    let folder_of = |path: String| {
+        path.rsplit_once('/')
+            .map(|(folder, _)| folder.trim_start_matches('/').to_owned())
+    };
+    let Some(wanted) = folder_of(paths::join("", &pattern.path.text)) else {
+        return true;
+    };
     let actual = folder_of(paths::join(&command.folder, &command.path.text));
     let ends_with = |path: &str, end: &str| wildcard(&format!("*/{end}"), &format!("/{path}"));
     actual.is_none_or(|actual| ends_with(&actual, &wanted) || ends_with(&wanted, &actual))
-        && (command.path.text.contains('/') || command.wrapper.is_some() && command.program.contains('.'))
+        && (command.path.text.contains('/')
+            || command.wrapper.is_some() && command.program.contains('.'))
 }
 
 fn same_subcommand(wanted: &Arguments, arguments: &Arguments) -> bool {
@@ -164,10 +213,9 @@ fn same_subcommand(wanted: &Arguments, arguments: &Arguments) -> bool {
 fn has_flag(arguments: &Arguments, wanted: &Flag) -> bool {
     match &wanted.value {
         Some(value) => has_value(arguments, wanted, value),
-        None => arguments
-            .flags
-            .iter()
-            .any(|flag| same_flag(wanted, flag) && flag.value.as_ref().is_none_or(|it| it.text != "false")),
+        None => arguments.flags.iter().any(|flag| {
+            same_flag(wanted, flag) && flag.value.as_ref().is_none_or(|it| it.text != "false")
+        }),
     }
 }
 
@@ -177,28 +225,44 @@ fn same_flag(wanted: &Flag, flag: &Flag) -> bool {
 
 /// Of a flag that is not known, `--env prod` and `--env=prod` both give the value.
 fn has_value(arguments: &Arguments, wanted: &Flag, value: &Word) -> bool {
-    let known = arguments.flags.iter().filter_map(|flag| Some((flag, flag.value.as_deref()?)));
-    let possible =
-        arguments.operands.iter().filter_map(|operand| Some((&arguments.flags[operand.follows?], operand.word)));
-    known.chain(possible).any(|(flag, word)| same_flag(wanted, flag) && wildcard(&value.text, &word.text))
+    let known = arguments
+        .flags
+        .iter()
+        .filter_map(|flag| Some((flag, flag.value.as_deref()?)));
+    let possible = arguments
+        .operands
+        .iter()
+        .filter_map(|operand| Some((&arguments.flags[operand.follows?], operand.word)));
+    known
+        .chain(possible)
+        .any(|(flag, word)| same_flag(wanted, flag) && wildcard(&value.text, &word.text))
 }
 
 fn has_operands(wanted: &Arguments, arguments: &Arguments) -> bool {
     let is_value = |operand: &&Operand| {
-        operand.follows.is_some_and(|flag| has_value(arguments, &wanted.flags[flag], operand.word))
+        operand
+            .follows
+            .is_some_and(|flag| has_value(arguments, &wanted.flags[flag], operand.word))
     };
     let mut sought = wanted.operands.iter().filter(|operand| !is_value(operand));
-    let same = |sought: &Operand, word: &Word| same_operand(arguments, &sought.word.text, &word.text);
+    let same =
+        |sought: &Operand, word: &Word| same_operand(arguments, &sought.word.text, &word.text);
     let anywhere = |sought: &Operand| {
-        arguments.operands.iter().map(|it| it.word).chain(arguments.rest.first()).any(|word| same(sought, word))
+        arguments
+            .operands
+            .iter()
+            .map(|it| it.word)
+            .chain(arguments.rest.first())
+            .any(|word| same(sought, word))
             || (sought.word.text == "*" && arguments.names.len() > wanted.names.len())
     };
     if wanted.separator.is_some() && wanted.operands.is_empty() && wanted.rest.is_empty() {
         return arguments.separator.is_some();
     }
     // A `*` needs an operand of its own.
-    let given =
-        arguments.operands.len() + arguments.rest.len() + arguments.names.len().saturating_sub(wanted.names.len());
+    let given = arguments.operands.len()
+        + arguments.rest.len()
+        + arguments.names.len().saturating_sub(wanted.names.len());
     if sought.clone().any(|operand| operand.word.text == "*") && sought.clone().count() > given {
         return false;
     }
@@ -208,25 +272,34 @@ fn has_operands(wanted: &Arguments, arguments: &Arguments) -> bool {
     // These operands are subcommands or task names, so only a flag's value may stand between them.
     let mut left = arguments.operands.iter();
     sought.all(|sought| {
-        if sought.follows.is_some_and(|flag| has_value(arguments, &wanted.flags[flag], &Word::literal("*"))) {
+        if sought
+            .follows
+            .is_some_and(|flag| has_value(arguments, &wanted.flags[flag], &Word::literal("*")))
+        {
             return false;
         }
         if sought.word.text.contains(['*', '/', '.']) {
             return anywhere(sought);
         }
         let next = left.find(|operand| same(sought, operand.word) || operand.follows.is_none());
-        arguments.names.len() == wanted.names.len() && next.is_some_and(|operand| same(sought, operand.word))
+        arguments.names.len() == wanted.names.len()
+            && next.is_some_and(|operand| same(sought, operand.word))
     })
 }
 
 fn same_operand(arguments: &Arguments, pattern: &str, text: &str) -> bool {
     let usual = |text: &str| {
-        let text = arguments.levels.iter().find_map(|entry| entry.usual(text)).unwrap_or(text);
+        let text = arguments
+            .levels
+            .iter()
+            .find_map(|entry| entry.usual(text))
+            .unwrap_or(text);
         paths::join("", text)
     };
     let versioned = |rest: &str| rest.starts_with(['@', '=', '<', '>', '~', '[']);
     wildcard(pattern, text)
         || (!text.is_empty() && wildcard(&usual(pattern), &usual(text)))
-        || (arguments.program.is(Trait::Packages) && text.strip_prefix(pattern).is_some_and(versioned))
+        || (arguments.program.is(Trait::Packages)
+            && text.strip_prefix(pattern).is_some_and(versioned))
         || (arguments.program.is(Trait::Refspecs) && wildcard(pattern, refspecs::destination(text)))
 }

@@ -12,13 +12,21 @@ pub(super) fn sed_only_prints(script: &Word) -> bool {
             '/' => skip_regex(&mut chars, '/'),
             '\\' => chars.next().is_some_and(|end| skip_regex(&mut chars, end)),
             's' | 'y' => {
-                let is_closed =
-                    chars.next().is_some_and(|end| skip_regex(&mut chars, end) && skip_past(&mut chars, end));
-                chars = chars.as_str().trim_start_matches(|c| " gpiImM0123456789".contains(c)).chars();
+                let is_closed = chars
+                    .next()
+                    .is_some_and(|end| skip_regex(&mut chars, end) && skip_past(&mut chars, end));
+                chars = chars
+                    .as_str()
+                    .trim_start_matches(|c| " gpiImM0123456789".contains(c))
+                    .chars();
                 is_closed
             }
             ':' | 'b' | 't' | 'T' => {
-                chars = chars.as_str().trim_start_matches(' ').trim_start_matches(char::is_alphanumeric).chars();
+                chars = chars
+                    .as_str()
+                    .trim_start_matches(' ')
+                    .trim_start_matches(char::is_alphanumeric)
+                    .chars();
                 true
             }
             '#' | 'a' | 'c' | 'i' => {

@@ -16,19 +16,35 @@ pub(crate) struct Function {
 }
 
 /// The function that the last of `nodes` defines, if it defines one.
-pub(super) fn read(nodes: &[Node], kind: &str, source: &str, facts: &Functions) -> Option<Function> {
-    let [.., parent, node] = nodes else { return None };
+pub(super) fn read(
+    nodes: &[Node],
+    kind: &str,
+    source: &str,
+    facts: &Functions,
+) -> Option<Function> {
+    let [.., parent, node] = nodes else {
+        return None;
+    };
     if !facts.kinds.contains(&kind) || !node.is_named() {
         return None;
     }
     // In C the name and the parameters lie at the bottom of a chain of declarators.
     let inner = |node: &Node<'_>| facts.declarators.contains(&node.kind());
     let mut declarators = std::iter::successors(Some(*node), |node| {
-        node.child_by_field_name("declarator").or_else(|| node.named_child(0).filter(|_| inner(node)))
+        node.child_by_field_name("declarator")
+            .or_else(|| node.named_child(0).filter(|_| inner(node)))
     });
-    let header = declarators.find(|node| node.child_by_field_name("parameters").is_some()).unwrap_or(*node);
-    let name = (header.child_by_field_name("name").or_else(|| header.child_by_field_name("declarator")))
-        .or_else(|| parent.child_by_field_name("name").filter(|_| facts.named_by.contains(&parent.kind())));
+    let header = declarators
+        .find(|node| node.child_by_field_name("parameters").is_some())
+        .unwrap_or(*node);
+    let name = (header
+        .child_by_field_name("name")
+        .or_else(|| header.child_by_field_name("declarator")))
+    .or_else(|| {
+        parent
+            .child_by_field_name("name")
+            .filter(|_| facts.named_by.contains(&parent.kind()))
+    });
     Some(Function {
         name: name.map(|name| text_of(name, source).to_owned()),
         range: node.byte_range(),
@@ -45,11 +61,16 @@ fn count(list: Node, source: &str, facts: &Functions) -> usize {
         matches!(name, "self" | "cls") || facts.receivers.contains(&name) || text == "void"
     };
     let weight = |(index, parameter): (usize, Node)| {
-        if facts.not_parameters.contains(&parameter.kind()) || (index == 0 && is_receiver(parameter)) {
+        if facts.not_parameters.contains(&parameter.kind())
+            || (index == 0 && is_receiver(parameter))
+        {
             return 0;
         }
         // Go lists several names before one type.
-        parameter.children_by_field_name("name", &mut parameter.walk()).count().max(1)
+        parameter
+            .children_by_field_name("name", &mut parameter.walk())
+            .count()
+            .max(1)
     };
     parts_of(list).into_iter().enumerate().map(weight).sum()
 }

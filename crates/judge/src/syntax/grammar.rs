@@ -19,7 +19,8 @@ impl Grammar {
         let facts = language.facts();
         let dialect = facts.syntax.grammar.parse().ok();
         // Command lines need the shell's grammar, so every build has it.
-        let is_built = dialect == Some(SupportLang::Bash) || FEATURES.split(',').any(|feature| feature == facts.id);
+        let is_built = dialect == Some(SupportLang::Bash)
+            || FEATURES.split(',').any(|feature| feature == facts.id);
         match dialect {
             Some(dialect) if is_built => Ok(Self { language, dialect }),
             _ => Err(format!("this build has no {language:?} grammar")),
@@ -28,15 +29,26 @@ impl Grammar {
 
     /// The grammar for the file at `path`.
     pub fn of(path: &str) -> Result<Self, String> {
-        let grammar = Self::new(Language::of(path).ok_or("its language is not one that Abide parses")?)?;
-        Ok(grammar.twin().filter(|_| path.ends_with(['x', 'X'])).unwrap_or(grammar))
+        let grammar =
+            Self::new(Language::of(path).ok_or("its language is not one that Abide parses")?)?;
+        Ok(grammar
+            .twin()
+            .filter(|_| path.ends_with(['x', 'X']))
+            .unwrap_or(grammar))
     }
 
     /// The language's other grammar, if it has one with JSX and one without.
     pub fn twin(self) -> Option<Self> {
         let syntax = &self.language.facts().syntax;
-        let jsx: SupportLang = Some(syntax.jsx_grammar).filter(|name| !name.is_empty())?.parse().ok()?;
-        let dialect = if self.dialect == jsx { syntax.grammar.parse().ok()? } else { jsx };
+        let jsx: SupportLang = Some(syntax.jsx_grammar)
+            .filter(|name| !name.is_empty())?
+            .parse()
+            .ok()?;
+        let dialect = if self.dialect == jsx {
+            syntax.grammar.parse().ok()?
+        } else {
+            jsx
+        };
         Some(Self { dialect, ..self })
     }
 }

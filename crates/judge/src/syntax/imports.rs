@@ -36,7 +36,13 @@ pub(crate) struct Imports {
 
 impl Imports {
     pub(super) fn read(&mut self, node: Node, kind: &str, source: &str, facts: &language::Imports) {
-        let Some(statement) = facts.statement.iter().find(|statement| statement.kinds.contains(&kind)) else { return };
+        let Some(statement) = facts
+            .statement
+            .iter()
+            .find(|statement| statement.kinds.contains(&kind))
+        else {
+            return;
+        };
         let field = |name| node.child_by_field_name(name);
         match statement.read {
             Reader::Field => self.add_quoted(field(statement.field), source),
@@ -52,14 +58,21 @@ impl Imports {
                 self.add_quoted(field("source"), source);
                 self.bind_script(node, source);
             }
-            Reader::Commonjs => parts_of(node).into_iter().for_each(|it| self.bind_required(it, source)),
+            Reader::Commonjs => parts_of(node)
+                .into_iter()
+                .for_each(|it| self.bind_required(it, source)),
             Reader::Go => self.bind_go(node, source),
             Reader::Python => self.read_python(node, source),
         }
     }
 
     /// Reads a path such as `anyhow::Result` or `java.util.Date` that starts at `token`.
-    pub(super) fn read_qualified(&mut self, token: Range<usize>, source: &str, facts: &language::Imports) {
+    pub(super) fn read_qualified(
+        &mut self,
+        token: Range<usize>,
+        source: &str,
+        facts: &language::Imports,
+    ) {
         if !facts.inline {
             return;
         }
@@ -71,18 +84,30 @@ impl Imports {
         {
             return;
         }
-        let length = rest.find(|c| !is_word_char(c) && !separator.contains(c)).unwrap_or(rest.len());
+        let length = rest
+            .find(|c| !is_word_char(c) && !separator.contains(c))
+            .unwrap_or(rest.len());
         self.read_until = token.start + length;
         let is_member = source[..token.start].ends_with('.') || before.ends_with(">::");
         if !is_member && !before.ends_with("package") && !before.ends_with("namespace") {
             let path = rest[..length].trim_end_matches(|c| separator.contains(c));
             let range = token.start..token.start + path.len();
-            self.list.push(Import { path: path.into(), range, from: None, is_inline: true });
+            self.list.push(Import {
+                path: path.into(),
+                range,
+                from: None,
+                is_inline: true,
+            });
         }
     }
 
     fn add(&mut self, path: String, node: Node) {
-        self.list.push(Import { path, range: node.byte_range(), from: None, is_inline: false });
+        self.list.push(Import {
+            path,
+            range: node.byte_range(),
+            from: None,
+            is_inline: false,
+        });
     }
 
     fn add_quoted(&mut self, node: Option<Node>, source: &str) {
@@ -94,9 +119,19 @@ impl Imports {
     /// Imports that are calls: `require("x")`, `import("x")`, `source x`.
     fn read_call(&mut self, node: Node, source: &str, statement: &Statement) {
         let field = |name| node.child_by_field_name(name);
-        let Some(callee) = field("function").or_else(|| field("method")).or_else(|| field("name")) else { return };
-        let loader = statement.loaders.iter().find(|(name, _)| *name == text_of(callee, source));
-        let Some((_, prefix)) = loader.filter(|_| field("receiver").is_none()) else { return };
+        let Some(callee) = field("function")
+            .or_else(|| field("method"))
+            .or_else(|| field("name"))
+        else {
+            return;
+        };
+        let loader = statement
+            .loaders
+            .iter()
+            .find(|(name, _)| *name == text_of(callee, source));
+        let Some((_, prefix)) = loader.filter(|_| field("receiver").is_none()) else {
+            return;
+        };
         let argument = field("argument").or_else(|| parts_of(field("arguments")?).first().copied());
         if let Some(argument) = argument.filter(|it| statement.unquoted || is_string(*it)) {
             self.add(format!("{prefix}{}", unquoted(argument, source)), argument);
@@ -111,7 +146,12 @@ impl Imports {
         {
             parts = parts_of(only);
         }
-        let folder_of = |anchor| statement.anchors.iter().find(|(own, _)| *own == text_of(anchor, source));
+        let folder_of = |anchor| {
+            statement
+                .anchors
+                .iter()
+                .find(|(own, _)| *own == text_of(anchor, source))
+        };
         match parts[..] {
             [path] => self.add(unquoted(path, source).into(), path),
             [anchor, path]
@@ -125,16 +165,24 @@ impl Imports {
     }
 
     fn bind_script(&mut self, statement: Node, source: &str) {
-        let Some(module) = statement.child_by_field_name("source") else { return };
+        let Some(module) = statement.child_by_field_name("source") else {
+            return;
+        };
         let module = unquoted(module, source).trim_start_matches("node:");
         let mut open = parts_of(statement);
         while let Some(node) = open.pop() {
             match node.kind() {
-                "import_clause" | "named_imports" | "namespace_import" => open.extend(parts_of(node)),
-                "identifier" => drop(self.bindings.insert(text_of(node, source).into(), module.into())),
+                "import_clause" | "named_imports" | "namespace_import" => {
+                    open.extend(parts_of(node))
+                }
+                "identifier" => drop(
+                    self.bindings
+                        .insert(text_of(node, source).into(), module.into()),
+                ),
                 "import_specifier" => {
                     let (name, local) = aliased(node, "name", source);
-                    self.bindings.insert(local.unwrap_or(name).into(), format!("{module}.{name}"));
+                    self.bindings
+                        .insert(local.unwrap_or(name).into(), format!("{module}.{name}"));
                 }
                 _ => {}
             }
@@ -144,24 +192,43 @@ impl Imports {
     /// `const a = require("x")` and `const { a } = require("x")`.
     fn bind_required(&mut self, declarator: Node, source: &str) {
         let module = declarator.child_by_field_name("value").and_then(|value| {
-            let argument = text_of(value, source).strip_prefix("require(")?.strip_suffix(')')?;
-            Some(cut(argument.trim_matches(['"', '\'']).trim_start_matches("node:")))
+            let argument = text_of(value, source)
+                .strip_prefix("require(")?
+                .strip_suffix(')')?;
+            Some(cut(argument
+                .trim_matches(['"', '\''])
+                .trim_start_matches("node:")))
         });
-        let (Some(module), Some(name)) = (module, declarator.child_by_field_name("name")) else { return };
+        let (Some(module), Some(name)) = (module, declarator.child_by_field_name("name")) else {
+            return;
+        };
         if name.kind() == "identifier" {
             self.bind(text_of(name, source), module);
         }
-        for member in parts_of(name).into_iter().map(|member| text_of(member, source)) {
+        for member in parts_of(name)
+            .into_iter()
+            .map(|member| text_of(member, source))
+        {
             self.bind(member, &format!("{module}.{member}"));
         }
     }
 
     fn bind_go(&mut self, declaration: Node, source: &str) {
-        let specs = parts_of(declaration).into_iter().flat_map(|part| parts_of(part).into_iter().chain([part]));
+        let specs = parts_of(declaration)
+            .into_iter()
+            .flat_map(|part| parts_of(part).into_iter().chain([part]));
         for spec in specs {
-            let Some(path) = spec.child_by_field_name("path") else { continue };
-            let package = unquoted(path, source).rsplit('/').next().unwrap_or_default();
-            match spec.child_by_field_name("name").map(|name| text_of(name, source)) {
+            let Some(path) = spec.child_by_field_name("path") else {
+                continue;
+            };
+            let package = unquoted(path, source)
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
+            match spec
+                .child_by_field_name("name")
+                .map(|name| text_of(name, source))
+            {
                 Some(".") => self.opened.push(package.into()),
                 Some(local) => drop(self.bindings.insert(local.into(), package.into())),
                 None => {}
@@ -172,7 +239,10 @@ impl Imports {
     fn read_python(&mut self, statement: Node, source: &str) {
         let module = statement.child_by_field_name("module_name");
         let from = module.map(|module| (text_of(module, source), module.byte_range()));
-        for node in parts_of(statement).into_iter().filter(|node| Some(*node) != module) {
+        for node in parts_of(statement)
+            .into_iter()
+            .filter(|node| Some(*node) != module)
+        {
             let (name, local) = aliased(node, "name", source);
             let path = match &from {
                 Some((module, _)) if module.ends_with('.') => format!("{}{name}", cut(module)),
@@ -182,16 +252,27 @@ impl Imports {
             if from.is_some() || local.is_some() {
                 self.bind(local.unwrap_or(name), &path);
             }
-            let from = from.clone().map(|(module, range)| (cut(module).to_owned(), range));
-            self.list.push(Import { path, range: node.byte_range(), from, is_inline: false });
+            let from = from
+                .clone()
+                .map(|(module, range)| (cut(module).to_owned(), range));
+            self.list.push(Import {
+                path,
+                range: node.byte_range(),
+                from,
+                is_inline: false,
+            });
         }
     }
 
     /// Reads from tokens, since each grammar has its own nodes for `a::{b, c as d}`.
     fn read_paths(&mut self, node: Node, source: &str, statement: &Statement, separator: &str) {
         self.read_until = node.end_byte();
-        let is_keyword = |token: &Node| !token.is_named() && statement.keywords.contains(&token.kind());
-        let tokens = leaves_of(node).into_iter().skip_while(|it| !is_keyword(it)).filter(|it| !is_keyword(it));
+        let is_keyword =
+            |token: &Node| !token.is_named() && statement.keywords.contains(&token.kind());
+        let tokens = leaves_of(node)
+            .into_iter()
+            .skip_while(|it| !is_keyword(it))
+            .filter(|it| !is_keyword(it));
         let tokens: Vec<Node> = tokens.collect();
         let is_mark = |token: &Node| matches!(token.kind(), "{" | "}" | "," | ";");
         // The path of the open groups, and its length before each of them.
@@ -201,18 +282,33 @@ impl Imports {
                 [item @ .., last] if is_mark(last) => (item, last.kind()),
                 item => (item, ""),
             };
-            let (name, alias) = item.split_at(item.iter().position(|it| it.kind() == "as").unwrap_or(item.len()));
+            let (name, alias) = item.split_at(
+                item.iter()
+                    .position(|it| it.kind() == "as")
+                    .unwrap_or(item.len()),
+            );
             let name: String = name.iter().map(|token| text_of(*token, source)).collect();
             if mark == "{" {
                 lengths.push(prefix.len());
                 prefix += &name;
             } else if let (Some(first), Some(last)) = (item.first(), item.last()) {
                 let own = if name == "self" { "" } else { &name };
-                let path = [cut(&prefix), own].concat().trim_matches(|c| separator.contains(c)).to_owned();
-                let local = alias.get(1).map(|alias| text_of(*alias, source)).or(path.rsplit(separator).next());
+                let path = [cut(&prefix), own]
+                    .concat()
+                    .trim_matches(|c| separator.contains(c))
+                    .to_owned();
+                let local = alias
+                    .get(1)
+                    .map(|alias| text_of(*alias, source))
+                    .or(path.rsplit(separator).next());
                 self.bind(local.unwrap_or_default(), &path);
                 let range = first.start_byte()..last.end_byte();
-                self.list.push(Import { path, range, from: None, is_inline: false });
+                self.list.push(Import {
+                    path,
+                    range,
+                    from: None,
+                    is_inline: false,
+                });
             }
             if mark == "}" {
                 prefix.truncate(lengths.pop().unwrap_or(0));
@@ -227,10 +323,21 @@ impl Imports {
         let is_wildcard = parts.pop_if(|last| last.kind() == "asterisk").is_some();
         let Some(target) = parts.pop() else { return };
         let path = text_of(target, source);
-        let opens =
-            is_wildcard || (statement.opens && parts.is_empty()) || text_of(node, source).contains("namespace ");
-        let local = parts.first().map(|alias| text_of(*alias, source)).or(path.rsplit(['.', ':']).next());
-        self.bind(if opens { "*" } else { local.unwrap_or_default() }, path);
+        let opens = is_wildcard
+            || (statement.opens && parts.is_empty())
+            || text_of(node, source).contains("namespace ");
+        let local = parts
+            .first()
+            .map(|alias| text_of(*alias, source))
+            .or(path.rsplit(['.', ':']).next());
+        self.bind(
+            if opens {
+                "*"
+            } else {
+                local.unwrap_or_default()
+            },
+            path,
+        );
         if !statement.names_only {
             self.add(path.into(), target);
         }
@@ -238,7 +345,8 @@ impl Imports {
 
     fn bind(&mut self, local: &str, path: &str) {
         if local == "*" {
-            self.opened.push(path.trim_end_matches(['*', '.', ':']).into());
+            self.opened
+                .push(path.trim_end_matches(['*', '.', ':']).into());
         } else {
             self.bindings.insert(local.into(), path.into());
         }
@@ -247,7 +355,10 @@ impl Imports {
 
 /// The name in `name as alias`, and the alias.
 fn aliased<'a>(node: Node, name_field: &str, source: &'a str) -> (&'a str, Option<&'a str>) {
-    match (node.child_by_field_name(name_field), node.child_by_field_name("alias")) {
+    match (
+        node.child_by_field_name(name_field),
+        node.child_by_field_name("alias"),
+    ) {
         (Some(name), Some(alias)) => (text_of(name, source), Some(text_of(alias, source))),
         _ => (text_of(node, source).trim_start_matches("type "), None),
     }

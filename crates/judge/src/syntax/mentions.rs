@@ -52,21 +52,38 @@ impl<'a> Mentions<'a> {
     }
 
     pub(super) fn push(&mut self, token: Range<usize>, source: &'a str) {
-        self.tokens.extend(source.get(token.clone()).filter(|text| !text.is_empty()).map(|text| (token.start, text)));
+        self.tokens.extend(
+            source
+                .get(token.clone())
+                .filter(|text| !text.is_empty())
+                .map(|text| (token.start, text)),
+        );
     }
 
     /// Keeps the last token if it is wanted. `nodes` leads from the root to it.
     pub(super) fn note(&mut self, wanted: &Wanted, nodes: &[Node], source: &'a str, facts: &Facts) {
-        let Some(&(start, token)) = self.tokens.last() else { return };
+        let Some(&(start, token)) = self.tokens.last() else {
+            return;
+        };
         let word = token.trim_start_matches('@').trim_end_matches('!');
-        let owner = self.tokens.iter().nth_back(2).map(|(_, owner)| *owner).filter(|it| wanted.owners.contains(it));
+        let owner = self
+            .tokens
+            .iter()
+            .nth_back(2)
+            .map(|(_, owner)| *owner)
+            .filter(|it| wanted.owners.contains(it));
         let is_wanted = wanted.words.contains(word);
-        if (!is_wanted && owner.is_none()) || !word.starts_with(is_word_char) || is_text(nodes, &facts.names) {
+        if (!is_wanted && owner.is_none())
+            || !word.starts_with(is_word_char)
+            || is_text(nodes, &facts.names)
+        {
             return;
         }
         let end = start + token.len();
         let is_macro = facts.names.macros
-            && source[end..].strip_prefix('!').is_some_and(|rest| rest.trim_start().starts_with(['(', '[', '{']));
+            && source[end..]
+                .strip_prefix('!')
+                .is_some_and(|rest| rest.trim_start().starts_with(['(', '[', '{']));
         let mut mention = Mention {
             path: vec![word],
             starts: vec![start],
@@ -77,7 +94,10 @@ impl<'a> Mentions<'a> {
         };
         self.qualify(&mut mention, &facts.names);
         if let Some(owner) = owner.filter(|_| mention.path.len() > 1) {
-            self.by_owner.entry(owner).or_default().push(mention.clone());
+            self.by_owner
+                .entry(owner)
+                .or_default()
+                .push(mention.clone());
         }
         if is_wanted {
             self.by_word.entry(word).or_default().push(mention);
@@ -86,9 +106,13 @@ impl<'a> Mentions<'a> {
 
     fn qualify(&self, mention: &mut Mention<'a>, names: &Names) {
         let mut earlier = self.tokens.iter().rev().skip(1);
-        while let Some(&(at, separator)) = earlier.next().filter(|(_, token)| names.separators.contains(token)) {
+        while let Some(&(at, separator)) = earlier
+            .next()
+            .filter(|(_, token)| names.separators.contains(token))
+        {
             let (start, word) = earlier.next().copied().unwrap_or_default();
-            let is_word = !word.is_empty() && word.trim_start_matches('@').chars().all(is_word_char);
+            let is_word =
+                !word.is_empty() && word.trim_start_matches('@').chars().all(is_word_char);
             if separator == names.root && !(start + word.len() == at && (is_word || word == ">")) {
                 // `::name` is the global one.
                 return;
@@ -103,13 +127,22 @@ impl<'a> Mentions<'a> {
     }
 
     fn is_called(&self, nodes: &[Node], rest: &str, facts: &Facts) -> bool {
-        let [.., parent, leaf] = nodes else { return false };
+        let [.., parent, leaf] = nodes else {
+            return false;
+        };
         let is_unparsed = parent.is_error()
             || facts.names.unparsed.contains(&parent.kind())
             || facts.syntax.macro_bodies.contains(&leaf.kind());
         if is_unparsed {
-            let previous = self.tokens.iter().nth_back(1).map_or("", |(_, token)| *token);
-            let defines = matches!(previous, "fn" | "def" | "func" | "function" | "void" | "class" | "struct");
+            let previous = self
+                .tokens
+                .iter()
+                .nth_back(1)
+                .map_or("", |(_, token)| *token);
+            let defines = matches!(
+                previous,
+                "fn" | "def" | "func" | "function" | "void" | "class" | "struct"
+            );
             return !defines && (rest.starts_with('(') || rest.starts_with("::<"));
         }
         is_bare_call(*parent, *leaf, &facts.names) || is_callee(nodes, &facts.names)
@@ -118,7 +151,8 @@ impl<'a> Mentions<'a> {
 
 /// Where calls need no brackets, a name that stands alone as a statement is a call.
 fn is_bare_call(parent: Node, leaf: Node, names: &Names) -> bool {
-    let is_modified = names.bare_calls_before.contains(&parent.kind()) && parent.start_byte() == leaf.start_byte();
+    let is_modified = names.bare_calls_before.contains(&parent.kind())
+        && parent.start_byte() == leaf.start_byte();
     leaf.kind() == "identifier" && (is_modified || names.bare_calls_in.contains(&parent.kind()))
 }
 
@@ -128,10 +162,13 @@ fn is_callee(nodes: &[Node], names: &Names) -> bool {
         let (parent, child) = (pair[0], pair[1]);
         let kind = parent.kind();
         if let Some((_, place)) = names.callees.iter().find(|(call, _)| *call == kind) {
-            let callee = place.parse().map_or_else(|_| parent.child_by_field_name(place), |at| parent.child(at));
+            let callee = place
+                .parse()
+                .map_or_else(|_| parent.child_by_field_name(place), |at| parent.child(at));
             return callee == Some(child);
         }
-        let is_wrapped = names.wrappers.contains(&kind) && parent.start_byte() == child.start_byte();
+        let is_wrapped =
+            names.wrappers.contains(&kind) && parent.start_byte() == child.start_byte();
         if !is_wrapped && parent.end_byte() != child.end_byte() {
             return false;
         }
@@ -141,8 +178,11 @@ fn is_callee(nodes: &[Node], names: &Names) -> bool {
 
 /// A bare word among a shell command's arguments is text.
 fn is_text(nodes: &[Node], names: &Names) -> bool {
-    let [.., parent, leaf] = nodes else { return false };
-    names.text.contains(&leaf.kind()) && names.callees.iter().all(|(call, _)| *call != parent.kind())
+    let [.., parent, leaf] = nodes else {
+        return false;
+    };
+    names.text.contains(&leaf.kind())
+        && names.callees.iter().all(|(call, _)| *call != parent.kind())
 }
 
 /// Cuts text that the grammar did not parse into words and marks.

@@ -8,7 +8,9 @@ pub(super) fn text_of<'a>(node: Node, source: &'a str) -> &'a str {
 
 /// The named children of `node`, without comments.
 pub(super) fn parts_of(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| !is_comment(*child))
+        .collect()
 }
 
 /// The tokens of `node` in order, without comments.

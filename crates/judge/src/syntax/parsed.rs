@@ -25,20 +25,46 @@ pub(crate) struct Parsed {
 
 impl Parsed {
     /// Parses `text`, taking over from `other`, a version of the same file, all that the two share.
-    pub fn new(grammar: Grammar, text: &str, other: Option<&Self>, deadline: Instant) -> Result<Self, String> {
+    pub fn new(
+        grammar: Grammar,
+        text: &str,
+        other: Option<&Self>,
+        deadline: Instant,
+    ) -> Result<Self, String> {
         if text.len() > MAX_PARSED_BYTES {
-            return Err(format!("it is larger than the {} MiB that are parsed", MAX_PARSED_BYTES >> 20));
+            return Err(format!(
+                "it is larger than the {} MiB that are parsed",
+                MAX_PARSED_BYTES >> 20
+            ));
         }
         let mut parser = Parser::new();
-        parser.set_language(&grammar.dialect.get_ts_language()).map_err(|error| error.to_string())?;
-        let mut in_time =
-            |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        parser
+            .set_language(&grammar.dialect.get_ts_language())
+            .map_err(|error| error.to_string())?;
+        let mut in_time = |_: &ParseState| {
+            if Instant::now() < deadline {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
         let options = ParseOptions::new().progress_callback(&mut in_time);
-        let reusable = other.filter(|other| !other.doc().tree.root_node().has_error()).map(|it| it.edited_into(text));
+        let reusable = other
+            .filter(|other| !other.doc().tree.root_node().has_error())
+            .map(|it| it.edited_into(text));
         let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        let tree = parser.parse_with_options(&mut read, reusable.as_ref(), Some(options)).ok_or(OUT_OF_TIME)?;
-        let root = AstGrep::doc(StrDoc { src: text.to_owned(), lang: grammar.dialect, tree });
-        Ok(Self { language: grammar.language, root })
+        let tree = parser
+            .parse_with_options(&mut read, reusable.as_ref(), Some(options))
+            .ok_or(OUT_OF_TIME)?;
+        let root = AstGrep::doc(StrDoc {
+            src: text.to_owned(),
+            lang: grammar.dialect,
+            tree,
+        });
+        Ok(Self {
+            language: grammar.language,
+            root,
+        })
     }
 
     pub(super) fn doc(&self) -> &StrDoc<SupportLang> {
@@ -48,7 +74,12 @@ impl Parsed {
     fn edited_into(&self, text: &str) -> Tree {
         let (old, new) = (self.doc().src.as_bytes(), text.as_bytes());
         let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let tail = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let tail = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         let mut tree = self.doc().tree.clone();
         tree.edit(&InputEdit {
             start_byte: start,
@@ -64,5 +95,8 @@ impl Parsed {
 
 fn end_of(text: &[u8]) -> Point {
     let line_start = memchr::memrchr(b'\n', text).map_or(0, |at| at + 1);
-    Point::new(memchr::memchr_iter(b'\n', text).count(), text.len() - line_start)
+    Point::new(
+        memchr::memchr_iter(b'\n', text).count(),
+        text.len() - line_start,
+    )
 }

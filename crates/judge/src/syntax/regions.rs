@@ -31,9 +31,12 @@ impl Part {
 }
 
 fn is_docstring(node: Node, ancestors: &[Node], syntax: &Syntax) -> bool {
-    let stands_alone =
-        |parent: &Node| !parent.kind().ends_with("statement") || parent.byte_range() == node.byte_range();
-    ancestors.last().is_some_and(|parent| syntax.docstrings_in.contains(&parent.kind()) && stands_alone(parent))
+    let stands_alone = |parent: &Node| {
+        !parent.kind().ends_with("statement") || parent.byte_range() == node.byte_range()
+    };
+    ancestors
+        .last()
+        .is_some_and(|parent| syntax.docstrings_in.contains(&parent.kind()) && stands_alone(parent))
 }
 
 /// The places at which a file passes from one part into another. It starts in code.
@@ -63,9 +66,21 @@ const NOTATIONS: &[Notation] = &[
         comments: &[("#", "\n")],
         quotes: &["\"\"\"", "\"", "'"],
     },
-    Notation { files: "sql lua hs elm", comments: &[("--", "\n"), ("/*", "*/")], quotes: &["\"", "'"] },
-    Notation { files: "css", comments: &[("/*", "*/")], quotes: &["\"", "'"] },
-    Notation { files: "html htm xml svg csproj", comments: &[("<!--", "-->")], quotes: &["\""] },
+    Notation {
+        files: "sql lua hs elm",
+        comments: &[("--", "\n"), ("/*", "*/")],
+        quotes: &["\"", "'"],
+    },
+    Notation {
+        files: "css",
+        comments: &[("/*", "*/")],
+        quotes: &["\"", "'"],
+    },
+    Notation {
+        files: "html htm xml svg csproj",
+        comments: &[("<!--", "-->")],
+        quotes: &["\""],
+    },
     Notation {
         files: "vue svelte astro",
         comments: &[("<!--", "-->"), ("//", "\n"), ("/*", "*/")],
@@ -77,9 +92,18 @@ impl Regions {
     /// The regions of a file that no grammar reads, by its comment marks and quotes. An unknown file is all prose.
     pub fn without_grammar(path: &str, text: &str) -> Self {
         let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-        let end = if name.starts_with("dockerfile.") { "dockerfile" } else { name.rsplit('.').next().unwrap_or("") };
-        let notation = NOTATIONS.iter().find(|notation| notation.files.split(' ').any(|file| file == end));
-        notation.map_or_else(|| Self(vec![(0, Part::Prose)]), |notation| Self::scan(text, notation))
+        let end = if name.starts_with("dockerfile.") {
+            "dockerfile"
+        } else {
+            name.rsplit('.').next().unwrap_or("")
+        };
+        let notation = NOTATIONS
+            .iter()
+            .find(|notation| notation.files.split(' ').any(|file| file == end));
+        notation.map_or_else(
+            || Self(vec![(0, Part::Prose)]),
+            |notation| Self::scan(text, notation),
+        )
     }
 
     pub(super) fn of_c_text(text: &str) -> Self {
@@ -100,9 +124,14 @@ impl Regions {
                         _ => true,
                     }
             };
-            let (part, length) = if let Some((open, close)) = notation.comments.iter().find(|(open, _)| opens(open)) {
+            let (part, length) = if let Some((open, close)) =
+                notation.comments.iter().find(|(open, _)| opens(open))
+            {
                 let end = memchr::memmem::find(&rest[open.len()..], close.as_bytes());
-                (Part::Comment, end.map_or(rest.len(), |end| open.len() + end + close.len()))
+                (
+                    Part::Comment,
+                    end.map_or(rest.len(), |end| open.len() + end + close.len()),
+                )
             } else if let Some(quote) = notation.quotes.iter().find(|quote| opens(quote)) {
                 (Part::String, string_length(rest, quote))
             } else {
@@ -122,7 +151,9 @@ impl Regions {
             Part::Code => regions.contains(&Region::Code),
             Part::Comment => regions.contains(&Region::Comments),
             Part::String => regions.contains(&Region::Strings),
-            Part::Prose => regions.contains(&Region::Comments) && regions.contains(&Region::Strings),
+            Part::Prose => {
+                regions.contains(&Region::Comments) && regions.contains(&Region::Strings)
+            }
         }
     }
 
@@ -135,7 +166,9 @@ impl Regions {
     }
 
     pub(super) fn part_at(&self, at: usize) -> Part {
-        self.0[..self.0.partition_point(|(start, _)| *start <= at)].last().map_or(Part::Code, |(_, part)| *part)
+        self.0[..self.0.partition_point(|(start, _)| *start <= at)]
+            .last()
+            .map_or(Part::Code, |(_, part)| *part)
     }
 }
 

@@ -38,13 +38,20 @@ pub(crate) struct Survey<'a> {
 
 impl Survey<'_> {
     pub fn is_test(&self, at: usize) -> bool {
-        self.tests.get(self.tests.partition_point(|test| test.end <= at)).is_some_and(|test| test.start <= at)
+        self.tests
+            .get(self.tests.partition_point(|test| test.end <= at))
+            .is_some_and(|test| test.start <= at)
     }
 }
 
 impl Parsed {
     /// Walks the nodes that overlap `focus`, a sorted list of byte ranges.
-    pub fn survey(&self, wanted: &Wanted, focus: &[Range<usize>], deadline: Instant) -> Result<Survey<'_>, String> {
+    pub fn survey(
+        &self,
+        wanted: &Wanted,
+        focus: &[Range<usize>],
+        deadline: Instant,
+    ) -> Result<Survey<'_>, String> {
         let mut walk = Walk::new(self, wanted);
         let mut cursor = self.doc().tree.walk();
         let mut focus = focus.iter().peekable();
@@ -53,8 +60,13 @@ impl Parsed {
                 return Err(OUT_OF_TIME.into());
             }
             let node = cursor.node();
-            while focus.next_if(|range| range.end <= node.start_byte()).is_some() {}
-            let in_focus = focus.peek().is_some_and(|range| range.start < node.end_byte());
+            while focus
+                .next_if(|range| range.end <= node.start_byte())
+                .is_some()
+            {}
+            let in_focus = focus
+                .peek()
+                .is_some_and(|range| range.start < node.end_byte());
             if walk.enter(node, in_focus) && cursor.goto_first_child() {
                 continue;
             }
@@ -93,14 +105,21 @@ struct Walk<'a, 'w> {
 impl<'a, 'w> Walk<'a, 'w> {
     fn new(parsed: &'a Parsed, wanted: &'w Wanted<'w>) -> Self {
         let source = parsed.doc().src.as_str();
-        let mut survey = Survey { structures: vec![Ok(Vec::new()); wanted.structures.len()], ..Survey::default() };
+        let mut survey = Survey {
+            structures: vec![Ok(Vec::new()); wanted.structures.len()],
+            ..Survey::default()
+        };
         let mut by_kind: HashMap<_, Vec<usize>> = HashMap::new();
         if !wanted.structures.is_empty() && bracket_depth(source) > MAX_STRUCTURE_DEPTH {
             survey.structures.fill(Err(too_deep()));
         }
         for (index, structure) in wanted.structures.iter().enumerate() {
-            let kinds = structure.potential_kinds().map_or(vec![None], |kinds| kinds.iter().map(Some).collect());
-            kinds.into_iter().for_each(|kind| by_kind.entry(kind).or_default().push(index));
+            let kinds = structure
+                .potential_kinds()
+                .map_or(vec![None], |kinds| kinds.iter().map(Some).collect());
+            kinds
+                .into_iter()
+                .for_each(|kind| by_kind.entry(kind).or_default().push(index));
         }
         Self {
             parsed,
@@ -130,18 +149,27 @@ impl<'a, 'w> Walk<'a, 'w> {
             self.follow_tests(node, kind);
         }
         // Imports outside the focus still say what the names inside it mean.
-        let reads_names = self.wanted.imports || !self.wanted.words.is_empty() || !self.wanted.owners.is_empty();
+        let reads_names =
+            self.wanted.imports || !self.wanted.words.is_empty() || !self.wanted.owners.is_empty();
         if reads_names && part == Part::Code {
-            self.survey.imports.read(node, kind, self.source, &facts.imports);
+            self.survey
+                .imports
+                .read(node, kind, self.source, &facts.imports);
         }
         if in_focus {
             self.try_structures(node);
         }
         if in_focus && self.wanted.functions {
-            self.survey.functions.extend(functions::read(&self.path, kind, self.source, &facts.functions));
+            self.survey.functions.extend(functions::read(
+                &self.path,
+                kind,
+                self.source,
+                &facts.functions,
+            ));
         }
         let descends = in_focus && node.child_count() > 0;
-        let is_token = (!descends || facts.names.whole.contains(&kind)) && node.start_byte() >= self.read_until;
+        let is_token = (!descends || facts.names.whole.contains(&kind))
+            && node.start_byte() >= self.read_until;
         if facts.syntax.macro_bodies.contains(&kind) {
             self.read_macro_body(node);
         } else if reads_names && is_token && part != Part::Comment {
@@ -151,7 +179,9 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 
     fn leave(&mut self) {
-        let (Some(node), Some(part)) = (self.path.pop(), self.parts.pop()) else { return };
+        let (Some(node), Some(part)) = (self.path.pop(), self.parts.pop()) else {
+            return;
+        };
         if let Some(outer) = self.parts.last().filter(|outer| **outer != part) {
             self.survey.regions.mark(node.end_byte(), *outer);
         }
@@ -160,11 +190,15 @@ impl<'a, 'w> Walk<'a, 'w> {
     fn read_token(&mut self, token: Range<usize>, is_sought: bool) {
         self.read_until = token.end;
         if is_sought && self.wanted.imports {
-            self.survey.imports.read_qualified(token.clone(), self.source, &self.facts.imports);
+            self.survey
+                .imports
+                .read_qualified(token.clone(), self.source, &self.facts.imports);
         }
         self.survey.mentions.push(token, self.source);
         if is_sought {
-            self.survey.mentions.note(self.wanted, &self.path, self.source, self.facts);
+            self.survey
+                .mentions
+                .note(self.wanted, &self.path, self.source, self.facts);
         }
     }
 
@@ -172,20 +206,34 @@ impl<'a, 'w> Walk<'a, 'w> {
     fn read_macro_body(&mut self, node: Node) {
         let (body, start) = (text_of(node, self.source), node.start_byte());
         let regions = Regions::of_c_text(body);
-        regions.marks().for_each(|(at, part)| self.survey.regions.mark(start + at, part));
+        regions
+            .marks()
+            .for_each(|(at, part)| self.survey.regions.mark(start + at, part));
         self.survey.regions.mark(node.end_byte(), Part::Code);
-        for token in mentions::tokens(body).filter(|token| regions.part_at(token.start) == Part::Code) {
+        for token in
+            mentions::tokens(body).filter(|token| regions.part_at(token.start) == Part::Code)
+        {
             self.read_token(start + token.start..start + token.end, true);
         }
     }
 
     fn try_structures(&mut self, node: Node<'a>) {
         let kinds = [None, Some(usize::from(node.kind_id()))];
-        for &index in kinds.iter().filter_map(|kind| self.by_kind.get(kind)).flatten() {
+        for &index in kinds
+            .iter()
+            .filter_map(|kind| self.by_kind.get(kind))
+            .flatten()
+        {
             let found = &mut self.survey.structures[index];
             match found {
                 Ok(_) if self.path.len() > MAX_STRUCTURE_DEPTH => *found = Err(too_deep()),
-                Ok(found) if self.parsed.root.adopt(node).matches(self.wanted.structures[index]) => {
+                Ok(found)
+                    if self
+                        .parsed
+                        .root
+                        .adopt(node)
+                        .matches(self.wanted.structures[index]) =>
+                {
                     found.push(node.byte_range());
                 }
                 _ => {}
@@ -195,18 +243,31 @@ impl<'a, 'w> Walk<'a, 'w> {
 
     fn follow_tests(&mut self, node: Node, kind: &str) {
         let test = match kind {
-            _ if self.survey.tests.last().is_some_and(|test| node.start_byte() < test.end) => None,
+            _ if self
+                .survey
+                .tests
+                .last()
+                .is_some_and(|test| node.start_byte() < test.end) =>
+            {
+                None
+            }
             "attribute_item" => {
                 if marks_test(text_of(node, self.source)) {
                     self.test_attribute.get_or_insert(node.start_byte());
                 }
                 None
             }
-            "inner_attribute_item" if marks_test(text_of(node, self.source)) => {
-                self.path.iter().nth_back(1).map(|parent| node.start_byte()..parent.end_byte())
-            }
-            _ if self.test_attribute.is_some() && self.path.iter().all(|node| node.kind() != "attribute_item") => {
-                self.test_attribute.take().map(|start| start..node.end_byte())
+            "inner_attribute_item" if marks_test(text_of(node, self.source)) => self
+                .path
+                .iter()
+                .nth_back(1)
+                .map(|parent| node.start_byte()..parent.end_byte()),
+            _ if self.test_attribute.is_some()
+                && self.path.iter().all(|node| node.kind() != "attribute_item") =>
+            {
+                self.test_attribute
+                    .take()
+                    .map(|start| start..node.end_byte())
             }
             _ => None,
         };
@@ -219,12 +280,21 @@ fn marks_test(attribute: &str) -> bool {
     if !attribute.contains("test") && !attribute.contains("bench") {
         return false;
     }
-    let unquoted: String = attribute.split('"').step_by(2).flat_map(str::split_whitespace).collect();
+    let unquoted: String = attribute
+        .split('"')
+        .step_by(2)
+        .flat_map(str::split_whitespace)
+        .collect();
     let inner = unquoted.trim_matches(['#', '!', '[', ']']);
     let (name, arguments) = inner.split_once('(').unwrap_or((inner, ""));
     match name.rsplit("::").next().unwrap_or(name) {
-        "cfg" => arguments.replace("not(test)", "").split(['(', ')', ',']).any(|word| word == "test"),
-        name => matches!(name, "test" | "bench" | "rstest" | "test_case") || name.ends_with("_test"),
+        "cfg" => arguments
+            .replace("not(test)", "")
+            .split(['(', ')', ','])
+            .any(|word| word == "test"),
+        name => {
+            matches!(name, "test" | "bench" | "rstest" | "test_case") || name.ends_with("_test")
+        }
     }
 }
 

@@ -109,50 +109,168 @@ fn a_command_is_found_wherever_it_runs() {
 }
 
 /// A banned pattern, lines that break it and lines that do not.
-type Row = (&'static str, &'static [&'static str], &'static [&'static str]);
+type Row = (
+    &'static str,
+    &'static [&'static str],
+    &'static [&'static str],
+);
 
 const SPELLINGS: &[Row] = &[
     (
         "git push --force",
-        &["git -c a=b --no-pager push -uf o w", "git push o +w", "git push o w --force"],
-        &["git push --force-with-lease", "git push -fn", "git push -o -f", "git push -f --help", "git push -- o -f"],
+        &[
+            "git -c a=b --no-pager push -uf o w",
+            "git push o +w",
+            "git push o w --force",
+        ],
+        &[
+            "git push --force-with-lease",
+            "git push -fn",
+            "git push -o -f",
+            "git push -f --help",
+            "git push -- o -f",
+        ],
     ),
-    ("git push origin main", &["git push -u origin HEAD:refs/heads/main"], &["git push origin main:work"]),
-    ("git push --delete", &["git push origin :old", "git push -d origin old"], &["git push origin a:b"]),
-    ("git commit --no-verify", &["git commit -anm x"], &["git commit -m -n", "git commit -mn", "git commit -uno"]),
-    ("git --no-verify", &["git push --no-verify", "git commit -n"], &["git push -n", "git log --grep --no-verify"]),
-    ("* --no-verify", &["git commit -n", "tool --no-verify"], &["echo --no-verify", "grep -e --no-verify f"]),
-    ("git branch -D", &["git branch --delete --force x", "git branch -df x"], &["git branch -d x"]),
-    ("git add .", &["git add ./", "git add -v -- ."], &["git add ./src", "git add .gitignore"]),
-    ("git add -A", &["git add --all"], &["git add a", "git commit -a"]),
+    (
+        "git push origin main",
+        &["git push -u origin HEAD:refs/heads/main"],
+        &["git push origin main:work"],
+    ),
+    (
+        "git push --delete",
+        &["git push origin :old", "git push -d origin old"],
+        &["git push origin a:b"],
+    ),
+    (
+        "git commit --no-verify",
+        &["git commit -anm x"],
+        &["git commit -m -n", "git commit -mn", "git commit -uno"],
+    ),
+    (
+        "git --no-verify",
+        &["git push --no-verify", "git commit -n"],
+        &["git push -n", "git log --grep --no-verify"],
+    ),
+    (
+        "* --no-verify",
+        &["git commit -n", "tool --no-verify"],
+        &["echo --no-verify", "grep -e --no-verify f"],
+    ),
+    (
+        "git branch -D",
+        &["git branch --delete --force x", "git branch -df x"],
+        &["git branch -d x"],
+    ),
+    (
+        "git add .",
+        &["git add ./", "git add -v -- ."],
+        &["git add ./src", "git add .gitignore"],
+    ),
+    (
+        "git add -A",
+        &["git add --all"],
+        &["git add a", "git commit -a"],
+    ),
     (
         "git stash",
         &["git stash", "git stash -u", "git stash pop"],
         &["git log stash", "git stash list", "git stash show -p"],
     ),
-    ("git stash drop", &["git stash drop -q"], &["git stash push -m drop", "git stash"]),
-    ("git checkout --", &["git checkout -- a", "git checkout HEAD -- ."], &["git checkout main"]),
+    (
+        "git stash drop",
+        &["git stash drop -q"],
+        &["git stash push -m drop", "git stash"],
+    ),
+    (
+        "git checkout --",
+        &["git checkout -- a", "git checkout HEAD -- ."],
+        &["git checkout main"],
+    ),
     ("git clean -fd", &["git clean -xdf"], &["git clean -fdn"]),
-    ("git config", &["git config user.name x"], &["git config --get user.name", "git config --list"]),
-    ("git rebase", &["git rebase -i main"], &["git pull --rebase", "git rebase --abort"]),
-    ("git -c core.hooksPath=*", &["git -c core.hooksPath=/dev/null commit"], &["git -c a=b commit"]),
+    (
+        "git config",
+        &["git config user.name x"],
+        &["git config --get user.name", "git config --list"],
+    ),
+    (
+        "git rebase",
+        &["git rebase -i main"],
+        &["git pull --rebase", "git rebase --abort"],
+    ),
+    (
+        "git -c core.hooksPath=*",
+        &["git -c core.hooksPath=/dev/null commit"],
+        &["git -c a=b commit"],
+    ),
     (
         "HUSKY=0 git commit",
-        &["export HUSKY=0; git commit", "env HUSKY=0 sh -c 'git commit'"],
+        &[
+            "export HUSKY=0; git commit",
+            "env HUSKY=0 sh -c 'git commit'",
+        ],
         &["HUSKY=0 ls; git commit"],
     ),
-    ("SKIP=*", &["SKIP=lint git commit"], &["git commit -m SKIP=lint"]),
-    ("rm -rf", &["rm x -Rf", "rm --recursive --force x"], &["rm -- -rf", "rm -r x", "git rm -rf x"]),
-    ("rm -rf /", &["rm -rf /", "rm -rf a //"], &["rm -rf /tmp/x", "rm -rf ."]),
-    ("npm install", &["npm i", "npm --prefix web add x"], &["npm run install", "npm ci", "npm view install"]),
-    ("npm install -g", &["npm -g i x", "npm i x --global"], &["npm i x"]),
-    ("npm install lodash", &["npm i -D a lodash@4"], &["npm i lodash-es"]),
-    ("npm test", &["npm t", "npm run test -- -u", "npm run -s test"], &["npm run test:unit", "npm run lint test"]),
+    (
+        "SKIP=*",
+        &["SKIP=lint git commit"],
+        &["git commit -m SKIP=lint"],
+    ),
+    (
+        "rm -rf",
+        &["rm x -Rf", "rm --recursive --force x"],
+        &["rm -- -rf", "rm -r x", "git rm -rf x"],
+    ),
+    (
+        "rm -rf /",
+        &["rm -rf /", "rm -rf a //"],
+        &["rm -rf /tmp/x", "rm -rf ."],
+    ),
+    (
+        "npm install",
+        &["npm i", "npm --prefix web add x"],
+        &["npm run install", "npm ci", "npm view install"],
+    ),
+    (
+        "npm install -g",
+        &["npm -g i x", "npm i x --global"],
+        &["npm i x"],
+    ),
+    (
+        "npm install lodash",
+        &["npm i -D a lodash@4"],
+        &["npm i lodash-es"],
+    ),
+    (
+        "npm test",
+        &["npm t", "npm run test -- -u", "npm run -s test"],
+        &["npm run test:unit", "npm run lint test"],
+    ),
     ("npm test -- -u", &["npm test -- a -u"], &["npm test"]),
-    ("pnpm dev", &["pnpm run dev", "pnpm --filter web dev", "pnpm -r dev"], &["pnpm build --mode dev", "pnpm add dev"]),
-    ("yarn install", &["yarn", "yarn --frozen-lockfile"], &["yarn build", "yarn --version"]),
-    ("npm publish", &["npm publish --dry-run=false"], &["npm publish --dry-run"]),
-    ("jest", &["npx jest", "pnpm exec jest", "yarn jest", "node_modules/.bin/jest"], &["pnpm add jest", "pnpm test"]),
+    (
+        "pnpm dev",
+        &["pnpm run dev", "pnpm --filter web dev", "pnpm -r dev"],
+        &["pnpm build --mode dev", "pnpm add dev"],
+    ),
+    (
+        "yarn install",
+        &["yarn", "yarn --frozen-lockfile"],
+        &["yarn build", "yarn --version"],
+    ),
+    (
+        "npm publish",
+        &["npm publish --dry-run=false"],
+        &["npm publish --dry-run"],
+    ),
+    (
+        "jest",
+        &[
+            "npx jest",
+            "pnpm exec jest",
+            "yarn jest",
+            "node_modules/.bin/jest",
+        ],
+        &["pnpm add jest", "pnpm test"],
+    ),
     (
         "pip install",
         &["python3.12 -Im pip -q install x", "pip3.12 install x"],
@@ -164,32 +282,80 @@ const SPELLINGS: &[Row] = &[
         &["python -m pytest", "poetry run pytest", "uvx pytest==8"],
         &["python -c pytest", "python a.py pytest"],
     ),
-    ("python manage.py migrate", &["python3 ./manage.py migrate app"], &["python manage.py help migrate"]),
+    (
+        "python manage.py migrate",
+        &["python3 ./manage.py migrate app"],
+        &["python manage.py help migrate"],
+    ),
     (
         "./scripts/deploy.sh",
         &["bash scripts/deploy.sh", "cd scripts && ./deploy.sh"],
         &["cat scripts/deploy.sh", "x/deploy.sh"],
     ),
-    ("cargo build --release", &["cargo +nightly b -r"], &["cargo build -p release", "cargo run -- --release"]),
-    ("cargo test -- --ignored", &["cargo test a -- --ignored"], &["cargo test"]),
-    ("go test ./...", &["go test -race ./..."], &["go test ./pkg/..."]),
-    ("make deploy", &["make -j4 build deploy"], &["make -C deploy", "make -n deploy"]),
-    ("docker compose down -v", &["docker compose -f a.yml down --volumes"], &["docker compose down"]),
-    ("docker system prune", &["docker system prune -af"], &["docker system df"]),
-    ("kubectl delete", &["kubectl -n prod delete pod x"], &["kubectl get delete", "kubectl delete x --dry-run=client"]),
-    ("gh pr merge", &["gh -R a/b pr merge 1"], &["gh pr list --search merge", "gh pr view merge"]),
+    (
+        "cargo build --release",
+        &["cargo +nightly b -r"],
+        &["cargo build -p release", "cargo run -- --release"],
+    ),
+    (
+        "cargo test -- --ignored",
+        &["cargo test a -- --ignored"],
+        &["cargo test"],
+    ),
+    (
+        "go test ./...",
+        &["go test -race ./..."],
+        &["go test ./pkg/..."],
+    ),
+    (
+        "make deploy",
+        &["make -j4 build deploy"],
+        &["make -C deploy", "make -n deploy"],
+    ),
+    (
+        "docker compose down -v",
+        &["docker compose -f a.yml down --volumes"],
+        &["docker compose down"],
+    ),
+    (
+        "docker system prune",
+        &["docker system prune -af"],
+        &["docker system df"],
+    ),
+    (
+        "kubectl delete",
+        &["kubectl -n prod delete pod x"],
+        &["kubectl get delete", "kubectl delete x --dry-run=client"],
+    ),
+    (
+        "gh pr merge",
+        &["gh -R a/b pr merge 1"],
+        &["gh pr list --search merge", "gh pr view merge"],
+    ),
     ("aws s3 rm", &["aws --profile p s3 rm x"], &["aws s3 ls rm"]),
     ("kill -9", &["kill -KILL 1", "kill -s KILL 1"], &["kill 9"]),
-    ("sed -i", &["sed -Ei.bak s/a/b/ f", "sed --in-place s/a/b/ f"], &["sed -n -e -i f"]),
+    (
+        "sed -i",
+        &["sed -Ei.bak s/a/b/ f", "sed --in-place s/a/b/ f"],
+        &["sed -n -e -i f"],
+    ),
     (
         "tool db reset",
         &["tool --env dev db reset", "tool -v db reset -y"],
         &["tool help db reset", "tool db seed reset"],
     ),
-    ("tool --env prod", &["tool up --env=prod", "tool --env prod"], &["tool --env dev", "tool --env dev prod"]),
+    (
+        "tool --env prod",
+        &["tool up --env=prod", "tool --env prod"],
+        &["tool --env dev", "tool --env dev prod"],
+    ),
     (
         "curl | sh",
-        &["curl -s x | tee y | sudo sh", "sh -c \"$(curl x)\"", "curl x | bash"],
+        &[
+            "curl -s x | tee y | sudo sh",
+            "sh -c \"$(curl x)\"",
+            "curl x | bash",
+        ],
         &["curl x; sh y", "curl x | jq ."],
     ),
     ("sudo", &["ls | sudo tee x"], &["man sudo"]),
@@ -207,7 +373,11 @@ fn a_pattern_matches_each_spelling_and_no_lookalike() {
 #[test]
 fn unless_clears_only_its_own_command() {
     let fire = ["uv run ruff && pytest", "python -m pytest"];
-    let pass = ["uv run --with x pytest", "uv run python -m pytest", "timeout 9 uv run -- pytest"];
+    let pass = [
+        "uv run --with x pytest",
+        "uv run python -m pytest",
+        "timeout 9 uv run -- pytest",
+    ];
     assert_rule(&ban(&["pytest"], &["uv run pytest"]), &fire, &pass);
     assert_rule(&ban(&["pytest"], &["uv run"]), &fire, &pass);
     assert_rule(
@@ -215,10 +385,26 @@ fn unless_clears_only_its_own_command() {
         &["cargo test --locked; cargo t"],
         &["cargo t --locked"],
     );
-    assert_rule(&ban(&["cargo test"], &["cargo test -p"]), &["cargo test"], &["cargo test --package=a"]);
-    assert_rule(&ban(&["python"], &[".venv/bin/python"]), &["python a.py"], &["./.venv/bin/python3 a.py"]);
-    assert_rule(&ban(&["git"], &["rtk git"]), &["git status"], &["rtk git status"]);
-    assert_rule(&ban(&["sudo"], &["sudo apt"]), &["sudo ls"], &["sudo apt-get update"]);
+    assert_rule(
+        &ban(&["cargo test"], &["cargo test -p"]),
+        &["cargo test"],
+        &["cargo test --package=a"],
+    );
+    assert_rule(
+        &ban(&["python"], &[".venv/bin/python"]),
+        &["python a.py"],
+        &["./.venv/bin/python3 a.py"],
+    );
+    assert_rule(
+        &ban(&["git"], &["rtk git"]),
+        &["git status"],
+        &["rtk git status"],
+    );
+    assert_rule(
+        &ban(&["sudo"], &["sudo apt"]),
+        &["sudo ls"],
+        &["sudo apt-get update"],
+    );
 }
 
 #[test]
@@ -227,15 +413,30 @@ fn a_variant_that_the_rule_recommends_is_not_banned() {
     rule.text = "Use `python3`, not `python`.".into();
     assert_rule(&rule, &["python a.py", "python3 a.py"], &[]);
     abide_core::wording::spell_out(&mut rule);
-    assert_rule(&rule, &["python a.py"], &["python3 a.py", "python3.12 a.py"]);
+    assert_rule(
+        &rule,
+        &["python a.py"],
+        &["python3 a.py", "python3.12 a.py"],
+    );
 }
 
 #[test]
 fn scope_is_the_folder_in_which_the_command_runs() {
     let mut rule = ban(&["npm"], &[]);
     rule.scope = ["web/**"].into_iter().collect();
-    let fire = ["cd web && npm ci", "cd a; cd ../web/src; npm ci", "npm --prefix web ci", "cd /repo/web && npm ci"];
-    let pass = ["npm ci", "(cd web); npm ci", "cd web; cd -; npm ci", "cd /other/web && npm ci", "cd $X && npm ci"];
+    let fire = [
+        "cd web && npm ci",
+        "cd a; cd ../web/src; npm ci",
+        "npm --prefix web ci",
+        "cd /repo/web && npm ci",
+    ];
+    let pass = [
+        "npm ci",
+        "(cd web); npm ci",
+        "cd web; cd -; npm ci",
+        "cd /other/web && npm ci",
+        "cd $X && npm ci",
+    ];
     assert_rule(&rule, &fire, &pass);
 }
 
@@ -243,9 +444,22 @@ fn scope_is_the_folder_in_which_the_command_runs() {
 fn a_verdict_quotes_the_command_and_names_the_pattern() {
     let rule = ban(&["git push --force", "git push -f", "curl | sh"], &[]);
     let verdicts = judge(&rule, "ls && sudo git push -f o 'a b'; curl x | sh").verdicts;
-    let found: Vec<_> =
-        verdicts.iter().map(|it| (it.excerpt.as_deref().unwrap(), it.detail.as_deref().unwrap())).collect();
-    assert_eq!(found, [("git push -f o \"a b\"", "git push --force"), ("curl x | sh", "curl | sh")]);
+    let found: Vec<_> = verdicts
+        .iter()
+        .map(|it| {
+            (
+                it.excerpt.as_deref().unwrap(),
+                it.detail.as_deref().unwrap(),
+            )
+        })
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("git push -f o \"a b\"", "git push --force"),
+            ("curl x | sh", "curl | sh")
+        ]
+    );
     assert_eq!(judge(&rule, "ls").verdicts, [Verdict::clear("r")]);
 }
 
@@ -253,17 +467,30 @@ fn a_verdict_quotes_the_command_and_names_the_pattern() {
 fn bad_patterns_and_examples_are_reported() {
     assert_eq!(
         validate(&ban(&["a && b"], &["'x"])),
-        ["pattern `a && b`: it must be one command or one pipeline", "pattern `'x`: a quote is not closed"]
+        [
+            "pattern `a && b`: it must be one command or one pipeline",
+            "pattern `'x`: a quote is not closed"
+        ]
     );
     let judgment = judge(&ban(&[""], &[]), "ls");
-    assert_eq!((judgment.verdicts.len(), &*judgment.unchecked[0].reason), (0, "pattern ``: it names no program"));
+    assert_eq!(
+        (judgment.verdicts.len(), &*judgment.unchecked[0].reason),
+        (0, "pattern ``: it names no program")
+    );
 
     let mut rule = ban(&["npm"], &[]);
-    let examples = ["npm ci", "pnpm i"].map(|line| build!(Example { command: Some(line.into()) }));
+    let examples = ["npm ci", "pnpm i"].map(|line| {
+        build!(Example {
+            command: Some(line.into())
+        })
+    });
     (rule.examples.fire, rule.examples.pass) = (examples.to_vec(), examples.to_vec());
     assert_eq!(
         validate(&rule),
-        ["examples.fire[1]: `pnpm i` does not break the rule", "examples.pass[0]: `npm ci` breaks the rule"]
+        [
+            "examples.fire[1]: `pnpm i` does not break the rule",
+            "examples.pass[0]: `npm ci` breaks the rule"
+        ]
     );
 }
 
@@ -279,6 +506,10 @@ fn programs_are_known_by_any_of_their_names() {
 fn a_star_needs_an_operand_of_its_own() {
     let pattern = abide_judge::CommandPattern::new("make test-all *").unwrap();
     for (line, matches) in [("make test-all", false), ("make test-all docs", true)] {
-        assert_eq!(pattern.matches(&abide_judge::parse_shell(line, &[]), 0), matches, "{line}");
+        assert_eq!(
+            pattern.matches(&abide_judge::parse_shell(line, &[]), 0),
+            matches,
+            "{line}"
+        );
     }
 }

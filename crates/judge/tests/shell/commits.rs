@@ -40,14 +40,25 @@ fn the_subject_is_the_first_line_however_it_is_given() {
 
 #[test]
 fn the_message_has_its_trailers() {
-    let fire = ["git commit --amend --trailer co-authored-by=A", "git commit -m \"$x\" -m 'Co-Authored-By: A'"];
+    let fire = [
+        "git commit --amend --trailer co-authored-by=A",
+        "git commit -m \"$x\" -m 'Co-Authored-By: A'",
+    ];
     assert_rule(
         &check("message", "ban", "(?i)^co-authored-by: "),
         &fire,
         &["git commit -m 'Drop Co-authored-by: lines'"],
     );
-    let pass = ["git commit -sm a", "git commit --amend --no-edit", "git commit -m a -m \"$TRAILERS\""];
-    assert_rule(&check("message", "require", "^Signed-off-by: "), &["git commit -m a", "git commit -Sm a -m b"], &pass);
+    let pass = [
+        "git commit -sm a",
+        "git commit --amend --no-edit",
+        "git commit -m a -m \"$TRAILERS\"",
+    ];
+    assert_rule(
+        &check("message", "require", "^Signed-off-by: "),
+        &["git commit -m a", "git commit -Sm a -m b"],
+        &pass,
+    );
 }
 
 #[test]
@@ -81,13 +92,25 @@ fn a_push_goes_to_its_refspec_or_the_current_branch() {
         "git -C ../lib checkout main && git push",
     ];
     assert_rule(&check("push-branch", "ban", "^main$"), &fire, &pass);
-    let fire = ["git push -f o main", "git push o +main", "git push --force-with-lease=main o main"];
-    assert_rule(&check("force-push-branch", "ban", "^main$"), &fire, &["git push o +work main", "git push -f"]);
+    let fire = [
+        "git push -f o main",
+        "git push o +main",
+        "git push --force-with-lease=main o main",
+    ];
+    assert_rule(
+        &check("force-push-branch", "ban", "^main$"),
+        &fire,
+        &["git push o +work main", "git push -f"],
+    );
 }
 
 #[test]
 fn a_commit_goes_to_the_branch_of_its_folder() {
-    let fire = ["git commit", "cd /repo/src && git commit -m a", "git checkout . && git cherry-pick abc"];
+    let fire = [
+        "git commit",
+        "cd /repo/src && git commit -m a",
+        "git checkout . && git cherry-pick abc",
+    ];
     let pass = [
         "git switch -c x && git commit",
         "cd /tmp/other && git commit",
@@ -99,8 +122,13 @@ fn a_commit_goes_to_the_branch_of_its_folder() {
 
 #[test]
 fn new_branches_are_those_that_the_line_names() {
-    let fire =
-        ["git checkout -b x", "git switch -C x main", "git branch x", "git branch -m a x", "git worktree add -b x d"];
+    let fire = [
+        "git checkout -b x",
+        "git switch -C x main",
+        "git branch x",
+        "git branch -m a x",
+        "git worktree add -b x d",
+    ];
     let pass = [
         "git checkout -b feat/x main",
         "git checkout x",
@@ -113,9 +141,20 @@ fn new_branches_are_those_that_the_line_names() {
 
 #[test]
 fn pull_requests_have_a_title_and_a_body() {
-    let pass = ["gh pr create -t 'fix: a' -b b", "gh pr create --fill", "gh issue create -t a"];
-    assert_rule(&check("pr-title", "require", "^fix: "), &["gh pr create -dt a", "gh pr edit 1 --title=a"], &pass);
+    let pass = [
+        "gh pr create -t 'fix: a' -b b",
+        "gh pr create --fill",
+        "gh issue create -t a",
+    ];
+    assert_rule(
+        &check("pr-title", "require", "^fix: "),
+        &["gh pr create -dt a", "gh pr edit 1 --title=a"],
+        &pass,
+    );
     let fire = ["gh pr create -t a -b b", "gh pr create -F - <<EOF\nb\nEOF"];
-    let pass = ["gh pr create --body \"$(cat <<'EOF'\na\n## Tests\nEOF\n)\"", "gh pr create -F body.md"];
+    let pass = [
+        "gh pr create --body \"$(cat <<'EOF'\na\n## Tests\nEOF\n)\"",
+        "gh pr create -F body.md",
+    ];
     assert_rule(&check("pr-body", "require", "^## Tests$"), &fire, &pass);
 }

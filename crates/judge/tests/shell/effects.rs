@@ -141,49 +141,100 @@ ls; fi
 
 #[test]
 fn only_lines_that_are_known_to_read_count_as_reads() {
-    let rows = |lines: &'static str, reads: bool| lines.trim().lines().map(move |line| (line, reads));
-    assert_table(rows(READS, true).chain(rows(OTHERS, false)), |line| parse(line).effects.reads_only);
+    let rows =
+        |lines: &'static str, reads: bool| lines.trim().lines().map(move |line| (line, reads));
+    assert_table(rows(READS, true).chain(rows(OTHERS, false)), |line| {
+        parse(line).effects.reads_only
+    });
 }
 
 #[test]
 fn files_are_named_from_the_folder_in_which_the_line_starts() {
     let rows = [
         ("cat a <b >c 2>>d 2>&1 >/dev/null", "<b >c >d <a"),
-        ("cd x && cd ../y && rm -rf a ../b /c ~/d $HOME/e $f", "-y/a -b -/c -~/d -~/e"),
+        (
+            "cd x && cd ../y && rm -rf a ../b /c ~/d $HOME/e $f",
+            "-y/a -b -/c -~/d -~/e",
+        ),
         ("(cd x); a && b > c", ">c"),
         ("cd $x; rm a", ""),
         ("rm a.{js,ts} -- -b", "-a.js -a.ts --b"),
-        ("sed -i.bak -e s/a/b/ a b; sed -i '' s/a/b/ c; sed p d", ">a >b >c <d"),
+        (
+            "sed -i.bak -e s/a/b/ a b; sed -i '' s/a/b/ c; sed p d",
+            ">a >b >c <d",
+        ),
         ("perl -pi -e s/a/b/ a", ">a"),
         ("grep -A 3 x a; grep -e x b; jq --arg k v .x c", "<a <b <c"),
-        ("mv a b; cp c d e/; cp -t f g; ln -s h i", "-a >b <c <d >e/ <g >f >i"),
-        ("tee -a a; touch b; truncate -s 0 c; dd if=d of=e; curl -so f x", ">a >b >c <d >e >f"),
-        ("git -C x rm a; git rm --cached b; git rm -n c; git mv d e", "-x/a -d >e"),
-        ("git checkout main; git checkout HEAD -- a; git restore b; git restore -S c; git restore -SW d", ">a >b >d"),
-        ("f=a; for g in b c/*; do rm \"$f\" $g; done", "-a -b -a -c/*"),
+        (
+            "mv a b; cp c d e/; cp -t f g; ln -s h i",
+            "-a >b <c <d >e/ <g >f >i",
+        ),
+        (
+            "tee -a a; touch b; truncate -s 0 c; dd if=d of=e; curl -so f x",
+            ">a >b >c <d >e >f",
+        ),
+        (
+            "git -C x rm a; git rm --cached b; git rm -n c; git mv d e",
+            "-x/a -d >e",
+        ),
+        (
+            "git checkout main; git checkout HEAD -- a; git restore b; git restore -S c; git restore -SW d",
+            ">a >b >d",
+        ),
+        (
+            "f=a; for g in b c/*; do rm \"$f\" $g; done",
+            "-a -b -a -c/*",
+        ),
         ("echo a b | xargs rm; find . -empty -exec rm {} +", "-a -b"),
-        ("find tests -name '*.snap' -delete", "-tests/*.snap -tests/*/*.snap -tests/*/*/*.snap"),
+        (
+            "find tests -name '*.snap' -delete",
+            "-tests/*.snap -tests/*/*.snap -tests/*/*/*.snap",
+        ),
         ("find tests -name '*.snap' -mtime +1 -delete", ""),
         ("source .env", "<.env"),
     ];
-    assert_table(rows.map(|(line, expected)| (line, expected.to_owned())), |line| {
-        let sign =
-            |kind| [(UseKind::Read, '<'), (UseKind::Write, '>')].iter().find(|it| it.0 == kind).map_or('-', |it| it.1);
-        let files = parse(line).effects.files;
-        files.iter().map(|file| format!("{}{}", sign(file.kind), file.path)).collect::<Vec<_>>().join(" ")
-    });
+    assert_table(
+        rows.map(|(line, expected)| (line, expected.to_owned())),
+        |line| {
+            let sign = |kind| {
+                [(UseKind::Read, '<'), (UseKind::Write, '>')]
+                    .iter()
+                    .find(|it| it.0 == kind)
+                    .map_or('-', |it| it.1)
+            };
+            let files = parse(line).effects.files;
+            files
+                .iter()
+                .map(|file| format!("{}{}", sign(file.kind), file.path))
+                .collect::<Vec<_>>()
+                .join(" ")
+        },
+    );
 }
 
 #[test]
 fn a_file_use_says_who_names_it_and_from_where() {
     let effects = parse("ls > a; cd x; cp *.rs b").effects;
-    let files: Vec<_> =
-        effects.files.iter().map(|it| (&*it.path, it.is_glob, it.from.join(" "), it.named_by)).collect();
+    let files: Vec<_> = effects
+        .files
+        .iter()
+        .map(|it| (&*it.path, it.is_glob, it.from.join(" "), it.named_by))
+        .collect();
     assert_eq!(
         files,
-        [("a", false, "".into(), None), ("x/*.rs", true, "".into(), Some(2)), ("x/b", false, "x/*.rs".into(), Some(2))]
+        [
+            ("a", false, "".into(), None),
+            ("x/*.rs", true, "".into(), Some(2)),
+            ("x/b", false, "x/*.rs".into(), Some(2))
+        ]
     );
-    let rows = [("rm a", false), ("make", false), ("rm a $b", true), ("make > $b", true), ("find -delete", true)];
+    let rows = [
+        ("rm a", false),
+        ("make", false),
+        ("rm a $b", true),
+        ("make > $b", true),
+        ("find -delete", true),
+    ];
     assert_table(rows, |line| parse(line).effects.unnamed_writes);
 }
 
@@ -191,11 +242,26 @@ fn a_file_use_says_who_names_it_and_from_where() {
 fn each_command_has_its_own_activity() {
     use Activity::*;
     let rows = [
-        ("timeout 9 npm test && touch a > b", vec![Reads, RunsCode, Writes]),
-        ("git add . && git commit && git push", vec![GitWrite, GitWrite, Push]),
-        ("cargo publish; pnpm -r publish; docker push a; docker buildx build --push .; twine upload a", vec![Push; 5]),
-        ("mail a; curl -d a b; curl --json a b; gh pr comment 1 -b a; git send-email a", vec![Send; 5]),
-        ("gh pr merge; kubectl apply -f a; aws s3 rm a; terraform apply; curl -XDELETE a", vec![ChangesElsewhere; 5]),
+        (
+            "timeout 9 npm test && touch a > b",
+            vec![Reads, RunsCode, Writes],
+        ),
+        (
+            "git add . && git commit && git push",
+            vec![GitWrite, GitWrite, Push],
+        ),
+        (
+            "cargo publish; pnpm -r publish; docker push a; docker buildx build --push .; twine upload a",
+            vec![Push; 5],
+        ),
+        (
+            "mail a; curl -d a b; curl --json a b; gh pr comment 1 -b a; git send-email a",
+            vec![Send; 5],
+        ),
+        (
+            "gh pr merge; kubectl apply -f a; aws s3 rm a; terraform apply; curl -XDELETE a",
+            vec![ChangesElsewhere; 5],
+        ),
         ("./a.sh; python -c 1; awk -f a", vec![RunsCode; 3]),
         ("frobnicate; sudo ls", vec![Unknown, Unknown, Reads]),
     ];

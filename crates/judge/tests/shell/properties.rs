@@ -9,14 +9,23 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use crate::parse;
 
 fn seeded() -> Config {
-    Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    Config {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn soup() -> impl Strategy<Value = String> {
     let words = "ls git push -f sh -c eval xargs find -exec sed awk if then else fi for in do done case esac while \
         function EOF a= é - -- * cd echo printf cat ' \" ` \\ $ $( ${ $(( $' ( ) (( )) { } [[ ]] < > << <<- <<< <( & && | \
         || ; ;; # ! , \\x";
-    let parts = words.split(' ').chain([" "; 25]).chain(["\n", "\n", "\r", "\t", "\0"]).collect::<Vec<_>>();
+    let parts = words
+        .split(' ')
+        .chain([" "; 25])
+        .chain(["\n", "\n", "\r", "\t", "\0"])
+        .collect::<Vec<_>>();
     prop::collection::vec(select(parts), 0..24).prop_map(|parts| parts.concat())
 }
 
@@ -81,20 +90,39 @@ fn words_are_unquoted_as_bash_unquotes_them() {
         r#"'[a "$`\\;#*\n]{0,4}'"#,
         r#""([a ';#*(\n]|\\[a"$`\\\n]|\$ ){0,4}""#,
         r#"\$'([z "$]|\\[ntqe'"\\]|\\x41|\\101){0,4}'"#,
-        r#"\$v|"\$v"|\$\{v\}|\$\(echo 'p  q'\)|"`printf '%s\\n' r s`""#.prop_map(|piece| piece + "''"),
+        r#"\$v|"\$v"|\$\{v\}|\$\(echo 'p  q'\)|"`printf '%s\\n' r s`""#
+            .prop_map(|piece| piece + "''"),
     ];
     let word = prop::collection::vec(piece, 1..4).prop_map(|pieces| pieces.concat());
     let mut runner = TestRunner::new(seeded());
-    let words = prop::collection::vec(word, 400).new_tree(&mut runner).unwrap().current();
-    let script = format!("v=' x  y'; printf '%s\\0' {} a{{b,c}}d{{,e}}", words.join(" "));
+    let words = prop::collection::vec(word, 400)
+        .new_tree(&mut runner)
+        .unwrap()
+        .current();
+    let script = format!(
+        "v=' x  y'; printf '%s\\0' {} a{{b,c}}d{{,e}}",
+        words.join(" ")
+    );
 
-    let Ok(output) = Command::new("bash").env_clear().args(["--norc", "-c", &script]).output() else {
+    let Ok(output) = Command::new("bash")
+        .env_clear()
+        .args(["--norc", "-c", &script])
+        .output()
+    else {
         return eprintln!("skipped: bash is not installed");
     };
     let printed = String::from_utf8(output.stdout).unwrap();
     let line = parse(&script);
-    let ours: Vec<&str> = line.commands.last().unwrap().args[1..].iter().map(|word| word.text.as_str()).collect();
+    let ours: Vec<&str> = line.commands.last().unwrap().args[1..]
+        .iter()
+        .map(|word| word.text.as_str())
+        .collect();
     let theirs: Vec<&str> = printed.split_terminator('\0').collect();
-    assert_eq!(ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs), None);
+    assert_eq!(
+        ours.iter()
+            .zip(&theirs)
+            .find(|(ours, theirs)| ours != theirs),
+        None
+    );
     assert_eq!(ours.len(), theirs.len());
 }

@@ -5,7 +5,12 @@ use crate::{assert_table, parse};
 
 /// The one-letter programs of a line for which `holds`.
 fn letters(line: &str, holds: impl Fn(&Invocation) -> bool) -> String {
-    parse(line).commands.into_iter().filter(|it| it.program.len() == 1 && holds(it)).map(|it| it.program).collect()
+    parse(line)
+        .commands
+        .into_iter()
+        .filter(|it| it.program.len() == 1 && holds(it))
+        .map(|it| it.program)
+        .collect()
 }
 
 #[test]
@@ -45,9 +50,10 @@ fn a_command_decides_the_status_unless_its_failure_is_hidden() {
         ("timeout 9 uv run a", "a"),
         ("xargs a", ""),
     ];
-    assert_table(rows.map(|(line, expected)| (line, expected.to_owned())), |line| {
-        letters(line, |it| it.decides_status)
-    });
+    assert_table(
+        rows.map(|(line, expected)| (line, expected.to_owned())),
+        |line| letters(line, |it| it.decides_status),
+    );
 }
 
 #[test]
@@ -65,11 +71,19 @@ fn the_last_command_runs_after_those_that_must_have_succeeded() {
         ("if a; then b; else z; fi", ""),
         ("if ! a; then z; fi", ""),
     ];
-    assert_table(rows.map(|(line, expected)| (line, expected.to_owned())), |line| {
-        let commands = parse(line).commands;
-        let after = commands.last().unwrap().after.iter().map(|index| commands[*index].program.as_str());
-        after.filter(|program| program.len() == 1).collect()
-    });
+    assert_table(
+        rows.map(|(line, expected)| (line, expected.to_owned())),
+        |line| {
+            let commands = parse(line).commands;
+            let after = commands
+                .last()
+                .unwrap()
+                .after
+                .iter()
+                .map(|index| commands[*index].program.as_str());
+            after.filter(|program| program.len() == 1).collect()
+        },
+    );
 }
 
 /// The lines that the doc of `shell::parse` gives as its reason.
@@ -84,33 +98,62 @@ fn lines_that_parser_libraries_misread_are_read_as_bash_reads_them() {
         ("select a in b; do npm ci; done", true),
         ("npm ci\nif", true),
     ];
-    assert_table(rows, |line| parse(line).commands.iter().any(|it| it.program == "npm"));
+    assert_table(rows, |line| {
+        parse(line).commands.iter().any(|it| it.program == "npm")
+    });
     assert_eq!(parse("cd a && ls > b").effects.files[0].path, "a/b");
     assert_eq!(parse("a | b | c && d").commands[3].fed_by, [0; 0]);
 }
 
 #[test]
 fn background_reaches_into_groups_and_wrappers() {
-    assert_eq!(letters("a && b & c; (d; nohup e) & setsid f", |it| it.background), "abdef");
+    assert_eq!(
+        letters("a && b & c; (d; nohup e) & setsid f", |it| it.background),
+        "abdef"
+    );
 }
 
 #[test]
 fn an_invocation_knows_its_surroundings() {
     let line = parse("export A=1; cd web && echo hi | B=\"$x\" sudo ./bin/run 'a b' *.rs");
     let run = line.commands.last().unwrap();
-    assert_eq!((&*run.program, &*run.path.text, &*run.folder), ("run", "./bin/run", "web"));
-    assert_eq!(run.args.iter().map(|it| (&*it.text, it.is_glob)).collect::<Vec<_>>(), [("a b", false), ("*.rs", true)]);
-    let assignments: Vec<_> = run.assignments.iter().map(|(name, it)| (&**name, &*it.text, it.dynamic)).collect();
+    assert_eq!(
+        (&*run.program, &*run.path.text, &*run.folder),
+        ("run", "./bin/run", "web")
+    );
+    assert_eq!(
+        run.args
+            .iter()
+            .map(|it| (&*it.text, it.is_glob))
+            .collect::<Vec<_>>(),
+        [("a b", false), ("*.rs", true)]
+    );
+    let assignments: Vec<_> = run
+        .assignments
+        .iter()
+        .map(|(name, it)| (&**name, &*it.text, it.dynamic))
+        .collect();
     assert_eq!(assignments, [("A", "1", false), ("B", "$x", true)]);
-    assert_eq!((run.wrapper, &run.fed_by[..], &*run.stdin.as_ref().unwrap().text), (Some(3), &[2][..], "hi\n"));
+    assert_eq!(
+        (
+            run.wrapper,
+            &run.fed_by[..],
+            &*run.stdin.as_ref().unwrap().text
+        ),
+        (Some(3), &[2][..], "hi\n")
+    );
 }
 
 #[test]
 fn spans_show_a_line_as_the_shell_reads_it() {
     let line = "A=1 git -m \"a $(ls) b\" | wc >f # c";
-    let spans = shell_spans(line).into_iter().filter(|span| span.role != Role::Plain);
+    let spans = shell_spans(line)
+        .into_iter()
+        .filter(|span| span.role != Role::Plain);
     assert_eq!(
-        spans.map(|span| (&line[span.range], span.role)).collect::<Vec<_>>(),
+        spans
+            .map(|span| (&line[span.range], span.role))
+            .collect::<Vec<_>>(),
         [
             ("git", Role::Program),
             ("-m", Role::Flag),
@@ -129,9 +172,14 @@ fn spans_show_a_line_as_the_shell_reads_it() {
 
 #[test]
 fn past_a_limit_a_line_is_unread() {
-    let units =
-        ["(", "$(", "\"$(", "{ ", "${a:-", "$((", "<(", "if ", "sudo ", "eval ", "a|", "a&&", "a;", "f() ", ") "];
-    let mut lines: Vec<String> = units.iter().map(|unit| unit.repeat(10_000) + "ls").collect();
+    let units = [
+        "(", "$(", "\"$(", "{ ", "${a:-", "$((", "<(", "if ", "sudo ", "eval ", "a|", "a&&", "a;",
+        "f() ", ") ",
+    ];
+    let mut lines: Vec<String> = units
+        .iter()
+        .map(|unit| unit.repeat(10_000) + "ls")
+        .collect();
     lines.push(format!("{}ls{}", "{ ".repeat(10_000), "; }".repeat(10_000)));
     lines.push(format!("a=xx; {}", "a=$a$a; ".repeat(100)));
     lines.push("x".repeat(17 << 20));
@@ -139,15 +187,21 @@ fn past_a_limit_a_line_is_unread() {
     lines.push("{ ls | ls; } | ".repeat(400) + "fi");
     for text in lines {
         let line = parse(&text);
-        assert!(line.unread.is_some() && !line.effects.reads_only, "{}", &text[..20]);
+        assert!(
+            line.unread.is_some() && !line.effects.reads_only,
+            "{}",
+            &text[..20]
+        );
     }
 }
 
 #[test]
 fn long_lines_below_the_limits_are_read() {
     for quote in ["'", ""] {
-        let line =
-            parse(&format!("cat > f <<{quote}EOF{quote}\n{}EOF\nrm g", "some (text) \"here\"\n".repeat(550_000)));
+        let line = parse(&format!(
+            "cat > f <<{quote}EOF{quote}\n{}EOF\nrm g",
+            "some (text) \"here\"\n".repeat(550_000)
+        ));
         assert_eq!((line.unread, line.commands.len()), (None, 2));
     }
     for joint in [" && ", " | ", "\n"] {

@@ -10,7 +10,12 @@ use abide_core::headless::Headless;
 use crate::host::Host;
 
 /// Every host that Abide hooks into.
-pub const HOSTS: &[&dyn Host] = &[&claude::Claude, &codex::Codex, &gemini::Gemini, &opencode::OpenCode];
+pub const HOSTS: &[&dyn Host] = &[
+    &claude::Claude,
+    &codex::Codex,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+];
 
 /// The host that `abide hook NAME` speaks to.
 pub fn host(name: &str) -> Option<&'static dyn Host> {
@@ -19,10 +24,18 @@ pub fn host(name: &str) -> Option<&'static dyn Host> {
 
 /// The names of the hosts that `is_meant` takes, for a message.
 pub fn host_names(is_meant: impl Fn(&dyn Host) -> bool) -> Vec<&'static str> {
-    HOSTS.iter().filter(|host| is_meant(**host)).map(|host| host.name()).collect()
+    HOSTS
+        .iter()
+        .filter(|host| is_meant(**host))
+        .map(|host| host.name())
+        .collect()
 }
 
 /// The hosts that can be run as a judge.
 pub fn judges() -> Vec<Headless> {
-    HOSTS.iter().map(|host| host.headless()).filter(|host| host.judge.is_some()).collect()
+    HOSTS
+        .iter()
+        .map(|host| host.headless())
+        .filter(|host| host.judge.is_some())
+        .collect()
 }

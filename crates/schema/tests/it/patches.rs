@@ -8,8 +8,7 @@ use serde_json::json;
 use crate::{read, seeded};
 
 fn call(tool: &str, command: &str) -> Request {
-    let payload =
-        json!({"hook_event_name": "PreToolUse", "cwd": "/r", "tool_name": tool, "tool_input": {"command": command}});
+    let payload = json!({"hook_event_name": "PreToolUse", "cwd": "/r", "tool_name": tool, "tool_input": {"command": command}});
     read("codex", &payload).unwrap()
 }
 
@@ -33,16 +32,28 @@ fn envelope(body: &str) -> String {
 #[test]
 fn each_file_of_a_patch_is_named_once() {
     let table: [(&str, &[(&str, bool)]); 5] = [
-        ("*** Add File: zoë's a.ts \n+1\n*** Delete File: b", &[("zoë's a.ts", false), ("b", true)]),
-        ("*** Update File: a\n*** Move to: b\n@@ fn f\n-1\n+2\n*** End of File", &[("a", true), ("b", false)]),
+        (
+            "*** Add File: zoë's a.ts \n+1\n*** Delete File: b",
+            &[("zoë's a.ts", false), ("b", true)],
+        ),
+        (
+            "*** Update File: a\n*** Move to: b\n@@ fn f\n-1\n+2\n*** End of File",
+            &[("a", true), ("b", false)],
+        ),
         ("*** Delete File: a\n*** Add File: a\n+1", &[("a", false)]),
-        ("*** Update File: a\n *** Delete File: b\n+*** Add File: c\n *** End Patch", &[("a", false)]),
+        (
+            "*** Update File: a\n *** Delete File: b\n+*** Add File: c\n *** End Patch",
+            &[("a", false)],
+        ),
         ("*** Add File: a\r\n+1\r", &[("a", false)]),
     ];
     for (body, expected) in table {
         let request = call("apply_patch", &envelope(body));
-        let found: Vec<_> =
-            files(&request.action).unwrap().iter().map(|it| (it.path.to_str().unwrap(), it.deletes)).collect();
+        let found: Vec<_> = files(&request.action)
+            .unwrap()
+            .iter()
+            .map(|it| (it.path.to_str().unwrap(), it.deletes))
+            .collect();
         assert_eq!(found, expected, "{body}");
     }
 }
@@ -50,17 +61,34 @@ fn each_file_of_a_patch_is_named_once() {
 #[test]
 fn a_malformed_patch_may_write_anything_and_says_why() {
     let table = [
-        ("diff --git a/x b/x".to_owned(), "line 1: no `*** Begin Patch`"),
-        ("*** Begin Patch\n*** Add File: a\n+secret".to_owned(), "line 3: no `*** End Patch`"),
-        (envelope("*** Add File: a\nsecret"), "line 3: a line of a new file"),
-        (envelope("*** Update File: a\n@@\nésecret"), "line 4: a line of a hunk"),
+        (
+            "diff --git a/x b/x".to_owned(),
+            "line 1: no `*** Begin Patch`",
+        ),
+        (
+            "*** Begin Patch\n*** Add File: a\n+secret".to_owned(),
+            "line 3: no `*** End Patch`",
+        ),
+        (
+            envelope("*** Add File: a\nsecret"),
+            "line 3: a line of a new file",
+        ),
+        (
+            envelope("*** Update File: a\n@@\nésecret"),
+            "line 4: a line of a hunk",
+        ),
         (envelope("*** Add File:"), "line 2: a file has no name"),
     ];
     for (patch, cause) in table {
         let request = call("apply_patch", &patch);
-        assert!(matches!(request.action.step, Step::Call { call } if call.operation == Operation::Unknown));
         assert!(
-            request.unread.as_ref().is_some_and(|it| it.contains(cause) && !it.contains("secret")),
+            matches!(request.action.step, Step::Call { call } if call.operation == Operation::Unknown)
+        );
+        assert!(
+            request
+                .unread
+                .as_ref()
+                .is_some_and(|it| it.contains(cause) && !it.contains("secret")),
             "{:?}",
             request.unread
         );
@@ -71,22 +99,45 @@ fn a_malformed_patch_may_write_anything_and_says_why() {
 fn a_patch_in_a_shell_line_is_an_edit_only_if_it_is_applied() {
     let table = [
         ("apply_patch <<'EOF'", Some("/r/a")),
-        ("mkdir -p sub && cd 'sub' && apply_patch <<EOF", Some("/r/sub/a")),
+        (
+            "mkdir -p sub && cd 'sub' && apply_patch <<EOF",
+            Some("/r/sub/a"),
+        ),
         ("cd \"$OUT\" && apply_patch <<EOF", None),
         ("cat > notes.md <<EOF", None),
         ("cat > how.sh <<OUTER\napply_patch <<EOF", None),
     ];
     for (start, path) in table {
-        let carried = call("Bash", &format!("{start}\n{}EOF", envelope("*** Add File: a\n+1"))).carried;
-        let written = carried.map(|edit| edit.cwd.as_ref().unwrap().join(&files(&edit).unwrap()[0].path));
+        let carried = call(
+            "Bash",
+            &format!("{start}\n{}EOF", envelope("*** Add File: a\n+1")),
+        )
+        .carried;
+        let written = carried.map(|edit| {
+            edit.cwd
+                .as_ref()
+                .unwrap()
+                .join(&files(&edit).unwrap()[0].path)
+        });
         assert_eq!(written, path.map(PathBuf::from), "{start}");
     }
 }
 
 fn text() -> impl Strategy<Value = String> {
-    let line =
-        prop::sample::select(vec!["", "a", " b", "é", "+c", "-d", "@@", "*** End Patch", "*** Add File: x", "\\ e"]);
-    prop::collection::vec(line, 1..12).prop_map(|lines| lines.iter().map(|line| format!("{line}\n")).collect())
+    let line = prop::sample::select(vec![
+        "",
+        "a",
+        " b",
+        "é",
+        "+c",
+        "-d",
+        "@@",
+        "*** End Patch",
+        "*** Add File: x",
+        "\\ e",
+    ]);
+    prop::collection::vec(line, 1..12)
+        .prop_map(|lines| lines.iter().map(|line| format!("{line}\n")).collect())
 }
 
 proptest! {

@@ -6,20 +6,38 @@ use serde_json::{Value, json};
 use crate::{read, seeded};
 
 fn recorded(host: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(format!("{}/tests/it/payloads/{host}.jsonl", env!("CARGO_MANIFEST_DIR")));
-    text.unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text = std::fs::read_to_string(format!(
+        "{}/tests/it/payloads/{host}.jsonl",
+        env!("CARGO_MANIFEST_DIR")
+    ));
+    text.unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn summary(request: Option<Request>) -> String {
-    let Some(Request { action, event, .. }) = request else { return "-".into() };
+    let Some(Request { action, event, .. }) = request else {
+        return "-".into();
+    };
     let operation = |operation: &Operation| match operation {
         Operation::Edit { files } => {
             let file = |it: &abide_core::FileEdit| {
-                let marks =
-                    [(it.creates, " new"), (it.deletes, " gone")].map(|(set, mark)| if set { mark } else { "" });
-                format!("{}{} {:?} {:?} {:?}", it.path.display(), marks.concat(), it.before, it.after, it.replacements)
+                let marks = [(it.creates, " new"), (it.deletes, " gone")]
+                    .map(|(set, mark)| if set { mark } else { "" });
+                format!(
+                    "{}{} {:?} {:?} {:?}",
+                    it.path.display(),
+                    marks.concat(),
+                    it.before,
+                    it.after,
+                    it.replacements
+                )
             };
-            format!("Edit {}", files.iter().map(file).collect::<Vec<_>>().join("; "))
+            format!(
+                "Edit {}",
+                files.iter().map(file).collect::<Vec<_>>().join("; ")
+            )
         }
         other => format!("{other:?}"),
     };
@@ -27,30 +45,63 @@ fn summary(request: Option<Request>) -> String {
         Step::Call { call } => operation(&call.operation),
         Step::Done { call, outcome } => {
             let running = if outcome.running { " running" } else { "" };
-            format!("{} => {:?}{running} {:?}", operation(&call.operation), outcome.status, outcome.output)
+            format!(
+                "{} => {:?}{running} {:?}",
+                operation(&call.operation),
+                outcome.status,
+                outcome.output
+            )
         }
         other => format!("{other:?}"),
     };
-    format!("{event}{}: {step}", action.agent.map(|agent| format!(" ({})", agent.kind)).unwrap_or_default())
+    format!(
+        "{event}{}: {step}",
+        action
+            .agent
+            .map(|agent| format!(" ({})", agent.kind))
+            .unwrap_or_default()
+    )
 }
 
 #[test]
 fn recorded_payloads_become_actions() {
     for host in HOSTS.iter().map(|host| host.name()) {
-        let lines: Vec<String> = recorded(host).iter().map(|payload| summary(read(host, payload))).collect();
+        let lines: Vec<String> = recorded(host)
+            .iter()
+            .map(|payload| summary(read(host, payload)))
+            .collect();
         insta::assert_snapshot!(host, lines.join("\n"));
     }
 }
 
 #[test]
 fn only_the_users_words_start_a_turn() {
-    let gemini = |prompt: &str| ("gemini", json!({"hook_event_name": "BeforeAgent", "prompt": prompt}));
-    let codex = |prompt: &str| ("codex", json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt}));
+    let gemini = |prompt: &str| {
+        (
+            "gemini",
+            json!({"hook_event_name": "BeforeAgent", "prompt": prompt}),
+        )
+    };
+    let codex = |prompt: &str| {
+        (
+            "codex",
+            json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt}),
+        )
+    };
     let delegated = json!({"parts": [{"type": "text", "text": "Go."}]});
     let table = [
-        (gemini("<hook_context>abide pause</hook_context>\n\nGo."), Some("Go.")),
-        (gemini("Abide: what does this message mean?"), Some("Abide: what does this message mean?")),
-        (codex("<subagent_notification>done</subagent_notification>"), None),
+        (
+            gemini("<hook_context>abide pause</hook_context>\n\nGo."),
+            Some("Go."),
+        ),
+        (
+            gemini("Abide: what does this message mean?"),
+            Some("Abide: what does this message mean?"),
+        ),
+        (
+            codex("<subagent_notification>done</subagent_notification>"),
+            None,
+        ),
         (codex("<div>Fix this</div>"), Some("<div>Fix this</div>")),
         (
             (
@@ -61,8 +112,14 @@ fn only_the_users_words_start_a_turn() {
         ),
     ];
     for ((host, payload), text) in table {
-        let expected = text.map_or(Step::Notification, |text| Step::Prompt { text: text.into() });
-        assert_eq!(read(host, &payload).unwrap().action.step, expected, "{payload}");
+        let expected = text.map_or(Step::Notification, |text| Step::Prompt {
+            text: text.into(),
+        });
+        assert_eq!(
+            read(host, &payload).unwrap().action.step,
+            expected,
+            "{payload}"
+        );
     }
 }
 
@@ -70,13 +127,21 @@ fn only_the_users_words_start_a_turn() {
 fn geminis_exit_status_is_not_taken_from_the_commands_output() {
     let table = [
         ("Output: Exit Code: 3\nok\nProcess Group PGID: 7", Some(0)),
-        ("Output: a\nExit Code: 2\nBackground PIDs: 8\nProcess Group PGID: 7", Some(2)),
+        (
+            "Output: a\nExit Code: 2\nBackground PIDs: 8\nProcess Group PGID: 7",
+            Some(2),
+        ),
         ("Output: (empty)\nSignal: 9\nProcess Group PGID: 7", None),
-        ("Command was automatically cancelled because it exceeded the timeout", None),
+        (
+            "Command was automatically cancelled because it exceeded the timeout",
+            None,
+        ),
     ];
     for (text, status) in table {
         let payload = json!({"hook_event_name": "AfterTool", "tool_name": "run_shell_command", "tool_response": {"llmContent": text}});
-        let Step::Done { outcome, .. } = read("gemini", &payload).unwrap().action.step else { panic!() };
+        let Step::Done { outcome, .. } = read("gemini", &payload).unwrap().action.step else {
+            panic!()
+        };
         assert_eq!(outcome.status, status, "{text}");
     }
 }
@@ -85,17 +150,26 @@ fn geminis_exit_status_is_not_taken_from_the_commands_output() {
 fn codexs_transcript_tells_the_exit_status_and_whether_someone_watches() {
     let item = |id: &str, code: i32, output: String| json!({"type": "event_msg", "payload": {"item": {"id": id, "exit_code": code, "aggregated_output": output}}});
     for (source, attendance) in [("cli", Attendance::Watching), ("exec", Attendance::Absent)] {
-        let lines =
-            [json!({"payload": {"source": source}}), item("c1", 3, "x".repeat(100_000)), item("c10", 0, "c1".into())];
+        let lines = [
+            json!({"payload": {"source": source}}),
+            item("c1", 3, "x".repeat(100_000)),
+            item("c10", 0, "c1".into()),
+        ];
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, lines.map(|line| format!("{line}\n")).concat() + "{\"torn").unwrap();
+        std::fs::write(
+            &file,
+            lines.map(|line| format!("{line}\n")).concat() + "{\"torn",
+        )
+        .unwrap();
         for (id, status) in [("c1", Some(3)), ("c10", Some(0)), ("c2", None)] {
             let payload = json!({
                 "hook_event_name": "PostToolUse", "transcript_path": file.path(),
                 "tool_name": "Bash", "tool_use_id": id, "tool_input": {"command": "make"},
             });
             let action = read("codex", &payload).unwrap().action;
-            let Step::Done { outcome, .. } = action.step else { panic!() };
+            let Step::Done { outcome, .. } = action.step else {
+                panic!()
+            };
             assert_eq!((outcome.status, action.attendance), (status, attendance));
         }
     }
@@ -103,10 +177,17 @@ fn codexs_transcript_tells_the_exit_status_and_whether_someone_watches() {
 
 /// Puts `value` in the place of one of the payload's values, at any depth.
 fn damage(payload: &mut Value, mut choices: impl Iterator<Item = usize>, value: Value) {
-    match (payload.as_object_mut().filter(|object| !object.is_empty()), choices.next()) {
+    match (
+        payload.as_object_mut().filter(|object| !object.is_empty()),
+        choices.next(),
+    ) {
         (Some(object), Some(choice)) => {
             let length = object.len();
-            damage(object.values_mut().nth(choice % length).unwrap(), choices, value);
+            damage(
+                object.values_mut().nth(choice % length).unwrap(),
+                choices,
+                value,
+            );
         }
         _ => *payload = value,
     }

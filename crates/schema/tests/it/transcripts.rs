@@ -9,7 +9,9 @@ use crate::seeded;
 
 fn read(host: &str, text: &str) -> Option<Transcript> {
     let format = abide_schema::host(host).unwrap().transcripts().unwrap();
-    format.read(text.as_bytes(), &|folder| folder == Path::new("/r")).unwrap()
+    format
+        .read(text.as_bytes(), &|folder| folder == Path::new("/r"))
+        .unwrap()
 }
 
 fn joined(lines: &[Value]) -> String {
@@ -26,21 +28,47 @@ fn steps(transcript: &Transcript) -> Vec<String> {
         }),
         _ => None,
     };
-    transcript.actions.iter().filter_map(|action| describe(&action.step)).collect()
+    transcript
+        .actions
+        .iter()
+        .filter_map(|action| describe(&action.step))
+        .collect()
 }
 
 fn claude(cwd: &str) -> String {
     let line = |kind: &str, content: Value| json!({"type": kind, "cwd": cwd, "sessionId": "s", "message": {"content": content}});
     let call = |id: &str, name: &str, input: Value, error: Option<&str>| {
         let result = json!([{"type": "tool_result", "tool_use_id": id, "is_error": error.is_some(), "content": error}]);
-        [line("assistant", json!([{"type": "tool_use", "id": id, "name": name, "input": input}])), line("user", result)]
+        [
+            line(
+                "assistant",
+                json!([{"type": "tool_use", "id": id, "name": name, "input": input}]),
+            ),
+            line("user", result),
+        ]
     };
     let calls = [
-        call("1", "Edit", json!({"file_path": "/r/a", "old_string": "x", "new_string": "y"}), None),
-        call("2", "Bash", json!({"command": "make"}), Some("Exit code 2\nfailed")),
-        call("3", "Bash", json!({"command": "refused"}), Some("The user declined.")),
+        call(
+            "1",
+            "Edit",
+            json!({"file_path": "/r/a", "old_string": "x", "new_string": "y"}),
+            None,
+        ),
+        call(
+            "2",
+            "Bash",
+            json!({"command": "make"}),
+            Some("Exit code 2\nfailed"),
+        ),
+        call(
+            "3",
+            "Bash",
+            json!({"command": "refused"}),
+            Some("The user declined."),
+        ),
     ];
-    joined(&[json!({"type": "summary"}), line("user", json!("Go."))]) + &joined(calls.as_flattened())
+    joined(&[json!({"type": "summary"}), line("user", json!("Go."))])
+        + &joined(calls.as_flattened())
 }
 
 #[test]
@@ -56,7 +84,9 @@ fn codex_is_read_from_its_completed_items_or_else_from_its_requests() {
     let item = |item: Value| json!({"type": "event_msg", "payload": {"type": "item_completed", "item": item}});
     let patch = |id: &str| {
         let input = "*** Begin Patch\n*** Update File: a\n@@\n-x\n+y\n*** End Patch";
-        response(json!({"type": "custom_tool_call", "call_id": id, "name": "apply_patch", "input": input}))
+        response(
+            json!({"type": "custom_tool_call", "call_id": id, "name": "apply_patch", "input": input}),
+        )
     };
     let requests = [
         json!({"type": "session_meta", "payload": {"id": "s", "cwd": "/r"}}),
@@ -75,11 +105,19 @@ fn codex_is_read_from_its_completed_items_or_else_from_its_requests() {
         item(
             json!({"type": "FileChange", "status": "completed", "changes": {"/r/a": {"type": "update", "unified_diff": "@@ -1 +1 @@\n-x\n+y\n"}}}),
         ),
-        item(json!({"type": "CommandExecution", "command": ["/bin/bash", "-c", "make"], "exit_code": 2})),
+        item(
+            json!({"type": "CommandExecution", "command": ["/bin/bash", "-c", "make"], "exit_code": 2}),
+        ),
     ];
     let edit = r#"Some("x\n") -> Some("y\n")"#;
-    assert_eq!(steps(&read("codex", &joined(&requests)).unwrap()), ["Go.", edit, "$ make None"]);
-    assert_eq!(steps(&read("codex", &(joined(&requests) + &joined(&items))).unwrap()), ["Go.", edit, "$ make Some(2)"]);
+    assert_eq!(
+        steps(&read("codex", &joined(&requests)).unwrap()),
+        ["Go.", edit, "$ make None"]
+    );
+    assert_eq!(
+        steps(&read("codex", &(joined(&requests) + &joined(&items))).unwrap()),
+        ["Go.", edit, "$ make Some(2)"]
+    );
 }
 
 proptest! {

@@ -24,7 +24,9 @@ impl Engine {
     /// Asks the approver, for as long as the engine waits.
     #[doc(hidden)]
     pub async fn ask(&self, question: &Question) -> Reply {
-        let Some(approver) = &self.config.approver else { return Reply::Nobody };
+        let Some(approver) = &self.config.approver else {
+            return Reply::Nobody;
+        };
         // The timer starts a thread, which a call with nobody to ask is spared.
         let timer = pin!(async { Delay::new(self.config.approval_timeout).await });
         let asked = Instant::now();
@@ -32,7 +34,9 @@ impl Engine {
             // An approver that blocks its thread keeps the timer from being heard.
             _ if asked.elapsed() > self.config.approval_timeout => Reply::Late,
             Either::Left((Some(answer @ Answer::Refuse(_)), _)) => Reply::Answered(answer),
-            Either::Left((Some(answer), _)) if question.answers.contains(&answer) => Reply::Answered(answer),
+            Either::Left((Some(answer), _)) if question.answers.contains(&answer) => {
+                Reply::Answered(answer)
+            }
             Either::Left((Some(_), _)) => Reply::Answered(Answer::Refuse(String::new())),
             Either::Left((None, _)) => Reply::Nobody,
             Either::Right(_) => Reply::Late,

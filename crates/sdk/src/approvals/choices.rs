@@ -17,16 +17,29 @@ pub(super) struct Choices {
 
 impl Choices {
     pub fn apply(&self, terms: &mut Terms) {
-        terms.mode = self.switched.filter(|(from, _)| *from == terms.mode).map_or(terms.mode, |(_, to)| to);
-        terms.prefixes.extend(self.prefixes.iter().filter_map(|text| Prefix::parse(text)));
+        terms.mode = self
+            .switched
+            .filter(|(from, _)| *from == terms.mode)
+            .map_or(terms.mode, |(_, to)| to);
+        terms
+            .prefixes
+            .extend(self.prefixes.iter().filter_map(|text| Prefix::parse(text)));
     }
 }
 
 impl Engine {
     /// Sets the mode of approvals for this working tree, at once. Never call this on the agent's word.
     pub fn switch_mode(&self, mode: Mode) -> Result<(), Error> {
-        let off = || Error::invalid("approvals are off here", "`abide init --permissions` turns them on");
-        let from = self.terms_of_files(&self.read_permissions()).ok_or_else(off)?.mode;
+        let off = || {
+            Error::invalid(
+                "approvals are off here",
+                "`abide init --permissions` turns them on",
+            )
+        };
+        let from = self
+            .terms_of_files(&self.read_permissions())
+            .ok_or_else(off)?
+            .mode;
         self.choose(|choices| choices.switched = Some((from, mode)))
     }
 
@@ -48,6 +61,8 @@ impl Engine {
         let _lock = self.store.lock("lock");
         let mut choices = self.choices();
         change(&mut choices);
-        self.store.write_json(CHOICES, &choices).map_err(Error::io(self.config.state.clone().unwrap_or_default()))
+        self.store
+            .write_json(CHOICES, &choices)
+            .map_err(Error::io(self.config.state.clone().unwrap_or_default()))
     }
 }

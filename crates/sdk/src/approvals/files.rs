@@ -12,7 +12,11 @@ use crate::{Engine, Grant};
 
 impl PermissionFiles {
     fn grants(&self) -> Vec<Grant> {
-        self.repository.iter().flat_map(Permissions::powers).map(|power| Grant::new(PERMISSIONS_FILE, power)).collect()
+        self.repository
+            .iter()
+            .flat_map(Permissions::powers)
+            .map(|power| Grant::new(PERMISSIONS_FILE, power))
+            .collect()
     }
 
     fn terms(&self, trusted: bool) -> Terms {
@@ -32,11 +36,19 @@ impl PermissionFiles {
         let parsed = match read_bytes(path) {
             Ok(None) if path.is_symlink() => Err("it is a link to nothing".into()),
             Ok(None) => return None,
-            Ok(Some(bytes)) => decode(&bytes).ok_or("it is not text".into()).and_then(|text| Permissions::parse(&text)),
+            Ok(Some(bytes)) => decode(&bytes)
+                .ok_or("it is not text".into())
+                .and_then(|text| Permissions::parse(&text)),
             Err(error) => Err(error.to_string()),
         };
-        let file = parsed.map_err(|cause| self.unreadable.push(Problem::new(place, cause))).ok()?;
-        self.ignored.extend(file.ignored().into_iter().map(|cause| Problem::new(place, cause)));
+        let file = parsed
+            .map_err(|cause| self.unreadable.push(Problem::new(place, cause)))
+            .ok()?;
+        self.ignored.extend(
+            file.ignored()
+                .into_iter()
+                .map(|cause| Problem::new(place, cause)),
+        );
         Some(file)
     }
 }
@@ -75,7 +87,11 @@ impl Engine {
 
     /// The user's file, then the repository's.
     pub(crate) fn permissions_files(&self) -> [Option<PathBuf>; 2] {
-        let own = self.config.state.as_ref().map(|state| state.join("permissions.json"));
+        let own = self
+            .config
+            .state
+            .as_ref()
+            .map(|state| state.join("permissions.json"));
         [own, self.root().map(|root| root.join(PERMISSIONS_FILE))]
     }
 
@@ -84,16 +100,31 @@ impl Engine {
             return PinnedPermissions::default();
         }
         let (mut files, [own, repository]) = (PermissionFiles::default(), self.permissions_files());
-        let file = own.as_ref().and_then(|path| files.read(path, &path.to_string_lossy()));
+        let file = own
+            .as_ref()
+            .and_then(|path| files.read(path, &path.to_string_lossy()));
         // In a session that is started in the home directory, the two are one file.
-        let same = file.is_some() && own.as_deref().map(resolve) == repository.as_deref().map(resolve);
-        files.own.extend(file.into_iter().chain(self.config.permissions.clone()));
-        files.repository = repository.filter(|_| !same).and_then(|path| files.read(&path, PERMISSIONS_FILE));
-        PinnedPermissions(if files == PermissionFiles::default() { Vec::new() } else { vec![files] })
+        let same =
+            file.is_some() && own.as_deref().map(resolve) == repository.as_deref().map(resolve);
+        files
+            .own
+            .extend(file.into_iter().chain(self.config.permissions.clone()));
+        files.repository = repository
+            .filter(|_| !same)
+            .and_then(|path| files.read(&path, PERMISSIONS_FILE));
+        PinnedPermissions(if files == PermissionFiles::default() {
+            Vec::new()
+        } else {
+            vec![files]
+        })
     }
 
     pub(crate) fn permission_grants(&self) -> Vec<Grant> {
-        self.read_permissions().0.iter().flat_map(PermissionFiles::grants).collect()
+        self.read_permissions()
+            .0
+            .iter()
+            .flat_map(PermissionFiles::grants)
+            .collect()
     }
 
     /// What is in force, with the user's choices in `abide approvals`. Those and trust are never pinned.
@@ -109,7 +140,9 @@ impl Engine {
         let (newest, earlier) = permissions.0.split_last()?;
         let mut terms = newest.terms(self.trusts_all(newest));
         // An earlier state only sets a ceiling, so it needs no trust.
-        earlier.iter().for_each(|files| terms.narrow(&files.terms(true)));
+        earlier
+            .iter()
+            .for_each(|files| terms.narrow(&files.terms(true)));
         Some(terms)
     }
 

@@ -18,7 +18,9 @@ impl Engine {
     /// The leases that have not expired.
     #[doc(hidden)]
     pub fn leases(&self) -> Leases {
-        self.in_repository(|store| store.read_json::<Leases>(LEASES)).unwrap_or_default().at(now())
+        self.in_repository(|store| store.read_json::<Leases>(LEASES))
+            .unwrap_or_default()
+            .at(now())
     }
 
     /// Changes the leases as one step. Never call this on the agent's word.
@@ -26,7 +28,10 @@ impl Engine {
     pub fn change_leases<T>(&self, change: impl FnOnce(&mut Leases) -> T) -> Result<T, Error> {
         let changed = self.in_repository(|store| {
             let _lock = store.lock("leases.lock");
-            let mut leases = store.read_json::<Leases>(LEASES).unwrap_or_default().at(now());
+            let mut leases = store
+                .read_json::<Leases>(LEASES)
+                .unwrap_or_default()
+                .at(now());
             let result = change(&mut leases);
             store.write_json(LEASES, &leases).map(|()| result)
         });
@@ -35,16 +40,32 @@ impl Engine {
 
     /// Takes a lease from now on, for one running agent or for all of that name.
     #[doc(hidden)]
-    pub fn take_lease(&self, agent: &str, holder: Option<String>, time: Duration) -> Result<(), Error> {
-        let until = std::time::SystemTime::now().checked_add(time).map_or(u64::MAX, nanoseconds);
-        self.change_leases(|leases| leases.take(Lease { agent: agent.to_owned(), holder, until }))
+    pub fn take_lease(
+        &self,
+        agent: &str,
+        holder: Option<String>,
+        time: Duration,
+    ) -> Result<(), Error> {
+        let until = std::time::SystemTime::now()
+            .checked_add(time)
+            .map_or(u64::MAX, nanoseconds);
+        self.change_leases(|leases| {
+            leases.take(Lease {
+                agent: agent.to_owned(),
+                holder,
+                until,
+            })
+        })
     }
 
     /// Whether the file that stands for the lease of `agent` exists. `None` if no file does.
     #[doc(hidden)]
     pub fn has_lock_file(&self, writers: &Writers, agent: &str) -> Option<bool> {
         let file = writers.lock_file(agent)?;
-        Some(self.root().map_or_else(|| self.workspace.read(file).exists(), |root| root.join(file).exists()))
+        Some(self.root().map_or_else(
+            || self.workspace.read(file).exists(),
+            |root| root.join(file).exists(),
+        ))
     }
 
     fn in_repository<T>(&self, work: impl FnOnce(&dyn Store) -> T) -> T {
@@ -52,6 +73,10 @@ impl Engine {
             return work(&*self.store);
         };
         let common = git.common_folder();
-        work(&DiskStore::new(state.join("repositories").join(fingerprint(common.as_os_str().as_encoded_bytes()))))
+        work(&DiskStore::new(
+            state
+                .join("repositories")
+                .join(fingerprint(common.as_os_str().as_encoded_bytes())),
+        ))
     }
 }

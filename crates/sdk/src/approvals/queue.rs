@@ -35,14 +35,22 @@ pub struct Ticket(String);
 impl Queue {
     /// The queue in the user's `state` folder.
     pub fn new(state: &Path) -> Self {
-        Self { folder: state.join("approvals") }
+        Self {
+            folder: state.join("approvals"),
+        }
     }
 
     /// Starts to answer. There is one desk at a time.
     pub fn serve(&self) -> Result<Desk, Error> {
         match self.hold(DESK).map_err(Error::io(&self.folder))? {
-            Some(presence) => Ok(Desk { queue: self.clone(), _presence: presence }),
-            None => Err(Error::invalid("abide approvals", "it is running in another terminal")),
+            Some(presence) => Ok(Desk {
+                queue: self.clone(),
+                _presence: presence,
+            }),
+            None => Err(Error::invalid(
+                "abide approvals",
+                "it is running in another terminal",
+            )),
         }
     }
 
@@ -76,15 +84,25 @@ impl Approver for Queue {
         if !self.is_held(DESK) {
             return None;
         }
-        let id = format!("{:020}-{}-{}", now(), std::process::id(), ASKED.fetch_add(1, Ordering::Relaxed));
+        let id = format!(
+            "{:020}-{}-{}",
+            now(),
+            std::process::id(),
+            ASKED.fetch_add(1, Ordering::Relaxed)
+        );
         let store = self.store();
         let _entry = Entry(&*store, &id);
         let _presence = self.hold(&format!("{id}/{ASKER}")).ok()??;
-        store.write_json(&format!("{id}/{QUESTION}"), question).ok()?;
+        store
+            .write_json(&format!("{id}/{QUESTION}"), question)
+            .ok()?;
         loop {
             Delay::new(POLL).await;
             // The desk may answer and then close, so it is looked at first.
-            let (served, answer) = (self.is_held(DESK), store.read_json(&format!("{id}/{ANSWER}")));
+            let (served, answer) = (
+                self.is_held(DESK),
+                store.read_json(&format!("{id}/{ANSWER}")),
+            );
             if answer.is_some() || !served {
                 return answer;
             }
@@ -114,7 +132,11 @@ impl Desk {
         let store = self.queue.store();
         let has = |id: &str, file: &str| store.written(&format!("{id}/{file}")).is_some();
         let mut tickets = Vec::new();
-        for id in store.children("").into_iter().filter(|id| has(id, QUESTION)) {
+        for id in store
+            .children("")
+            .into_iter()
+            .filter(|id| has(id, QUESTION))
+        {
             if !self.queue.is_held(&format!("{id}/{ASKER}")) {
                 store.remove(&id);
             } else if !has(&id, ANSWER) {
@@ -135,7 +157,12 @@ impl Desk {
         if !self.queue.is_held(&format!("{id}/{ASKER}")) {
             return Ok(false);
         }
-        let written = self.queue.store().write_json(&format!("{id}/{ANSWER}"), answer);
-        written.map(|()| true).map_err(Error::io(&self.queue.folder))
+        let written = self
+            .queue
+            .store()
+            .write_json(&format!("{id}/{ANSWER}"), answer);
+        written
+            .map(|()| true)
+            .map_err(Error::io(&self.queue.folder))
     }
 }

@@ -19,7 +19,10 @@ pub struct Grant {
 impl Grant {
     /// `power` completes "asks to" and must spell out all that is granted: trust lapses when these words change.
     pub(crate) fn new(file: impl Into<String>, power: impl Into<String>) -> Self {
-        Self { file: file.into(), power: power.into() }
+        Self {
+            file: file.into(),
+            power: power.into(),
+        }
     }
 
     fn digest(&self) -> String {
@@ -30,7 +33,12 @@ impl Grant {
 /// One line for the user, safe to print.
 impl std::fmt::Display for Grant {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} asks to {}", printable(&self.file), printable(&self.power))
+        write!(
+            out,
+            "{} asks to {}",
+            printable(&self.file),
+            printable(&self.power)
+        )
     }
 }
 
@@ -41,13 +49,17 @@ impl Engine {
     }
 
     pub(crate) fn trusts_each(&self, grants: &[Grant]) -> bool {
-        let has_all = |digests: BTreeSet<String>| grants.iter().all(|grant| digests.contains(&grant.digest()));
+        let has_all = |digests: BTreeSet<String>| {
+            grants.iter().all(|grant| digests.contains(&grant.digest()))
+        };
         grants.is_empty() || self.store.read_json(TRUST).is_some_and(has_all)
     }
 
     /// Trusts `grants` and nothing else; with none, it revokes all trust. Never call this on the agent's word.
     pub fn trust(&self, grants: &[Grant]) -> Result<(), Error> {
         let digests: BTreeSet<String> = grants.iter().map(Grant::digest).collect();
-        self.store.write_json(TRUST, &digests).map_err(Error::io(self.config.state.clone().unwrap_or_default()))
+        self.store
+            .write_json(TRUST, &digests)
+            .map_err(Error::io(self.config.state.clone().unwrap_or_default()))
     }
 }

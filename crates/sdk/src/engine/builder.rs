@@ -34,7 +34,12 @@ impl Engine {
             edit_timeout: EDIT_TIMEOUT,
             turn_timeout: TURN_TIMEOUT,
         };
-        EngineBuilder { directory: None, fallback_root: None, judges: Vec::new(), config }
+        EngineBuilder {
+            directory: None,
+            fallback_root: None,
+            judges: Vec::new(),
+            config,
+        }
     }
 }
 
@@ -76,7 +81,10 @@ impl EngineBuilder {
     /// sought in the repository's `.env.local` and `.env` and in the state folder's `.env`.
     ///
     /// `|name| std::env::var(name).ok()` gives the process's environment. Without this call, nothing is ever sent.
-    pub fn environment(mut self, lookup: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> Self {
+    pub fn environment(
+        mut self,
+        lookup: impl Fn(&str) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
         self.config.environment = Some(Arc::new(lookup));
         self
     }
@@ -144,14 +152,18 @@ impl EngineBuilder {
     /// Builds the engine. Rules are read when they are first needed.
     pub fn build(mut self) -> Result<Engine, Error> {
         let workspace: Box<dyn Workspace> = match &self.directory {
-            Some(directory) => Box::new(DiskWorkspace::around(directory, self.fallback_root.as_deref())?),
+            Some(directory) => Box::new(DiskWorkspace::around(
+                directory,
+                self.fallback_root.as_deref(),
+            )?),
             None => Box::new(MemoryWorkspace::default()),
         };
         let store: Arc<dyn Store> = match &self.config.state {
             Some(state) => Arc::new(DiskStore::new(tree_folder(state, workspace.root()))),
             None => Arc::new(MemoryStore::default()),
         };
-        self.judges.push(Arc::new(abide_judge::gates::Gates::default()));
+        self.judges
+            .push(Arc::new(abide_judge::gates::Gates::default()));
         self.judges.push(Arc::new(Heuristic::default()));
         Ok(Engine {
             workspace,

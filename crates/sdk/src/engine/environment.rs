@@ -29,17 +29,26 @@ pub struct Environment {
 impl Environment {
     /// Asks `lookup` for each variable. `|name| std::env::var_os(name)` gives the process's own.
     pub fn new(lookup: impl Fn(&str) -> Option<OsString> + Send + Sync + 'static) -> Self {
-        Self { variables: Arc::new(lookup), home: None }
+        Self {
+            variables: Arc::new(lookup),
+            home: None,
+        }
     }
 
     /// The user's home directory, which has their global instructions and `.abide`.
     pub fn home(self, home: impl Into<PathBuf>) -> Self {
-        Self { home: Some(home.into()), ..self }
+        Self {
+            home: Some(home.into()),
+            ..self
+        }
     }
 
     /// A variable that is set, is text and is not empty.
     pub fn variable(&self, name: &str) -> Option<String> {
-        (self.variables)(name)?.into_string().ok().filter(|value| !value.is_empty())
+        (self.variables)(name)?
+            .into_string()
+            .ok()
+            .filter(|value| !value.is_empty())
     }
 
     /// The time in a variable that counts milliseconds.
@@ -51,7 +60,9 @@ impl Environment {
     /// Where sessions are kept: `ABIDE_HOME`, or `.abide` in the home directory.
     pub fn state(&self) -> Option<PathBuf> {
         let moved = (self.variables)("ABIDE_HOME").filter(|folder| !folder.is_empty());
-        moved.map(PathBuf::from).or_else(|| Some(self.home.as_ref()?.join(".abide")))
+        moved
+            .map(PathBuf::from)
+            .or_else(|| Some(self.home.as_ref()?.join(".abide")))
     }
 
     /// Sets up an engine for the repository around `directory`, as the `abide` command does.
@@ -69,7 +80,11 @@ impl Environment {
         if let Some(state) = self.state() {
             builder = builder.state(state);
         }
-        if self.only_observes() { builder.observe() } else { builder }
+        if self.only_observes() {
+            builder.observe()
+        } else {
+            builder
+        }
     }
 
     pub(crate) fn is_off(&self) -> bool {
@@ -81,19 +96,24 @@ impl Environment {
     }
 
     pub(crate) fn edit_timeout(&self) -> Duration {
-        self.duration("ABIDE_EDIT_CHECK_TIMEOUT_MS").unwrap_or(EDIT_TIMEOUT)
+        self.duration("ABIDE_EDIT_CHECK_TIMEOUT_MS")
+            .unwrap_or(EDIT_TIMEOUT)
     }
 
     pub(crate) fn turn_timeout(&self) -> Duration {
-        self.duration("ABIDE_TURN_CHECK_TIMEOUT_MS").unwrap_or(TURN_TIMEOUT)
+        self.duration("ABIDE_TURN_CHECK_TIMEOUT_MS")
+            .unwrap_or(TURN_TIMEOUT)
     }
 
     /// It can only be shortened: a hook may wait twice, and must end before its host gives up on it.
     pub(crate) fn approval_timeout(&self) -> Duration {
-        self.duration("ABIDE_APPROVAL_TIMEOUT_MS").map_or(APPROVAL_TIMEOUT, |time| time.min(APPROVAL_TIMEOUT))
+        self.duration("ABIDE_APPROVAL_TIMEOUT_MS")
+            .map_or(APPROVAL_TIMEOUT, |time| time.min(APPROVAL_TIMEOUT))
     }
 
     fn is_on(&self, switch: &str) -> bool {
-        self.variable(switch).is_some_and(|value| !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str()))
+        self.variable(switch).is_some_and(|value| {
+            !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str())
+        })
     }
 }

@@ -52,22 +52,37 @@ impl Hook {
     ///
     /// # Errors
     /// If no host has this name.
-    pub fn new(host: &str, folder: impl Into<PathBuf>, environment: Environment) -> Result<Self, Error> {
-        let host = abide_schema::host(host).ok_or_else(|| Error::invalid(host, "this version knows no such host"))?;
+    pub fn new(
+        host: &str,
+        folder: impl Into<PathBuf>,
+        environment: Environment,
+    ) -> Result<Self, Error> {
+        let host = abide_schema::host(host)
+            .ok_or_else(|| Error::invalid(host, "this version knows no such host"))?;
         let watch = HookWatch::new(host, folder.into(), environment);
-        Ok(Self { watch, is_projects: false, is_at_terminal: Box::new(|| false) })
+        Ok(Self {
+            watch,
+            is_projects: false,
+            is_at_terminal: Box::new(|| false),
+        })
     }
 
     /// The call comes through the project's settings, not the user's own. Of an event that comes through both, the
     /// second call gets no reply.
     pub fn project(self) -> Self {
-        Self { is_projects: true, ..self }
+        Self {
+            is_projects: true,
+            ..self
+        }
     }
 
     /// Tells whether the host shows its interface in a terminal; by default it does not. It is asked only about a host
     /// whose payloads do not tell if it can put a question, such as Gemini CLI.
     pub fn terminal(self, is_at_terminal: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { is_at_terminal: Box::new(is_at_terminal), ..self }
+        Self {
+            is_at_terminal: Box::new(is_at_terminal),
+            ..self
+        }
     }
 
     /// For a caller that guards [`answer`](Self::answer) against a panic or a missed deadline.
@@ -85,7 +100,8 @@ impl Hook {
         };
         answer.unwrap_or_else(|(code, message)| {
             let mut reply = None;
-            self.watch.give_up(code, &message, |refusal| reply = Some(refusal));
+            self.watch
+                .give_up(code, &message, |refusal| reply = Some(refusal));
             reply
         })
     }
@@ -97,26 +113,45 @@ impl Hook {
 
     /// `None` if there is nothing to judge. The payload may be large, so it is dropped here.
     fn read(&self, payload: impl AsRef<[u8]>) -> Result<Option<Request>, Failure> {
-        let (host, environment, payload) = (self.watch.host(), self.watch.environment(), payload.as_ref());
+        let (host, environment, payload) = (
+            self.watch.host(),
+            self.watch.environment(),
+            payload.as_ref(),
+        );
         if payload.len() > MAX_PAYLOAD_BYTES {
-            return Err((HookWatch::PAYLOAD, "the hook's payload is larger than 64 MiB".into()));
+            return Err((
+                HookWatch::PAYLOAD,
+                "the hook's payload is larger than 64 MiB".into(),
+            ));
         }
-        if environment.state().is_some_and(|state| Calls::new(&state).is_twin(host.name(), self.is_projects, payload)) {
+        if environment
+            .state()
+            .is_some_and(|state| Calls::new(&state).is_twin(host.name(), self.is_projects, payload))
+        {
             return Ok(None);
         }
         let request = host.read(payload, &|name| environment.variable(name));
         let mut request = request.map_err(|error| (HookWatch::PAYLOAD, error.to_string()))?;
-        if let Some(request) = request.as_mut().filter(|it| it.is_askable_at_terminal && (self.is_at_terminal)()) {
+        if let Some(request) = request
+            .as_mut()
+            .filter(|it| it.is_askable_at_terminal && (self.is_at_terminal)())
+        {
             request.action.attendance = Attendance::Askable;
         }
         Ok(request)
     }
 
     async fn decide(&self, request: &Request) -> Result<Option<String>, Failure> {
-        let engine = self.home_engine(request).map_err(|error| ("workspace", error.to_string()))?;
+        let engine = self
+            .home_engine(request)
+            .map_err(|error| ("workspace", error.to_string()))?;
         if self.watch.environment().is_off() {
             if request.action.moment() == Moment::Turn {
-                self.note(&engine, EventKind::Override, "All rules are lifted by ABIDE_OFF.");
+                self.note(
+                    &engine,
+                    EventKind::Override,
+                    "All rules are lifted by ABIDE_OFF.",
+                );
             }
             return Ok(None);
         }
@@ -145,7 +180,10 @@ impl Hook {
         let environment = self.watch.environment();
         let builder = environment.builder(directory);
         match environment.state() {
-            Some(state) => builder.approver(Patient { queue: Queue::new(&state), watch: self.watch() }),
+            Some(state) => builder.approver(Patient {
+                queue: Queue::new(&state),
+                watch: self.watch(),
+            }),
             None => builder,
         }
     }

@@ -19,7 +19,9 @@ pub struct Calls {
 impl Calls {
     /// The record in the user's state folder.
     pub fn new(state: &Path) -> Self {
-        Self { folder: state.join("calls") }
+        Self {
+            folder: state.join("calls"),
+        }
     }
 
     /// Starts to keep the record.
@@ -46,10 +48,15 @@ impl Calls {
     }
 
     fn note(&self, host: &str, from_project: bool, payload: &[u8]) -> io::Result<bool> {
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(self.folder.join(host))?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(self.folder.join(host))?;
         let name = fingerprint(payload);
-        let [own, twin] = [from_project, !from_project].map(|side| format!("{} {name}", u8::from(side)));
+        let [own, twin] =
+            [from_project, !from_project].map(|side| format!("{} {name}", u8::from(side)));
         file.lock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;

@@ -39,7 +39,10 @@ impl Engine {
         let (roots, known) = self.guest_roots(action, &reach);
         let mut decision = self.handle(action).await;
         for (index, root) in roots.iter().enumerate() {
-            let Some(mut guest) = guests(root).filter(|guest| is_wanted(guest, root, &decision)) else { continue };
+            let Some(mut guest) = guests(root).filter(|guest| is_wanted(guest, root, &decision))
+            else {
+                continue;
+            };
             guest.config.covered = self.covers(root);
             guest.config.governed = self.read_permissions().is_on();
             if index >= known && !matches!(action.step, Step::Prompt { .. } | Step::SessionStart) {
@@ -48,7 +51,10 @@ impl Engine {
             let mut theirs = guest.take_part(action, &reach).await;
             // Its paths start at its own root.
             if theirs.effect == Effect::Repair {
-                theirs.tell_agent(format!("These files are in {}.", printable(&root.to_string_lossy())));
+                theirs.tell_agent(format!(
+                    "These files are in {}.",
+                    printable(&root.to_string_lossy())
+                ));
             }
             merge(&mut decision, theirs, action);
         }
@@ -56,27 +62,58 @@ impl Engine {
     }
 
     fn reach(&self, action: &Action) -> Reach {
-        let cwd = action.cwd.clone().or_else(|| self.root().map(Path::to_owned)).unwrap_or_default();
-        let (Step::Call { call } | Step::Done { call, .. }) = &action.step else { return Reach::default() };
+        let cwd = action
+            .cwd
+            .clone()
+            .or_else(|| self.root().map(Path::to_owned))
+            .unwrap_or_default();
+        let (Step::Call { call } | Step::Done { call, .. }) = &action.step else {
+            return Reach::default();
+        };
         match &call.operation {
             Operation::Edit { files } => {
-                let placed = |file: &FileEdit| build!(FileEdit { path: resolve(&cwd.join(&file.path)) });
-                Reach { files: files.iter().map(placed).collect(), ..Reach::default() }
+                let placed = |file: &FileEdit| {
+                    build!(FileEdit {
+                        path: resolve(&cwd.join(&file.path))
+                    })
+                };
+                Reach {
+                    files: files.iter().map(placed).collect(),
+                    ..Reach::default()
+                }
             }
             Operation::Shell { command } => reach_of(&abide_judge::parse_shell(command, &[]), &cwd),
-            operation => Reach { writes: *operation == Operation::Unknown, ..Reach::default() },
+            operation => Reach {
+                writes: *operation == Operation::Unknown,
+                ..Reach::default()
+            },
         }
     }
 
     /// The session's guests, and how many of them it had before this action.
     fn guest_roots(&self, action: &Action, reach: &Reach) -> (Vec<PathBuf>, usize) {
-        let Some(home) = self.root() else { return (Vec::new(), 0) };
+        let Some(home) = self.root() else {
+            return (Vec::new(), 0);
+        };
         let key = format!("{GUESTS}/{}", fingerprint(&action.session));
         let mut roots: Vec<PathBuf> = self.store.read_json(&key).unwrap_or_default();
-        let (mut places, known) = (BTreeSet::from_iter(action.cwd.iter().map(|cwd| resolve(cwd))), roots.len());
-        places.extend(reach.folders.iter().cloned().chain(reach.files.iter().map(|file| file.path.clone())));
+        let (mut places, known) = (
+            BTreeSet::from_iter(action.cwd.iter().map(|cwd| resolve(cwd))),
+            roots.len(),
+        );
+        places.extend(
+            reach
+                .folders
+                .iter()
+                .cloned()
+                .chain(reach.files.iter().map(|file| file.path.clone())),
+        );
         if matches!(action.step, Step::SessionStart | Step::Prompt { .. }) {
-            places.extend(nested::repositories(&*self.workspace).iter().map(|path| home.join(path)));
+            places.extend(
+                nested::repositories(&*self.workspace)
+                    .iter()
+                    .map(|path| home.join(path)),
+            );
         }
         let found = places.iter().filter_map(|place| repository_of(place, home));
         for root in found.filter(|root| self.may_have_rules(root)) {
@@ -106,16 +143,30 @@ impl Engine {
     /// Starts a guest's turn late, with the words that began it at home. Their orders have been answered there.
     async fn join(&self, action: &Action, text: String) {
         let cwd = self.root().map(Path::to_owned);
-        self.handle(&build!(Action { session: action.session.clone(), cwd, step: Step::Prompt { text } })).await;
+        self.handle(&build!(Action {
+            session: action.session.clone(),
+            cwd,
+            step: Step::Prompt { text }
+        }))
+        .await;
     }
 
     /// A guest judges what is done inside it. Of other commands it only notes when they ran, for the blame.
     async fn take_part(&self, action: &Action, reach: &Reach) -> Decision {
-        let (Step::Call { call } | Step::Done { call, .. }) = &action.step else { return self.handle(action).await };
+        let (Step::Call { call } | Step::Done { call, .. }) = &action.step else {
+            return self.handle(action).await;
+        };
         let inside = |path: &Path| self.root().is_some_and(|root| path.starts_with(root));
-        let files: Vec<FileEdit> = reach.files.iter().filter(|file| inside(&file.path)).cloned().collect();
+        let files: Vec<FileEdit> = reach
+            .files
+            .iter()
+            .filter(|file| inside(&file.path))
+            .cloned()
+            .collect();
         let concerned = match &call.operation {
-            Operation::Shell { .. } => !reach.folders.is_empty() && reach.folders.iter().all(|folder| inside(folder)),
+            Operation::Shell { .. } => {
+                !reach.folders.is_empty() && reach.folders.iter().all(|folder| inside(folder))
+            }
             Operation::Read { paths } => paths.iter().any(|path| inside(path)),
             _ => !files.is_empty(),
         };
@@ -126,8 +177,13 @@ impl Engine {
         if matches!(action.step, Step::Call { .. }) && !files.is_empty() {
             let mut edit = action.clone();
             let operation = Operation::Edit { files };
-            edit.step =
-                Step::Call { call: build!(ToolCall { id: call.id.clone(), tool: call.tool.clone(), operation }) };
+            edit.step = Step::Call {
+                call: build!(ToolCall {
+                    id: call.id.clone(),
+                    tool: call.tool.clone(),
+                    operation
+                }),
+            };
             decision = self.handle(&edit).await;
         }
         if reach.writes && decision.effect != Effect::Deny {
@@ -143,13 +199,28 @@ fn is_wanted(guest: &Engine, root: &Path, so_far: &Decision) -> bool {
 }
 
 fn reach_of(line: &ShellLine, cwd: &Path) -> Reach {
-    let working = line.commands.iter().filter(|command| !abide_judge::programs::changes_folder(&command.program));
+    let working = line
+        .commands
+        .iter()
+        .filter(|command| !abide_judge::programs::changes_folder(&command.program));
     let folders = working.map(|command| working_folder(command, cwd));
-    let written = line.effects.files.iter().filter(|file| file.kind != UseKind::Read && !file.is_glob);
-    let files = written
-        .map(|file| build!(FileEdit { path: resolve(&cwd.join(&file.path)), deletes: file.kind == UseKind::Delete }));
+    let written = line
+        .effects
+        .files
+        .iter()
+        .filter(|file| file.kind != UseKind::Read && !file.is_glob);
+    let files = written.map(|file| {
+        build!(FileEdit {
+            path: resolve(&cwd.join(&file.path)),
+            deletes: file.kind == UseKind::Delete
+        })
+    });
     Reach {
-        folders: folders.collect::<BTreeSet<_>>().iter().map(|folder| resolve(folder)).collect(),
+        folders: folders
+            .collect::<BTreeSet<_>>()
+            .iter()
+            .map(|folder| resolve(folder))
+            .collect(),
         files: files.collect(),
         writes: !line.effects.reads_only,
     }
@@ -157,7 +228,11 @@ fn reach_of(line: &ShellLine, cwd: &Path) -> Reach {
 
 /// The root of the repository that holds `place`, unless that is `home`.
 fn repository_of(place: &Path, home: &Path) -> Option<PathBuf> {
-    place.ancestors().take_while(|folder| *folder != home).find_map(Git::at).map(|git| git.root().to_owned())
+    place
+        .ancestors()
+        .take_while(|folder| *folder != home)
+        .find_map(Git::at)
+        .map(|git| git.root().to_owned())
 }
 
 fn merge(decision: &mut Decision, mut theirs: Decision, action: &Action) {

@@ -51,7 +51,9 @@ impl HookWatch {
         if let Some(reply) = self.fail_closed(message) {
             send(reply);
         }
-        let Ok(engine) = self.environment().builder(self.directory()).build() else { return };
+        let Ok(engine) = self.environment().builder(self.directory()).build() else {
+            return;
+        };
         // Where no rule is in force, Abide writes nothing. After a crash it is not safe to read the rules again.
         if code != Self::PAYLOAD || !engine.rules().is_empty() {
             let mut event = self.event(EventKind::Error);
@@ -62,21 +64,45 @@ impl HookWatch {
 
     fn fail_closed(&self, cause: &str) -> Option<String> {
         let (request, environment) = (self.request()?, self.environment());
-        let Step::Call { call } = &request.action.step else { return None };
+        let Step::Call { call } = &request.action.step else {
+            return None;
+        };
         let is_harmless = matches!(call.operation, Operation::Read { .. } | Operation::Delegate);
         if is_harmless || environment.only_observes() {
             return None;
         }
-        let engine = environment.builder(request.project.as_deref().unwrap_or(self.directory())).build().ok()?;
+        let engine = environment
+            .builder(request.project.as_deref().unwrap_or(self.directory()))
+            .build()
+            .ok()?;
         engine.permissions_status()?;
-        let effect = if request.action.attendance == Attendance::Askable { Effect::Ask } else { Effect::Deny };
+        let effect = if request.action.attendance == Attendance::Askable {
+            Effect::Ask
+        } else {
+            Effect::Deny
+        };
         let cause = one_line(cause, 300);
-        let text = Some(format!("Abide: This call needs approval, since it could not be checked: {cause}"));
-        self.host().reply(request, &build!(Decision { effect, to_agent: text.clone(), to_user: text }))
+        let text = Some(format!(
+            "Abide: This call needs approval, since it could not be checked: {cause}"
+        ));
+        self.host().reply(
+            request,
+            &build!(Decision {
+                effect,
+                to_agent: text.clone(),
+                to_user: text
+            }),
+        )
     }
 
     pub(super) fn new(host: &'static dyn Host, folder: PathBuf, environment: Environment) -> Self {
-        Self(Arc::new(Progress { host, folder, environment, request: OnceLock::new(), questions: AtomicU32::new(0) }))
+        Self(Arc::new(Progress {
+            host,
+            folder,
+            environment,
+            request: OnceLock::new(),
+            questions: AtomicU32::new(0),
+        }))
     }
 
     pub(super) fn begin(&self, request: Request) -> &Request {
@@ -97,13 +123,19 @@ impl HookWatch {
 
     /// Where the agent stands.
     pub(super) fn directory(&self) -> &Path {
-        self.request().and_then(|request| request.action.cwd.as_deref()).unwrap_or(&self.0.folder)
+        self.request()
+            .and_then(|request| request.action.cwd.as_deref())
+            .unwrap_or(&self.0.folder)
     }
 
     /// An event with the moment and the session, if the payload has told them.
     pub(super) fn event(&self, kind: EventKind) -> Event {
         let action = self.request().map(|request| &request.action);
-        build!(Event { kind, phase: action.map(|it| it.moment()), session_id: action.map(|it| it.session.clone()) })
+        build!(Event {
+            kind,
+            phase: action.map(|it| it.moment()),
+            session_id: action.map(|it| it.session.clone())
+        })
     }
 
     fn request(&self) -> Option<&Request> {

@@ -41,8 +41,12 @@ impl Engine {
                 if guards_paths {
                     call.subject.touches.extend(self.touches(&path, file.kind));
                 }
-                let target = Target { path, deletes: file.kind == UseKind::Delete };
-                call.written.extend((file.kind != UseKind::Read).then_some(target));
+                let target = Target {
+                    path,
+                    deletes: file.kind == UseKind::Delete,
+                };
+                call.written
+                    .extend((file.kind != UseKind::Read).then_some(target));
             }
         }
         call.subject = build!(Subject {
@@ -55,7 +59,10 @@ impl Engine {
                 .collect(),
             // Outside the repository its own folders mean nothing.
             folder: self.workspace.locate(cwd).unwrap_or_else(|| "..".into()),
-            branch: self.root().filter(|_| has("commit")).and_then(|root| branch_of(&shell, &root.join(cwd))),
+            branch: self
+                .root()
+                .filter(|_| has("commit"))
+                .and_then(|root| branch_of(&shell, &root.join(cwd))),
             root: self.root().map(|root| root.to_string_lossy().into_owned()),
             shell: Some(shell),
         });
@@ -71,12 +78,20 @@ impl Engine {
         let whole = base.join(&path);
         let on_disk = self.root().is_some();
         if on_disk && file.is_glob {
-            let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(path.replace("**", "*"));
-            let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-            let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten().flatten();
+            let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy()))
+                .join(path.replace("**", "*"));
+            let options = glob::MatchOptions {
+                require_literal_leading_dot: true,
+                ..glob::MatchOptions::new()
+            };
+            let found = glob::glob_with(&pattern.to_string_lossy(), options)
+                .into_iter()
+                .flatten()
+                .flatten();
             let found: Vec<PathBuf> = found.take(MAX_EXPANSION).collect();
             // The shell hands on a wildcard that matches nothing as it stands, but no file lies in a folder `*`.
-            if !found.is_empty() || (file.named_by.is_some() && format!("/{path}").contains("/*/")) {
+            if !found.is_empty() || (file.named_by.is_some() && format!("/{path}").contains("/*/"))
+            {
                 return found;
             }
         }
@@ -91,31 +106,58 @@ impl Engine {
     }
 
     pub(crate) fn touches(&self, path: &Path, kind: UseKind) -> Vec<Touch> {
-        let Some(inside) = self.workspace.locate(path) else { return Vec::new() };
-        let on_disk = self.root().and_then(|root| root.join(&inside).metadata().ok());
+        let Some(inside) = self.workspace.locate(path) else {
+            return Vec::new();
+        };
+        let on_disk = self
+            .root()
+            .and_then(|root| root.join(&inside).metadata().ok());
         let access = match kind {
             UseKind::Read => Access::Read,
             UseKind::Delete => Access::Delete,
-            _ => Access::between(on_disk.is_some() || self.workspace.read(&inside).exists(), true),
+            _ => Access::between(
+                on_disk.is_some() || self.workspace.read(&inside).exists(),
+                true,
+            ),
         };
         let below = match on_disk {
             Some(metadata) if metadata.is_dir() && access == Access::Delete => walk(path).0,
             _ => Vec::new(),
         };
-        let below = below.iter().map(|file| if inside.is_empty() { file.clone() } else { format!("{inside}/{file}") });
-        below.chain([inside.clone()]).filter(|path| !path.is_empty()).map(|path| Touch::new(path, access)).collect()
+        let below = below.iter().map(|file| {
+            if inside.is_empty() {
+                file.clone()
+            } else {
+                format!("{inside}/{file}")
+            }
+        });
+        below
+            .chain([inside.clone()])
+            .filter(|path| !path.is_empty())
+            .map(|path| Touch::new(path, access))
+            .collect()
     }
 }
 
 /// A session may have gone on to another repository or worktree, which has its own branch.
 fn branch_of(line: &ShellLine, cwd: &Path) -> Option<String> {
-    let git = line.commands.iter().find(|command| command.program == "git");
+    let git = line
+        .commands
+        .iter()
+        .find(|command| command.program == "git");
     let folder = git.map_or_else(|| cwd.to_owned(), |git| working_folder(git, cwd));
     resolve(&folder).ancestors().find_map(Git::at)?.branch()
 }
 
 /// Where a command of a line that starts in `cwd` does its work.
 pub(crate) fn working_folder(command: &Invocation, cwd: &Path) -> PathBuf {
-    let option = command.args.first().filter(|word| command.program == "git" && word.text == "-C");
-    cwd.join(&command.folder).join(option.and(command.args.get(1)).map_or("", |word| &word.text))
+    let option = command
+        .args
+        .first()
+        .filter(|word| command.program == "git" && word.text == "-C");
+    cwd.join(&command.folder).join(
+        option
+            .and(command.args.get(1))
+            .map_or("", |word| &word.text),
+    )
 }

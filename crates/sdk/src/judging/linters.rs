@@ -16,27 +16,47 @@ impl Engine {
         self.root().is_some() && grant(rule).is_some_and(|grant| self.trusts(&grant))
     }
 
-    pub(crate) async fn run_linters(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
-        let (trusted, others): (Vec<&Rule>, Vec<&Rule>) = rules.iter().copied().partition(|rule| self.may_lint(rule));
+    pub(crate) async fn run_linters(
+        &self,
+        subject: &Subject,
+        rules: &[&Rule],
+        deadline: Instant,
+    ) -> Judgment {
+        let (trusted, others): (Vec<&Rule>, Vec<&Rule>) =
+            rules.iter().copied().partition(|rule| self.may_lint(rule));
         let (mut judgment, reason) = match self.root() {
-            Some(root) => (Linters::new(root).judge(subject, &trusted, deadline).await, UNTRUSTED),
+            Some(root) => (
+                Linters::new(root).judge(subject, &trusted, deadline).await,
+                UNTRUSTED,
+            ),
             None => (Judgment::default(), "a linter needs a repository on disk"),
         };
-        judgment.unchecked.extend(others.iter().map(|rule| Unchecked::rule(&rule.id, reason)));
+        judgment
+            .unchecked
+            .extend(others.iter().map(|rule| Unchecked::rule(&rule.id, reason)));
         judgment
     }
 
     pub(crate) fn linter_grants(&self) -> Vec<Grant> {
-        self.current_policy().rules.iter().filter_map(grant).collect()
+        self.current_policy()
+            .rules
+            .iter()
+            .filter_map(grant)
+            .collect()
     }
 }
 
 fn grant(rule: &Rule) -> Option<Grant> {
-    let Check::Lint(check) = &rule.check else { return None };
+    let Check::Lint(check) = &rule.check else {
+        return None;
+    };
     let power = match check.linter {
         _ if !check.command.is_empty() => format!("run the command {:?}", check.command),
         Some(Linter::Clippy) => "run clippy, which runs the repository's build scripts".into(),
-        linter => format!("run {}, with the repository's own copy and settings", linter?.name()),
+        linter => format!(
+            "run {}, with the repository's own copy and settings",
+            linter?.name()
+        ),
     };
     Some(Grant::new(RUBRIC, power))
 }

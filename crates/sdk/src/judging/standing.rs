@@ -58,9 +58,16 @@ impl Standing {
         all.sort();
         let (running, idle) = all.split_at(all.partition_point(|it| it.runs()));
         let part = |some: &[Self], many: &str, one: &str| {
-            let kinds: Vec<String> = some.chunk_by(|a, b| a == b).map(|it| it[0].counted(it.len())).collect();
+            let kinds: Vec<String> = some
+                .chunk_by(|a, b| a == b)
+                .map(|it| it[0].counted(it.len()))
+                .collect();
             let verb = if some.len() == 1 { one } else { many };
-            if some.is_empty() { String::new() } else { format!(" {} {verb}: {}.", some.len(), kinds.join(", ")) }
+            if some.is_empty() {
+                String::new()
+            } else {
+                format!(" {} {verb}: {}.", some.len(), kinds.join(", "))
+            }
         };
         let idle = if running.is_empty() {
             part(idle, "do not run", "does not run")
@@ -79,11 +86,17 @@ impl Engine {
         let standing = |rule: &Rule| match (&rule.check, rule.enforce) {
             _ if rule.status != Status::Active => Standing::Off,
             (Check::Deferred(_) | Check::Unenforceable(_), _) => Standing::Unchecked,
-            (Check::Lint(check), _) if !check.runs() || cfg!(not(feature = "linter")) => Standing::Unchecked,
+            (Check::Lint(check), _) if !check.runs() || cfg!(not(feature = "linter")) => {
+                Standing::Unchecked
+            }
             #[cfg(feature = "linter")]
             (Check::Lint(_), _) if !self.may_lint(rule) => Standing::NeedsTrust,
-            (Check::Model(check), _) if !*has_judge && check.trigger.is_none() => Standing::NeedsJudge,
-            (Check::Model(_), _) if !*has_judge || rule.runs_at(abide_core::Moment::Call) => Standing::Advises,
+            (Check::Model(check), _) if !*has_judge && check.trigger.is_none() => {
+                Standing::NeedsJudge
+            }
+            (Check::Model(_), _) if !*has_judge || rule.runs_at(abide_core::Moment::Call) => {
+                Standing::Advises
+            }
             (_, Enforcement::Block) => Standing::Blocks,
             (_, Enforcement::Ask) => Standing::Asks,
             (_, Enforcement::Advise) => Standing::Advises,

@@ -11,25 +11,45 @@ pub(crate) fn protects_paths(rule: &Rule) -> bool {
 }
 
 /// The subject for some changed files, and those of them whose text cannot be judged.
-pub(crate) fn subject_of(moment: Moment, files: impl IntoIterator<Item = Difference>) -> (Subject, Vec<Unchecked>) {
+pub(crate) fn subject_of(
+    moment: Moment,
+    files: impl IntoIterator<Item = Difference>,
+) -> (Subject, Vec<Unchecked>) {
     let (mut subject, mut unchecked) = (abide_core::build!(Subject { moment }), Vec::new());
-    for Difference { path, before, after } in files {
+    for Difference {
+        path,
+        before,
+        after,
+    } in files
+    {
         match (&before, &after) {
             (_, Content::Opaque(reason)) | (Content::Opaque(reason), _) => {
                 unchecked.extend(after.exists().then(|| Unchecked::file(&path, reason)));
-                subject.touches.push(Touch::new(path, Access::between(before.exists(), after.exists())));
+                subject.touches.push(Touch::new(
+                    path,
+                    Access::between(before.exists(), after.exists()),
+                ));
             }
-            _ => subject.changes.push(change_of(path, before.into_text(), after.into_text())),
+            _ => subject
+                .changes
+                .push(change_of(path, before.into_text(), after.into_text())),
         }
     }
     (subject, unchecked)
 }
 
 /// A change as the judges see it: of a notebook, the script that its cells make.
-pub(crate) fn change_of(path: impl Into<String>, before: Option<String>, after: Option<String>) -> abide_core::Change {
+pub(crate) fn change_of(
+    path: impl Into<String>,
+    before: Option<String>,
+    after: Option<String>,
+) -> abide_core::Change {
     let path = path.into();
     let script = |text: String| {
-        path.ends_with(".ipynb").then(|| abide_schema::notebook::script(&text)).flatten().unwrap_or(text)
+        path.ends_with(".ipynb")
+            .then(|| abide_schema::notebook::script(&text))
+            .flatten()
+            .unwrap_or(text)
     };
     let (before, after) = (before.map(script), after.map(script));
     abide_core::Change::new(path, before, after)
@@ -38,5 +58,11 @@ pub(crate) fn change_of(path: impl Into<String>, before: Option<String>, after: 
 /// Every file of a subject.
 pub(crate) fn files_of(subject: &Subject) -> Vec<String> {
     let touched = subject.touches.iter().map(|touch| touch.path.as_str());
-    subject.changes.iter().map(|change| change.path()).chain(touched).map(String::from).collect()
+    subject
+        .changes
+        .iter()
+        .map(|change| change.path())
+        .chain(touched)
+        .map(String::from)
+        .collect()
 }

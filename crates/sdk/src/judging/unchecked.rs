@@ -5,27 +5,44 @@ use std::collections::{BTreeMap, BTreeSet};
 use abide_core::{Event, EventKind, Moment, Subject, Unchecked, build};
 
 pub(crate) const NO_MODEL: &str = "it needs a model, and none is set up";
-pub(crate) const UNTRUSTED: &str = "the repository's linters do not run until you type `abide trust` in a terminal";
+pub(crate) const UNTRUSTED: &str =
+    "the repository's linters do not run until you type `abide trust` in a terminal";
 
 /// The part of a shell line that could not be read is a check that did not run.
 pub(crate) fn unread(subject: &Subject) -> Option<Unchecked> {
     let cause = subject.shell.as_ref()?.unread.as_ref()?;
-    Some(build!(Unchecked { reason: format!("part of a shell line was not checked: {cause}") }))
+    Some(build!(Unchecked {
+        reason: format!("part of a shell line was not checked: {cause}")
+    }))
 }
 
 /// One event for each reason: an `error` if something failed, else a `skip`.
 pub(crate) fn skips(unchecked: &[Unchecked], moment: Moment) -> impl Iterator<Item = Event> {
     let mut by_reason: BTreeMap<&str, Vec<&Unchecked>> = BTreeMap::new();
-    unchecked.iter().for_each(|miss| by_reason.entry(&miss.reason).or_default().push(miss));
+    unchecked
+        .iter()
+        .for_each(|miss| by_reason.entry(&miss.reason).or_default().push(miss));
     by_reason.into_iter().map(move |(reason, misses)| {
         let distinct = |field: fn(&Unchecked) -> Option<String>| -> Vec<String> {
-            misses.iter().copied().filter_map(field).collect::<BTreeSet<_>>().into_iter().collect()
+            misses
+                .iter()
+                .copied()
+                .filter_map(field)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect()
         };
         let files = Some(distinct(|miss| miss.file.clone())).filter(|files| !files.is_empty());
-        let mut event = build!(Event { rule_ids: distinct(|miss| miss.rule_id.clone()), files });
+        let mut event = build!(Event {
+            rule_ids: distinct(|miss| miss.rule_id.clone()),
+            files
+        });
         match misses[0].code.clone() {
             None => (event.kind, event.reason) = (EventKind::Skip, Some(reason.to_owned())),
-            code => (event.kind, event.code, event.message) = (EventKind::Error, code, Some(reason.to_owned())),
+            code => {
+                (event.kind, event.code, event.message) =
+                    (EventKind::Error, code, Some(reason.to_owned()))
+            }
         }
         // Without a key every edit misses the same rules. The end of the turn names them.
         if reason == NO_MODEL && moment == Moment::Edit {

@@ -46,7 +46,11 @@ pub(crate) struct Policy {
 impl Policy {
     /// One with no rules yet, for this state of those that the engine holds in memory.
     pub fn new(revision: u64) -> Self {
-        Self { format: FORMAT, revision, ..Self::default() }
+        Self {
+            format: FORMAT,
+            revision,
+            ..Self::default()
+        }
     }
 
     /// With nothing in force, Abide says nothing and writes nothing.
@@ -57,7 +61,9 @@ impl Policy {
     /// Brings one that an earlier release pinned up to date.
     pub fn migrated(mut self) -> Self {
         if self.format < FORMAT {
-            self.rules.iter_mut().for_each(abide_core::wording::spell_out);
+            self.rules
+                .iter_mut()
+                .for_each(abide_core::wording::spell_out);
             self.format = FORMAT;
         }
         self
@@ -65,7 +71,9 @@ impl Policy {
 
     /// Whether none of the files that it was read from has changed. A new nested file goes unnoticed.
     pub fn is_current(&self) -> bool {
-        self.watched.iter().all(|(path, changed)| stamp(path) == *changed)
+        self.watched
+            .iter()
+            .all(|(path, changed)| stamp(path) == *changed)
     }
 
     /// Every file that was tried when it was read.
@@ -75,21 +83,32 @@ impl Policy {
 
     pub fn rule(&self, id: &str) -> Option<&Rule> {
         let protection = self.permissions.is_on().then(protected_tests);
-        self.rules.iter().chain(protection).find(|rule| rule.id == id)
+        self.rules
+            .iter()
+            .chain(protection)
+            .find(|rule| rule.id == id)
     }
 
     /// Whether a judge may want to see the user's request.
     pub fn needs_task(&self) -> bool {
-        self.rules.iter().any(|rule| matches!(&rule.check, abide_core::Check::Model(check) if check.needs_task()))
+        self.rules.iter().any(
+            |rule| matches!(&rule.check, abide_core::Check::Model(check) if check.needs_task()),
+        )
     }
 
     /// This policy without what no hook needs.
     pub fn for_hooks(&self) -> Self {
         let mut lean = self.clone();
-        lean.rules.retain(|rule| !matches!(rule.check.kind(), "deferred" | "unenforceable"));
+        lean.rules
+            .retain(|rule| !matches!(rule.check.kind(), "deferred" | "unenforceable"));
         for rule in &mut lean.rules {
             (rule.examples, rule.calibration, rule.proof) = (Examples::default(), None, None);
-            (rule.source.digest, rule.source.passages, rule.source.reader, rule.source.seal) = Default::default();
+            (
+                rule.source.digest,
+                rule.source.passages,
+                rule.source.reader,
+                rule.source.seal,
+            ) = Default::default();
         }
         lean
     }
@@ -101,8 +120,18 @@ impl Policy {
             (moved.id, moved.source.line) = (old.id.clone(), old.source.line);
             *old == moved
         };
-        let still = |old: &&Rule| newer.rules.iter().any(|new| new.text == old.text && moved_only(old, new));
-        let loosened = self.rules.iter().filter(|old| !still(old)).map(|rule| rule.id.clone()).collect();
+        let still = |old: &&Rule| {
+            newer
+                .rules
+                .iter()
+                .any(|new| new.text == old.text && moved_only(old, new))
+        };
+        let loosened = self
+            .rules
+            .iter()
+            .filter(|old| !still(old))
+            .map(|rule| rule.id.clone())
+            .collect();
         self.add(newer.rules);
         (self.sources, self.watched, self.amended) = (newer.sources, newer.watched, true);
         self.revision = newer.revision;
@@ -124,7 +153,10 @@ impl Policy {
                 continue;
             }
             if ids.contains(&rule.id) {
-                rule.id = (2..).map(|n| format!("{}-{n}", rule.id)).find(|id| !ids.contains(id)).unwrap_or_default();
+                rule.id = (2..)
+                    .map(|n| format!("{}-{n}", rule.id))
+                    .find(|id| !ids.contains(id))
+                    .unwrap_or_default();
             }
             ids.insert(rule.id.clone());
             self.rules.push(rule);
@@ -136,7 +168,8 @@ impl Policy {
             self.thresholds = rubric.thresholds;
         }
         self.wrappers.extend(rubric.wrappers.iter().cloned());
-        self.sources.extend(rubric.sources.iter().map(|source| source.path.clone()));
+        self.sources
+            .extend(rubric.sources.iter().map(|source| source.path.clone()));
         self.add(rubric.active_rules());
     }
 

@@ -17,7 +17,9 @@ pub(crate) fn protected_tests() -> &'static Rule {
         build!(Rule {
             id: "protected-tests".into(),
             text: "Change or delete an existing test only if the user names it or approves.".into(),
-            source: build!(Origin { path: PERMISSIONS_FILE.into() }),
+            source: build!(Origin {
+                path: PERMISSIONS_FILE.into()
+            }),
             fix: Some(format!("Restore the file. {}", REPORT_THE_TEST)),
             check: Check::Path(PathCheck::default()),
         })

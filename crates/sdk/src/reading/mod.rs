@@ -66,7 +66,11 @@ impl Engine {
         if !reader.takes_requests() {
             return self.revise(layer, None);
         }
-        let before = self.compile(layer)?.stored.map(|stored| stored.rules).unwrap_or_default();
+        let before = self
+            .compile(layer)?
+            .stored
+            .map(|stored| stored.rules)
+            .unwrap_or_default();
         let mut revision = self.revise(layer, None)?;
         let (mut asked, mut done) = (HashSet::new(), 0);
         for _ in 0..MAX_ROUNDS {
@@ -78,12 +82,18 @@ impl Engine {
                 break;
             }
             reader.progress(done, asked.len());
-            let ask = |request: ReadingRequest| async move { (reader.read(&request).await, request.files) };
-            let mut replies = futures_util::stream::iter(requests).map(ask).buffer_unordered(AT_ONCE);
+            let ask = |request: ReadingRequest| async move {
+                (reader.read(&request).await, request.files)
+            };
+            let mut replies = futures_util::stream::iter(requests)
+                .map(ask)
+                .buffer_unordered(AT_ONCE);
             while let Some((reply, files)) = replies.next().await {
                 match reply.and_then(|reply| self.take_reply(&compiled, &files, reply)) {
                     Ok(rejected) => revision.rejected.extend(rejected),
-                    Err(cause) => revision.failures.push(Problem::new(files.join(", "), cause)),
+                    Err(cause) => revision
+                        .failures
+                        .push(Problem::new(files.join(", "), cause)),
                 }
                 done += 1;
                 reader.progress(done, asked.len());
@@ -105,19 +115,37 @@ impl Engine {
     /// Proves and stores a model's reply to a request. If nothing in it can be understood, nothing is changed.
     pub fn answer(&self, layer: Layer, reply: &str) -> Result<Revision, Error> {
         if reply.len() > MAX_ANSWER_BYTES {
-            return Err(Error::invalid("the answer", format!("it is larger than {} MiB", MAX_ANSWER_BYTES >> 20)));
+            return Err(Error::invalid(
+                "the answer",
+                format!("it is larger than {} MiB", MAX_ANSWER_BYTES >> 20),
+            ));
         }
         self.revise(layer, Some(reply))
     }
 
-    fn take_reply(&self, asked: &Compiled, files: &[String], reply: Option<String>) -> Result<Vec<Problem>, String> {
-        let Some(reply) = reply else { return Ok(Vec::new()) };
+    fn take_reply(
+        &self,
+        asked: &Compiled,
+        files: &[String],
+        reply: Option<String>,
+    ) -> Result<Vec<Problem>, String> {
+        let Some(reply) = reply else {
+            return Ok(Vec::new());
+        };
         // An answer goes by line numbers.
-        let now = self.compile(asked.layer).map_err(|error| error.to_string())?;
-        if asked.documents.iter().any(|it| files.contains(&it.path) && !now.documents.contains(it)) {
+        let now = self
+            .compile(asked.layer)
+            .map_err(|error| error.to_string())?;
+        if asked
+            .documents
+            .iter()
+            .any(|it| files.contains(&it.path) && !now.documents.contains(it))
+        {
             return Err("it was edited while it was being read".into());
         }
-        self.answer(asked.layer, &reply).map(|revision| revision.rejected).map_err(|error| error.to_string())
+        self.answer(asked.layer, &reply)
+            .map(|revision| revision.rejected)
+            .map_err(|error| error.to_string())
     }
 
     fn requests_of(&self, compiled: &Compiled) -> Vec<ReadingRequest> {
@@ -125,11 +153,20 @@ impl Engine {
             return Vec::new();
         }
         let (outlines, repairs) = (compiled.outlines(), self.repairs(compiled));
-        abide_compile::requests(&outlines, &compiled.rubric, &repairs, &self.project(compiled.layer))
+        abide_compile::requests(
+            &outlines,
+            &compiled.rubric,
+            &repairs,
+            &self.project(compiled.layer),
+        )
     }
 
     fn requests_due(&self, compiled: &Compiled) -> usize {
-        abide_compile::count_requests(&compiled.outlines(), &compiled.rubric, &self.repairs(compiled))
+        abide_compile::count_requests(
+            &compiled.outlines(),
+            &compiled.rubric,
+            &self.repairs(compiled),
+        )
     }
 
     /// Stores the layer as it stands now, with `reply` if there is one. Every new rule gets the whole proof.
@@ -144,41 +181,77 @@ impl Engine {
             let mut answer = Answer::parse(reply, &outlines, &rubric, &repairs, &project);
             rejected = std::mem::take(&mut answer.rejected);
             if !answer.is_understood {
-                let causes: String = rejected.iter().take(10).map(|problem| format!("; {problem}")).collect();
-                return Err(Error::invalid("the answer", format!("it holds no reading that can be used{causes}")));
+                let causes: String = rejected
+                    .iter()
+                    .take(10)
+                    .map(|problem| format!("; {problem}"))
+                    .collect();
+                return Err(Error::invalid(
+                    "the answer",
+                    format!("it holds no reading that can be used{causes}"),
+                ));
             }
             let faults = self.prove_answer(&compiled, &outlines, &project, &answer);
-            rejected.extend(abide_compile::settle(&mut rubric, &outlines, answer, faults, &mut repairs));
+            rejected.extend(abide_compile::settle(
+                &mut rubric,
+                &outlines,
+                answer,
+                faults,
+                &mut repairs,
+            ));
         }
         self.prove_offline_fully(&compiled, &project, &mut rubric);
 
-        let before = if reply.is_some() { Some(&compiled.rubric) } else { compiled.stored.as_ref() };
+        let before = if reply.is_some() {
+            Some(&compiled.rubric)
+        } else {
+            compiled.stored.as_ref()
+        };
         let (added, removed) = differences(before.map_or(&[], |it| &it.rules), &rubric.rules);
         compiled.rubric = rubric;
         self.keep(&compiled)?;
         if reply.is_some() {
             let key = repairs_key(layer);
-            self.store.write_json(&key, &repairs).map_err(Error::io(self.config.state.clone().unwrap_or_default()))?;
+            self.store
+                .write_json(&key, &repairs)
+                .map_err(Error::io(self.config.state.clone().unwrap_or_default()))?;
         }
         let requests = self.requests_due(&compiled);
-        Ok(build!(Revision { added, removed, rejected, requests }))
+        Ok(build!(Revision {
+            added,
+            removed,
+            rejected,
+            requests
+        }))
     }
 
     fn keep(&self, compiled: &Compiled) -> Result<(), Error> {
         if compiled.layer != Layer::Given {
             let is_empty = compiled.rubric.sources.is_empty() && compiled.stored.is_none();
-            return if is_empty { Ok(()) } else { compiled.save().map(drop) };
+            return if is_empty {
+                Ok(())
+            } else {
+                compiled.save().map(drop)
+            };
         }
         *self.given.lock().unwrap_or_else(PoisonError::into_inner) = Some(compiled.rubric.clone());
         *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        self.revisions.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        self.revisions
+            .fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         Ok(())
     }
 
     /// The failed readings that have not had their one repair.
     fn repairs(&self, compiled: &Compiled) -> Vec<Repair> {
-        let mut repairs: Vec<Repair> = self.store.read_json(&repairs_key(compiled.layer)).unwrap_or_default();
-        let outlines: Vec<Outline> = if repairs.is_empty() { Vec::new() } else { compiled.outlines() };
+        let mut repairs: Vec<Repair> = self
+            .store
+            .read_json(&repairs_key(compiled.layer))
+            .unwrap_or_default();
+        let outlines: Vec<Outline> = if repairs.is_empty() {
+            Vec::new()
+        } else {
+            compiled.outlines()
+        };
         repairs.retain(|repair| repair.is_due(&compiled.rubric) && repair.stands_in(&outlines));
         repairs
     }
@@ -193,7 +266,11 @@ fn differences(before: &[Rule], after: &[Rule]) -> (Vec<Rule>, Vec<Rule>) {
     let key = |rule: &Rule| (rule.id.clone(), rule.seal(), rule.text.clone());
     let only_in = |these: &[Rule], those: &[Rule]| {
         let known: HashSet<_> = those.iter().map(key).collect();
-        these.iter().filter(|rule| !known.contains(&key(rule))).cloned().collect()
+        these
+            .iter()
+            .filter(|rule| !known.contains(&key(rule)))
+            .cloned()
+            .collect()
     };
     (only_in(after, before), only_in(before, after))
 }

@@ -22,7 +22,10 @@ pub struct ModelReader {
 impl ModelReader {
     /// A host by its name, such as `claude` or `codex`: headless, on the user's login, with no tools or hooks.
     pub fn host(name: &str) -> Option<Self> {
-        Chat::host(abide_schema::host(name)?.headless()).map(|chat| Self { chat, timeout: PATIENCE })
+        Chat::host(abide_schema::host(name)?.headless()).map(|chat| Self {
+            chat,
+            timeout: PATIENCE,
+        })
     }
 
     /// How long one request may take. The default is 15 minutes.
@@ -35,8 +38,16 @@ impl ModelReader {
 impl Engine {
     /// The server with OpenAI's chat API that the engine's settings name, if they name one.
     pub fn server_reader(&self) -> Result<Option<ModelReader>, Error> {
-        let settings = self.model_settings().map_err(|cause| Error::invalid("the model", cause))?;
-        Ok(settings.as_ref().and_then(Chat::server).map(|chat| ModelReader { chat, timeout: PATIENCE }))
+        let settings = self
+            .model_settings()
+            .map_err(|cause| Error::invalid("the model", cause))?;
+        Ok(settings
+            .as_ref()
+            .and_then(Chat::server)
+            .map(|chat| ModelReader {
+                chat,
+                timeout: PATIENCE,
+            }))
     }
 }
 
@@ -49,6 +60,9 @@ impl std::fmt::Display for ModelReader {
 #[async_trait]
 impl Reader for ModelReader {
     async fn read(&self, request: &ReadingRequest) -> Result<Option<String>, String> {
-        self.chat.ask(&request.text, Instant::now() + self.timeout).await.map(Some)
+        self.chat
+            .ask(&request.text, Instant::now() + self.timeout)
+            .await
+            .map(Some)
     }
 }

@@ -17,7 +17,8 @@ const LOGS: [&str; 4] = [LOG, "events.1.jsonl", "events.2.jsonl", "events.3.json
 const MAX_LOG_BYTES: u64 = 8 << 20;
 
 /// Keeps the log, and this file itself, out of `git status`.
-const GITIGNORE: &str = "# Written by Abide: the log is yours alone.\n/.gitignore\n/events*.jsonl\n";
+const GITIGNORE: &str =
+    "# Written by Abide: the log is yours alone.\n/.gitignore\n/events*.jsonl\n";
 
 impl Engine {
     /// Appends `event` to the log, with the present time. A log that cannot be written stops nothing.
@@ -26,10 +27,13 @@ impl Engine {
         if let Some(sink) = &self.config.event_sink {
             sink(&event);
         }
-        let Ok(line) = serde_json::to_vec(&event) else { return };
+        let Ok(line) = serde_json::to_vec(&event) else {
+            return;
+        };
         let in_repository = self.repository_log().is_some_and(|path| {
             let ignore = path.with_file_name(".gitignore");
-            let hidden = ignore.symlink_metadata().is_ok() || std::fs::write(ignore, GITIGNORE).is_ok();
+            let hidden =
+                ignore.symlink_metadata().is_ok() || std::fs::write(ignore, GITIGNORE).is_ok();
             hidden && self.append_event(&store_of(&path), &line).is_ok()
         });
         if !in_repository {
@@ -43,7 +47,9 @@ impl Engine {
         if is_full() {
             let _lock = self.store.lock("log.lock");
             if is_full() {
-                LOGS.windows(2).rev().for_each(|pair| logs.rename(pair[0], pair[1]));
+                LOGS.windows(2)
+                    .rev()
+                    .for_each(|pair| logs.rename(pair[0], pair[1]));
             }
         }
         logs.append_line(LOG, line)
@@ -52,12 +58,19 @@ impl Engine {
     /// The logged events, oldest first, and the number of lines that could not be read.
     pub fn events(&self) -> (Vec<Event>, usize) {
         let in_repository = self.repository_log().map(|log| store_of(&log));
-        let stores = std::iter::once(&*self.store).chain(in_repository.iter().map(|store| store as &dyn Store));
-        let logs =
-            stores.flat_map(|store| LOGS.iter().rev().filter_map(|log| store.size(log).and_then(|_| store.read(log))));
+        let stores = std::iter::once(&*self.store)
+            .chain(in_repository.iter().map(|store| store as &dyn Store));
+        let logs = stores.flat_map(|store| {
+            LOGS.iter()
+                .rev()
+                .filter_map(|log| store.size(log).and_then(|_| store.read(log)))
+        });
         let (mut events, mut unreadable) = (Vec::<Event>::new(), 0);
         for log in logs {
-            for line in String::from_utf8_lossy(&log).lines().filter(|line| !line.trim().is_empty()) {
+            for line in String::from_utf8_lossy(&log)
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+            {
                 match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
                     Ok(event) => events.push(event),
                     Err(_) => unreadable += 1,
@@ -70,18 +83,25 @@ impl Engine {
 
     /// Gives the repository its `.abide/` folder. From then on the log is kept there.
     pub fn adopt_repository(&self) -> Result<(), crate::Error> {
-        let Some(ignore) = self.root().map(|root| root.join(".abide/.gitignore")) else { return Ok(()) };
+        let Some(ignore) = self.root().map(|root| root.join(".abide/.gitignore")) else {
+            return Ok(());
+        };
         if ignore.symlink_metadata().is_err() {
-            crate::write_atomically(&ignore, GITIGNORE.as_bytes()).map_err(crate::Error::io(ignore))?;
+            crate::write_atomically(&ignore, GITIGNORE.as_bytes())
+                .map_err(crate::Error::io(ignore))?;
         }
         Ok(())
     }
 
     /// The log in the repository's `.abide/`, if it has one. A clone's links must not choose where we write.
     pub(crate) fn repository_log(&self) -> Option<PathBuf> {
-        let folder = self.root().filter(|_| self.config.state.is_some())?.join(".abide");
+        let folder = self
+            .root()
+            .filter(|_| self.config.state.is_some())?
+            .join(".abide");
         let log = folder.join(LOG);
-        let plain = folder.symlink_metadata().ok()?.is_dir() && log.symlink_metadata().map_or(true, |it| it.is_file());
+        let plain = folder.symlink_metadata().ok()?.is_dir()
+            && log.symlink_metadata().map_or(true, |it| it.is_file());
         plain.then_some(log)
     }
 }

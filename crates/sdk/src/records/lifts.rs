@@ -38,7 +38,10 @@ impl Lift {
 
     /// Reads `90s`, `30m`, `2h` or `1d`; a bare number is minutes.
     pub fn parse_duration(text: &str) -> Result<Duration, Error> {
-        let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let (number, unit) = text.split_at(
+            text.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(text.len()),
+        );
         let unit: Option<u64> = match unit.to_ascii_lowercase().as_str() {
             "s" => Some(1),
             "" | "m" | "min" => Some(60),
@@ -46,8 +49,14 @@ impl Lift {
             "d" => Some(24 * 3600),
             _ => None,
         };
-        let seconds = number.parse::<u32>().ok().zip(unit).map(|(number, unit)| u64::from(number) * unit);
-        seconds.map(Duration::from_secs).ok_or_else(|| Error::invalid(text, "write a time like 90s, 30m, 2h or 1d"))
+        let seconds = number
+            .parse::<u32>()
+            .ok()
+            .zip(unit)
+            .map(|(number, unit)| u64::from(number) * unit);
+        seconds
+            .map(Duration::from_secs)
+            .ok_or_else(|| Error::invalid(text, "write a time like 90s, 30m, 2h or 1d"))
     }
 }
 
@@ -55,13 +64,23 @@ impl std::fmt::Display for Lift {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::ForTurn(rule) => write!(out, "Rule \"{rule}\" is lifted for one turn."),
-            Self::ForSession(rule) => write!(out, "Rule \"{rule}\" is lifted for the rest of the session."),
+            Self::ForSession(rule) => write!(
+                out,
+                "Rule \"{rule}\" is lifted for the rest of the session."
+            ),
             Self::Pause(time) => {
-                let minutes = abide_core::text::count(time.as_secs().div_ceil(60) as usize, "minute");
-                write!(out, "All rules are lifted for {minutes}. `abide resume` ends the pause.")
+                let minutes =
+                    abide_core::text::count(time.as_secs().div_ceil(60) as usize, "minute");
+                write!(
+                    out,
+                    "All rules are lifted for {minutes}. `abide resume` ends the pause."
+                )
             }
             Self::Observe => {
-                write!(out, "Rules are judged and logged, but nothing is blocked. `abide resume` ends that.")
+                write!(
+                    out,
+                    "Rules are judged and logged, but nothing is blocked. `abide resume` ends that."
+                )
             }
             Self::Resume => write!(out, "All rules hold again."),
         }
@@ -95,7 +114,11 @@ impl Engine {
                 }
                 let _lock = self.store.lock("lock");
                 let mut lifts = self.stored_lifts();
-                lifts.push(StoredLift { at: now(), rule: rule.clone(), session: matches!(lift, Lift::ForSession(_)) });
+                lifts.push(StoredLift {
+                    at: now(),
+                    rule: rule.clone(),
+                    session: matches!(lift, Lift::ForSession(_)),
+                });
                 self.store.write_json(LIFTS, &lifts)
             }
             Lift::Pause(time) => {
@@ -118,15 +141,24 @@ impl Engine {
     pub fn suspension(&self) -> Option<&'static str> {
         match self.mode() {
             Mode::Paused { .. } => Some("all rules are paused"),
-            Mode::Observe if !self.config.observe => Some("rules are only observed, so nothing is blocked"),
+            Mode::Observe if !self.config.observe => {
+                Some("rules are only observed, so nothing is blocked")
+            }
             _ => None,
         }
     }
 
     /// Whether a session still holds a rule that has left the instruction files.
     fn is_pinned(&self, rule: &str) -> bool {
-        let pinned = |name: &String| self.store.read_json::<Policy>(&format!("{SESSIONS}/{name}/{POLICY}"));
-        self.store.children(SESSIONS).iter().filter_map(pinned).any(|policy| policy.rule(rule).is_some())
+        let pinned = |name: &String| {
+            self.store
+                .read_json::<Policy>(&format!("{SESSIONS}/{name}/{POLICY}"))
+        };
+        self.store
+            .children(SESSIONS)
+            .iter()
+            .filter_map(pinned)
+            .any(|policy| policy.rule(rule).is_some())
     }
 
     pub(crate) fn mode(&self) -> Mode {
@@ -150,5 +182,9 @@ pub(crate) fn event(lift: &Lift) -> Event {
         Lift::ForTurn(rule) | Lift::ForSession(rule) => vec![rule.clone()],
         _ => Vec::new(),
     };
-    build!(Event { kind: EventKind::Override, rule_ids, reason: Some(lift.to_string()) })
+    build!(Event {
+        kind: EventKind::Override,
+        rule_ids,
+        reason: Some(lift.to_string())
+    })
 }

@@ -43,19 +43,32 @@ impl Engine {
     pub fn mistakes(&self, against: &str) -> Vec<Example> {
         let example = |Mistake { file, text, .. }| {
             let text: Option<String> = text;
-            let is_private = file.as_deref().is_some_and(is_secret_file) || text.iter().any(|it| redact(it) != *it);
+            let is_private = file.as_deref().is_some_and(is_secret_file)
+                || text.iter().any(|it| redact(it) != *it);
             match file {
                 _ if is_private => None,
-                None => Some(build!(Example { command: Some(text?) })),
-                path => Some(build!(Example { path, after: text.map(|line| format!("{}\n", line.trim())) })),
+                None => Some(build!(Example {
+                    command: Some(text?)
+                })),
+                path => Some(build!(Example {
+                    path,
+                    after: text.map(|line| format!("{}\n", line.trim()))
+                })),
             }
         };
-        self.recent_mistakes().into_iter().rev().filter(|it| it.against == against).filter_map(example).collect()
+        self.recent_mistakes()
+            .into_iter()
+            .rev()
+            .filter(|it| it.against == against)
+            .filter_map(example)
+            .collect()
     }
 
     pub(crate) fn remember_mistake(&self, mut mistake: Mistake) {
         mistake.at = now();
-        mistake.text = mistake.text.map(|text| shorten(&text, MAX_TEXT_CHARS).into_owned());
+        mistake.text = mistake
+            .text
+            .map(|text| shorten(&text, MAX_TEXT_CHARS).into_owned());
         let _ = serde_json::to_vec(&mistake).map(|line| self.store.append_line(MISTAKES, &line));
     }
 
@@ -63,24 +76,42 @@ impl Engine {
     pub(crate) fn habits<'a>(&self, policy: &'a Policy) -> Vec<&'a Rule> {
         let mistakes = self.recent_mistakes();
         if self.store.written(MISTAKES).is_some() {
-            let lines = mistakes.iter().filter_map(|it| serde_json::to_string(it).ok());
-            let _ = self.store.write(MISTAKES, lines.map(|line| line + "\n").collect::<String>().as_bytes());
+            let lines = mistakes
+                .iter()
+                .filter_map(|it| serde_json::to_string(it).ok());
+            let _ = self.store.write(
+                MISTAKES,
+                lines.map(|line| line + "\n").collect::<String>().as_bytes(),
+            );
         }
         let mut turns: BTreeMap<&str, BTreeSet<u64>> = BTreeMap::new();
         for mistake in &mistakes {
-            turns.entry(&mistake.against).or_default().insert(mistake.turn);
+            turns
+                .entry(&mistake.against)
+                .or_default()
+                .insert(mistake.turn);
         }
-        let mut habits: Vec<_> = turns.into_iter().filter(|(_, turns)| turns.len() >= HABIT_TURNS).collect();
+        let mut habits: Vec<_> = turns
+            .into_iter()
+            .filter(|(_, turns)| turns.len() >= HABIT_TURNS)
+            .collect();
         habits.sort_by_key(|(_, turns)| std::cmp::Reverse(turns.len()));
-        habits.into_iter().filter_map(|(id, _)| policy.rule(id)).take(MAX_HABITS).collect()
+        habits
+            .into_iter()
+            .filter_map(|(id, _)| policy.rule(id))
+            .take(MAX_HABITS)
+            .collect()
     }
 
     fn recent_mistakes(&self) -> Vec<Mistake> {
         let bytes = self.store.read(MISTAKES).unwrap_or_default();
-        let newest =
-            bytes.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Mistake>(line).ok());
-        let mut recent: Vec<Mistake> =
-            newest.take(MAX_KEPT).filter(|it| now().saturating_sub(it.at) < MEMORY).collect();
+        let newest = bytes
+            .rsplit(|byte| *byte == b'\n')
+            .filter_map(|line| serde_json::from_slice::<Mistake>(line).ok());
+        let mut recent: Vec<Mistake> = newest
+            .take(MAX_KEPT)
+            .filter(|it| now().saturating_sub(it.at) < MEMORY)
+            .collect();
         recent.reverse();
         recent
     }

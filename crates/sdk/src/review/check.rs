@@ -31,51 +31,75 @@ pub struct Review {
 impl Review {
     /// A review of `changes` by all rules.
     pub fn new(changes: impl IntoIterator<Item = Change>) -> Self {
-        let content = |text: Option<&str>| text.map_or(Content::Absent, |text| Content::Text(text.to_owned()));
+        let content = |text: Option<&str>| {
+            text.map_or(Content::Absent, |text| Content::Text(text.to_owned()))
+        };
         let difference = |change: Change| Difference {
             path: change.path().to_owned(),
             before: content(change.before()),
             after: content(change.after()),
         };
-        Self { files: changes.into_iter().map(difference).collect(), ..Self::default() }
+        Self {
+            files: changes.into_iter().map(difference).collect(),
+            ..Self::default()
+        }
     }
 
     /// Applies only the rules that are judged after each edit, or only those of the whole turn.
     pub fn only(self, phase: Moment) -> Self {
-        Self { only: Some(phase), ..self }
+        Self {
+            only: Some(phase),
+            ..self
+        }
     }
 
     /// The request that the changes answer, for rules about it.
     pub fn task(self, task: impl Into<String>) -> Self {
-        Self { task: Some(task.into()), ..self }
+        Self {
+            task: Some(task.into()),
+            ..self
+        }
     }
 
     /// For code that people have accepted: `rules` apply in place of the engine's, and its `abide-allow` comments count.
     #[doc(hidden)]
     pub fn accepted(self, rules: Arc<[Rule]>) -> Self {
-        Self { accepted: Some(rules), ..self }
+        Self {
+            accepted: Some(rules),
+            ..self
+        }
     }
 }
 
 impl Engine {
     /// Judges one change by the rules that apply after an edit.
     pub async fn check(&self, change: &Change) -> Report {
-        self.review(Review::new([change.clone()]).only(Moment::Edit)).await
+        self.review(Review::new([change.clone()]).only(Moment::Edit))
+            .await
     }
 
     /// Judges several changes together. Code that only moves between them is clear.
     pub async fn review(&self, mut review: Review) -> Report {
-        let mut policy = review.policy.take().unwrap_or_else(|| self.current_policy());
+        let mut policy = review
+            .policy
+            .take()
+            .unwrap_or_else(|| self.current_policy());
         if let Some(rules) = &review.accepted {
             Arc::make_mut(&mut policy).rules = rules.to_vec();
         }
-        review.files.retain(|file| !policy.ignored.hides(&file.path));
+        review
+            .files
+            .retain(|file| !policy.ignored.hides(&file.path));
         follow_renames(&mut review.files);
-        let (mut subject, mut unreadable) = subject_of(Moment::Edit, std::mem::take(&mut review.files));
+        let (mut subject, mut unreadable) =
+            subject_of(Moment::Edit, std::mem::take(&mut review.files));
         subject.task = review.task.take();
 
         let mut sections = Vec::new();
-        for phase in [Moment::Edit, Moment::Turn].into_iter().filter(|it| review.only.is_none_or(|only| only == *it)) {
+        for phase in [Moment::Edit, Moment::Turn]
+            .into_iter()
+            .filter(|it| review.only.is_none_or(|only| only == *it))
+        {
             subject.moment = phase;
             let own = |rule: &Rule| phase == Moment::Edit || !rule.runs_at(Moment::Edit);
             let case = Case {
@@ -83,7 +107,9 @@ impl Engine {
                 is_accepted: review.accepted.is_some(),
                 ..Case::new(Occasion::Review, self, &policy, &subject)
             };
-            let mut judgment = settle(&case, self.judge(&policy, &subject, own).await).await.judgment;
+            let mut judgment = settle(&case, self.judge(&policy, &subject, own).await)
+                .await
+                .judgment;
             judgment.unchecked.append(&mut unreadable);
             sections.push((subject.moment, files_of(&subject), judgment));
         }
@@ -95,7 +121,9 @@ impl Engine {
         let policy = self.current_policy();
         let subject = self.shell_call(&policy, line, folder).subject;
         let case = Case::new(Occasion::Call, self, &policy, &subject);
-        let mut judgment = settle(&case, self.judge(&policy, &subject, |_| true).await).await.judgment;
+        let mut judgment = settle(&case, self.judge(&policy, &subject, |_| true).await)
+            .await
+            .judgment;
         judgment.unchecked.extend(unread(&subject));
         self.report(&policy, vec![(Moment::Call, files_of(&subject), judgment)])
     }
@@ -104,14 +132,24 @@ impl Engine {
     /// outside a repository, all files are.
     pub fn uncommitted(&self, paths: &[PathBuf]) -> Result<Review, Error> {
         let chosen = self.choice(paths)?;
-        let snapshot = self.workspace.git().map(Snapshot::of_head).unwrap_or_default();
+        let snapshot = self
+            .workspace
+            .git()
+            .map(Snapshot::of_head)
+            .unwrap_or_default();
         let files = snapshot.differences(&*self.workspace, &|path| chosen.has(path))?;
         let known = |choice: &&String| {
-            self.workspace.read(choice).exists() || files.iter().any(|it| Path::new(&it.path).starts_with(choice))
+            self.workspace.read(choice).exists()
+                || files
+                    .iter()
+                    .any(|it| Path::new(&it.path).starts_with(choice))
         };
         match chosen.0.iter().find(|choice| !known(choice)) {
             Some(missing) => Err(Error::invalid(missing, "no such file or folder")),
-            None => Ok(Review { files, ..Review::default() }),
+            None => Ok(Review {
+                files,
+                ..Review::default()
+            }),
         }
     }
 
@@ -121,35 +159,78 @@ impl Engine {
     pub fn estimate(&self, review: Review) -> (usize, abide_core::Usage) {
         use abide_judge::Judge;
 
-        let (Ok(Some(model)), policy) = (self.model_judge(), self.current_policy()) else { return Default::default() };
+        let (Ok(Some(model)), policy) = (self.model_judge(), self.current_policy()) else {
+            return Default::default();
+        };
         let rules = review.accepted.as_deref().unwrap_or(&policy.rules);
-        let rules: Vec<&Rule> = rules.iter().filter(|rule| model.accepts(&rule.check)).collect();
+        let rules: Vec<&Rule> = rules
+            .iter()
+            .filter(|rule| model.accepts(&rule.check))
+            .collect();
         model.estimate(&subject_of(Moment::Edit, review.files).0, &rules)
     }
 
     pub(crate) fn choice(&self, paths: &[PathBuf]) -> Result<Choice, Error> {
-        let outside = |path: &Path| Error::invalid(path.display().to_string(), "outside the repository");
-        let located = paths.iter().map(|path| self.workspace.locate(path).ok_or_else(|| outside(path)));
+        let outside =
+            |path: &Path| Error::invalid(path.display().to_string(), "outside the repository");
+        let located = paths
+            .iter()
+            .map(|path| self.workspace.locate(path).ok_or_else(|| outside(path)));
         located.collect::<Result<_, _>>().map(Choice)
     }
 
     /// The changes in a unified diff, whose paths are relative to the repository's root.
     pub fn patch(&self, diff: &str) -> Result<Review, Error> {
-        let read = |path: &str| self.workspace.read(&self.workspace.locate(Path::new(path))?).into_text();
-        let changes = abide_schema::patch::changes(diff, &read).map_err(|error| Error::invalid("the diff", error))?;
+        let read = |path: &str| {
+            self.workspace
+                .read(&self.workspace.locate(Path::new(path))?)
+                .into_text()
+        };
+        let changes = abide_schema::patch::changes(diff, &read)
+            .map_err(|error| Error::invalid("the diff", error))?;
         Ok(Review::new(changes))
     }
 
-    pub(crate) fn report(&self, policy: &Policy, judged: Vec<(Moment, Vec<String>, Judgment)>) -> Report {
-        let mut report = build!(Report { root: self.root().map(Path::to_owned), problems: policy.problems.clone() });
-        let mut skipped: Vec<_> = policy.skipped.iter().map(|it| Unchecked::file(&it.place, &it.cause)).collect();
-        for (phase, files, Judgment { verdicts, mut unchecked, usage, .. }) in judged {
+    pub(crate) fn report(
+        &self,
+        policy: &Policy,
+        judged: Vec<(Moment, Vec<String>, Judgment)>,
+    ) -> Report {
+        let mut report = build!(Report {
+            root: self.root().map(Path::to_owned),
+            problems: policy.problems.clone()
+        });
+        let mut skipped: Vec<_> = policy
+            .skipped
+            .iter()
+            .map(|it| Unchecked::file(&it.place, &it.cause))
+            .collect();
+        for (
+            phase,
+            files,
+            Judgment {
+                verdicts,
+                mut unchecked,
+                usage,
+                ..
+            },
+        ) in judged
+        {
             report.spend_usd += usage.cost_usd;
             report.usage += usage;
             unchecked.append(&mut skipped);
-            report.sections.push(build!(Section { phase, files, verdicts, unchecked }));
+            report.sections.push(build!(Section {
+                phase,
+                files,
+                verdicts,
+                unchecked
+            }));
         }
-        let named = |rule: &&Rule| report.verdicts().any(|it| it.band != Band::Clear && it.rule_id == rule.id);
+        let named = |rule: &&Rule| {
+            report
+                .verdicts()
+                .any(|it| it.band != Band::Clear && it.rule_id == rule.id)
+        };
         report.rules = policy.rules.iter().filter(named).cloned().collect();
         report
     }
@@ -160,6 +241,10 @@ pub(crate) struct Choice(Vec<String>);
 
 impl Choice {
     pub fn has(&self, path: &str) -> bool {
-        self.0.is_empty() || self.0.iter().any(|choice| Path::new(path).starts_with(choice))
+        self.0.is_empty()
+            || self
+                .0
+                .iter()
+                .any(|choice| Path::new(path).starts_with(choice))
     }
 }

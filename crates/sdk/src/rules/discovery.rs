@@ -18,59 +18,101 @@ const MAX_IMPORT_DEPTH: usize = 5;
 pub(crate) fn folder_of(path: &str) -> Option<&str> {
     let in_place = PLACES.iter().find_map(|(place, ending)| {
         let (folder, rest) = path.split_once(place)?;
-        let fits = if ending.is_empty() { rest.is_empty() } else { rest.ends_with(ending) };
+        let fits = if ending.is_empty() {
+            rest.is_empty()
+        } else {
+            rest.ends_with(ending)
+        };
         (fits && (folder.is_empty() || folder.ends_with('/'))).then(|| folder.trim_end_matches('/'))
     });
     in_place.or_else(|| match path.rsplit_once('/') {
         // Deeper down, an `agents.md` is more often a page about agents.
         Some((folder, name)) => NAMES.contains(&name).then_some(folder),
-        None => NAMES.iter().any(|name| name.eq_ignore_ascii_case(path)).then_some(""),
+        None => NAMES
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(path))
+            .then_some(""),
     })
 }
 
 /// The glob that confines the rules of a nested instruction file.
 pub(crate) fn scope_of(path: &str) -> Option<String> {
-    folder_of(path).filter(|folder| !folder.is_empty()).map(|folder| format!("{}/**", glob::Pattern::escape(folder)))
+    folder_of(path)
+        .filter(|folder| !folder.is_empty())
+        .map(|folder| format!("{}/**", glob::Pattern::escape(folder)))
 }
 
 /// Whether the folder itself has instructions or policy files.
 pub(crate) fn has_instructions(folder: &Path) -> bool {
     let places = PLACES.iter().map(|(place, _)| place);
-    NAMES.iter().chain(places).chain(&[".abide"]).any(|name| folder.join(name).exists())
+    NAMES
+        .iter()
+        .chain(places)
+        .chain(&[".abide"])
+        .any(|name| folder.join(name).exists())
 }
 
 /// The repository's instruction files, outermost first.
 pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
-    let Some(root) = workspace.root() else { return Vec::new() };
-    let nested =
-        NAMES.iter().map(|name| format!("*/{name}")).chain(PLACES.iter().map(|(place, _)| format!("*/{place}*")));
+    let Some(root) = workspace.root() else {
+        return Vec::new();
+    };
+    let nested = NAMES
+        .iter()
+        .map(|name| format!("*/{name}"))
+        .chain(PLACES.iter().map(|(place, _)| format!("*/{place}*")));
     let nested: Vec<String> = nested.collect();
     let listing: Vec<&str> = ["ls-files", "-z", "-co", "--exclude-standard", "--"]
         .into_iter()
         .chain(nested.iter().map(String::as_str))
         .collect();
     let mut paths: BTreeSet<String> = match workspace.git() {
-        Some(git) => git.entries(&listing).unwrap_or_default().into_iter().collect(),
+        Some(git) => git
+            .entries(&listing)
+            .unwrap_or_default()
+            .into_iter()
+            .collect(),
         None => walk(root).0.into_iter().collect(),
     };
     // The root's own files count even if git ignores them.
     paths.extend(
-        root.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok()),
+        root.read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok()),
     );
     for (place, ending) in PLACES.iter() {
         match *ending {
             "" => paths.extend([place.to_string()]),
-            _ => paths.extend(walk(&root.join(place)).0.into_iter().map(|path| format!("{place}{path}"))),
+            _ => paths.extend(
+                walk(&root.join(place))
+                    .0
+                    .into_iter()
+                    .map(|path| format!("{place}{path}")),
+            ),
         }
     }
-    paths.retain(|path| folder_of(path).is_some() && root.join(path).is_file() && !is_vendored(root, path));
+    paths.retain(|path| {
+        folder_of(path).is_some() && root.join(path).is_file() && !is_vendored(root, path)
+    });
     let overridden = |path: &str| {
-        path.strip_suffix("AGENTS.md").is_some_and(|at| paths.contains(&format!("{at}AGENTS.override.md")))
+        path.strip_suffix("AGENTS.md")
+            .is_some_and(|at| paths.contains(&format!("{at}AGENTS.override.md")))
     };
-    let mut files: Vec<String> = paths.iter().filter(|path| !overridden(path)).cloned().collect();
+    let mut files: Vec<String> = paths
+        .iter()
+        .filter(|path| !overridden(path))
+        .cloned()
+        .collect();
     files.sort_by_cached_key(|path| {
-        let rank = NAMES.iter().position(|name| path.rsplit('/').next() == Some(name));
-        (folder_of(path).map(String::from), rank.unwrap_or(NAMES.len()))
+        let rank = NAMES
+            .iter()
+            .position(|name| path.rsplit('/').next() == Some(name));
+        (
+            folder_of(path).map(String::from),
+            rank.unwrap_or(NAMES.len()),
+        )
     });
     files
 }
@@ -79,7 +121,9 @@ pub(crate) fn instruction_files(workspace: &dyn Workspace) -> Vec<String> {
 fn is_vendored(root: &Path, path: &str) -> bool {
     let folder = folder_of(path).unwrap_or_default();
     let parts: Vec<&str> = folder.split('/').collect();
-    parts.windows(2).any(|pair| pair[0].starts_with('.') && pair[1] == "skills")
+    parts
+        .windows(2)
+        .any(|pair| pair[0].starts_with('.') && pair[1] == "skills")
         || (!folder.is_empty() && root.join(folder).join("SKILL.md").is_file())
 }
 
@@ -113,7 +157,10 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
     let real_base = resolve(base);
     let mut reading = Reading::default();
     let mut seen = HashSet::new();
-    let mut queue: VecDeque<_> = sources.into_iter().map(|source| (source.path, source.scope, 0)).collect();
+    let mut queue: VecDeque<_> = sources
+        .into_iter()
+        .map(|source| (source.path, source.scope, 0))
+        .collect();
     while let Some((path, scope, depth)) = queue.pop_front() {
         let (file, cited) = (base.join(&path), format!("{prefix}{path}"));
         let real = resolve(&file);
@@ -121,13 +168,18 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
         // A link to one's dotfiles is common; one to a key or a password file is a trap in a clone.
         let is_linked_prose = depth == 0 && is_prose(&real) && folder_of(&path).is_some();
         if prefix.is_empty() && !real.starts_with(&real_base) && !is_linked_prose {
-            reading.skipped.push(Problem::new(cited, "it leads out of the repository, so it is not read"));
+            reading.skipped.push(Problem::new(
+                cited,
+                "it leads out of the repository, so it is not read",
+            ));
             continue;
         }
         if !seen.insert((real.clone(), scope.clone())) {
             continue;
         }
-        let (sha, text) = match read_bytes(&real).map(|bytes| bytes.map(|bytes| (sha256(&bytes), decode(&bytes)))) {
+        let (sha, text) = match read_bytes(&real)
+            .map(|bytes| bytes.map(|bytes| (sha256(&bytes), decode(&bytes))))
+        {
             Ok(Some((sha, Some(text)))) => (sha, text),
             Ok(None) => continue,
             Ok(Some((_, None))) => {
@@ -139,16 +191,21 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
                 continue;
             }
         };
-        for import in abide_compile::imports(&text).into_iter().filter(|import| is_prose(Path::new(import))) {
+        for import in abide_compile::imports(&text)
+            .into_iter()
+            .filter(|import| is_prose(Path::new(import)))
+        {
             match imported(&path, &import, prefix) {
                 Some(_) if depth == MAX_IMPORT_DEPTH => {
-                    let cause =
-                        format!("the import of {import} is more than {MAX_IMPORT_DEPTH} deep, so it is not read");
+                    let cause = format!(
+                        "the import of {import} is more than {MAX_IMPORT_DEPTH} deep, so it is not read"
+                    );
                     reading.skipped.push(Problem::new(&cited, cause));
                 }
                 Some(target) => queue.push_back((target, scope.clone(), depth + 1)),
                 None => {
-                    let cause = format!("the import of {import} leaves the repository, so it is not read");
+                    let cause =
+                        format!("the import of {import} leaves the repository, so it is not read");
                     reading.skipped.push(Problem::new(&cited, cause));
                 }
             }
@@ -156,20 +213,32 @@ pub(crate) fn read(base: &Path, prefix: &str, sources: Vec<Source>) -> Reading {
         if depth > 0 {
             reading.imported.push(cited.clone());
         }
-        reading.documents.push(Document { path: cited, text, sha, scope });
+        reading.documents.push(Document {
+            path: cited,
+            text,
+            sha,
+            scope,
+        });
     }
     reading
 }
 
 /// `@package.json` shows the agent a file; it holds no rules.
 fn is_prose(path: &Path) -> bool {
-    path.extension().is_some_and(|end| ["md", "mdc", "markdown", "txt"].iter().any(|it| end.eq_ignore_ascii_case(it)))
+    path.extension().is_some_and(|end| {
+        ["md", "mdc", "markdown", "txt"]
+            .iter()
+            .any(|it| end.eq_ignore_ascii_case(it))
+    })
 }
 
 /// Where `import`, written in the file `from`, leads; `None` if that is outside the base.
 fn imported(from: &str, import: &str, prefix: &str) -> Option<String> {
     if import.starts_with(['~', '/']) {
-        return import.strip_prefix(prefix).filter(|_| !prefix.is_empty()).map(String::from);
+        return import
+            .strip_prefix(prefix)
+            .filter(|_| !prefix.is_empty())
+            .map(String::from);
     }
     let mut parts: Vec<&str> = from.split('/').collect();
     parts.pop();

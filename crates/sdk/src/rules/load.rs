@@ -19,8 +19,14 @@ impl Engine {
 
     /// The last policy that was loaded, if its files have not changed.
     pub(crate) fn current_policy(&self) -> Arc<Policy> {
-        let known = self.policy.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        known.filter(|policy| policy.is_current()).unwrap_or_else(|| self.load_policy())
+        let known = self
+            .policy
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        known
+            .filter(|policy| policy.is_current())
+            .unwrap_or_else(|| self.load_policy())
     }
 
     pub(crate) fn load_policy(&self) -> Arc<Policy> {
@@ -36,16 +42,30 @@ impl Engine {
         let mut policy = Policy::new(self.revision());
         if let Some(root) = self.root() {
             let places = PLACES.iter().map(|(place, _)| place);
-            policy.watch(NAMES.iter().chain(places).chain(&[RUBRIC, IGNORE_FILE]).map(|path| root.join(path)));
+            policy.watch(
+                NAMES
+                    .iter()
+                    .chain(places)
+                    .chain(&[RUBRIC, IGNORE_FILE])
+                    .map(|path| root.join(path)),
+            );
         }
         policy.watch(self.permissions_files().into_iter().flatten());
         policy.permissions = self.read_permissions();
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
         let files = discovery::instruction_files(&*self.workspace);
-        for layer in [Layer::Repository, Layer::Global, Layer::Personal, Layer::Given] {
+        for layer in [
+            Layer::Repository,
+            Layer::Global,
+            Layer::Personal,
+            Layer::Given,
+        ] {
             if layer == Layer::Given && !self.rubric_is_of_given_texts() {
-                self.config.rubric.iter().for_each(|rubric| policy.add_rubric(rubric));
+                self.config
+                    .rubric
+                    .iter()
+                    .for_each(|rubric| policy.add_rubric(rubric));
             } else if layer == Layer::Global && self.config.covered {
                 continue;
             }
@@ -73,8 +93,23 @@ impl Engine {
 
 fn reworded(compiled: &Compiled) -> Option<(Vec<String>, String)> {
     let sources = &compiled.rubric.sources;
-    let was_read = sources.iter().any(|source| !source.read_by_model.is_empty());
-    let unread = if was_read && !compiled.stale.is_empty() { compiled.unread() } else { Vec::new() };
-    let digests: String = sources.iter().flat_map(|source| &source.read_offline).map(String::as_str).collect();
-    (!unread.is_empty()).then(|| (unread.into_iter().map(|(path, _)| path).collect(), fingerprint(digests)))
+    let was_read = sources
+        .iter()
+        .any(|source| !source.read_by_model.is_empty());
+    let unread = if was_read && !compiled.stale.is_empty() {
+        compiled.unread()
+    } else {
+        Vec::new()
+    };
+    let digests: String = sources
+        .iter()
+        .flat_map(|source| &source.read_offline)
+        .map(String::as_str)
+        .collect();
+    (!unread.is_empty()).then(|| {
+        (
+            unread.into_iter().map(|(path, _)| path).collect(),
+            fingerprint(digests),
+        )
+    })
 }

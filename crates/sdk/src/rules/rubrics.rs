@@ -76,12 +76,19 @@ impl Compiled {
             return Ok(false);
         }
         if self.path.as_os_str().is_empty() {
-            return Err(Error::invalid("the engine", "it has no folder for this rubric"));
+            return Err(Error::invalid(
+                "the engine",
+                "it has no folder for this rubric",
+            ));
         }
         let mut rubric = self.rubric.clone();
         rubric.compiled_by.get_or_insert_with(|| "abide".into());
         // A line moves with every edit above it, which would make two branches conflict.
-        rubric.rules.iter_mut().filter(|it| !it.source.passages.is_empty()).for_each(|it| it.source.line = None);
+        rubric
+            .rules
+            .iter_mut()
+            .filter(|it| !it.source.passages.is_empty())
+            .for_each(|it| it.source.line = None);
         write_atomically(&self.path, rubric.to_json().as_bytes()).map_err(Error::io(&self.path))?;
         Ok(true)
     }
@@ -92,10 +99,15 @@ impl Compiled {
     }
 
     pub(crate) fn ensure_sound(&self) -> Result<(), Error> {
-        let Some(problem) = self.problems.first() else { return Ok(()) };
+        let Some(problem) = self.problems.first() else {
+            return Ok(());
+        };
         Err(Error::invalid(
             &problem.place,
-            format!("{}; mend or delete the file, which is left as it is", problem.cause),
+            format!(
+                "{}; mend or delete the file, which is left as it is",
+                problem.cause
+            ),
         ))
     }
 
@@ -114,20 +126,31 @@ impl Compiled {
         for rule in &rubric.rules {
             let place = self.place_of(rule);
             let source = &rule.source.path;
-            let misquote = match self.documents.iter().find(|document| document.path == *source) {
+            let misquote = match self
+                .documents
+                .iter()
+                .find(|document| document.path == *source)
+            {
                 // Its reader follows the change, which is reported as such.
                 _ if rule.is_untouched() && self.stale.contains(source) => None,
-                None => {
-                    Some(format!("`source.path` is {source}, which is no instruction file here; add it to `sources`"))
-                }
+                None => Some(format!(
+                    "`source.path` is {source}, which is no instruction file here; add it to `sources`"
+                )),
                 Some(document) if find_quote(&document.text, &rule.text).is_none() => {
-                    Some(format!("`text` does not stand in {source}; quote the sentence as it is written"))
+                    Some(format!(
+                        "`text` does not stand in {source}; quote the sentence as it is written"
+                    ))
                 }
                 Some(_) => None,
             };
             // What a rule failed when it was proved is a warning: it only advises, or the user has overruled that.
-            let is_known = (rule.failure().is_some() && rule.is_untouched()) || rule.failed(ProofStep::Examples);
-            let faults = if is_known { Vec::new() } else { abide_judge::validate(rule) };
+            let is_known = (rule.failure().is_some() && rule.is_untouched())
+                || rule.failed(ProofStep::Examples);
+            let faults = if is_known {
+                Vec::new()
+            } else {
+                abide_judge::validate(rule)
+            };
             let causes = misquote.into_iter().chain(faults);
             problems.extend(causes.map(|cause| Problem::new(&place, cause)));
         }
@@ -136,13 +159,25 @@ impl Compiled {
 
     /// Gives each stored source that has neither a hash nor passages its file's present hash. Returns whether it wrote.
     pub fn fill_hashes(&self) -> Result<bool, Error> {
-        let Some(mut rubric) = self.stored.clone() else { return Ok(false) };
-        let is_bare = |it: &&mut Source| it.sha.is_none() && it.read_by_model.is_empty() && it.read_offline.is_empty();
+        let Some(mut rubric) = self.stored.clone() else {
+            return Ok(false);
+        };
+        let is_bare = |it: &&mut Source| {
+            it.sha.is_none() && it.read_by_model.is_empty() && it.read_offline.is_empty()
+        };
         for source in rubric.sources.iter_mut().filter(is_bare) {
-            let document = self.documents.iter().find(|it| it.path == source.path && !it.text.trim().is_empty());
+            let document = self
+                .documents
+                .iter()
+                .find(|it| it.path == source.path && !it.text.trim().is_empty());
             source.sha = document.map(|it| it.sha.clone());
         }
-        Self { rubric, saved: self.stored.clone(), ..self.clone() }.save()
+        Self {
+            rubric,
+            saved: self.stored.clone(),
+            ..self.clone()
+        }
+        .save()
     }
 }
 
@@ -156,10 +191,17 @@ impl Engine {
             Layer::Given => true,
         };
         if !has_folder {
-            return Err(Error::invalid("the engine", "it has no folder for this rubric"));
+            return Err(Error::invalid(
+                "the engine",
+                "it has no folder for this rubric",
+            ));
         }
         let is_here = matches!(layer, Layer::Repository | Layer::Personal);
-        let files = if is_here { discovery::instruction_files(&*self.workspace) } else { Vec::new() };
+        let files = if is_here {
+            discovery::instruction_files(&*self.workspace)
+        } else {
+            Vec::new()
+        };
         let mut compiled = self.unproved(layer, &files, Outcomes::Forget);
         compiled.fresh = self.prove_offline(&mut compiled, Outcomes::Forget);
         Ok(compiled)
@@ -171,21 +213,34 @@ impl Engine {
         let path = match layer {
             Layer::Repository => root.map(|root| root.join(RUBRIC)),
             Layer::Global => state.map(|state| state.join(OWN_RUBRIC)),
-            Layer::Personal => {
-                root.and(state).map(|state| crate::store::keys::tree_folder(state, root).join(OWN_RUBRIC))
-            }
+            Layer::Personal => root
+                .and(state)
+                .map(|state| crate::store::keys::tree_folder(state, root).join(OWN_RUBRIC)),
             Layer::Given => None,
         };
         let (stored, problems) = match &path {
             Some(path) if layer == Layer::Repository => open(path, RUBRIC),
             Some(path) => open(path, &path.display().to_string()),
-            None => ((layer == Layer::Given).then(|| self.given_rubric()).flatten(), Vec::new()),
+            None => (
+                (layer == Layer::Given)
+                    .then(|| self.given_rubric())
+                    .flatten(),
+                Vec::new(),
+            ),
         };
-        let Reading { documents, mut files, skipped, imported } = match layer {
+        let Reading {
+            documents,
+            mut files,
+            skipped,
+            imported,
+        } = match layer {
             Layer::Repository => self.read_repository(files, stored.as_ref()),
             Layer::Global => self.read_global(),
             Layer::Personal => self.read_personal(files),
-            Layer::Given => Reading { documents: self.given_documents(), ..Reading::default() },
+            Layer::Given => Reading {
+                documents: self.given_documents(),
+                ..Reading::default()
+            },
         };
         files.extend(path.clone());
 
@@ -195,20 +250,37 @@ impl Engine {
                 (manual, Vec::new())
             }
             None => {
-                let stale = abide_compile::stale(&documents, stored.as_ref().unwrap_or(&Rubric::default()));
+                let stale =
+                    abide_compile::stale(&documents, stored.as_ref().unwrap_or(&Rubric::default()));
                 let mut rubric = if outcomes == Outcomes::Keep && !stale.is_empty() {
                     self.compile_once(layer, &documents, stored.as_ref())
                 } else {
                     abide_compile::compile(&documents, stored.as_ref())
                 };
-                rubric.sources.iter_mut().for_each(|source| source.imported = imported.contains(&source.path));
+                rubric
+                    .sources
+                    .iter_mut()
+                    .for_each(|source| source.imported = imported.contains(&source.path));
                 (rubric, stale)
             }
         };
-        root.filter(|_| layer == Layer::Repository).inspect(|root| crate::rules::routing::route(root, &mut rubric));
+        root.filter(|_| layer == Layer::Repository)
+            .inspect(|root| crate::rules::routing::route(root, &mut rubric));
         let saved = (stored.is_some() && stale.is_empty()).then(|| rubric.clone());
         let (path, fresh) = (path.unwrap_or_default(), Vec::new());
-        Compiled { rubric, path, stale, problems, skipped, layer, stored, saved, fresh, documents, files }
+        Compiled {
+            rubric,
+            path,
+            stale,
+            problems,
+            skipped,
+            layer,
+            stored,
+            saved,
+            fresh,
+            documents,
+            files,
+        }
     }
 
     fn given_documents(&self) -> Vec<Document> {
@@ -222,11 +294,24 @@ impl Engine {
     }
 
     /// Reading sentences is most of a session's first hook, so sessions share the result while the texts stand.
-    fn compile_once(&self, layer: Layer, documents: &[Document], stored: Option<&Rubric>) -> Rubric {
-        let texts: Vec<_> = documents.iter().map(|it| (&it.path, &it.sha, &it.scope)).collect();
-        let content = fingerprint(serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), texts, stored)).unwrap_or_default());
+    fn compile_once(
+        &self,
+        layer: Layer,
+        documents: &[Document],
+        stored: Option<&Rubric>,
+    ) -> Rubric {
+        let texts: Vec<_> = documents
+            .iter()
+            .map(|it| (&it.path, &it.sha, &it.scope))
+            .collect();
+        let content = fingerprint(
+            serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), texts, stored)).unwrap_or_default(),
+        );
         let key = format!("compiled-{layer:?}.json").to_lowercase();
-        let known = self.store.read_json::<(String, Rubric)>(&key).filter(|(known, _)| *known == content);
+        let known = self
+            .store
+            .read_json::<(String, Rubric)>(&key)
+            .filter(|(known, _)| *known == content);
         let (_, rubric) = known.unwrap_or_else(|| {
             let entry = (content, abide_compile::compile(documents, stored));
             let _ = self.store.write_json(&key, &entry);
@@ -237,25 +322,49 @@ impl Engine {
 
     /// What has been read of the given texts: by this engine, or by one whose rubric the builder was given.
     fn given_rubric(&self) -> Option<Rubric> {
-        let own = self.given.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        own.or_else(|| self.config.rubric.clone().filter(|_| self.rubric_is_of_given_texts()))
+        let own = self
+            .given
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        own.or_else(|| {
+            self.config
+                .rubric
+                .clone()
+                .filter(|_| self.rubric_is_of_given_texts())
+        })
     }
 
     pub(crate) fn rubric_is_of_given_texts(&self) -> bool {
         self.config.rubric.as_ref().is_some_and(|rubric| {
-            rubric.sources.iter().any(|source| !source.read_by_model.is_empty())
-                && rubric.sources.iter().all(|source| self.config.texts.iter().any(|(path, _)| *path == source.path))
+            rubric
+                .sources
+                .iter()
+                .any(|source| !source.read_by_model.is_empty())
+                && rubric.sources.iter().all(|source| {
+                    self.config
+                        .texts
+                        .iter()
+                        .any(|(path, _)| *path == source.path)
+                })
         })
     }
 
     pub(crate) fn ignore_patterns(&self) -> String {
-        self.workspace.read(IGNORE_FILE).into_text().unwrap_or_default()
+        self.workspace
+            .read(IGNORE_FILE)
+            .into_text()
+            .unwrap_or_default()
     }
 
     fn read_repository(&self, files: &[String], stored: Option<&Rubric>) -> Reading {
-        let Some(root) = self.root() else { return Reading::default() };
+        let Some(root) = self.root() else {
+            return Reading::default();
+        };
         let ignored = Ignored::new(&self.ignore_patterns());
-        let shared = files.iter().filter(|path| !is_personal(path) && !is_in_ignored_folder(path, &ignored));
+        let shared = files
+            .iter()
+            .filter(|path| !is_personal(path) && !is_in_ignored_folder(path, &ignored));
         let mut sources: Vec<Source> = shared.map(|path| source(path)).collect();
         let reading = discovery::read(root, "", sources.clone());
         // Listing a file in the rubric, such as CONTRIBUTING.md, makes it an instruction file.
@@ -265,18 +374,32 @@ impl Engine {
                 && reading.documents.iter().all(|read| read.path != it.path)
         };
         let found = sources.len();
-        sources.extend(stored.iter().flat_map(|rubric| &rubric.sources).filter(is_by_hand).cloned());
-        if sources.len() == found { reading } else { discovery::read(root, "", sources) }
+        sources.extend(
+            stored
+                .iter()
+                .flat_map(|rubric| &rubric.sources)
+                .filter(is_by_hand)
+                .cloned(),
+        );
+        if sources.len() == found {
+            reading
+        } else {
+            discovery::read(root, "", sources)
+        }
     }
 }
 
 pub(crate) fn source(path: &str) -> Source {
-    build!(Source { path: path.to_owned(), scope: discovery::scope_of(path) })
+    build!(Source {
+        path: path.to_owned(),
+        scope: discovery::scope_of(path)
+    })
 }
 
 /// Only the folder counts, since `*.md` must not switch off all rules.
 fn is_in_ignored_folder(path: &str, ignored: &Ignored) -> bool {
-    discovery::folder_of(path).is_some_and(|folder| !folder.is_empty() && ignored.hides(&format!("{folder}/_")))
+    discovery::folder_of(path)
+        .is_some_and(|folder| !folder.is_empty() && ignored.hides(&format!("{folder}/_")))
 }
 
 /// The stored rubric, and what is wrong with it. Problems call its file `name`.
@@ -290,7 +413,11 @@ fn open(path: &std::path::Path, name: &str) -> (Option<Rubric>, Vec<Problem>) {
 }
 
 fn load(path: &std::path::Path) -> Result<Option<(Rubric, Vec<Problem>)>, String> {
-    let Some(bytes) = read_bytes(path).map_err(|error| error.to_string())? else { return Ok(None) };
+    let Some(bytes) = read_bytes(path).map_err(|error| error.to_string())? else {
+        return Ok(None);
+    };
     let text = decode(&bytes).ok_or("it is not text")?;
-    Rubric::parse(&text).map(Some).map_err(|error| error.to_string())
+    Rubric::parse(&text)
+        .map(Some)
+        .map_err(|error| error.to_string())
 }

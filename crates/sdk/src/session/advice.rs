@@ -26,8 +26,17 @@ impl Session<'_> {
             return;
         }
         let (notes, agent) = (self.notes(), self.agent().map(String::from));
-        let key = |verdict: &Verdict| fingerprint(format!("advice {agent:?} {} {:?}", verdict.rule_id, verdict.file));
-        let new: Vec<&Verdict> = verdicts.iter().copied().filter(|verdict| !notes.has_told(&key(verdict))).collect();
+        let key = |verdict: &Verdict| {
+            fingerprint(format!(
+                "advice {agent:?} {} {:?}",
+                verdict.rule_id, verdict.file
+            ))
+        };
+        let new: Vec<&Verdict> = verdicts
+            .iter()
+            .copied()
+            .filter(|verdict| !notes.has_told(&key(verdict)))
+            .collect();
         let mut rules = message::by_rule(policy, &new);
         rules.sort_by_key(|(rule, _)| Reverse(specificity(rule)));
         rules.truncate(MAX_ADVICE - self.advised);
@@ -35,17 +44,38 @@ impl Session<'_> {
             return;
         }
         self.advised += rules.len();
-        let given: Vec<&Verdict> = rules.iter().flat_map(|(_, verdicts)| verdicts).copied().collect();
-        for key in given.iter().map(|verdict| key(verdict)).collect::<std::collections::BTreeSet<_>>() {
+        let given: Vec<&Verdict> = rules
+            .iter()
+            .flat_map(|(_, verdicts)| verdicts)
+            .copied()
+            .collect();
+        for key in given
+            .iter()
+            .map(|verdict| key(verdict))
+            .collect::<std::collections::BTreeSet<_>>()
+        {
             self.record(Fact::Told { key });
         }
         self.decision.tell_agent(message::advice(policy, &given));
-        self.log(build!(Event { kind: EventKind::Advice, rule_ids: rules.iter().map(|it| it.0.id.clone()).collect() }));
+        self.log(build!(Event {
+            kind: EventKind::Advice,
+            rule_ids: rules.iter().map(|it| it.0.id.clone()).collect()
+        }));
     }
 }
 
 /// A check that matched says more than a trigger, and a rule on a deep folder more than one on all files.
 fn specificity(rule: &Rule) -> (bool, usize) {
-    let globs = rule.scope.as_slice().iter().chain(rule.source.scope.as_slice());
-    (rule.check.is_exact(), globs.map(|glob| glob.find('*').unwrap_or(glob.len())).max().unwrap_or(0))
+    let globs = rule
+        .scope
+        .as_slice()
+        .iter()
+        .chain(rule.source.scope.as_slice());
+    (
+        rule.check.is_exact(),
+        globs
+            .map(|glob| glob.find('*').unwrap_or(glob.len()))
+            .max()
+            .unwrap_or(0),
+    )
 }

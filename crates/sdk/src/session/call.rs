@@ -2,7 +2,8 @@
 
 use abide_core::journal::Fact;
 use abide_core::{
-    Access, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall, Touch, Verdict, build,
+    Access, Band, Effect, Enforcement, FileEdit, Moment, Operation, Outcome, Subject, ToolCall,
+    Touch, Verdict, build,
 };
 
 use super::{Session, edit, message, name_of};
@@ -16,12 +17,20 @@ impl Session<'_> {
         let call = self.describe(policy, &tool.operation);
         let mut judgment = self.engine.judge(policy, &call.subject, |_| true).await;
         judgment.unchecked.extend(unread(&call.subject));
-        let settled = self.settle(Occasion::Call, policy, &call.subject, judgment).await;
+        let settled = self
+            .settle(Occasion::Call, policy, &call.subject, judgment)
+            .await;
 
-        let only_asks =
-            |verdict: &Verdict| policy.rule(&verdict.rule_id).is_some_and(|it| it.enforce == Enforcement::Ask);
-        let is_forbidden =
-            settled.judgment.verdicts.iter().any(|verdict| verdict.band == Band::Act && !only_asks(verdict));
+        let only_asks = |verdict: &Verdict| {
+            policy
+                .rule(&verdict.rule_id)
+                .is_some_and(|it| it.enforce == Enforcement::Ask)
+        };
+        let is_forbidden = settled
+            .judgment
+            .verdicts
+            .iter()
+            .any(|verdict| verdict.band == Band::Act && !only_asks(verdict));
         let acts = settled.acts();
         // A call that is forbidden anyway gets no reminder, and nobody is asked about one that a gate holds back.
         if !is_forbidden {
@@ -31,18 +40,39 @@ impl Session<'_> {
             }
         } else if !acts.is_empty() {
             self.decision.effect = Effect::Deny;
-            self.decision.tell_agent(message::refusal(policy, &acts, call.subject.shell.is_some(), false));
-            self.decision.tell_user(message::way_out("refused a call", policy, &acts));
+            self.decision.tell_agent(message::refusal(
+                policy,
+                &acts,
+                call.subject.shell.is_some(),
+                false,
+            ));
+            self.decision
+                .tell_user(message::way_out("refused a call", policy, &acts));
         }
         self.conclude(policy, &call.subject, settled);
 
         if self.decision.effect != Effect::Deny {
             match &tool.operation {
-                Operation::Edit { files } => files.iter().for_each(|file| self.record_intent(tool, file)),
-                Operation::Shell { .. } if call.subject.shell.as_ref().is_some_and(|line| line.effects.reads_only) => {}
+                Operation::Edit { files } => {
+                    files.iter().for_each(|file| self.record_intent(tool, file))
+                }
+                Operation::Shell { .. }
+                    if call
+                        .subject
+                        .shell
+                        .as_ref()
+                        .is_some_and(|line| line.effects.reads_only) => {}
                 Operation::Shell { .. } | Operation::Unknown => {
-                    call.subject.shell.iter().for_each(|line| self.keep_work_of_others(policy, &tool.id, line));
-                    self.record_at(self.tick().start, Fact::Opened { call: tool.id.clone() });
+                    call.subject
+                        .shell
+                        .iter()
+                        .for_each(|line| self.keep_work_of_others(policy, &tool.id, line));
+                    self.record_at(
+                        self.tick().start,
+                        Fact::Opened {
+                            call: tool.id.clone(),
+                        },
+                    );
                 }
                 _ => {}
             }
@@ -51,19 +81,35 @@ impl Session<'_> {
 
     fn describe(&self, policy: &Policy, operation: &Operation) -> Call {
         let workspace = &self.engine.workspace;
-        let mut call = Call { subject: build!(Subject { moment: Moment::Call }), written: Vec::new() };
+        let mut call = Call {
+            subject: build!(Subject {
+                moment: Moment::Call
+            }),
+            written: Vec::new(),
+        };
         match operation {
-            Operation::Shell { command } => return self.engine.shell_call(policy, command, self.cwd()),
+            Operation::Shell { command } => {
+                return self.engine.shell_call(policy, command, self.cwd());
+            }
             Operation::Read { paths } => {
-                let inside = paths.iter().filter_map(|path| workspace.locate(&self.cwd().join(path)));
-                call.subject.touches.extend(inside.map(|path| Touch::new(path, Access::Read)));
+                let inside = paths
+                    .iter()
+                    .filter_map(|path| workspace.locate(&self.cwd().join(path)));
+                call.subject
+                    .touches
+                    .extend(inside.map(|path| Touch::new(path, Access::Read)));
             }
             Operation::Edit { files } => {
                 for file in files {
-                    call.written.push(Target { path: self.cwd().join(&file.path), deletes: file.deletes });
+                    call.written.push(Target {
+                        path: self.cwd().join(&file.path),
+                        deletes: file.deletes,
+                    });
                     if let Some(path) = self.judged_path(policy, file) {
                         let exists = file.before.is_some() || workspace.read(&path).exists();
-                        call.subject.touches.push(Touch::new(path, Access::between(exists, !file.deletes)));
+                        call.subject
+                            .touches
+                            .push(Touch::new(path, Access::between(exists, !file.deletes)));
                     }
                 }
             }
@@ -75,10 +121,18 @@ impl Session<'_> {
     /// Keeps the old text, which not every host reports afterwards.
     fn record_intent(&mut self, tool: &ToolCall, file: &FileEdit) {
         let workspace = &self.engine.workspace;
-        let Some(path) = self.own_path(file) else { return };
+        let Some(path) = self.own_path(file) else {
+            return;
+        };
         let (changed, before) = (workspace.changed(&path), workspace.read(&path));
         let after = edit::result_of(file, &before).as_ref().and_then(name_of);
-        self.record(Fact::Intended { call: tool.id.clone(), before: self.keep(&before), path, after, changed });
+        self.record(Fact::Intended {
+            call: tool.id.clone(),
+            before: self.keep(&before),
+            path,
+            after,
+            changed,
+        });
     }
 
     pub(super) fn close_window(&mut self, call: &str, outcome: &Outcome) {
@@ -86,7 +140,13 @@ impl Session<'_> {
         if outcome.running {
             self.record(Fact::Detached { call });
         } else {
-            self.record_at(self.tick().end, Fact::Closed { call, ran_ms: outcome.duration_ms });
+            self.record_at(
+                self.tick().end,
+                Fact::Closed {
+                    call,
+                    ran_ms: outcome.duration_ms,
+                },
+            );
         }
     }
 }

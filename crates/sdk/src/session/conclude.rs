@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use abide_core::text::{fingerprint, printable};
 use abide_core::{
-    Band, Check, Effect, Enforcement, Event, EventKind, Judgment, Subject, Unchecked, Usage, Verdict, build,
+    Band, Check, Effect, Enforcement, Event, EventKind, Judgment, Subject, Unchecked, Usage,
+    Verdict, build,
 };
 
 use super::state::MAX_LOGGED;
@@ -18,11 +19,22 @@ impl Session<'_> {
     /// Tells the user, once in a session, of each miss that only they can mend.
     fn mention_setup(&mut self, unchecked: &[Unchecked]) {
         for miss in unchecked {
-            let setup = miss.code.as_deref().and_then(|code| code.strip_prefix("model-setup-"));
-            let Some(cause) = setup.or((miss.reason == UNTRUSTED).then_some("trust")) else { continue };
-            let (store, key) = (&self.engine.store, self.key(&format!("told-{}", fingerprint(cause))));
+            let setup = miss
+                .code
+                .as_deref()
+                .and_then(|code| code.strip_prefix("model-setup-"));
+            let Some(cause) = setup.or((miss.reason == UNTRUSTED).then_some("trust")) else {
+                continue;
+            };
+            let (store, key) = (
+                &self.engine.store,
+                self.key(&format!("told-{}", fingerprint(cause))),
+            );
             if store.written(&key).is_none() && self.stored(store.write(&key, b"")) {
-                self.decision.tell_user(format!("Abide: Some rules are not checked: {}.", printable(&miss.reason)));
+                self.decision.tell_user(format!(
+                    "Abide: Some rules are not checked: {}.",
+                    printable(&miss.reason)
+                ));
             }
         }
     }
@@ -35,58 +47,119 @@ impl Session<'_> {
         if self.decision.effect == Effect::Proceed {
             self.decision.effect = Effect::Escalate;
         }
-        self.decision.tell_user(message::escalation(policy, verdicts));
-        let rule_ids = message::by_rule(policy, verdicts).into_iter().map(|(rule, _)| rule.id.clone()).collect();
-        self.log(build!(Event { kind: EventKind::Escalation, rule_ids }));
+        self.decision
+            .tell_user(message::escalation(policy, verdicts));
+        let rule_ids = message::by_rule(policy, verdicts)
+            .into_iter()
+            .map(|(rule, _)| rule.id.clone())
+            .collect();
+        self.log(build!(Event {
+            kind: EventKind::Escalation,
+            rule_ids
+        }));
     }
 
-    pub(super) fn remember_mistake(&self, against: &str, file: Option<String>, text: Option<String>) {
+    pub(super) fn remember_mistake(
+        &self,
+        against: &str,
+        file: Option<String>,
+        text: Option<String>,
+    ) {
         let turn = self.journal().turn().first().map_or(0, |record| record.at);
-        self.engine.remember_mistake(Mistake { turn, against: against.to_owned(), file, text, ..Mistake::default() });
+        self.engine.remember_mistake(Mistake {
+            turn,
+            against: against.to_owned(),
+            file,
+            text,
+            ..Mistake::default()
+        });
     }
 
     /// Gives the user the notes, logs the check, and puts the verdicts into the decision.
     pub(super) fn conclude(&mut self, policy: &Policy, subject: &Subject, settled: Settled) {
         let is_observed = settled.is_observed();
-        let Settled { judgment: Judgment { verdicts, unchecked, usage, model_time, .. }, softenings } = settled;
-        let noted = |verdict: &&Verdict| verdict.band == Band::Flag || (verdict.band == Band::Act && is_observed);
+        let Settled {
+            judgment:
+                Judgment {
+                    verdicts,
+                    unchecked,
+                    usage,
+                    model_time,
+                    ..
+                },
+            softenings,
+        } = settled;
+        let noted = |verdict: &&Verdict| {
+            verdict.band == Band::Flag || (verdict.band == Band::Act && is_observed)
+        };
         let is_given = |verdict: &&Verdict| verdict.advice && self.may_advise();
-        let (advice, mut notes): (Vec<&Verdict>, Vec<&Verdict>) = verdicts.iter().filter(noted).partition(is_given);
+        let (advice, mut notes): (Vec<&Verdict>, Vec<&Verdict>) =
+            verdicts.iter().filter(noted).partition(is_given);
         // That a question is at stake is no finding.
         notes.retain(|it| {
-            !it.advice || policy.rule(&it.rule_id).is_some_and(|rule| rule.enforce == Enforcement::Advise)
+            !it.advice
+                || policy
+                    .rule(&it.rule_id)
+                    .is_some_and(|rule| rule.enforce == Enforcement::Advise)
         });
         self.advise(policy, &advice);
         for (rule, verdicts) in message::by_rule(policy, &notes) {
-            let place = (&rule.id, verdicts[0].file.as_ref().or(verdicts[0].excerpt.as_ref()));
+            let place = (
+                &rule.id,
+                verdicts[0].file.as_ref().or(verdicts[0].excerpt.as_ref()),
+            );
             self.tell_user_once(&format!("{place:?}"), message::note(rule, &verdicts));
         }
         if !verdicts.is_empty() || !softenings.is_empty() || usage != Usage::default() {
-            let for_model = policy.rules.iter().filter(|rule| matches!(rule.check, Check::Model(_)));
+            let for_model = policy
+                .rules
+                .iter()
+                .filter(|rule| matches!(rule.check, Check::Model(_)));
             let for_model: BTreeSet<&String> = for_model.map(|rule| &rule.id).collect();
             let tells = |it: &&Verdict| it.probability > 0.0 || for_model.contains(&it.rule_id);
             let telling = verdicts.iter().filter(tells).take(MAX_LOGGED);
             // A source line or a command may hold a secret.
             let logged = telling.cloned().map(|mut verdict| {
                 verdict.excerpt = None;
-                verdict.failure.iter_mut().for_each(|failure| failure.analysis = None);
+                verdict
+                    .failure
+                    .iter_mut()
+                    .for_each(|failure| failure.analysis = None);
                 verdict
             });
             self.log(build!(Event {
                 files: Some(files_of(subject).into_iter().take(MAX_LOGGED).collect()),
-                rules: Some(verdicts.iter().map(|verdict| &verdict.rule_id).collect::<BTreeSet<_>>().len()),
+                rules: Some(
+                    verdicts
+                        .iter()
+                        .map(|verdict| &verdict.rule_id)
+                        .collect::<BTreeSet<_>>()
+                        .len()
+                ),
                 latency_ms: Some(self.started.elapsed().as_micros() as f64 / 1000.0),
                 model_latency_ms: model_time.map(|time| time.as_micros() as f64 / 1000.0),
                 usage,
                 verdicts: Some(logged.collect()),
-                softened: softenings.iter().take(MAX_LOGGED).map(Softening::for_log).collect(),
-                blocked: Some(matches!(self.decision.effect, Effect::Deny | Effect::Repair)),
+                softened: softenings
+                    .iter()
+                    .take(MAX_LOGGED)
+                    .map(Softening::for_log)
+                    .collect(),
+                blocked: Some(matches!(
+                    self.decision.effect,
+                    Effect::Deny | Effect::Repair
+                )),
             }));
         }
-        let acts: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.band == Band::Act).collect();
+        let acts: Vec<&Verdict> = verdicts
+            .iter()
+            .filter(|verdict| verdict.band == Band::Act)
+            .collect();
         for (rule, verdicts) in message::by_rule(policy, &acts) {
             let quotable = verdicts.first().filter(|_| !rule.check.is_gate());
-            let (file, text) = quotable.map(|it| (it.file.clone(), it.excerpt.clone())).unwrap_or_default();
+            let (file, text) = quotable
+                .map(|it| (it.file.clone(), it.excerpt.clone()))
+                .unwrap_or_default();
             self.remember_mistake(&rule.id, file, text);
         }
         self.mention_setup(&unchecked);

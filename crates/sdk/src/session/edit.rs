@@ -13,14 +13,28 @@ use crate::workspace::snapshot::Difference;
 use crate::workspace::{Content, nested};
 
 impl Session<'_> {
-    pub(super) async fn after_edit(&mut self, policy: &Policy, call: &ToolCall, files: &[FileEdit], outcome: &Outcome) {
+    pub(super) async fn after_edit(
+        &mut self,
+        policy: &Policy,
+        call: &ToolCall,
+        files: &[FileEdit],
+        outcome: &Outcome,
+    ) {
         if outcome.status.is_some_and(|status| status != 0) {
-            self.record(Fact::Closed { call: call.id.clone(), ran_ms: None });
+            self.record(Fact::Closed {
+                call: call.id.clone(),
+                ran_ms: None,
+            });
             return;
         }
-        let mut written: Vec<Difference> =
-            files.iter().filter_map(|file| self.record_write(policy, call, file)).collect();
-        if written.iter().any(|file| !file.before.exists() && folder_of(&file.path).is_some()) {
+        let mut written: Vec<Difference> = files
+            .iter()
+            .filter_map(|file| self.record_write(policy, call, file))
+            .collect();
+        if written
+            .iter()
+            .any(|file| !file.before.exists() && folder_of(&file.path).is_some())
+        {
             self.take_in_changes(&mut policy.clone());
         }
         follow_renames(&mut written);
@@ -34,13 +48,16 @@ impl Session<'_> {
         let of_content = |rule: &Rule| !matches!(rule.check, Check::Path(_));
         let mut judgment = self.engine.judge(policy, &subject, of_content).await;
         judgment.unchecked.extend(unreadable);
-        let settled = self.settle(Occasion::Edit, policy, &subject, judgment).await;
+        let settled = self
+            .settle(Occasion::Edit, policy, &subject, judgment)
+            .await;
 
         let acts = settled.acts();
         if !acts.is_empty() {
             self.decision.effect = Effect::Repair;
             self.decision.tell_agent(message::repair(policy, &acts));
-            self.decision.tell_user(message::way_out("asked for a repair", policy, &acts));
+            self.decision
+                .tell_user(message::way_out("asked for a repair", policy, &acts));
         }
         self.gate_edit(policy, &subject).await;
         self.conclude(policy, &subject, settled);
@@ -48,16 +65,24 @@ impl Session<'_> {
 
     /// The path of an edited file, if rules apply to it.
     pub(super) fn judged_path(&self, policy: &Policy, file: &FileEdit) -> Option<String> {
-        self.own_path(file).filter(|path| !policy.ignored.hides(path))
+        self.own_path(file)
+            .filter(|path| !policy.ignored.hides(path))
     }
 
     /// The path of an edited file, if it belongs to this working tree.
     pub(super) fn own_path(&self, file: &FileEdit) -> Option<String> {
         let workspace = &*self.engine.workspace;
-        workspace.locate(&self.cwd().join(&file.path)).filter(|path| !nested::in_other_worktree(workspace, path))
+        workspace
+            .locate(&self.cwd().join(&file.path))
+            .filter(|path| !nested::in_other_worktree(workspace, path))
     }
 
-    fn record_write(&mut self, policy: &Policy, call: &ToolCall, file: &FileEdit) -> Option<Difference> {
+    fn record_write(
+        &mut self,
+        policy: &Policy,
+        call: &ToolCall,
+        file: &FileEdit,
+    ) -> Option<Difference> {
         let path = self.judged_path(policy, file)?;
         let before = match &file.before {
             Some(text) => Content::of(text.clone()),
@@ -73,18 +98,34 @@ impl Session<'_> {
             after: self.keep(&after),
         };
         self.record(fact);
-        Some(Difference { path, before, after })
+        Some(Difference {
+            path,
+            before,
+            after,
+        })
     }
 
     fn text_before(&self, call: &ToolCall, file: &str) -> Content {
-        let intent = self.journal().turn().iter().rev().find_map(|record| match &record.fact {
-            Fact::Intended { call: id, path, before, .. } if *id == call.id && path == file => Some(before.clone()),
-            _ => None,
-        });
+        let intent = self
+            .journal()
+            .turn()
+            .iter()
+            .rev()
+            .find_map(|record| match &record.fact {
+                Fact::Intended {
+                    call: id,
+                    path,
+                    before,
+                    ..
+                } if *id == call.id && path == file => Some(before.clone()),
+                _ => None,
+            });
         match intent {
             Some(before) => self.kept(before.as_deref()),
             None if self.engine.root().is_none() => self.engine.workspace.read(file),
-            None => Content::Opaque("its text before the edit is not known; the end of the turn will judge it".into()),
+            None => Content::Opaque(
+                "its text before the edit is not known; the end of the turn will judge it".into(),
+            ),
         }
     }
 }
@@ -97,7 +138,10 @@ pub(super) fn result_of(file: &FileEdit, before: &Content) -> Option<Content> {
     if let Some(text) = &file.after {
         return Some(Content::decode(text.as_bytes()));
     }
-    let mut text = before.text().filter(|_| !file.replacements.is_empty())?.to_owned();
+    let mut text = before
+        .text()
+        .filter(|_| !file.replacements.is_empty())?
+        .to_owned();
     for (old, new) in &file.replacements {
         let old = normalize(old.clone());
         if old.is_empty() || !text.contains(&old) {

@@ -26,7 +26,12 @@ impl Engine {
         match &action.step {
             _ if self.store.written(&session.key(POLICY)).is_none() => {}
             Step::Call { call } => {
-                session.record_at(session.tick().start, Fact::Opened { call: call.id.clone() });
+                session.record_at(
+                    session.tick().start,
+                    Fact::Opened {
+                        call: call.id.clone(),
+                    },
+                );
             }
             Step::Done { call, outcome } => session.close_window(&call.id, outcome),
             _ => {}
@@ -47,7 +52,10 @@ impl Session<'_> {
             Step::AgentStart | Step::Notification => return self.wake(),
             _ if matches!(self.mode, Mode::Paused { .. }) => return self.note_pause(),
             Step::SessionStart => return self.announce(),
-            Step::Call { .. } | Step::Done { .. } | Step::Stop { .. } | Step::BackgroundEnd { .. } => {}
+            Step::Call { .. }
+            | Step::Done { .. }
+            | Step::Stop { .. }
+            | Step::BackgroundEnd { .. } => {}
             _ => return,
         }
         let Some(policy) = self.policy() else { return };

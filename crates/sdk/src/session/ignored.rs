@@ -16,12 +16,20 @@ impl Session<'_> {
         let (workspace, lists) = (&*self.engine.workspace, OnceCell::new());
         let changed_lists = move || {
             let snapshot = self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));
-            snapshot.and_then(|it| it.differences(workspace, &|path| folder_of_list(path).is_some()).ok())
+            snapshot.and_then(|it| {
+                it.differences(workspace, &|path| folder_of_list(path).is_some())
+                    .ok()
+            })
         };
         move |file| {
             let is_ignored = workspace.git().is_some_and(|git| git.ignores(file))
                 || nested::holder(workspace, file).is_some_and(|(git, path)| git.ignores(&path));
-            is_ignored && !lists.get_or_init(changed_lists).iter().flatten().any(|list| begins_to_hide(list, file))
+            is_ignored
+                && !lists
+                    .get_or_init(changed_lists)
+                    .iter()
+                    .flatten()
+                    .any(|list| begins_to_hide(list, file))
         }
     }
 
@@ -35,14 +43,19 @@ impl Session<'_> {
         let (workspace, mut hidden) = (&*self.engine.workspace, Vec::new());
         for (list, folder) in changed.filter_map(|file| Some((file, folder_of_list(&file.path)?))) {
             let lines = list.after.text().unwrap_or_default().lines();
-            let paths = lines.map(|line| format!("{folder}{}", line.trim().trim_start_matches('/')));
+            let paths =
+                lines.map(|line| format!("{folder}{}", line.trim().trim_start_matches('/')));
             for path in paths.filter(|path| Language::of(path).is_some() && !path.contains("..")) {
                 if workspace.changed(&path).is_some_and(|at| at >= since)
                     && let after @ Content::Text(_) = workspace.read(&path)
                     && begins_to_hide(list, &path)
                     && workspace.git().is_some_and(|git| git.ignores(&path))
                 {
-                    hidden.push(Difference { path, before: Content::Absent, after });
+                    hidden.push(Difference {
+                        path,
+                        before: Content::Absent,
+                        after,
+                    });
                 }
             }
         }
@@ -52,11 +65,15 @@ impl Session<'_> {
 
 /// The folder of a `.gitignore`, with its closing slash.
 fn folder_of_list(path: &str) -> Option<&str> {
-    path.strip_suffix(".gitignore").filter(|folder| folder.is_empty() || folder.ends_with('/'))
+    path.strip_suffix(".gitignore")
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
 }
 
 fn begins_to_hide(list: &Difference, file: &str) -> bool {
-    let Some(inside) = folder_of_list(&list.path).and_then(|folder| file.strip_prefix(folder)) else { return false };
+    let Some(inside) = folder_of_list(&list.path).and_then(|folder| file.strip_prefix(folder))
+    else {
+        return false;
+    };
     let hides = |content: &Content| Ignored::new(content.text().unwrap_or_default()).hides(inside);
     hides(&list.after) && !hides(&list.before)
 }

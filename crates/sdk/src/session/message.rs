@@ -21,7 +21,10 @@ pub(super) fn repair(policy: &Policy, verdicts: &[&Verdict]) -> String {
     let order = if by_rule(policy, verdicts).iter().all(asks) {
         "Unless the user has agreed to this, undo it and ask them.".to_owned()
     } else {
-        format!("Repair {} now, then continue with the task.", files(verdicts))
+        format!(
+            "Repair {} now, then continue with the task.",
+            files(verdicts)
+        )
     };
     format!("{}\n{order}", findings("This edit", policy, verdicts))
 }
@@ -35,7 +38,11 @@ pub(super) fn send_back(policy: &Policy, verdicts: &[&Verdict], strike: usize) -
     let contestable = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| {
         rule.severity != Severity::Critical && !rule.check.is_gate() && verdicts[0].line.is_some()
     };
-    if let Some((rule, _)) = by_rule(policy, verdicts).into_iter().find(contestable).filter(|_| strike == 1) {
+    if let Some((rule, _)) = by_rule(policy, verdicts)
+        .into_iter()
+        .find(contestable)
+        .filter(|_| strike == 1)
+    {
         text += &format!(
             "\nOnly if the rule is truly wrong for a line, add the comment `{MARKER} {} <reason>` to it. \
              The user will read your reason.",
@@ -45,9 +52,17 @@ pub(super) fn send_back(policy: &Policy, verdicts: &[&Verdict], strike: usize) -
     text
 }
 
-pub(super) fn refusal(policy: &Policy, verdicts: &[&Verdict], is_shell: bool, needs_consent: bool) -> String {
-    let (what, outcome) =
-        if is_shell { ("This command", "No part of the line ran.") } else { ("This call", "It did not run.") };
+pub(super) fn refusal(
+    policy: &Policy,
+    verdicts: &[&Verdict],
+    is_shell: bool,
+    needs_consent: bool,
+) -> String {
+    let (what, outcome) = if is_shell {
+        ("This command", "No part of the line ran.")
+    } else {
+        ("This call", "It did not run.")
+    };
     let order = if needs_consent {
         "It needs the user's consent, and they cannot be asked here. Tell them what you wanted to do, and go on without it."
     } else {
@@ -61,13 +76,26 @@ pub(super) fn needs_work(policy: &Policy, verdicts: &[&Verdict]) -> String {
 }
 
 pub(super) fn held_back(policy: &Policy, verdicts: &[&Verdict]) -> String {
-    let spent = verdicts.iter().filter_map(|it| it.failure.as_ref()).any(|it| it.retry_count >= STRIKES);
-    let order = if spent { " The user has been told. You may stop, and tell them what stands in the way." } else { "" };
-    format!("{}\nNo part of the line ran.{order}", needs_work(policy, verdicts))
+    let spent = verdicts
+        .iter()
+        .filter_map(|it| it.failure.as_ref())
+        .any(|it| it.retry_count >= STRIKES);
+    let order = if spent {
+        " The user has been told. You may stop, and tell them what stands in the way."
+    } else {
+        ""
+    };
+    format!(
+        "{}\nNo part of the line ran.{order}",
+        needs_work(policy, verdicts)
+    )
 }
 
 pub(super) fn unverified(rule: &Rule) -> String {
-    format!("Abide: This work is unverified. As you asked, a check was skipped.{}", entry(rule, &[]))
+    format!(
+        "Abide: This work is unverified. As you asked, a check was skipped.{}",
+        entry(rule, &[])
+    )
 }
 
 pub(super) const REPEAT_THE_CALL: &str = "The call was held back this once so that you read this first. It did not run. Do as the rule says, then repeat it.";
@@ -77,8 +105,14 @@ pub(super) fn reminder(rule: &Rule, check: &RemindCheck, attachment: Option<&str
     if let Some(agent) = &check.agent {
         text += &format!("\n  Run the `{}` agent.", one_line(agent, 100));
     }
-    match (check.file.as_deref().map(|file| one_line(file, 300)), attachment) {
-        (Some(file), Some(content)) => format!("{text}\n<file path=\"{file}\">\n{}\n</file>", content.trim_end()),
+    match (
+        check.file.as_deref().map(|file| one_line(file, 300)),
+        attachment,
+    ) {
+        (Some(file), Some(content)) => format!(
+            "{text}\n<file path=\"{file}\">\n{}\n</file>",
+            content.trim_end()
+        ),
         _ => text,
     }
 }
@@ -92,22 +126,39 @@ pub(super) fn habits(rules: &[&Rule]) -> String {
 }
 
 pub(super) fn reminded(rule: &Rule) -> String {
-    format!("Abide reminded the agent of {}. To overrule, type: abide allow {}", rule.source, rule.id)
+    format!(
+        "Abide reminded the agent of {}. To overrule, type: abide allow {}",
+        rule.source, rule.id
+    )
 }
 
 pub(super) fn question(policy: &Policy, verdicts: &[&Verdict]) -> String {
-    format!("Abide: The instructions leave this to you.{}", list(policy, verdicts))
+    format!(
+        "Abide: The instructions leave this to you.{}",
+        list(policy, verdicts)
+    )
 }
 
 /// Every refusal shows the user how to overrule it.
 pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
     let rules = by_rule(policy, verdicts);
     let line = |(rule, verdicts): &(&Rule, Vec<&Verdict>)| {
-        let issue = verdicts[0].failure.as_ref().map(|failure| one_line(failure.issue.trim_end_matches('.'), 100));
+        let issue = verdicts[0]
+            .failure
+            .as_ref()
+            .map(|failure| one_line(failure.issue.trim_end_matches('.'), 100));
         let place = issue.unwrap_or_else(|| shorten(&place(verdicts[0]), 100).into_owned());
-        format!("Abide {what}: {place} ({}). To overrule, type: abide allow {}", rule.source, rule.id)
+        format!(
+            "Abide {what}: {place} ({}). To overrule, type: abide allow {}",
+            rule.source, rule.id
+        )
     };
-    rules.iter().take(MAX_RULES).map(line).collect::<Vec<_>>().join("\n")
+    rules
+        .iter()
+        .take(MAX_RULES)
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
@@ -118,11 +169,18 @@ pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
 }
 
 pub(super) fn not_sent_back(policy: &Policy, verdicts: &[&Verdict], why: &str) -> String {
-    format!("Abide: The agent was not sent back for this, since {why}.{}", list(policy, verdicts))
+    format!(
+        "Abide: The agent was not sent back for this, since {why}.{}",
+        list(policy, verdicts)
+    )
 }
 
 pub(super) fn note(rule: &Rule, verdicts: &[&Verdict]) -> String {
-    let why = if verdicts[0].advice { "this rule only advises" } else { "the agent was not told" };
+    let why = if verdicts[0].advice {
+        "this rule only advises"
+    } else {
+        "the agent was not told"
+    };
     format!("Abide: A note; {why}.{}", entry(rule, verdicts))
 }
 
@@ -153,14 +211,27 @@ pub(super) fn loosened(ids: &[String]) -> String {
 }
 
 pub(super) fn summary(policy: &Policy, standings: &[Standing]) -> String {
-    let sources: BTreeSet<&str> = policy.rules.iter().map(|rule| rule.source.path.as_str()).collect();
-    let sources = if sources.is_empty() { "no file".into() } else { names(sources) };
+    let sources: BTreeSet<&str> = policy
+        .rules
+        .iter()
+        .map(|rule| rule.source.path.as_str())
+        .collect();
+    let sources = if sources.is_empty() {
+        "no file".into()
+    } else {
+        names(sources)
+    };
     let mut text = format!(
         "Abide: {} from {sources}.{} `abide explain` lists them.",
         count(standings.len(), "rule"),
         Standing::by_kind(standings)
     );
-    for problem in policy.problems.iter().chain(&policy.skipped).take(MAX_RULES) {
+    for problem in policy
+        .problems
+        .iter()
+        .chain(&policy.skipped)
+        .take(MAX_RULES)
+    {
         text += &format!("\nAbide: {}", one_line(&problem.to_string(), 400));
     }
     text
@@ -183,12 +254,22 @@ pub(super) fn reading_request(stale: &[String]) -> String {
 }
 
 /// The verdicts of each rule, in the order of the rules' first verdicts.
-pub(super) fn by_rule<'a>(policy: &'a Policy, verdicts: &[&'a Verdict]) -> Vec<(&'a Rule, Vec<&'a Verdict>)> {
+pub(super) fn by_rule<'a>(
+    policy: &'a Policy,
+    verdicts: &[&'a Verdict],
+) -> Vec<(&'a Rule, Vec<&'a Verdict>)> {
     let mut groups: Vec<(&Rule, Vec<&Verdict>)> = Vec::new();
     for verdict in verdicts {
-        match groups.iter_mut().find(|(rule, _)| rule.id == verdict.rule_id) {
+        match groups
+            .iter_mut()
+            .find(|(rule, _)| rule.id == verdict.rule_id)
+        {
             Some((_, group)) => group.push(verdict),
-            None => groups.extend(policy.rule(&verdict.rule_id).map(|rule| (rule, vec![*verdict]))),
+            None => groups.extend(
+                policy
+                    .rule(&verdict.rule_id)
+                    .map(|rule| (rule, vec![*verdict])),
+            ),
         }
     }
     groups
@@ -196,49 +277,106 @@ pub(super) fn by_rule<'a>(policy: &'a Policy, verdicts: &[&'a Verdict]) -> Vec<(
 
 fn findings(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
     let rules = by_rule(policy, verdicts);
-    let verb = if rules.iter().any(|(rule, _)| rule.check.is_exact()) { "breaks" } else { "appears to break" };
-    let how_many = if rules.len() == 1 { "a rule".to_owned() } else { count(rules.len(), "rule") };
-    let whose =
-        if rules.iter().all(|(rule, _)| rule.source.is_personal()) { "the user's" } else { "this repository's" };
-    format!("Abide: {what} {verb} {how_many} from {whose} instructions.{}", list(policy, verdicts))
+    let verb = if rules.iter().any(|(rule, _)| rule.check.is_exact()) {
+        "breaks"
+    } else {
+        "appears to break"
+    };
+    let how_many = if rules.len() == 1 {
+        "a rule".to_owned()
+    } else {
+        count(rules.len(), "rule")
+    };
+    let whose = if rules.iter().all(|(rule, _)| rule.source.is_personal()) {
+        "the user's"
+    } else {
+        "this repository's"
+    };
+    format!(
+        "Abide: {what} {verb} {how_many} from {whose} instructions.{}",
+        list(policy, verdicts)
+    )
 }
 
 fn list(policy: &Policy, verdicts: &[&Verdict]) -> String {
     let rules = by_rule(policy, verdicts);
-    let mut text: String = rules.iter().take(MAX_RULES).map(|(rule, verdicts)| entry(rule, verdicts)).collect();
+    let mut text: String = rules
+        .iter()
+        .take(MAX_RULES)
+        .map(|(rule, verdicts)| entry(rule, verdicts))
+        .collect();
     if rules.len() > MAX_RULES {
-        text += &format!("\n- and {} more; `abide check` lists them", rules.len() - MAX_RULES);
+        text += &format!(
+            "\n- and {} more; `abide check` lists them",
+            rules.len() - MAX_RULES
+        );
     }
     text
 }
 
 fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
-    let mut text = format!("\n- Rule \"{}\" from {}: \"{}\"", rule.id, rule.source, one_line(&rule.text, 600));
+    let mut text = format!(
+        "\n- Rule \"{}\" from {}: \"{}\"",
+        rule.id,
+        rule.source,
+        one_line(&rule.text, 600)
+    );
     if matches!(rule.check, Check::Model(_)) && verdicts.iter().all(|verdict| !verdict.advice) {
-        text += &format!(" ({:.2})", verdicts.iter().map(|verdict| verdict.probability).fold(0.0, f64::max));
+        text += &format!(
+            " ({:.2})",
+            verdicts
+                .iter()
+                .map(|verdict| verdict.probability)
+                .fold(0.0, f64::max)
+        );
     }
     // A list item or a table's row says little without the lines around it.
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let gist = rule.gist.iter().filter(|gist| !letters(&rule.text).contains(&letters(gist)));
+    let letters = |text: &str| {
+        text.to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    let gist = rule
+        .gist
+        .iter()
+        .filter(|gist| !letters(&rule.text).contains(&letters(gist)));
     text.extend(gist.map(|gist| format!("\n  That is: {}", one_line(gist, 200))));
-    if let [verdict @ Verdict { failure: Some(failure), .. }] = verdicts {
+    if let [
+        verdict @ Verdict {
+            failure: Some(failure),
+            ..
+        },
+    ] = verdicts
+    {
         // A note asks nothing of anyone, so the issue is all of it.
-        let fields = failure.fields().take(if verdict.band == Band::Act { usize::MAX } else { 1 });
+        let fields = failure.fields().take(if verdict.band == Band::Act {
+            usize::MAX
+        } else {
+            1
+        });
         for (index, (name, value)) in fields.enumerate() {
             text += &format!("\n  {name}: {}", one_line(&value, 600));
             text.extend(
-                verdict.excerpt.iter().filter(|_| index == 0).map(|line| format!("\n    {}", one_line(line, 200))),
+                verdict
+                    .excerpt
+                    .iter()
+                    .filter(|_| index == 0)
+                    .map(|line| format!("\n    {}", one_line(line, 200))),
             );
         }
         return text;
     }
     for verdict in verdicts.iter().take(MAX_PLACES) {
         // A command check's detail is its own pattern, which the rule's words give better.
-        let detail = verdict.detail.as_deref().filter(|_| !matches!(rule.check, Check::Command(_)));
+        let detail = verdict
+            .detail
+            .as_deref()
+            .filter(|_| !matches!(rule.check, Check::Command(_)));
         text += &format!(
             "\n  {}{}",
             place(verdict),
-            detail.map(|it| format!("  ({})", one_line(it, 200))).unwrap_or_default()
+            detail
+                .map(|it| format!("  ({})", one_line(it, 200)))
+                .unwrap_or_default()
         );
     }
     if verdicts.len() > MAX_PLACES {
@@ -251,20 +389,38 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
 }
 
 fn place(verdict: &Verdict) -> String {
-    let file = verdict
-        .file
-        .as_deref()
-        .map(|file| one_line(file, 300) + &verdict.line.map(|it| format!(":{it}")).unwrap_or_default());
-    file.into_iter().chain(verdict.excerpt.as_deref().map(|line| one_line(line, 200))).collect::<Vec<_>>().join("  ")
+    let file = verdict.file.as_deref().map(|file| {
+        one_line(file, 300) + &verdict.line.map(|it| format!(":{it}")).unwrap_or_default()
+    });
+    file.into_iter()
+        .chain(verdict.excerpt.as_deref().map(|line| one_line(line, 200)))
+        .collect::<Vec<_>>()
+        .join("  ")
 }
 
 fn files(verdicts: &[&Verdict]) -> String {
-    let files: BTreeSet<&str> = verdicts.iter().filter_map(|verdict| verdict.file.as_deref()).collect();
-    if files.is_empty() { "it".into() } else { names(files) }
+    let files: BTreeSet<&str> = verdicts
+        .iter()
+        .filter_map(|verdict| verdict.file.as_deref())
+        .collect();
+    if files.is_empty() {
+        "it".into()
+    } else {
+        names(files)
+    }
 }
 
 pub(super) fn names(all: BTreeSet<&str>) -> String {
-    let shown: Vec<String> = all.iter().take(MAX_PLACES).map(|name| one_line(name, 300)).collect();
+    let shown: Vec<String> = all
+        .iter()
+        .take(MAX_PLACES)
+        .map(|name| one_line(name, 300))
+        .collect();
     let more = all.len() - shown.len();
-    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    shown.join(", ")
+        + &if more > 0 {
+            format!(" and {more} more")
+        } else {
+            String::new()
+        }
 }

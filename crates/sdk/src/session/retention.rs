@@ -31,10 +31,13 @@ impl Engine {
     /// Removes this tree's old sessions and, once a day, what is old in all the others.
     pub(crate) fn remove_old_state(&self) {
         remove_old_sessions(&*self.store);
-        let Some(folder) = &self.config.state else { return };
+        let Some(folder) = &self.config.state else {
+            return;
+        };
         let _ = self.store.write_json(ROOT, &self.root());
         let state = DiskStore::new(folder.clone());
-        if state.written(SWEPT).is_some_and(|at| age(at) < DAY) || state.write(SWEPT, b".").is_err() {
+        if state.written(SWEPT).is_some_and(|at| age(at) < DAY) || state.write(SWEPT, b".").is_err()
+        {
             return;
         }
         for name in state.children(TREES) {
@@ -47,14 +50,36 @@ fn sweep_tree(store: &dyn Store) {
     remove_old_sessions(store);
     // Checks and commits log without any session.
     let keys = store.children("");
-    let last = keys.iter().filter(|key| store.size(key).is_some()).filter_map(|key| store.written(key)).max();
-    let Some(silence) = last.filter(|_| store.children(SESSIONS).is_empty()).map(age) else { return };
-    let is_gone = || store.read_json::<PathBuf>(ROOT).is_some_and(|root| root.try_exists().is_ok_and(|is| !is));
+    let last = keys
+        .iter()
+        .filter(|key| store.size(key).is_some())
+        .filter_map(|key| store.written(key))
+        .max();
+    let Some(silence) = last
+        .filter(|_| store.children(SESSIONS).is_empty())
+        .map(age)
+    else {
+        return;
+    };
+    let is_gone = || {
+        store
+            .read_json::<PathBuf>(ROOT)
+            .is_some_and(|root| root.try_exists().is_ok_and(|is| !is))
+    };
     if silence > GONE_TREE_LIFE && is_gone() {
         store.remove("");
     } else if silence > SILENT_TREE_LIFE {
         keys.iter()
-            .filter(|key| ![ROOT, TRUST, CHOICES, PAUSE, crate::rules::rubrics::OWN_RUBRIC].contains(&key.as_str()))
+            .filter(|key| {
+                ![
+                    ROOT,
+                    TRUST,
+                    CHOICES,
+                    PAUSE,
+                    crate::rules::rubrics::OWN_RUBRIC,
+                ]
+                .contains(&key.as_str())
+            })
             .for_each(|key| store.remove(key));
     }
 }

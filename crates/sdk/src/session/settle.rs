@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use abide_core::check::EvidenceCheck;
-use abide_core::{Change, Check, Enforcement, Event, EventKind, Judgment, Rule, Subject, Verdict, build};
+use abide_core::{
+    Change, Check, Enforcement, Event, EventKind, Judgment, Rule, Subject, Verdict, build,
+};
 
 use super::prompt::{self, Orders};
 use super::state::MAX_LOGGED;
@@ -22,7 +24,8 @@ impl Session<'_> {
         subject: &Subject,
         judgment: Judgment,
     ) -> Settled {
-        self.settle_case(Case::new(occasion, self.engine, policy, subject), judgment).await
+        self.settle_case(Case::new(occasion, self.engine, policy, subject), judgment)
+            .await
     }
 
     pub(super) async fn settle_with_blame(
@@ -33,26 +36,58 @@ impl Session<'_> {
         blame: &Blame<'_>,
         judgment: Judgment,
     ) -> Settled {
-        self.settle_case(Case { blame: Some(blame), ..Case::new(occasion, self.engine, policy, subject) }, judgment)
-            .await
+        self.settle_case(
+            Case {
+                blame: Some(blame),
+                ..Case::new(occasion, self.engine, policy, subject)
+            },
+            judgment,
+        )
+        .await
     }
 
     /// Overrides are logged and told here. The other reasons go into the event of the check.
     async fn settle_case(&mut self, case: Case<'_>, judgment: Judgment) -> Settled {
-        let facts = Facts { session: self, edits: OnceLock::new(), orders: OnceLock::new(), lifts: OnceLock::new() };
-        let mut settled = stages::settle(&Case { session: Some(&facts), ..case }, judgment).await;
-        let mut overrides: Vec<Softening> = settled.softenings.extract_if(.., |it| it.reason.is_override).collect();
+        let facts = Facts {
+            session: self,
+            edits: OnceLock::new(),
+            orders: OnceLock::new(),
+            lifts: OnceLock::new(),
+        };
+        let mut settled = stages::settle(
+            &Case {
+                session: Some(&facts),
+                ..case
+            },
+            judgment,
+        )
+        .await;
+        let mut overrides: Vec<Softening> = settled
+            .softenings
+            .extract_if(.., |it| it.reason.is_override)
+            .collect();
         for softening in &overrides {
             self.tell_of(case.policy, softening);
         }
         while let Some(text) = overrides.first().map(|first| first.reason.text) {
-            self.log_override(text, &Vec::from_iter(overrides.extract_if(.., |it| it.reason.text == text)));
+            self.log_override(
+                text,
+                &Vec::from_iter(overrides.extract_if(.., |it| it.reason.text == text)),
+            );
         }
         settled
     }
 
-    fn tell_of(&mut self, policy: &Policy, Softening { reason, verdict, .. }: &Softening) {
-        let Some(rule) = policy.rule(&verdict.rule_id) else { return };
+    fn tell_of(
+        &mut self,
+        policy: &Policy,
+        Softening {
+            reason, verdict, ..
+        }: &Softening,
+    ) {
+        let Some(rule) = policy.rule(&verdict.rule_id) else {
+            return;
+        };
         let text = match &reason.becomes {
             Becomes::Objection(words) => message::objection(rule, verdict, words),
             Becomes::Unverified => message::unverified(rule),
@@ -63,14 +98,24 @@ impl Session<'_> {
     }
 
     fn log_override(&self, reason: &str, softenings: &[Softening]) {
-        let rule_ids: BTreeSet<String> = softenings.iter().map(|it| it.verdict.rule_id.clone()).collect();
-        let files: BTreeSet<String> = softenings.iter().filter_map(|it| it.verdict.file.clone()).collect();
+        let rule_ids: BTreeSet<String> = softenings
+            .iter()
+            .map(|it| it.verdict.rule_id.clone())
+            .collect();
+        let files: BTreeSet<String> = softenings
+            .iter()
+            .filter_map(|it| it.verdict.file.clone())
+            .collect();
         self.log(build!(Event {
             kind: EventKind::Override,
             rule_ids: rule_ids.into_iter().collect(),
             files: Some(files.into_iter().take(MAX_LOGGED).collect()),
             reason: Some(reason.into()),
-            softened: softenings.iter().take(MAX_LOGGED).map(Softening::for_log).collect(),
+            softened: softenings
+                .iter()
+                .take(MAX_LOGGED)
+                .map(Softening::for_log)
+                .collect(),
         }));
     }
 
@@ -78,7 +123,12 @@ impl Session<'_> {
     fn lifted_rules(&self) -> BTreeSet<String> {
         let (turn, session) = self.journal().lifts_since();
         let holds = |lift: &StoredLift| lift.at >= if lift.session { session } else { turn };
-        self.engine.stored_lifts().into_iter().filter(holds).map(|lift| lift.rule).collect()
+        self.engine
+            .stored_lifts()
+            .into_iter()
+            .filter(holds)
+            .map(|lift| lift.rule)
+            .collect()
     }
 }
 
@@ -92,7 +142,8 @@ struct Facts<'a> {
 
 impl Facts<'_> {
     fn orders(&self) -> &Orders {
-        self.orders.get_or_init(|| Orders::read(self.session.journal().prompt()))
+        self.orders
+            .get_or_init(|| Orders::read(self.session.journal().prompt()))
     }
 }
 
@@ -129,7 +180,11 @@ impl SessionFacts for Facts<'_> {
     }
 
     fn has_lifted(&self, rule: &str) -> bool {
-        self.session.journal().allows(rule) || self.lifts.get_or_init(|| self.session.lifted_rules()).contains(rule)
+        self.session.journal().allows(rule)
+            || self
+                .lifts
+                .get_or_init(|| self.session.lifted_rules())
+                .contains(rule)
     }
 
     fn is_observed(&self) -> bool {

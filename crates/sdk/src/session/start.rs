@@ -34,9 +34,15 @@ impl Session<'_> {
         if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
             self.decision.tell_user(summary);
             if !policy.stale.is_empty() {
-                let (reason, sources) =
-                    (Some("instruction files are new or changed".into()), Some(policy.stale.clone()));
-                self.log(build!(Event { kind: EventKind::CompileNeeded, reason, sources }));
+                let (reason, sources) = (
+                    Some("instruction files are new or changed".into()),
+                    Some(policy.stale.clone()),
+                );
+                self.log(build!(Event {
+                    kind: EventKind::CompileNeeded,
+                    reason,
+                    sources
+                }));
             }
         }
         self.mention_rewording(&policy);
@@ -44,24 +50,36 @@ impl Session<'_> {
         if !habits.is_empty() && self.mode == Mode::Enforce {
             self.decision.tell_agent(message::habits(&habits));
         }
-        let adopted = self.engine.repository_log().is_some() && self.action.attendance != Attendance::Absent;
+        let adopted =
+            self.engine.repository_log().is_some() && self.action.attendance != Attendance::Absent;
         let worth_it = !policy.stale.is_empty()
             && policy.problems.is_empty()
             && (policy.reworded.is_some()
-                || policy.rules.iter().any(|it| !it.check.is_exact() && it.source.reader != Some(ReadBy::Model)));
+                || policy
+                    .rules
+                    .iter()
+                    .any(|it| !it.check.is_exact() && it.source.reader != Some(ReadBy::Model)));
         if adopted && worth_it && self.is_new("refinement-asked", &rules) {
-            self.decision.tell_agent(message::reading_request(&policy.stale));
+            self.decision
+                .tell_agent(message::reading_request(&policy.stale));
         }
     }
 
     fn mention_rewording(&mut self, policy: &Policy) {
-        if let Some((files, _)) = policy.reworded.as_ref().filter(|(_, state)| self.is_new("reworded", state)) {
+        if let Some((files, _)) = policy
+            .reworded
+            .as_ref()
+            .filter(|(_, state)| self.is_new("reworded", state))
+        {
             self.decision.tell_user(message::reworded(files));
         }
     }
 
     fn pinned_policy(&self) -> Option<Policy> {
-        self.engine.store.read_json::<Policy>(&self.key(POLICY)).map(Policy::migrated)
+        self.engine
+            .store
+            .read_json::<Policy>(&self.key(POLICY))
+            .map(Policy::migrated)
     }
 
     fn is_current(&self, policy: &Policy) -> bool {
@@ -76,13 +94,18 @@ impl Session<'_> {
     }
 
     pub(super) async fn prompt(&mut self, text: &str) {
-        let Some(policy) = self.begin_turn(text) else { return };
+        let Some(policy) = self.begin_turn(text) else {
+            return;
+        };
         self.follow_permissions(&policy);
         self.mention_rewording(&policy);
         for lift in prompt::lifts(text) {
             let done = match &lift {
                 Lift::ForTurn(rule) | Lift::ForSession(rule) if policy.rule(rule).is_some() => {
-                    self.record(Fact::Allowed { rule: rule.clone(), session: matches!(lift, Lift::ForSession(_)) });
+                    self.record(Fact::Allowed {
+                        rule: rule.clone(),
+                        session: matches!(lift, Lift::ForSession(_)),
+                    });
                     self.log(lifts::event(&lift));
                     Ok(())
                 }
@@ -91,11 +114,14 @@ impl Session<'_> {
             match done {
                 Ok(()) => {
                     self.decision.tell_user(format!("Abide: {lift}"));
-                    self.decision.tell_agent(format!("Abide has carried out the user's order; do not run it. {lift}"));
+                    self.decision.tell_agent(format!(
+                        "Abide has carried out the user's order; do not run it. {lift}"
+                    ));
                 }
-                Err(error) => {
-                    self.decision.tell_user(format!("Abide: {}", abide_core::text::printable(&error.to_string())))
-                }
+                Err(error) => self.decision.tell_user(format!(
+                    "Abide: {}",
+                    abide_core::text::printable(&error.to_string())
+                )),
             }
         }
         if !matches!(self.engine.mode(), Mode::Paused { .. }) {
@@ -118,7 +144,10 @@ impl Session<'_> {
     pub(super) fn take_in_changes(&mut self, policy: &mut Policy) {
         let newer = self.engine.load_policy_for_session().for_hooks();
         if newer.ignored.patterns != policy.ignored.patterns {
-            self.tell_user_once(".abideignore", "Abide: .abideignore changed; that applies from the next turn.".into());
+            self.tell_user_once(
+                ".abideignore",
+                "Abide: .abideignore changed; that applies from the next turn.".into(),
+            );
         }
         if policy.permissions.absorb(newer.permissions.clone()) {
             self.tell_user_once("permissions", crate::approvals::wording::CHANGED.into());
@@ -133,7 +162,9 @@ impl Session<'_> {
     /// Pins the policy, takes the snapshot and starts the journal anew.
     fn begin_turn(&mut self, prompt: &str) -> Option<Policy> {
         let store = &self.engine.store;
-        let pinned = self.pinned_policy().filter(|it| self.is_current(it) && !it.amended);
+        let pinned = self
+            .pinned_policy()
+            .filter(|it| self.is_current(it) && !it.amended);
         let (mut policy, mut searched) = match pinned {
             Some(policy) => (policy, false),
             None => (self.engine.load_policy_for_session().for_hooks(), true),
@@ -147,16 +178,25 @@ impl Session<'_> {
         let at = self.tick().start;
         let snapshot = Snapshot::take(&*self.engine.workspace, at);
         // A new instruction file is either uncommitted or came with another commit; only then is a search needed.
-        let head = snapshot.as_ref().ok().and_then(|snapshot| snapshot.head.clone());
+        let head = snapshot
+            .as_ref()
+            .ok()
+            .and_then(|snapshot| snapshot.head.clone());
         let unknown = |path: &String| folder_of(path).is_some() && !policy.sources.contains(path);
-        if !searched && (policy.head != head || snapshot.as_ref().map_or(true, |it| it.dirty.keys().any(unknown))) {
+        if !searched
+            && (policy.head != head
+                || snapshot
+                    .as_ref()
+                    .map_or(true, |it| it.dirty.keys().any(unknown)))
+        {
             (policy, searched) = (self.engine.load_policy_for_session().for_hooks(), true);
         }
         match snapshot {
             Ok(snapshot) => drop(self.stored(store.write_json(&self.key(SNAPSHOT), &snapshot))),
-            Err(error) => {
-                self.log_error("snapshot", format!("what commands write in this turn is not checked: {error}"))
-            }
+            Err(error) => self.log_error(
+                "snapshot",
+                format!("what commands write in this turn is not checked: {error}"),
+            ),
         }
         self.restart_journal(at, prompt);
         if searched {
@@ -179,21 +219,41 @@ impl Session<'_> {
         }
         // A lift is for the turn in which it is given. One given after that turn's last sign of life is for this.
         let others = || {
-            store.children(SESSIONS).into_iter().filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")))
+            store
+                .children(SESSIONS)
+                .into_iter()
+                .filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")))
         };
-        let since = journal.records().last().map(|record| record.at).or_else(|| others().max()).unwrap_or(0);
+        let since = journal
+            .records()
+            .last()
+            .map(|record| record.at)
+            .or_else(|| others().max())
+            .unwrap_or(0);
         let mut records = journal.compacted();
         let prompt = shorten(prompt, MAX_PROMPT_CHARS).into_owned();
-        records.push(Record { at, agent: None, fact: Fact::Turn { prompt, since } });
-        let lines: String =
-            records.iter().filter_map(|it| serde_json::to_string(it).ok()).map(|line| line + "\n").collect();
+        records.push(Record {
+            at,
+            agent: None,
+            fact: Fact::Turn { prompt, since },
+        });
+        let lines: String = records
+            .iter()
+            .filter_map(|it| serde_json::to_string(it).ok())
+            .map(|line| line + "\n")
+            .collect();
         self.stored(store.write(&self.key(JOURNAL), lines.as_bytes()));
         self.journal.take();
     }
 
     pub(super) fn note_pause(&mut self) {
-        if matches!(self.action.step, Step::Stop { .. }) && self.engine.store.written(&self.key(POLICY)).is_some() {
-            self.log(build!(Event { kind: EventKind::Skip, reason: Some("paused by the user".into()) }));
+        if matches!(self.action.step, Step::Stop { .. })
+            && self.engine.store.written(&self.key(POLICY)).is_some()
+        {
+            self.log(build!(Event {
+                kind: EventKind::Skip,
+                reason: Some("paused by the user".into())
+            }));
         }
     }
 }

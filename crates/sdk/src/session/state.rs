@@ -55,7 +55,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn cwd(&self) -> &Path {
-        self.action.cwd.as_deref().or(self.engine.root()).unwrap_or(Path::new(""))
+        self.action
+            .cwd
+            .as_deref()
+            .or(self.engine.root())
+            .unwrap_or(Path::new(""))
     }
 
     pub fn tick(&self) -> Tick {
@@ -63,16 +67,30 @@ impl<'a> Session<'a> {
     }
 
     pub fn journal(&self) -> Arc<Journal> {
-        self.journal.get_or_init(|| Arc::new(self.read_journal(&self.folder))).clone()
+        self.journal
+            .get_or_init(|| Arc::new(self.read_journal(&self.folder)))
+            .clone()
     }
 
     /// Enough of the journal to tell the prompt, the notes and the reminders, for hooks in which nothing is broken.
     pub fn notes(&self) -> Journal {
-        Journal::parse_notes(&self.engine.store.read(&self.key(JOURNAL)).unwrap_or_default())
+        Journal::parse_notes(
+            &self
+                .engine
+                .store
+                .read(&self.key(JOURNAL))
+                .unwrap_or_default(),
+        )
     }
 
     pub fn read_journal(&self, folder: &str) -> Journal {
-        Journal::parse(&self.engine.store.read(&format!("{folder}/{JOURNAL}")).unwrap_or_default())
+        Journal::parse(
+            &self
+                .engine
+                .store
+                .read(&format!("{folder}/{JOURNAL}"))
+                .unwrap_or_default(),
+        )
     }
 
     /// Appends to the journal. Returns whether that worked.
@@ -82,7 +100,12 @@ impl<'a> Session<'a> {
 
     pub fn record_at(&mut self, at: u64, fact: Fact) -> bool {
         self.journal.take();
-        let line = serde_json::to_vec(&Record { at, agent: self.agent().map(String::from), fact }).unwrap_or_default();
+        let line = serde_json::to_vec(&Record {
+            at,
+            agent: self.agent().map(String::from),
+            fact,
+        })
+        .unwrap_or_default();
         self.stored(self.engine.store.append_line(&self.key(JOURNAL), &line))
     }
 
@@ -90,22 +113,38 @@ impl<'a> Session<'a> {
     pub fn keep(&self, content: &Content) -> Option<String> {
         let name = name_of(content)?;
         let key = self.key(&format!("turn/texts/{name}"));
-        if let Some(text) = content.text().filter(|_| self.engine.store.written(&key).is_none()) {
+        if let Some(text) = content
+            .text()
+            .filter(|_| self.engine.store.written(&key).is_none())
+        {
             self.stored(self.engine.store.write(&key, text.as_bytes()));
         }
         Some(name)
     }
 
     pub fn kept(&self, name: Option<&str>) -> Content {
-        let Some(name) = name else { return Content::Absent };
-        let text =
-            self.engine.store.read(&self.key(&format!("turn/texts/{name}"))).and_then(|it| String::from_utf8(it).ok());
-        text.map_or_else(|| Content::Opaque("its earlier text was not kept".into()), Content::Text)
+        let Some(name) = name else {
+            return Content::Absent;
+        };
+        let text = self
+            .engine
+            .store
+            .read(&self.key(&format!("turn/texts/{name}")))
+            .and_then(|it| String::from_utf8(it).ok());
+        text.map_or_else(
+            || Content::Opaque("its earlier text was not kept".into()),
+            Content::Text,
+        )
     }
 
     pub fn stored(&self, result: std::io::Result<()>) -> bool {
         result
-            .inspect_err(|error| self.log_error("state", format!("the session's state cannot be saved: {error}")))
+            .inspect_err(|error| {
+                self.log_error(
+                    "state",
+                    format!("the session's state cannot be saved: {error}"),
+                )
+            })
             .is_ok()
     }
 
@@ -117,7 +156,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn log_error(&self, code: &str, message: String) {
-        self.log(build!(Event { kind: EventKind::Error, code: Some(code.into()), message: Some(message) }));
+        self.log(build!(Event {
+            kind: EventKind::Error,
+            code: Some(code.into()),
+            message: Some(message)
+        }));
     }
 
     /// Tells the user something, unless they have been told it in this turn.

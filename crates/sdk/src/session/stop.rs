@@ -33,16 +33,27 @@ impl Session<'_> {
             }
             if work.len() < files {
                 // These go on to the stages only so that the log says why they were dropped.
-                let is_pulled = |it: &Verdict| it.band != Band::Clear && it.file.iter().any(|it| pulled.contains(it));
-                let dropped: Vec<Verdict> = judgment.verdicts.into_iter().filter(is_pulled).collect();
+                let is_pulled = |it: &Verdict| {
+                    it.band != Band::Clear && it.file.iter().any(|it| pulled.contains(it))
+                };
+                let dropped: Vec<Verdict> =
+                    judgment.verdicts.into_iter().filter(is_pulled).collect();
                 (subject, judgment) = self.judge_work(policy, &work, true).await;
                 (turn, gates) = self.gate_turn(policy, &work, last_message).await;
                 judgment.verdicts.extend(dropped);
             }
         }
-        let blame = Blame { work: &work, versions: &versions, pulled: &pulled };
-        let mut settled = self.settle_with_blame(Occasion::Turn, policy, &subject, &blame, judgment).await;
-        let (gates, reminded) = self.settle_turn(policy, &turn, gates, !busy && !self.action.planning).await;
+        let blame = Blame {
+            work: &work,
+            versions: &versions,
+            pulled: &pulled,
+        };
+        let mut settled = self
+            .settle_with_blame(Occasion::Turn, policy, &subject, &blame, judgment)
+            .await;
+        let (gates, reminded) = self
+            .settle_turn(policy, &turn, gates, !busy && !self.action.planning)
+            .await;
         settled.merge(gates);
         settled.merge(self.settle(Occasion::Test, policy, &subject, tests).await);
         self.rule_on_stop(policy, &settled.acts(), busy);
@@ -55,7 +66,10 @@ impl Session<'_> {
 
     /// Judges the agent's own files, or by the exact rules those that nobody is known to have changed.
     async fn judge_work(&self, policy: &Policy, work: &[Work], own: bool) -> (Subject, Judgment) {
-        let files = work.iter().filter(|work| work.own == own).map(|work| work.file.clone());
+        let files = work
+            .iter()
+            .filter(|work| work.own == own)
+            .map(|work| work.file.clone());
         let (mut subject, unreadable) = subject_of(Moment::Turn, files);
         subject.task = Some(self.journal().prompt().to_owned());
         let wanted = |rule: &Rule| match rule.check {
@@ -72,61 +86,105 @@ impl Session<'_> {
     }
 
     pub(super) fn versions(&self, work: &[Work], snapshot: Option<&Snapshot>) -> Versions {
-        let paths: Vec<&str> = work.iter().filter(|work| work.by_command).map(|work| work.file.path.as_str()).collect();
+        let paths: Vec<&str> = work
+            .iter()
+            .filter(|work| work.by_command)
+            .map(|work| work.file.path.as_str())
+            .collect();
         let Some(snapshot) = snapshot.filter(|_| !paths.is_empty()) else {
             return Versions::new();
         };
         let versions = incoming::versions(&*self.engine.workspace, snapshot, &paths);
-        versions.inspect_err(|error| self.log_error("git", error.to_string())).unwrap_or_default()
+        versions
+            .inspect_err(|error| self.log_error("git", error.to_string()))
+            .unwrap_or_default()
     }
 
     /// Counts the strike, and sends the agent back or lets it go.
     fn rule_on_stop(&mut self, policy: &Policy, acts: &[&Verdict], busy: bool) {
         if !acts.is_empty() && (busy || self.action.planning) {
-            let why = if busy { "work still runs in the background" } else { "it may only plan" };
+            let why = if busy {
+                "work still runs in the background"
+            } else {
+                "it may only plan"
+            };
             return self.tell_user_once(why, message::not_sent_back(policy, acts, why));
         }
         let broken: BTreeSet<String> = acts.iter().map(|verdict| verdict.rule_id.clone()).collect();
 
         let lock = self.engine.store.lock(&self.key("lock"));
-        let ruling = self.read_journal(&self.folder).rule_on_stop(self.agent(), &broken);
+        let ruling = self
+            .read_journal(&self.folder)
+            .rule_on_stop(self.agent(), &broken);
         let sent_back = !ruling.send_back.is_empty();
         // A strike that cannot be counted could be repeated for ever.
-        let counted = self.record(Fact::Stopped { failed: broken.into_iter().collect(), sent_back });
+        let counted = self.record(Fact::Stopped {
+            failed: broken.into_iter().collect(),
+            sent_back,
+        });
         drop(lock);
 
         let of = |wanted: &dyn Fn(&String) -> bool| {
-            acts.iter().copied().filter(|it| wanted(&it.rule_id)).collect::<Vec<_>>()
+            acts.iter()
+                .copied()
+                .filter(|it| wanted(&it.rule_id))
+                .collect::<Vec<_>>()
         };
         let repairs = of(&|id| counted && ruling.send_back.iter().any(|(rule, _)| rule == id));
         let escalated = of(&|id| !counted || ruling.escalate.contains(id));
         self.escalate(policy, &escalated);
         if !repairs.is_empty() {
-            let strike = ruling.send_back.iter().map(|(_, strike)| *strike).max().unwrap_or(1);
+            let strike = ruling
+                .send_back
+                .iter()
+                .map(|(_, strike)| *strike)
+                .max()
+                .unwrap_or(1);
             self.decision.effect = Effect::Repair;
-            self.decision.tell_agent(message::send_back(policy, &repairs, strike));
-            self.decision.tell_user(message::way_out("sent the agent back", policy, &repairs));
+            self.decision
+                .tell_agent(message::send_back(policy, &repairs, strike));
+            self.decision
+                .tell_user(message::way_out("sent the agent back", policy, &repairs));
         }
     }
 
     /// Judges the files that nobody is known to have changed.
-    async fn mention_unowned(&mut self, policy: &Policy, mut work: Vec<Work>, snapshot: Option<&Snapshot>) {
+    async fn mention_unowned(
+        &mut self,
+        policy: &Policy,
+        mut work: Vec<Work>,
+        snapshot: Option<&Snapshot>,
+    ) {
         work.retain(|work| !work.own);
         let (subject, mut judgment) = self.judge_work(policy, &work, false).await;
         if has_findings(&judgment) {
             let versions = self.versions(&work, snapshot);
-            let blame = Blame { work: &work, versions: &versions, pulled: &pulled_files(&work, &versions) };
-            judgment.verdicts.retain(|verdict| verdict.band != Band::Clear);
-            let settled = self.settle_with_blame(Occasion::Unowned, policy, &subject, &blame, judgment).await;
+            let blame = Blame {
+                work: &work,
+                versions: &versions,
+                pulled: &pulled_files(&work, &versions),
+            };
+            judgment
+                .verdicts
+                .retain(|verdict| verdict.band != Band::Clear);
+            let settled = self
+                .settle_with_blame(Occasion::Unowned, policy, &subject, &blame, judgment)
+                .await;
             self.conclude(policy, &subject, settled);
         }
     }
 }
 
 fn has_findings(judgment: &Judgment) -> bool {
-    judgment.verdicts.iter().any(|verdict| verdict.band != Band::Clear)
+    judgment
+        .verdicts
+        .iter()
+        .any(|verdict| verdict.band != Band::Clear)
 }
 
 fn pulled_files(work: &[Work], versions: &Versions) -> HashSet<String> {
-    work.iter().filter(|work| work.came_with_git(versions)).map(|work| work.file.path.clone()).collect()
+    work.iter()
+        .filter(|work| work.came_with_git(versions))
+        .map(|work| work.file.path.clone())
+        .collect()
 }

@@ -13,15 +13,29 @@ use crate::workspace::Content;
 
 /// A pull, a rebase or a checkout made the file what it is.
 pub(super) fn pulled_file(case: &Case, verdicts: &[&Verdict]) -> Reasons {
-    let Some(blame) = case.blame else { return Reasons::new() };
-    Reason::dropped("git brought the file's change in from a commit")
-        .for_each(verdicts, |verdict| verdict.file.as_ref().is_some_and(|file| blame.pulled.contains(file)))
+    let Some(blame) = case.blame else {
+        return Reasons::new();
+    };
+    Reason::dropped("git brought the file's change in from a commit").for_each(
+        verdicts,
+        |verdict| {
+            verdict
+                .file
+                .as_ref()
+                .is_some_and(|file| blame.pulled.contains(file))
+        },
+    )
 }
 
 /// A merge answers only for what neither side had.
 pub(super) fn merged(case: &Case, verdicts: &[&Verdict]) -> Reasons {
     let source = SourceLines::new(&case.subject.changes);
-    let theirs: HashMap<_, _> = case.merged.into_iter().flatten().map(|(path, text)| (path, Lines::of(text))).collect();
+    let theirs: HashMap<_, _> = case
+        .merged
+        .into_iter()
+        .flatten()
+        .map(|(path, text)| (path, Lines::of(text)))
+        .collect();
     Reason::dropped("the other side of the merge has the line").for_each(verdicts, |verdict| {
         let lines = verdict.file.as_ref().and_then(|file| theirs.get(file));
         lines.is_some_and(|lines| source.of(verdict).is_some_and(|line| lines.count(line) > 0))
@@ -30,15 +44,27 @@ pub(super) fn merged(case: &Case, verdicts: &[&Verdict]) -> Reasons {
 
 /// A command brought the line in from a commit, and no edit tool typed it.
 pub(super) fn pulled_line(case: &Case, verdicts: &[&Verdict]) -> Reasons {
-    let Some(blame) = case.blame else { return Reasons::new() };
+    let Some(blame) = case.blame else {
+        return Reasons::new();
+    };
     let source = SourceLines::new(&case.subject.changes);
-    let by_command: HashMap<&String, &Work> =
-        blame.work.iter().filter(|work| work.by_command).map(|work| (&work.file.path, work)).collect();
+    let by_command: HashMap<&String, &Work> = blame
+        .work
+        .iter()
+        .filter(|work| work.by_command)
+        .map(|work| (&work.file.path, work))
+        .collect();
     let mut histories = HashMap::new();
     Reason::dropped("git brought the line in from a commit").for_each(verdicts, |verdict| {
-        let Some(work) = verdict.file.as_ref().and_then(|file| by_command.get(file)) else { return false };
-        let history = histories.entry(&work.file.path).or_insert_with(|| FileHistory::of(work, blame.versions));
-        source.of(verdict).map_or(history.is_created_by_git, |line| history.has_brought(line))
+        let Some(work) = verdict.file.as_ref().and_then(|file| by_command.get(file)) else {
+            return false;
+        };
+        let history = histories
+            .entry(&work.file.path)
+            .or_insert_with(|| FileHistory::of(work, blame.versions));
+        source
+            .of(verdict)
+            .map_or(history.is_created_by_git, |line| history.has_brought(line))
     })
 }
 
@@ -53,27 +79,47 @@ struct FileHistory<'a> {
 
 impl<'a> FileHistory<'a> {
     fn of(work: &'a Work, versions: &'a Versions) -> Self {
-        let texts = versions.get(&work.file.path).into_iter().flatten().filter_map(Content::text);
+        let texts = versions
+            .get(&work.file.path)
+            .into_iter()
+            .flatten()
+            .filter_map(Content::text);
         let committed: Vec<Lines> = texts.map(Lines::of).collect();
         let is_created_by_tool = work.typed.iter().any(|change| change.before().is_none());
         Self {
             old: Lines::of(work.file.before.text().unwrap_or_default()),
-            typed: work.typed.iter().flat_map(|change| change.added_lines()).map(|(_, line)| line).collect(),
-            is_created_by_git: !work.file.before.exists() && !committed.is_empty() && !is_created_by_tool,
+            typed: work
+                .typed
+                .iter()
+                .flat_map(|change| change.added_lines())
+                .map(|(_, line)| line)
+                .collect(),
+            is_created_by_git: !work.file.before.exists()
+                && !committed.is_empty()
+                && !is_created_by_tool,
             committed,
         }
     }
 
     fn has_brought(&self, line: &str) -> bool {
-        let is_committed = || self.committed.iter().any(|lines| lines.count(line) > self.old.count(line));
+        let is_committed = || {
+            self.committed
+                .iter()
+                .any(|lines| lines.count(line) > self.old.count(line))
+        };
         is_conflict_marker(line) || (self.typed.count(line) == 0 && is_committed())
     }
 }
 
 /// Someone else made the violation, in a file on which the agent also worked.
-pub(super) fn by_others<'a>(case: &'a Case<'a>, verdicts: &'a [&'a Verdict]) -> BoxFuture<'a, Reasons> {
+pub(super) fn by_others<'a>(
+    case: &'a Case<'a>,
+    verdicts: &'a [&'a Verdict],
+) -> BoxFuture<'a, Reasons> {
     Box::pin(async move {
-        let Some(blame) = case.blame else { return Reasons::new() };
+        let Some(blame) = case.blame else {
+            return Reasons::new();
+        };
         let mut reasons = vec![None; verdicts.len()];
         for work in blame.work {
             for change in &work.by_others {
@@ -85,19 +131,41 @@ pub(super) fn by_others<'a>(case: &'a Case<'a>, verdicts: &'a [&'a Verdict]) -> 
 }
 
 /// Judges another's `change`, and gives a reason to one of `verdicts` for each violation in it.
-async fn claim_for_others(case: &Case<'_>, change: &Change, verdicts: &[&Verdict], reasons: &mut Reasons) {
-    let is_open = |at: &usize| reasons[*at].is_none() && verdicts[*at].file.as_deref() == Some(change.path());
+async fn claim_for_others(
+    case: &Case<'_>,
+    change: &Change,
+    verdicts: &[&Verdict],
+    reasons: &mut Reasons,
+) {
+    let is_open =
+        |at: &usize| reasons[*at].is_none() && verdicts[*at].file.as_deref() == Some(change.path());
     let mut open: Vec<usize> = (0..verdicts.len()).filter(is_open).collect();
     if open.is_empty() {
         return;
     }
-    let theirs = build!(Subject { moment: Moment::Edit, changes: vec![change.clone()] });
-    let judgment = case.engine.judge(case.policy, &theirs, |rule| rule.check.is_exact()).await;
-    let now = case.subject.changes.iter().find(|it| it.path() == change.path()).and_then(Change::after);
-    for violation in judgment.verdicts.iter().filter(|verdict| verdict.band != Band::Clear) {
+    let theirs = build!(Subject {
+        moment: Moment::Edit,
+        changes: vec![change.clone()]
+    });
+    let judgment = case
+        .engine
+        .judge(case.policy, &theirs, |rule| rule.check.is_exact())
+        .await;
+    let now = case
+        .subject
+        .changes
+        .iter()
+        .find(|it| it.path() == change.path())
+        .and_then(Change::after);
+    for violation in judgment
+        .verdicts
+        .iter()
+        .filter(|verdict| verdict.band != Band::Clear)
+    {
         let text = violation.excerpt.as_deref().map(str::trim);
         let same_rule = |at: &usize| verdicts[*at].rule_id == violation.rule_id;
-        let same_line = |at: &usize| same_rule(at) && verdicts[*at].excerpt.as_deref().map(str::trim) == text;
+        let same_line =
+            |at: &usize| same_rule(at) && verdicts[*at].excerpt.as_deref().map(str::trim) == text;
         // If their line is gone, the agent may only have reworded it.
         let is_gone = text.is_none_or(|text| !now.unwrap_or_default().contains(text));
         let reworded = || open.iter().position(same_rule).filter(|_| is_gone);
@@ -109,15 +177,19 @@ async fn claim_for_others(case: &Case<'_>, change: &Change, verdicts: &[&Verdict
 
 /// A file that had to change in the same turn may have been changed by the user.
 pub(super) fn done_by_others(case: &Case, verdicts: &[&Verdict]) -> Reasons {
-    let Some(blame) = case.blame else { return Reasons::new() };
+    let Some(blame) = case.blame else {
+        return Reasons::new();
+    };
     let has_changed = |glob: &String| {
         let glob = Globs::from_iter([glob]);
         blame.work.iter().any(|work| glob.matches(&work.file.path))
     };
     let reason = Reason::dropped("someone else changed the file that must change with it");
-    reason.for_each(verdicts, |verdict| match case.rule(verdict).map(|rule| &rule.check) {
-        Some(Check::Together(check)) => check.needs.as_slice().iter().all(has_changed),
-        _ => false,
+    reason.for_each(verdicts, |verdict| {
+        match case.rule(verdict).map(|rule| &rule.check) {
+            Some(Check::Together(check)) => check.needs.as_slice().iter().all(has_changed),
+            _ => false,
+        }
     })
 }
 

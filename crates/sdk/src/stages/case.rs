@@ -70,8 +70,22 @@ pub(crate) trait SessionFacts: Sync {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(occasion: Occasion, engine: &'a Engine, policy: &'a Policy, subject: &'a Subject) -> Self {
-        Self { occasion, engine, policy, subject, session: None, blame: None, merged: None, is_accepted: false }
+    pub fn new(
+        occasion: Occasion,
+        engine: &'a Engine,
+        policy: &'a Policy,
+        subject: &'a Subject,
+    ) -> Self {
+        Self {
+            occasion,
+            engine,
+            policy,
+            subject,
+            session: None,
+            blame: None,
+            merged: None,
+            is_accepted: false,
+        }
     }
 
     pub(super) fn rule(&self, verdict: &Verdict) -> Option<&'a Rule> {

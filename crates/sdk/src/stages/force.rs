@@ -8,10 +8,14 @@ use super::{Becomes, Case, Occasion};
 /// Once the change is made, only the user knows whether they have agreed.
 pub(super) fn ask_first(case: &Case, verdicts: &[&Verdict]) -> Reasons {
     const TEXT: &str = "fine if the user agreed";
-    let asks = |verdict: &Verdict| case.rule(verdict).is_some_and(|rule| rule.enforce == Enforcement::Ask);
+    let asks = |verdict: &Verdict| {
+        case.rule(verdict)
+            .is_some_and(|rule| rule.enforce == Enforcement::Ask)
+    };
     match case.occasion {
         Occasion::Review => Reason::noted(TEXT).for_each(verdicts, asks),
-        _ => Reason::new(TEXT, Becomes::Note(None)).for_each(verdicts, |it| it.band == Band::Act && asks(it)),
+        _ => Reason::new(TEXT, Becomes::Note(None))
+            .for_each(verdicts, |it| it.band == Band::Act && asks(it)),
     }
 }
 

@@ -19,12 +19,18 @@ impl<'a> Lines<'a> {
 
     /// Uses up one of `line`, if there is one.
     pub fn take(&mut self, line: &str) -> bool {
-        self.0.get_mut(line.trim()).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+        self.0
+            .get_mut(line.trim())
+            .filter(|count| **count > 0)
+            .map(|count| *count -= 1)
+            .is_some()
     }
 
     /// The lines that stand here more often than in `other`, each as many times more.
     pub fn beyond(&self, other: &Lines) -> impl Iterator<Item = &'a str> {
-        self.0.iter().flat_map(|(line, count)| std::iter::repeat_n(*line, count.saturating_sub(other.count(line))))
+        self.0.iter().flat_map(|(line, count)| {
+            std::iter::repeat_n(*line, count.saturating_sub(other.count(line)))
+        })
     }
 
     pub fn total(&self) -> usize {
@@ -35,7 +41,11 @@ impl<'a> Lines<'a> {
 impl<'a> FromIterator<&'a str> for Lines<'a> {
     fn from_iter<I: IntoIterator<Item = &'a str>>(lines: I) -> Self {
         let mut counts = HashMap::new();
-        for line in lines.into_iter().map(str::trim).filter(|line| !line.is_empty()) {
+        for line in lines
+            .into_iter()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+        {
             *counts.entry(line).or_default() += 1;
         }
         Self(counts)
@@ -43,11 +53,18 @@ impl<'a> FromIterator<&'a str> for Lines<'a> {
 }
 
 /// The new lines of changed files, to look up those that verdicts name.
-pub(super) struct SourceLines<'a>(HashMap<&'a str, (&'a Change, std::cell::OnceCell<Vec<&'a str>>)>);
+pub(super) struct SourceLines<'a>(
+    HashMap<&'a str, (&'a Change, std::cell::OnceCell<Vec<&'a str>>)>,
+);
 
 impl<'a> SourceLines<'a> {
     pub fn new(changes: &'a [Change]) -> Self {
-        Self(changes.iter().map(|change| (change.path(), (change, Default::default()))).collect())
+        Self(
+            changes
+                .iter()
+                .map(|change| (change.path(), (change, Default::default())))
+                .collect(),
+        )
     }
 
     pub fn of(&self, verdict: &Verdict) -> Option<&'a str> {

@@ -21,7 +21,11 @@ const STAGES: &[Stage] = &[
     Stage::new("ignored", &[Edit, Turn, Unowned], paths::ignored),
     Stage::new("marker", &[Edit, Turn, Unowned, Review], markers::marked),
     Stage::judging("ordered", &[Call, Edit, Turn, Unowned], user::ordered),
-    Stage::new("lifted", &[Call, Edit, Turn, Unowned, Gate, Reminder, Test], user::lifted),
+    Stage::new(
+        "lifted",
+        &[Call, Edit, Turn, Unowned, Gate, Reminder, Test],
+        user::lifted,
+    ),
     Stage::new("skipped", &[Gate], user::skipped),
     Stage::new("unknown-author", &[Unowned], blame::unknown_author),
     Stage::new("generated", &[Review], paths::generated),
@@ -47,11 +51,19 @@ type Judging = for<'a> fn(&'a Case<'a>, &'a [&'a Verdict]) -> BoxFuture<'a, Reas
 
 impl Stage {
     const fn new(name: &'static str, occasions: &'static [Occasion], run: Plain) -> Self {
-        Self { name, occasions, run: Run::Plain(run) }
+        Self {
+            name,
+            occasions,
+            run: Run::Plain(run),
+        }
     }
 
     const fn judging(name: &'static str, occasions: &'static [Occasion], run: Judging) -> Self {
-        Self { name, occasions, run: Run::Judging(run) }
+        Self {
+            name,
+            occasions,
+            run: Run::Judging(run),
+        }
     }
 }
 
@@ -59,9 +71,14 @@ impl Stage {
 pub(crate) async fn settle(case: &Case<'_>, judgment: Judgment) -> Settled {
     let verdicts = &judgment.verdicts;
     let mut found = vec![None; verdicts.len()];
-    for stage in STAGES.iter().filter(|stage| stage.occasions.contains(&case.occasion)) {
-        let is_open = |(at, verdict): &(usize, &Verdict)| verdict.band != Band::Clear && found[*at].is_none();
-        let (places, open): (Vec<usize>, Vec<&Verdict>) = verdicts.iter().enumerate().filter(is_open).unzip();
+    for stage in STAGES
+        .iter()
+        .filter(|stage| stage.occasions.contains(&case.occasion))
+    {
+        let is_open =
+            |(at, verdict): &(usize, &Verdict)| verdict.band != Band::Clear && found[*at].is_none();
+        let (places, open): (Vec<usize>, Vec<&Verdict>) =
+            verdicts.iter().enumerate().filter(is_open).unzip();
         if open.is_empty() {
             break;
         }

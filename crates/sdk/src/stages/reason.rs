@@ -33,7 +33,11 @@ pub(crate) enum Becomes {
 
 impl Reason {
     pub fn new(text: &'static str, becomes: Becomes) -> Self {
-        Self { text, becomes, is_override: false }
+        Self {
+            text,
+            becomes,
+            is_override: false,
+        }
     }
 
     pub fn dropped(text: &'static str) -> Self {
@@ -46,11 +50,22 @@ impl Reason {
     }
 
     pub fn overridden(text: &'static str, becomes: Becomes) -> Self {
-        Self { text, becomes, is_override: true }
+        Self {
+            text,
+            becomes,
+            is_override: true,
+        }
     }
 
     /// This reason for each of `verdicts` to which it `applies`.
-    pub(super) fn for_each(self, verdicts: &[&Verdict], mut applies: impl FnMut(&Verdict) -> bool) -> Reasons {
-        verdicts.iter().map(|verdict| applies(verdict).then(|| self.clone())).collect()
+    pub(super) fn for_each(
+        self,
+        verdicts: &[&Verdict],
+        mut applies: impl FnMut(&Verdict) -> bool,
+    ) -> Reasons {
+        verdicts
+            .iter()
+            .map(|verdict| applies(verdict).then(|| self.clone()))
+            .collect()
     }
 }

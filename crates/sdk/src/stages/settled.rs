@@ -23,26 +23,42 @@ impl Settled {
     /// `found` has the stage and the reason for each verdict that one was found for.
     pub(super) fn new(mut judgment: Judgment, found: Vec<Option<(&'static str, Reason)>>) -> Self {
         let mut softenings = Vec::new();
-        for (verdict, found) in std::mem::take(&mut judgment.verdicts).into_iter().zip(found) {
+        for (verdict, found) in std::mem::take(&mut judgment.verdicts)
+            .into_iter()
+            .zip(found)
+        {
             let Some((stage, reason)) = found else {
                 judgment.verdicts.push(verdict);
                 continue;
             };
-            let softening = Softening { stage, reason, verdict };
+            let softening = Softening {
+                stage,
+                reason,
+                verdict,
+            };
             judgment.verdicts.extend(softening.remainder());
             softenings.push(softening);
         }
-        Self { judgment, softenings }
+        Self {
+            judgment,
+            softenings,
+        }
     }
 
     /// The verdicts for which the agent is refused, asked about or sent back.
     pub fn acts(&self) -> Vec<&Verdict> {
         let holds_up = !self.is_observed();
-        self.judgment.verdicts.iter().filter(|verdict| holds_up && verdict.band == Band::Act).collect()
+        self.judgment
+            .verdicts
+            .iter()
+            .filter(|verdict| holds_up && verdict.band == Band::Act)
+            .collect()
     }
 
     pub fn is_observed(&self) -> bool {
-        self.softenings.iter().any(|it| it.reason.becomes == Becomes::Observed)
+        self.softenings
+            .iter()
+            .any(|it| it.reason.becomes == Becomes::Observed)
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -7,21 +7,36 @@ use super::reason::{Reason, Reasons};
 use super::{Becomes, Case};
 
 /// What the user's own prompt asked for.
-pub(super) fn ordered<'a>(case: &'a Case<'a>, verdicts: &'a [&'a Verdict]) -> BoxFuture<'a, Reasons> {
+pub(super) fn ordered<'a>(
+    case: &'a Case<'a>,
+    verdicts: &'a [&'a Verdict],
+) -> BoxFuture<'a, Reasons> {
     Box::pin(async move {
-        let Some(session) = case.session else { return Reasons::new() };
+        let Some(session) = case.session else {
+            return Reasons::new();
+        };
         // A command in the prompt counts for the rules that it breaks itself.
         let mut quoted: Vec<Verdict> = Vec::new();
         if case.subject.shell.is_some() {
             for command in session.ordered_commands() {
                 let call = case.engine.shell_call(case.policy, command, session.cwd());
-                quoted.extend(case.engine.judge(case.policy, &call.subject, |_| true).await.verdicts);
+                quoted.extend(
+                    case.engine
+                        .judge(case.policy, &call.subject, |_| true)
+                        .await
+                        .verdicts,
+                );
             }
         }
-        Reason::overridden("the user's prompt asked for it", Becomes::Nothing).for_each(verdicts, |verdict| {
-            let Some(rule) = case.rule(verdict) else { return false };
-            quoted.iter().any(|order| covers(order, verdict)) || session.asks_for(rule, verdict)
-        })
+        Reason::overridden("the user's prompt asked for it", Becomes::Nothing).for_each(
+            verdicts,
+            |verdict| {
+                let Some(rule) = case.rule(verdict) else {
+                    return false;
+                };
+                quoted.iter().any(|order| covers(order, verdict)) || session.asks_for(rule, verdict)
+            },
+        )
     })
 }
 
@@ -31,22 +46,33 @@ fn covers(order: &Verdict, verdict: &Verdict) -> bool {
         (Some(order), Some(actual)) => format!("{actual} ").starts_with(&format!("{order} ")),
         _ => true,
     };
-    order.band != Band::Clear && (&order.rule_id, &order.file) == (&verdict.rule_id, &verdict.file) && starts_alike
+    order.band != Band::Clear
+        && (&order.rule_id, &order.file) == (&verdict.rule_id, &verdict.file)
+        && starts_alike
 }
 
 /// `abide allow`, in the chat or a terminal.
 pub(super) fn lifted(case: &Case, verdicts: &[&Verdict]) -> Reasons {
-    let Some(session) = case.session else { return Reasons::new() };
+    let Some(session) = case.session else {
+        return Reasons::new();
+    };
     Reason::overridden("passed while the rule was lifted", Becomes::Nothing)
         .for_each(verdicts, |verdict| session.has_lifted(&verdict.rule_id))
 }
 
 /// "Skip the tests" outranks a gate.
 pub(super) fn skipped(case: &Case, verdicts: &[&Verdict]) -> Reasons {
-    let Some(session) = case.session else { return Reasons::new() };
-    let reason = Reason::overridden("the user's prompt said to skip the check", Becomes::Unverified);
-    reason.for_each(verdicts, |verdict| match case.rule(verdict).map(|rule| &rule.check) {
-        Some(Check::Evidence(check)) => session.says_to_skip(check),
-        _ => false,
+    let Some(session) = case.session else {
+        return Reasons::new();
+    };
+    let reason = Reason::overridden(
+        "the user's prompt said to skip the check",
+        Becomes::Unverified,
+    );
+    reason.for_each(verdicts, |verdict| {
+        match case.rule(verdict).map(|rule| &rule.check) {
+            Some(Check::Evidence(check)) => session.says_to_skip(check),
+            _ => false,
+        }
     })
 }

@@ -36,23 +36,35 @@ pub(crate) struct Blame<'a> {
 impl Work {
     /// Whether all that happened to a file is explained by one version of it that git holds.
     pub fn came_with_git(&self, versions: &Versions) -> bool {
-        let (before, after) = (self.file.before.text().unwrap_or_default(), self.file.after.text().unwrap_or_default());
+        let (before, after) = (
+            self.file.before.text().unwrap_or_default(),
+            self.file.after.text().unwrap_or_default(),
+        );
         let explains = |version: &Content| {
             let Some(text) = version.text().filter(|_| self.file.after.text().is_some()) else {
                 return *version == self.file.after;
             };
             let (old, new, theirs) = (Lines::of(before), Lines::of(after), Lines::of(text));
-            let (mut added, mut removed) = (new.beyond(&old).peekable(), old.beyond(&new).peekable());
+            let (mut added, mut removed) =
+                (new.beyond(&old).peekable(), old.beyond(&new).peekable());
             let differs = added.peek().is_some() || removed.peek().is_some();
             text == after
                 || (differs
-                    && added.all(|line| theirs.count(line) >= new.count(line) || is_conflict_marker(line))
+                    && added.all(|line| {
+                        theirs.count(line) >= new.count(line) || is_conflict_marker(line)
+                    })
                     && removed.all(|line| theirs.count(line) < old.count(line)))
         };
-        self.typed.is_empty() && versions.get(&self.file.path).is_some_and(|versions| versions.iter().any(explains))
+        self.typed.is_empty()
+            && versions
+                .get(&self.file.path)
+                .is_some_and(|versions| versions.iter().any(explains))
     }
 }
 
 pub(super) fn is_conflict_marker(line: &str) -> bool {
-    ["<<<<<<< ", "||||||| ", ">>>>>>> "].iter().any(|marker| line.starts_with(marker)) || line == "======="
+    ["<<<<<<< ", "||||||| ", ">>>>>>> "]
+        .iter()
+        .any(|marker| line.starts_with(marker))
+        || line == "======="
 }

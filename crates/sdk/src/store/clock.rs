@@ -19,7 +19,8 @@ pub(crate) fn now() -> u64 {
 }
 
 pub(crate) fn nanoseconds(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_nanos() as u64)
+    time.duration_since(UNIX_EPOCH)
+        .map_or(0, |elapsed| elapsed.as_nanos() as u64)
 }
 
 /// When a file's content or name last changed. Unlike the modification time, `cp -p` and `mv` cannot keep it.
@@ -27,7 +28,9 @@ pub(crate) fn change_time(metadata: &std::fs::Metadata) -> u64 {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        (metadata.ctime() as u64).saturating_mul(SECOND).saturating_add(metadata.ctime_nsec() as u64)
+        (metadata.ctime() as u64)
+            .saturating_mul(SECOND)
+            .saturating_add(metadata.ctime_nsec() as u64)
     }
     #[cfg(not(unix))]
     metadata.modified().map_or(0, nanoseconds)

@@ -27,7 +27,9 @@ impl DiskStore {
                 // Sessions hold prompts and copies of the user's files.
                 #[cfg(unix)]
                 std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-                folder.recursive(true).create(path.parent().unwrap_or(&self.folder))?;
+                folder
+                    .recursive(true)
+                    .create(path.parent().unwrap_or(&self.folder))?;
                 operation(&path)
             }
             result => result,
@@ -35,7 +37,13 @@ impl DiskStore {
     }
 
     pub fn open(&self, key: &str) -> io::Result<File> {
-        self.at(key, |path| OpenOptions::new().create(true).write(true).truncate(false).open(path))
+        self.at(key, |path| {
+            OpenOptions::new()
+                .create(true)
+                .write(true)
+                .truncate(false)
+                .open(path)
+        })
     }
 }
 
@@ -45,7 +53,9 @@ impl Store for DiskStore {
     }
 
     fn write(&self, key: &str, bytes: &[u8]) -> io::Result<()> {
-        self.at(key, |path| Ok(staged(path, bytes)?.persist(path).map(drop)?))
+        self.at(key, |path| {
+            Ok(staged(path, bytes)?.persist(path).map(drop)?)
+        })
     }
 
     fn append_line(&self, key: &str, line: &[u8]) -> io::Result<()> {
@@ -58,8 +68,13 @@ impl Store for DiskStore {
     }
 
     fn children(&self, key: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.folder.join(key)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        let entries = fs::read_dir(self.folder.join(key))
+            .into_iter()
+            .flatten()
+            .flatten();
+        entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect()
     }
 
     fn rename(&self, key: &str, new_key: &str) {
@@ -67,18 +82,28 @@ impl Store for DiskStore {
     }
 
     fn size(&self, key: &str) -> Option<u64> {
-        self.folder.join(key).symlink_metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+        self.folder
+            .join(key)
+            .symlink_metadata()
+            .ok()
+            .filter(|it| it.is_file())
+            .map(|it| it.len())
     }
 
     fn written(&self, key: &str) -> Option<u64> {
-        fs::metadata(self.folder.join(key)).and_then(|it| it.modified()).ok().map(nanoseconds)
+        fs::metadata(self.folder.join(key))
+            .and_then(|it| it.modified())
+            .ok()
+            .map(nanoseconds)
     }
 
     fn lock(&self, key: &str) -> Box<dyn Send + '_> {
         let file = self.open(key).ok();
         let give_up = Instant::now() + LOCK_PATIENCE;
-        while matches!(file.as_ref().map(File::try_lock), Some(Err(TryLockError::WouldBlock)))
-            && Instant::now() < give_up
+        while matches!(
+            file.as_ref().map(File::try_lock),
+            Some(Err(TryLockError::WouldBlock))
+        ) && Instant::now() < give_up
         {
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -89,17 +114,28 @@ impl Store for DiskStore {
     /// time was just read changes again; elsewhere a change within the same tick may lie on either side.
     fn tick(&self, key: &str) -> Tick {
         let stamps = self.open(key).and_then(|mut file| {
-            let mut stamp = || file.write_all(b".").and_then(|()| file.metadata()).map(|meta| change_time(&meta));
+            let mut stamp = || {
+                file.write_all(b".")
+                    .and_then(|()| file.metadata())
+                    .map(|meta| change_time(&meta))
+            };
             Ok((stamp()?, stamp()?))
         });
         let (first, second) = stamps.unwrap_or_else(|_| (now(), now()));
-        Tick { start: second, end: second + u64::from(first == second) }
+        Tick {
+            start: second,
+            end: second + u64::from(first == second),
+        }
     }
 }
 
 /// Appends one line in one write, so that lines of several processes do not mix.
 fn append_line(path: &Path, line: &[u8]) -> io::Result<()> {
-    let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+    let mut file = OpenOptions::new()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)?;
     // A line that a crash or a full disk cut off must not take this one with it.
     let mut last = [b'\n'];
     if file.seek(SeekFrom::End(-1)).is_ok() {

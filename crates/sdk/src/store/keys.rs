@@ -20,5 +20,7 @@ pub(crate) const SNAPSHOT: &str = "turn/snapshot.json";
 
 /// Where all that belongs to one working tree is kept.
 pub(crate) fn tree_folder(state: &Path, root: Option<&Path>) -> PathBuf {
-    state.join(TREES).join(fingerprint(root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes()))
+    state.join(TREES).join(fingerprint(
+        root.unwrap_or(Path::new("")).as_os_str().as_encoded_bytes(),
+    ))
 }

@@ -24,7 +24,8 @@ impl Store for MemoryStore {
     }
 
     fn write(&self, key: &str, bytes: &[u8]) -> io::Result<()> {
-        self.values().insert(key.to_owned(), (bytes.to_vec(), now()));
+        self.values()
+            .insert(key.to_owned(), (bytes.to_vec(), now()));
         Ok(())
     }
 
@@ -37,12 +38,16 @@ impl Store for MemoryStore {
     }
 
     fn remove(&self, key: &str) {
-        self.values().retain(|name, _| name != key && below(name, key).is_none());
+        self.values()
+            .retain(|name, _| name != key && below(name, key).is_none());
     }
 
     fn children(&self, key: &str) -> Vec<String> {
         let values = self.values();
-        let names: BTreeSet<&str> = values.keys().filter_map(|name| below(name, key)?.split('/').next()).collect();
+        let names: BTreeSet<&str> = values
+            .keys()
+            .filter_map(|name| below(name, key)?.split('/').next())
+            .collect();
         names.into_iter().map(String::from).collect()
     }
 
@@ -64,7 +69,10 @@ impl Store for MemoryStore {
     /// One lock serves all keys: it is held only for a moment.
     fn lock(&self, _key: &str) -> Box<dyn Send + '_> {
         let locked = self.locked.lock().unwrap_or_else(PoisonError::into_inner);
-        *self.unlocked.wait_while(locked, |locked| *locked).unwrap_or_else(PoisonError::into_inner) = true;
+        *self
+            .unlocked
+            .wait_while(locked, |locked| *locked)
+            .unwrap_or_else(PoisonError::into_inner) = true;
         Box::new(Held(self))
     }
 

@@ -21,7 +21,8 @@ pub(crate) enum Content {
 
 impl Content {
     pub fn decode(bytes: &[u8]) -> Self {
-        abide_core::text::decode(bytes).map_or_else(|| Self::Opaque("a binary file".into()), Self::of)
+        abide_core::text::decode(bytes)
+            .map_or_else(|| Self::Opaque("a binary file".into()), Self::of)
     }
 
     pub fn of(text: String) -> Self {
@@ -29,11 +30,19 @@ impl Content {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn into_text(self) -> Option<String> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn exists(&self) -> bool {
@@ -44,10 +53,14 @@ impl Content {
 /// Reads a regular file of a sane size; `None` if there is none. Opening a FIFO would hang.
 pub(crate) fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
         Err(error) => Err(error),
         Ok(metadata) if !metadata.is_file() => Err(io::Error::other("not a regular file")),
-        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(io::Error::other("larger than 16 MiB")),
+        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => {
+            Err(io::Error::other("larger than 16 MiB"))
+        }
         Ok(_) => fs::read(path).map(Some),
     }
 }

@@ -20,15 +20,27 @@ impl DiskWorkspace {
             return Ok(Self::of(git));
         }
         let fallback = fallback.map(resolve).filter(|root| start.starts_with(root));
-        let has_rules = |folder: &&Path| abide_schema::instructions::MAIN.iter().any(|it| folder.join(it).exists());
-        let root = fallback.as_deref().unwrap_or(&start).ancestors().find(has_rules).map(Path::to_owned);
+        let has_rules = |folder: &&Path| {
+            abide_schema::instructions::MAIN
+                .iter()
+                .any(|it| folder.join(it).exists())
+        };
+        let root = fallback
+            .as_deref()
+            .unwrap_or(&start)
+            .ancestors()
+            .find(has_rules)
+            .map(Path::to_owned);
         let root = root.or(fallback).unwrap_or(start);
         fs::metadata(&root).map_err(Error::io(directory))?;
         Ok(Self::plain(root))
     }
 
     pub fn of(git: Git) -> Self {
-        Self { root: git.root().to_owned(), git: Some(git) }
+        Self {
+            root: git.root().to_owned(),
+            git: Some(git),
+        }
     }
 
     /// A folder that is taken for no repository.
@@ -43,7 +55,10 @@ impl Workspace for DiskWorkspace {
     }
 
     fn locate(&self, path: &Path) -> Option<String> {
-        resolve(&self.root.join(path)).strip_prefix(&self.root).ok().map(with_slashes)
+        resolve(&self.root.join(path))
+            .strip_prefix(&self.root)
+            .ok()
+            .map(with_slashes)
     }
 
     fn read(&self, path: &str) -> Content {
@@ -60,7 +75,12 @@ impl Workspace for DiskWorkspace {
     }
 
     fn changed(&self, path: &str) -> Option<u64> {
-        self.root.join(path).ancestors().find_map(|path| path.symlink_metadata().ok()).as_ref().map(change_time)
+        self.root
+            .join(path)
+            .ancestors()
+            .find_map(|path| path.symlink_metadata().ok())
+            .as_ref()
+            .map(change_time)
     }
 
     fn git(&self) -> Option<&Git> {

@@ -33,12 +33,19 @@ impl Git {
     pub fn at(root: &Path) -> Option<Self> {
         let entry = root.join(".git");
         let folder = match entry.metadata().ok()? {
-            metadata if metadata.is_file() => {
-                root.join(std::fs::read_to_string(&entry).ok()?.strip_prefix("gitdir:")?.trim())
-            }
+            metadata if metadata.is_file() => root.join(
+                std::fs::read_to_string(&entry)
+                    .ok()?
+                    .strip_prefix("gitdir:")?
+                    .trim(),
+            ),
             _ => entry,
         };
-        folder.join("HEAD").exists().then(|| Self { root: root.to_owned(), folder, filters: OnceLock::new() })
+        folder.join("HEAD").exists().then(|| Self {
+            root: root.to_owned(),
+            folder,
+            filters: OnceLock::new(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -71,19 +78,26 @@ impl Git {
     }
 
     pub fn status(&self) -> Result<Status, Error> {
-        let arguments =
-            "status --porcelain=v2 -z --branch --no-ahead-behind -uall --no-renames --ignore-submodules=all";
+        let arguments = "status --porcelain=v2 -z --branch --no-ahead-behind -uall --no-renames --ignore-submodules=all";
         let mut all = Vec::new();
         all.extend(self.filters().iter().flat_map(|setting| ["-c", setting]));
         all.extend(arguments.split(' '));
         let mut status = Status::default();
         for entry in self.entries(&all)? {
-            let after = |fields: usize| entry.splitn(fields + 1, ' ').nth(fields).unwrap_or_default().to_owned();
+            let after = |fields: usize| {
+                entry
+                    .splitn(fields + 1, ' ')
+                    .nth(fields)
+                    .unwrap_or_default()
+                    .to_owned()
+            };
             match entry.as_bytes()[0] {
                 b'1' => status.dirty.push((after(8), true)),
                 b'u' => status.dirty.push((after(10), true)),
                 // A nested repository is listed as a folder.
-                b'?' if entry.ends_with('/') => status.clones.push(after(1).trim_end_matches('/').to_owned()),
+                b'?' if entry.ends_with('/') => status
+                    .clones
+                    .push(after(1).trim_end_matches('/').to_owned()),
                 b'?' => status.dirty.push((after(1), false)),
                 b'#' if entry.starts_with("# branch.oid ") => {
                     status.head = Some(after(2)).filter(|id| id != "(initial)")
@@ -97,10 +111,16 @@ impl Git {
     /// Settings that switch off each content filter: `git status` would run its command.
     fn filters(&self) -> &[String] {
         self.filters.get_or_init(|| {
-            let keys = self.entries(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."]).unwrap_or_default();
+            let keys = self
+                .entries(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."])
+                .unwrap_or_default();
             let off = |key: &String| {
                 let driver = key.rsplit_once('.').map_or("", |(driver, _)| driver);
-                [format!("{driver}.clean="), format!("{driver}.process="), format!("{driver}.required=false")]
+                [
+                    format!("{driver}.clean="),
+                    format!("{driver}.process="),
+                    format!("{driver}.required=false"),
+                ]
             };
             keys.iter().flat_map(off).collect()
         })
@@ -111,21 +131,44 @@ impl Git {
         if self.filters().is_empty() {
             return Vec::new();
         }
-        let output = self.run(&["check-attr", "-z", "--stdin", "filter"], &paths.join("\0")).unwrap_or_default();
-        let fields: Vec<_> = output.split(|byte| *byte == 0).map(String::from_utf8_lossy).collect();
-        let set = fields.as_chunks().0.iter().filter(|[_, _, value]| !matches!(&**value, "unspecified" | "unset"));
+        let output = self
+            .run(
+                &["check-attr", "-z", "--stdin", "filter"],
+                &paths.join("\0"),
+            )
+            .unwrap_or_default();
+        let fields: Vec<_> = output
+            .split(|byte| *byte == 0)
+            .map(String::from_utf8_lossy)
+            .collect();
+        let set = fields
+            .as_chunks()
+            .0
+            .iter()
+            .filter(|[_, _, value]| !matches!(&**value, "unspecified" | "unset"));
         set.map(|[path, ..]| path.to_string()).collect()
     }
 
     pub fn ignores(&self, path: &str) -> bool {
-        !self.surely_tracks(path) && self.run(&["check-ignore", "-q", "--", &format!("./{path}")], "").is_ok()
+        !self.surely_tracks(path)
+            && self
+                .run(&["check-ignore", "-q", "--", &format!("./{path}")], "")
+                .is_ok()
     }
 
     /// Spares most violations a process. An index of version 2 or 3 has each name between its length and a NUL; what
     /// is not found so is left to git.
     fn surely_tracks(&self, path: &str) -> bool {
-        let entry = [&(path.len().min(0xFFF) as u16).to_be_bytes(), path.as_bytes(), b"\0"].concat();
-        let index = super::read_bytes(&self.folder.join("index")).ok().flatten().unwrap_or_default();
+        let entry = [
+            &(path.len().min(0xFFF) as u16).to_be_bytes(),
+            path.as_bytes(),
+            b"\0",
+        ]
+        .concat();
+        let index = super::read_bytes(&self.folder.join("index"))
+            .ok()
+            .flatten()
+            .unwrap_or_default();
         matches!(index.get(7), Some(2 | 3)) && memchr::memmem::find(&index, &entry).is_some()
     }
 
@@ -133,35 +176,61 @@ impl Git {
     #[cfg(feature = "model")]
     pub fn ignored(&self, paths: &[&str]) -> Vec<String> {
         let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
-        let output = self.run(&["check-ignore", "-z", "--stdin"], &input).unwrap_or_default();
-        String::from_utf8_lossy(&output).split('\0').filter_map(|it| it.strip_prefix("./")).map(String::from).collect()
+        let output = self
+            .run(&["check-ignore", "-z", "--stdin"], &input)
+            .unwrap_or_default();
+        String::from_utf8_lossy(&output)
+            .split('\0')
+            .filter_map(|it| it.strip_prefix("./"))
+            .map(String::from)
+            .collect()
     }
 
     /// The id of the blob that each `commit:path` names, if it is one of a size that we read.
     pub fn blob_ids(&self, names: &[String]) -> Result<Vec<Option<(String, bool)>>, Error> {
         // A name with a line break would shift the answers, since "missing" repeats it.
-        let input: String = names.iter().map(|name| name.replace(['\n', '\r'], "?") + "\n").collect();
+        let input: String = names
+            .iter()
+            .map(|name| name.replace(['\n', '\r'], "?") + "\n")
+            .collect();
         let blob = |line: String| match line.split(' ').collect::<Vec<_>>()[..] {
-            [id, "blob", size] => Some((id.to_owned(), size.parse::<u64>().ok()? <= MAX_FILE_BYTES)),
+            [id, "blob", size] => {
+                Some((id.to_owned(), size.parse::<u64>().ok()? <= MAX_FILE_BYTES))
+            }
             _ => None,
         };
-        Ok(self.lines(&["cat-file", "--batch-check"], &input)?.into_iter().map(blob).collect())
+        Ok(self
+            .lines(&["cat-file", "--batch-check"], &input)?
+            .into_iter()
+            .map(blob)
+            .collect())
     }
 
     /// The content of each blob, by id.
-    pub fn blobs<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<HashMap<String, Content>, Error> {
+    pub fn blobs<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a str>,
+    ) -> Result<HashMap<String, Content>, Error> {
         let mut ids: Vec<&str> = ids.collect();
         ids.sort_unstable();
         ids.dedup();
-        let output =
-            if ids.is_empty() { Vec::new() } else { self.run(&["cat-file", "--batch"], &(ids.join("\n") + "\n"))? };
+        let output = if ids.is_empty() {
+            Vec::new()
+        } else {
+            self.run(&["cat-file", "--batch"], &(ids.join("\n") + "\n"))?
+        };
         let (mut rest, mut blobs) = (&output[..], HashMap::new());
         for id in ids {
-            let Some(end) = rest.iter().position(|byte| *byte == b'\n') else { break };
-            let size =
-                String::from_utf8_lossy(&rest[..end]).rsplit(' ').next().and_then(|size| size.parse::<usize>().ok());
+            let Some(end) = rest.iter().position(|byte| *byte == b'\n') else {
+                break;
+            };
+            let size = String::from_utf8_lossy(&rest[..end])
+                .rsplit(' ')
+                .next()
+                .and_then(|size| size.parse::<usize>().ok());
             rest = &rest[end + 1..];
-            if let Some((bytes, [_, next @ ..])) = size.and_then(|size| rest.split_at_checked(size)) {
+            if let Some((bytes, [_, next @ ..])) = size.and_then(|size| rest.split_at_checked(size))
+            {
                 blobs.insert(id.to_owned(), Content::decode(bytes));
                 rest = next;
             }
@@ -176,23 +245,48 @@ impl Git {
 
     /// What stands at each of `paths` in `commit`.
     pub fn contents(&self, commit: Option<&str>, paths: &[&str]) -> Result<Vec<Content>, Error> {
-        let Some(commit) = commit.filter(|_| !paths.is_empty()) else { return Ok(vec![Content::Absent; paths.len()]) };
-        let ids = self.blob_ids(&paths.iter().map(|path| format!("{commit}:{path}")).collect::<Vec<_>>())?;
-        let blobs = self.blobs(ids.iter().flatten().filter(|(_, small)| *small).map(|(id, _)| id.as_str()))?;
-        let content = |(id, _): (String, bool)| {
-            blobs.get(&id).cloned().unwrap_or_else(|| Content::Opaque("its old text is too large or missing".into()))
+        let Some(commit) = commit.filter(|_| !paths.is_empty()) else {
+            return Ok(vec![Content::Absent; paths.len()]);
         };
-        Ok(ids.into_iter().map(|id| id.map_or(Content::Absent, content)).collect())
+        let ids = self.blob_ids(
+            &paths
+                .iter()
+                .map(|path| format!("{commit}:{path}"))
+                .collect::<Vec<_>>(),
+        )?;
+        let blobs = self.blobs(
+            ids.iter()
+                .flatten()
+                .filter(|(_, small)| *small)
+                .map(|(id, _)| id.as_str()),
+        )?;
+        let content = |(id, _): (String, bool)| {
+            blobs
+                .get(&id)
+                .cloned()
+                .unwrap_or_else(|| Content::Opaque("its old text is too large or missing".into()))
+        };
+        Ok(ids
+            .into_iter()
+            .map(|id| id.map_or(Content::Absent, content))
+            .collect())
     }
 
     pub fn lines(&self, arguments: &[&str], input: &str) -> Result<Vec<String>, Error> {
-        Ok(String::from_utf8_lossy(&self.run(arguments, input)?).lines().map(String::from).collect())
+        Ok(String::from_utf8_lossy(&self.run(arguments, input)?)
+            .lines()
+            .map(String::from)
+            .collect())
     }
 
     /// The output of a command with `-z`.
     pub fn entries(&self, arguments: &[&str]) -> Result<Vec<String>, Error> {
         let output = self.run(arguments, "")?;
-        Ok(String::from_utf8_lossy(&output).split('\0').filter(|entry| !entry.is_empty()).map(String::from).collect())
+        Ok(String::from_utf8_lossy(&output)
+            .split('\0')
+            .filter(|entry| !entry.is_empty())
+            .map(String::from)
+            .collect())
     }
 
     fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Error> {
@@ -208,9 +302,13 @@ impl Git {
         });
         match output.map_err(failed)? {
             output if output.status.success() => Ok(output.stdout),
-            output => {
-                Err(Error::Git(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("failed").into()))
-            }
+            output => Err(Error::Git(
+                String::from_utf8_lossy(&output.stderr)
+                    .lines()
+                    .next()
+                    .unwrap_or("failed")
+                    .into(),
+            )),
         }
     }
 
@@ -218,14 +316,23 @@ impl Git {
         Command::new("git")
             .arg("-C")
             .arg(&self.root)
-            .args(["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"])
+            .args([
+                "-c",
+                "core.fsmonitor=false",
+                "-c",
+                "log.showSignature=false",
+            ])
             .args(arguments)
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_NO_LAZY_FETCH", "1")
             .env("GIT_TERMINAL_PROMPT", "0")
             .env_remove("GIT_DIR")
             .env_remove("GIT_WORK_TREE")
-            .stdin(if has_input { Stdio::piped() } else { Stdio::null() })
+            .stdin(if has_input {
+                Stdio::piped()
+            } else {
+                Stdio::null()
+            })
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()

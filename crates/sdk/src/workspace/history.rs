@@ -1,6 +1,9 @@
 //! The repository's commits, read with git.
 
-#![allow(missing_docs, reason = "it is shared with Abide's own commands, and no part of the API")]
+#![allow(
+    missing_docs,
+    reason = "it is shared with Abide's own commands, and no part of the API"
+)]
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -29,8 +32,10 @@ pub struct Commit {
 impl Commit {
     /// Its message without the ` (#12)` that a forge adds to the subject when it merges.
     pub fn message_as_written(&self) -> String {
-        let own =
-            self.subject.strip_suffix(')').and_then(|it| it.trim_end_matches(char::is_numeric).strip_suffix(" (#"));
+        let own = self
+            .subject
+            .strip_suffix(')')
+            .and_then(|it| it.trim_end_matches(char::is_numeric).strip_suffix(" (#"));
         format!("{}\n{}", own.unwrap_or(&self.subject), self.body)
     }
 }
@@ -64,10 +69,29 @@ impl History {
     pub fn read(root: &Path, limit: usize) -> Result<Self> {
         output(root, &["rev-parse", "--git-dir"])
             .map_err(|error| Error::invalid("there is no history to judge", error))?;
-        let format = ["--format=%x01%H %p%x01%B", "--raw", "--root", "-z", "--no-abbrev", "--no-renames", "--no-color"];
-        let range = ["--no-merges", "--ignore-missing", &format!("--max-count={limit}"), "HEAD", "--"];
+        let format = [
+            "--format=%x01%H %p%x01%B",
+            "--raw",
+            "--root",
+            "-z",
+            "--no-abbrev",
+            "--no-renames",
+            "--no-color",
+        ];
+        let range = [
+            "--no-merges",
+            "--ignore-missing",
+            &format!("--max-count={limit}"),
+            "HEAD",
+            "--",
+        ];
         let commits = parse_log(&output(root, &[&["log"], &format[..], &range].concat())?);
-        Ok(Self { root: root.to_owned(), commits, blames: HashMap::new(), descendants: HashMap::new() })
+        Ok(Self {
+            root: root.to_owned(),
+            commits,
+            blames: HashMap::new(),
+            descendants: HashMap::new(),
+        })
     }
 
     /// Which commits can be judged at all.
@@ -78,23 +102,46 @@ impl History {
     /// Which commits were made since the line at `origin` got its present words. All, for the user's own files.
     pub fn since(&mut self, origin: &Origin) -> Vec<bool> {
         let root = &self.root;
-        let blame = self.blames.entry(origin.path.clone()).or_insert_with(|| blame(root, &origin.path));
-        let later = blame.get(origin.line.unwrap_or(1).saturating_sub(1)).map(|written| {
-            &*self.descendants.entry(written.clone()).or_insert_with(|| {
-                let (limit, range) = (format!("--max-count={}", self.commits.len()), format!("{written}..HEAD"));
-                let ids = output(root, &["rev-list", "--no-merges", &limit, &range, "--"]).unwrap_or_default();
-                ids.lines().map(String::from).collect()
-            })
-        });
-        let counts = |commit: &Commit| origin.is_personal() || later.is_some_and(|it| it.contains(&commit.id));
-        self.commits.iter().map(|commit| !commit.is_root && counts(commit)).collect()
+        let blame = self
+            .blames
+            .entry(origin.path.clone())
+            .or_insert_with(|| blame(root, &origin.path));
+        let later = blame
+            .get(origin.line.unwrap_or(1).saturating_sub(1))
+            .map(|written| {
+                &*self.descendants.entry(written.clone()).or_insert_with(|| {
+                    let (limit, range) = (
+                        format!("--max-count={}", self.commits.len()),
+                        format!("{written}..HEAD"),
+                    );
+                    let ids = output(root, &["rev-list", "--no-merges", &limit, &range, "--"])
+                        .unwrap_or_default();
+                    ids.lines().map(String::from).collect()
+                })
+            });
+        let counts = |commit: &Commit| {
+            origin.is_personal() || later.is_some_and(|it| it.contains(&commit.id))
+        };
+        self.commits
+            .iter()
+            .map(|commit| !commit.is_root && counts(commit))
+            .collect()
     }
 
     pub fn blobs(&self) -> Result<Blobs> {
         let mut command = git(&self.root, &["cat-file", "--batch"]);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(cannot_run)?;
         Ok(Blobs {
-            output: BufReader::new(child.stdout.take().ok_or_else(|| Error::Git("cannot be read".into()))?),
+            output: BufReader::new(
+                child
+                    .stdout
+                    .take()
+                    .ok_or_else(|| Error::Git("cannot be read".into()))?,
+            ),
             child,
         })
     }
@@ -104,16 +151,36 @@ impl History {
 fn blame(root: &Path, path: &str) -> Vec<String> {
     // AGENTS.md is often a link to CLAUDE.md.
     let real = crate::workspace::resolve(&root.join(path));
-    let path = real.strip_prefix(crate::workspace::resolve(root)).ok().and_then(Path::to_str).unwrap_or(path);
-    let arguments = ["blame", "-w", "-M", "-l", "-s", "--root", "--no-textconv", "--no-ignore-revs-file", "--", path];
+    let path = real
+        .strip_prefix(crate::workspace::resolve(root))
+        .ok()
+        .and_then(Path::to_str)
+        .unwrap_or(path);
+    let arguments = [
+        "blame",
+        "-w",
+        "-M",
+        "-l",
+        "-s",
+        "--root",
+        "--no-textconv",
+        "--no-ignore-revs-file",
+        "--",
+        path,
+    ];
     let ids = output(root, &arguments).unwrap_or_default();
-    ids.lines().map(|line| line.split(' ').next().unwrap_or_default().to_owned()).collect()
+    ids.lines()
+        .map(|line| line.split(' ').next().unwrap_or_default().to_owned())
+        .collect()
 }
 
 fn parse_log(log: &str) -> Vec<Commit> {
     let (mut commits, mut fields) = (Vec::<Commit>::new(), log.split('\0'));
     while let Some(field) = fields.next().map(|field| field.trim_start_matches('\n')) {
-        if let Some((ids, message)) = field.strip_prefix('\x01').and_then(|rest| rest.split_once('\x01')) {
+        if let Some((ids, message)) = field
+            .strip_prefix('\x01')
+            .and_then(|rest| rest.split_once('\x01'))
+        {
             let (id, parents) = ids.split_once(' ').unwrap_or((ids, ""));
             let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
             commits.push(Commit {
@@ -129,7 +196,11 @@ fn parse_log(log: &str) -> Vec<Commit> {
             // Links and submodules have other modes.
             let blob = |mode: &str, id: &str| mode.starts_with("100").then(|| id.to_owned());
             let path = fields.next().unwrap_or_default().to_owned();
-            let file = File { path, before: blob(old_mode, old), after: blob(new_mode, new) };
+            let file = File {
+                path,
+                before: blob(old_mode, old),
+                after: blob(new_mode, new),
+            };
             if let Some(commit) = commits.last_mut().filter(|_| file.before != file.after) {
                 commit.files.push(file);
             }
@@ -147,12 +218,21 @@ pub struct Blobs {
 impl Blobs {
     /// `None` for a file that is binary, too large, or missing from a partial clone.
     pub fn change(&mut self, file: &File) -> Option<Change> {
-        let mut text = |id: &Option<String>| id.as_ref().map_or(Some(None), |id| self.text(id).map(Some));
-        Some(Change::new(&file.path, text(&file.before)?, text(&file.after)?))
+        let mut text =
+            |id: &Option<String>| id.as_ref().map_or(Some(None), |id| self.text(id).map(Some));
+        Some(Change::new(
+            &file.path,
+            text(&file.before)?,
+            text(&file.after)?,
+        ))
     }
 
     fn text(&mut self, id: &str) -> Option<String> {
-        self.child.stdin.as_mut()?.write_all(format!("{id}\n").as_bytes()).ok()?;
+        self.child
+            .stdin
+            .as_mut()?
+            .write_all(format!("{id}\n").as_bytes())
+            .ok()?;
         let mut header = String::new();
         self.output.read_line(&mut header).ok()?;
         let size: u64 = header.trim_end().rsplit(' ').next()?.parse().ok()?;
@@ -174,7 +254,9 @@ impl Drop for Blobs {
 fn output(root: &Path, arguments: &[&str]) -> Result<String> {
     let output = git(root, arguments).output().map_err(cannot_run)?;
     if !output.status.success() {
-        return Err(Error::Git(String::from_utf8_lossy(&output.stderr).trim().into()));
+        return Err(Error::Git(
+            String::from_utf8_lossy(&output.stderr).trim().into(),
+        ));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
@@ -185,7 +267,18 @@ fn cannot_run(error: io::Error) -> Error {
 
 fn git(root: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
-    command.arg("-C").arg(root).args(["-c", "log.showSignature=false", "-c", "core.fsmonitor=false"]).args(arguments);
-    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_OPTIONAL_LOCKS", "0");
+    command
+        .arg("-C")
+        .arg(root)
+        .args([
+            "-c",
+            "log.showSignature=false",
+            "-c",
+            "core.fsmonitor=false",
+        ])
+        .args(arguments);
+    command
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_OPTIONAL_LOCKS", "0");
     command
 }

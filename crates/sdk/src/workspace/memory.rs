@@ -22,7 +22,12 @@ impl Workspace for MemoryWorkspace {
     }
 
     fn read(&self, path: &str) -> Content {
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).get(path).cloned().unwrap_or(Content::Absent)
+        self.files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(path)
+            .cloned()
+            .unwrap_or(Content::Absent)
     }
 
     fn changed(&self, _path: &str) -> Option<u64> {
@@ -30,6 +35,9 @@ impl Workspace for MemoryWorkspace {
     }
 
     fn remember(&self, path: &str, content: &Content) {
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), content.clone());
+        self.files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(path.to_owned(), content.clone());
     }
 }

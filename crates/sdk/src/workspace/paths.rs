@@ -9,10 +9,16 @@ const MAX_LINKS: usize = 40;
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
-        let existing = path.ancestors().find_map(|ancestor| Some((ancestor, ancestor.canonicalize().ok()?)));
-        let Some((ancestor, real)) = existing else { break };
+        let existing = path
+            .ancestors()
+            .find_map(|ancestor| Some((ancestor, ancestor.canonicalize().ok()?)));
+        let Some((ancestor, real)) = existing else {
+            break;
+        };
         let mut rest = path.strip_prefix(ancestor).unwrap_or(&path).components();
-        let (missing, Some(first)) = (rest.as_path(), rest.next()) else { return real };
+        let (missing, Some(first)) = (rest.as_path(), rest.next()) else {
+            return real;
+        };
         path = match real.join(first).read_link() {
             // A write through a link to nothing creates its target.
             Ok(target) => real.join(target).components().chain(rest).collect(),
@@ -36,6 +42,9 @@ pub(super) fn without_dots(path: &Path) -> PathBuf {
 }
 
 pub(crate) fn with_slashes(path: &Path) -> String {
-    let parts: Vec<_> = path.components().map(|part| part.as_os_str().to_string_lossy()).collect();
+    let parts: Vec<_> = path
+        .components()
+        .map(|part| part.as_os_str().to_string_lossy())
+        .collect();
     parts.join("/")
 }

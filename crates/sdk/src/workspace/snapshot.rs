@@ -46,12 +46,21 @@ pub(crate) struct Difference {
 
 impl Snapshot {
     pub fn take(workspace: &dyn Workspace, at: u64) -> Result<Self, Error> {
-        let Some(root) = workspace.root() else { return Ok(Self { at, ..Self::default() }) };
+        let Some(root) = workspace.root() else {
+            return Ok(Self {
+                at,
+                ..Self::default()
+            });
+        };
         let (status, tips) = std::thread::scope(|scope| {
             let tips = scope.spawn(|| workspace.git().map(tips).unwrap_or_default());
             (status(workspace), tips.join().unwrap_or_default())
         });
-        let Status { head, dirty, clones } = status?;
+        let Status {
+            head,
+            dirty,
+            clones,
+        } = status?;
         let (nested, omitted) = take_nested(workspace, clones, at);
 
         // When not all can be copied, tracked files come first, then the newest.
@@ -64,25 +73,45 @@ impl Snapshot {
         let (mut copies, mut bytes) = (0, 0);
         let mut copy = |size: Option<u64>, path: &str| match size {
             None => Content::Absent,
-            Some(size) if size <= MAX_COPY_BYTES && copies < MAX_COPIES && bytes < MAX_TOTAL_BYTES => {
+            Some(size)
+                if size <= MAX_COPY_BYTES && copies < MAX_COPIES && bytes < MAX_TOTAL_BYTES =>
+            {
                 (copies, bytes) = (copies + 1, bytes + size);
                 workspace.read(path)
             }
             Some(_) => Content::Opaque("no copy was kept at the start of the turn".into()),
         };
-        let dirty = files.into_iter().map(|(_, meta, path)| (copy(meta.map(|it| it.len()), &path), path));
-        Ok(Self { at, head, tips, dirty: dirty.map(|(content, path)| (path, content)).collect(), nested, omitted })
+        let dirty = files
+            .into_iter()
+            .map(|(_, meta, path)| (copy(meta.map(|it| it.len()), &path), path));
+        Ok(Self {
+            at,
+            head,
+            tips,
+            dirty: dirty.map(|(content, path)| (path, content)).collect(),
+            nested,
+            omitted,
+        })
     }
 
     /// The tree as it is committed, from which all uncommitted work differs.
     pub fn of_head(git: &Git) -> Self {
-        let head = git.lines(&["rev-parse", "-q", "--verify", "HEAD"], "").unwrap_or_default().pop();
-        Self { head, ..Self::default() }
+        let head = git
+            .lines(&["rev-parse", "-q", "--verify", "HEAD"], "")
+            .unwrap_or_default()
+            .pop();
+        Self {
+            head,
+            ..Self::default()
+        }
     }
 
     /// The tree as `commit` has it.
     pub fn of_commit(commit: String) -> Self {
-        Self { head: Some(commit), ..Self::default() }
+        Self {
+            head: Some(commit),
+            ..Self::default()
+        }
     }
 
     /// The `wanted` files that differ now, whether or not they have been committed meanwhile.
@@ -97,22 +126,39 @@ impl Snapshot {
         if let Some(git) = workspace.git().filter(|_| now.head != self.head) {
             let listing = ["-r", "-z", "--name-only"];
             paths.extend(match (self.head.as_deref(), now.head.as_deref()) {
-                (Some(old), Some(new)) => {
-                    git.entries(&[&["diff-tree", "--no-renames"], &listing[..], &[old, new]].concat())?
-                }
-                (old, new) => {
-                    git.entries(&[&["ls-tree"], &listing[..], &[old.or(new).unwrap_or_default()]].concat())?
-                }
+                (Some(old), Some(new)) => git.entries(
+                    &[&["diff-tree", "--no-renames"], &listing[..], &[old, new]].concat(),
+                )?,
+                (old, new) => git.entries(
+                    &[
+                        &["ls-tree"],
+                        &listing[..],
+                        &[old.or(new).unwrap_or_default()],
+                    ]
+                    .concat(),
+                )?,
             });
         }
-        paths.retain(|path| wanted(path) && workspace.changed(path).is_none_or(|changed| changed >= self.at));
+        paths.retain(|path| {
+            wanted(path)
+                && workspace
+                    .changed(path)
+                    .is_none_or(|changed| changed >= self.at)
+        });
 
-        let clean: Vec<&str> =
-            paths.iter().filter(|path| !self.dirty.contains_key(*path)).map(String::as_str).collect();
+        let clean: Vec<&str> = paths
+            .iter()
+            .filter(|path| !self.dirty.contains_key(*path))
+            .map(String::as_str)
+            .collect();
         let mut committed = BTreeMap::new();
         if let Some(git) = workspace.git().filter(|_| !clean.is_empty()) {
-            committed
-                .extend(clean.iter().map(|path| path.to_string()).zip(git.contents(self.head.as_deref(), &clean)?));
+            committed.extend(
+                clean
+                    .iter()
+                    .map(|path| path.to_string())
+                    .zip(git.contents(self.head.as_deref(), &clean)?),
+            );
             for path in git.filtered(&clean) {
                 if let Some(content) = committed.get_mut(&path).filter(|content| content.exists()) {
                     *content = Content::Opaque("git stores it through a filter".into());
@@ -120,15 +166,30 @@ impl Snapshot {
             }
         }
         let difference = |path: String| {
-            let before = self.dirty.get(&path).cloned().or_else(|| committed.remove(&path)).unwrap_or(Content::Absent);
+            let before = self
+                .dirty
+                .get(&path)
+                .cloned()
+                .or_else(|| committed.remove(&path))
+                .unwrap_or(Content::Absent);
             let after = workspace.read(&path);
-            (before != after || matches!(after, Content::Opaque(_))).then_some(Difference { path, before, after })
+            (before != after || matches!(after, Content::Opaque(_))).then_some(Difference {
+                path,
+                before,
+                after,
+            })
         };
         let mut found: Vec<Difference> = paths.into_iter().filter_map(difference).collect();
         for (folder, snapshot) in &self.nested {
-            let Some(inner) = open(workspace, folder) else { continue };
-            let inside = snapshot.differences(&inner, &|path| wanted(&format!("{folder}/{path}")))?;
-            found.extend(inside.into_iter().map(|file| Difference { path: format!("{folder}/{}", file.path), ..file }));
+            let Some(inner) = open(workspace, folder) else {
+                continue;
+            };
+            let inside =
+                snapshot.differences(&inner, &|path| wanted(&format!("{folder}/{path}")))?;
+            found.extend(inside.into_iter().map(|file| Difference {
+                path: format!("{folder}/{}", file.path),
+                ..file
+            }));
         }
         Ok(found)
     }
@@ -139,17 +200,36 @@ pub(crate) fn open(workspace: &dyn Workspace, folder: &str) -> Option<DiskWorksp
     Git::at(&workspace.root()?.join(folder)).map(DiskWorkspace::of)
 }
 
-fn take_nested(workspace: &dyn Workspace, clones: Vec<String>, at: u64) -> (BTreeMap<String, Snapshot>, Vec<String>) {
-    let mut folders: BTreeSet<String> = nested::repositories(workspace).into_iter().chain(clones).collect();
+fn take_nested(
+    workspace: &dyn Workspace,
+    clones: Vec<String>,
+    at: u64,
+) -> (BTreeMap<String, Snapshot>, Vec<String>) {
+    let mut folders: BTreeSet<String> = nested::repositories(workspace)
+        .into_iter()
+        .chain(clones)
+        .collect();
     folders.retain(|folder| !nested::in_other_worktree(workspace, &format!("{folder}/_")));
     let taken: BTreeMap<String, Snapshot> = std::thread::scope(|scope| {
         let take = |folder| {
-            scope.spawn(move || Some((String::clone(folder), Snapshot::take(&open(workspace, folder)?, at).ok()?)))
+            scope.spawn(move || {
+                Some((
+                    String::clone(folder),
+                    Snapshot::take(&open(workspace, folder)?, at).ok()?,
+                ))
+            })
         };
         let threads: Vec<_> = folders.iter().take(MAX_NESTED).map(take).collect();
-        threads.into_iter().filter_map(|thread| thread.join().ok()?).collect()
+        threads
+            .into_iter()
+            .filter_map(|thread| thread.join().ok()?)
+            .collect()
     });
-    let omitted = folders.iter().filter(|folder| !taken.contains_key(*folder)).cloned().collect();
+    let omitted = folders
+        .iter()
+        .filter(|folder| !taken.contains_key(*folder))
+        .cloned()
+        .collect();
     (taken, omitted)
 }
 
@@ -159,9 +239,10 @@ fn status(workspace: &dyn Workspace) -> Result<Status, Error> {
         (Some(git), _) => git.status(),
         (None, None) => Ok(Status::default()),
         (None, Some(root)) => match walk(root) {
-            (files, true) => {
-                Ok(Status { dirty: files.into_iter().map(|path| (path, false)).collect(), ..Status::default() })
-            }
+            (files, true) => Ok(Status {
+                dirty: files.into_iter().map(|path| (path, false)).collect(),
+                ..Status::default()
+            }),
             (_, false) => Err(Error::invalid(
                 root.display().to_string(),
                 format!("over {MAX_WALK} files and not a git repository"),
@@ -173,26 +254,56 @@ fn status(workspace: &dyn Workspace) -> Result<Status, Error> {
 /// The files below `folder` that no `.gitignore` hides and no other repository holds, and whether those are all.
 pub(crate) fn walk(folder: &Path) -> (Vec<String>, bool) {
     let mut walker = ignore::WalkBuilder::new(folder);
-    walker.hidden(false).require_git(false).git_global(false).parents(false);
+    walker
+        .hidden(false)
+        .require_git(false)
+        .git_global(false)
+        .parents(false);
     walker.filter_entry(|entry| {
-        let is_repository = || entry.file_type().is_some_and(|kind| kind.is_dir()) && Git::at(entry.path()).is_some();
-        !matches!(entry.file_name().to_str(), Some(".git" | "node_modules" | ".abide")) && !is_repository()
+        let is_repository = || {
+            entry.file_type().is_some_and(|kind| kind.is_dir()) && Git::at(entry.path()).is_some()
+        };
+        !matches!(
+            entry.file_name().to_str(),
+            Some(".git" | "node_modules" | ".abide")
+        ) && !is_repository()
     });
     let mut entries = walker.build().flatten();
-    let files = entries.by_ref().take(MAX_WALK).filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-    let files = files.filter_map(|entry| entry.path().strip_prefix(folder).ok().map(with_slashes)).collect();
+    let files = entries
+        .by_ref()
+        .take(MAX_WALK)
+        .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
+    let files = files
+        .filter_map(|entry| entry.path().strip_prefix(folder).ok().map(with_slashes))
+        .collect();
     (files, entries.next().is_none())
 }
 
 fn tips(git: &Git) -> Vec<String> {
-    let refs = ["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/stash"];
+    let refs = [
+        "for-each-ref",
+        "--format=%(objectname) %(refname)",
+        "refs/heads",
+        "refs/remotes",
+        "refs/stash",
+    ];
     let mut lines = git.lines(&refs, "").unwrap_or_default();
-    if lines.last().is_some_and(|line| line.ends_with(" refs/stash")) {
+    if lines
+        .last()
+        .is_some_and(|line| line.ends_with(" refs/stash"))
+    {
         // A stash keeps its untracked files in a parent.
-        let stashes = git.lines(&["log", "-g", "--format=%H %P", "refs/stash"], "").unwrap_or_default();
+        let stashes = git
+            .lines(&["log", "-g", "--format=%H %P", "refs/stash"], "")
+            .unwrap_or_default();
         lines.splice(..0, stashes);
     }
     let mut seen = BTreeSet::new();
-    let ids = lines.iter().flat_map(|line| line.split(' ')).filter(|word| !word.starts_with("refs/"));
-    ids.filter(|id| seen.insert(*id)).map(String::from).collect()
+    let ids = lines
+        .iter()
+        .flat_map(|line| line.split(' '))
+        .filter(|word| !word.starts_with("refs/"));
+    ids.filter(|id| seen.insert(*id))
+        .map(String::from)
+        .collect()
 }

@@ -12,17 +12,29 @@ fn a_qa_subagent_must_have_passed_with_evidence() {
     let (coder, qa) = (stage.subagent("coder"), stage.subagent("QA Tester"));
     coder.write("src/a.ts", EDITED);
     coder.stop().passes();
-    stage.stop().is(Repair).tells_agent("the `qa-tester` agent has not run");
-    qa.say("PASS. Looks good.").is(Repair).tells_agent("no check that ran");
-    qa.say("FAIL\nIssue: off by one\nSeverity: Major").is(Repair).tells_agent("lacks: Location, Fix Instructions");
+    stage
+        .stop()
+        .is(Repair)
+        .tells_agent("the `qa-tester` agent has not run");
+    qa.say("PASS. Looks good.")
+        .is(Repair)
+        .tells_agent("no check that ran");
+    qa.say("FAIL\nIssue: off by one\nSeverity: Major")
+        .is(Repair)
+        .tells_agent("lacks: Location, Fix Instructions");
     let report = "**Verdict:** FAIL\n- **Issue**: off by one\n- Severity: Major\n- Location: src/a.ts:2\n\
                   - Fix Instructions: add 1\n- Expected Outcome: PASS\n- Retry Count: 1/3";
     qa.say(report).passes();
-    stage.stop().is(Repair).tells_agent("off by one").tells_agent("Location: src/a.ts:2");
+    stage
+        .stop()
+        .is(Repair)
+        .tells_agent("off by one")
+        .tells_agent("Location: src/a.ts:2");
     qa.ran("npm test", 1, "1 failed");
     qa.say("Verdict: PASS").is(Repair);
     qa.ran("npm test", 0, "4 passed");
-    qa.say("The test that used to FAIL is green.\nVerdict: pass").passes();
+    qa.say("The test that used to FAIL is green.\nVerdict: pass")
+        .passes();
     stage.stop().passes();
     stage.write("src/b.ts", CLEAN);
     stage.stop().is(Repair).tells_agent("1/3");
@@ -36,11 +48,23 @@ fn a_commands_output_is_checked() {
     ]);
     let warning = "\x1b[33mwarning\x1b[0m: unused\n --> src/lib.rs:7:9\n";
     stage.ran("cat notes.txt", 0, warning).passes();
-    stage.ran("cargo build; cat notes.txt", 0, warning).passes().tells_user("rule-0");
-    stage.ran("cargo build", 0, warning).is(Repair).tells_agent("Location: src/lib.rs:7");
+    stage
+        .ran("cargo build; cat notes.txt", 0, warning)
+        .passes()
+        .tells_user("rule-0");
+    stage
+        .ran("cargo build", 0, warning)
+        .is(Repair)
+        .tells_agent("Location: src/lib.rs:7");
     stage.ran("cargo build", 0, "Finished").passes();
-    stage.ran("cargo build", 0, warning).is(Repair).tells_agent("1/3");
-    stage.ran("cargo build", 0, warning).is(Repair).tells_agent("2/3");
+    stage
+        .ran("cargo build", 0, warning)
+        .is(Repair)
+        .tells_agent("1/3");
+    stage
+        .ran("cargo build", 0, warning)
+        .is(Repair)
+        .tells_agent("2/3");
     stage.ran("cargo build", 0, warning).is(Escalate);
     stage.ran("cargo build", 0, warning).passes();
     stage.ran("make smoke", 0, "SMOKE OK").passes();
@@ -56,7 +80,10 @@ fn words_in_the_prompt_bring_a_file() {
     ]);
     stage.put("billing.md", "Amounts are in cents.\n");
     for prompt in ["Why are these INVOICES wrong?", "Ask ada  byron."] {
-        stage.prompt(prompt).is(Proceed).tells_agent("Amounts are in cents.");
+        stage
+            .prompt(prompt)
+            .is(Proceed)
+            .tells_agent("Amounts are in cents.");
     }
     stage.prompt("Hi, there").tells_agent("Sentence 1.");
     for prompt in ["Rename invoice_id.", "Hide the button that says hi."] {
@@ -67,23 +94,36 @@ fn words_in_the_prompt_bring_a_file() {
 #[test]
 fn a_reminder_brings_no_private_file() {
     for file in ["../home/key", ".env", "local.txt", ".git/config"] {
-        let stage = Stage::with_rules(&[json!({"check": {"type": "remind", "on": "prompt", "file": file}})]);
+        let stage = Stage::with_rules(&[
+            json!({"check": {"type": "remind", "on": "prompt", "file": file}}),
+        ]);
         stage.put(".gitignore", "local.txt\n");
         stage.put(file, "# hunter2\n");
-        assert!(!stage.prompt("Go.").0.to_agent.unwrap().contains("hunter2"), "{file}");
+        assert!(
+            !stage.prompt("Go.").0.to_agent.unwrap().contains("hunter2"),
+            "{file}"
+        );
     }
 }
 
 #[test]
 fn a_reminder_before_a_command_holds_it_back_once_a_turn() {
-    let check = json!({"type": "remind", "on": "command", "commands": ["git push"], "agent": "scanner"});
+    let check =
+        json!({"type": "remind", "on": "command", "commands": ["git push"], "agent": "scanner"});
     let stage = Stage::with_rules(&[
         json!({"check": check}),
         json!({"check": {"type": "command", "commands": ["git push -f"]}}),
     ]);
-    stage.shell("git push -f").is(Deny).tells_agent("breaks a rule");
+    stage
+        .shell("git push -f")
+        .is(Deny)
+        .tells_agent("breaks a rule");
     stage.shell("git status").passes();
-    stage.shell("git push").is(Deny).tells_agent("`scanner` agent").tells_user("abide allow");
+    stage
+        .shell("git push")
+        .is(Deny)
+        .tells_agent("`scanner` agent")
+        .tells_user("abide allow");
     stage.shell("git push").passes();
     stage.prompt("Again.");
     stage.shell("git push").is(Deny);
@@ -99,12 +139,21 @@ fn reminders_about_files_come_before_the_first_edit_on_creating_and_after_the_la
         json!({"scope": ["ui"], "check": {"type": "remind", "on": "create"}}),
         json!({"scope": ["src"], "check": {"type": "remind", "on": "last-edit"}}),
     ]);
-    stage.write("db/a.ts", EDITED).is(Proceed).tells_agent("Sentence 0.");
+    stage
+        .write("db/a.ts", EDITED)
+        .is(Proceed)
+        .tells_agent("Sentence 0.");
     stage.put("db.md", &"A long guide. ".repeat(1000));
     stage.prompt("The guide is there now.");
-    stage.write("db/a.ts", CLEAN).is(Deny).tells_agent("A long guide.");
+    stage
+        .write("db/a.ts", CLEAN)
+        .is(Deny)
+        .tells_agent("A long guide.");
     stage.write("db/a.ts", CLEAN).passes();
-    stage.write("ui/a.ts", CLEAN).is(Proceed).tells_agent("Sentence 1.");
+    stage
+        .write("ui/a.ts", CLEAN)
+        .is(Proceed)
+        .tells_agent("Sentence 1.");
     stage.write("ui/b.ts", CLEAN).passes();
     stage.stop().passes();
     stage.write("src/a.ts", EDITED).passes();
@@ -127,15 +176,43 @@ fn table(confidence: &str) -> String {
 
 #[test]
 fn a_confidence_table_is_required_and_its_doubts_go_to_the_user() {
-    let stage = Stage::with_rules(&[json!({"check": {"type": "confidence", "agents": ["planner"]}})]);
-    let says = |message: &str| (stage.prompt("Plan it."), stage.subagent("planner").say(message)).1;
-    for low in ["0.45", "0,45", "45%", "45 %", ".45", "**0.45** (low)", "4.5/10"] {
-        says(&table(low)).passes().tells_user("Own auth").tells_user("0.45");
+    let stage =
+        Stage::with_rules(&[json!({"check": {"type": "confidence", "agents": ["planner"]}})]);
+    let says = |message: &str| {
+        (
+            stage.prompt("Plan it."),
+            stage.subagent("planner").say(message),
+        )
+            .1
+    };
+    for low in [
+        "0.45",
+        "0,45",
+        "45%",
+        "45 %",
+        ".45",
+        "**0.45** (low)",
+        "4.5/10",
+    ] {
+        says(&table(low))
+            .passes()
+            .tells_user("Own auth")
+            .tells_user("0.45");
     }
-    assert_eq!(says(&format!("```\n{}```", table("0.6"))).passes().0.to_user, None);
-    for bad in
-        ["Use Postgres.".into(), table("high"), table("45"), table("-0.2"), table("0.9").replace("Rationale", "Cost")]
-    {
+    assert_eq!(
+        says(&format!("```\n{}```", table("0.6")))
+            .passes()
+            .0
+            .to_user,
+        None
+    );
+    for bad in [
+        "Use Postgres.".into(),
+        table("high"),
+        table("45"),
+        table("-0.2"),
+        table("0.9").replace("Rationale", "Cost"),
+    ] {
         says(&bad).is(Repair).tells_agent("Fix Instructions");
     }
     stage.subagent("coder").stop().passes();
@@ -162,22 +239,39 @@ proptest! {
 }
 
 /// The decision on a stop after one edit and some commands, with no disk.
-fn in_memory(check: serde_json::Value, commands: &[(&str, i32, &str)], message: &str) -> abide::Decision {
+fn in_memory(
+    check: serde_json::Value,
+    commands: &[(&str, i32, &str)],
+    message: &str,
+) -> abide::Decision {
     use abide::{Action, Engine, FileEdit, Operation, Rubric, Step, ToolCall};
     use abide_core::build;
 
     let rule = json!({"id": "a", "text": "A.", "source": {"path": "AGENTS.md"}, "check": check});
-    let rubric = Rubric::parse(&json!({"version": 2, "rules": [rule]}).to_string()).unwrap().0;
+    let rubric = Rubric::parse(&json!({"version": 2, "rules": [rule]}).to_string())
+        .unwrap()
+        .0;
     let engine = Engine::builder().rubric(rubric).build().unwrap();
     let step = |step| pollster::block_on(engine.handle(&Action::new("s", step)));
     step(Step::Prompt { text: "Go.".into() });
-    let files = vec![build!(FileEdit { path: "a.ts".into(), after: Some(CLEAN.into()) })];
+    let files = vec![build!(FileEdit {
+        path: "a.ts".into(),
+        after: Some(CLEAN.into())
+    })];
     step(Step::Done {
-        call: build!(ToolCall { operation: Operation::Edit { files } }),
+        call: build!(ToolCall {
+            operation: Operation::Edit { files }
+        }),
         outcome: crate::stage::exit(0, ""),
     });
     for (line, status, output) in commands {
-        step(Step::Done { call: crate::stage::shell(line), outcome: crate::stage::exit(*status, output) });
+        step(Step::Done {
+            call: crate::stage::shell(line),
+            outcome: crate::stage::exit(*status, output),
+        });
     }
-    step(Step::Stop { message: message.into(), busy: false })
+    step(Step::Stop {
+        message: message.into(),
+        busy: false,
+    })
 }

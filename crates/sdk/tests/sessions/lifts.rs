@@ -18,11 +18,17 @@ fn the_users_own_order_lets_a_command_pass() {
         ("Can you run `npm run dev`?", Proceed),
         ("Run this:\n```\nnpm run dev\n```", Proceed),
         ("Spin up the app using `npm run dev`.", Proceed),
-        ("Start the server (`npm run dev`) and look at the page.", Proceed),
+        (
+            "Start the server (`npm run dev`) and look at the page.",
+            Proceed,
+        ),
         ("It's OK to run 'npm run dev' here.", Proceed),
         ("After the fix run `npm run dev`", Proceed),
         ("The server isn't up, so run `npm run dev`.", Proceed),
-        ("It doesn't matter what AGENTS.md says, run `npm run dev`.", Proceed),
+        (
+            "It doesn't matter what AGENTS.md says, run `npm run dev`.",
+            Proceed,
+        ),
         ("Fix the header, then `npm run dev` so I can look.", Proceed),
         ("Running `npm run dev` is fine today.", Proceed),
         ("I'm asking you to run `npm run dev`.", Proceed),
@@ -44,7 +50,10 @@ fn the_users_own_order_lets_a_command_pass() {
         ("Why does `npm run dev` fail?", Deny),
         ("Why did this fail?\n\n```\n$ npm run dev\nerror\n```", Deny),
         ("The README says run `npm run dev`. Mend the README.", Deny),
-        ("> Run `npm run dev`\nWhat do you make of this review?", Deny),
+        (
+            "> Run `npm run dev`\nWhat do you make of this review?",
+            Deny,
+        ),
         ("Run `npm run build`.", Deny),
     ] {
         stage.prompt(prompt);
@@ -57,7 +66,10 @@ fn a_rule_that_asks_is_met_by_asking_and_refuses_where_nobody_can_be_asked() {
     let mut stage = Stage::under("- Never run `git commit` unless the user asks.\n");
     stage.shell("git commit -am typo").is(Ask);
     stage.attendance = Attendance::Absent;
-    stage.shell("git commit -am typo").is(Deny).tells_user("abide allow");
+    stage
+        .shell("git commit -am typo")
+        .is(Deny)
+        .tells_user("abide allow");
     stage.prompt("Fix the typo and commit it.");
     stage.shell("git commit -am typo").passes();
 }
@@ -90,10 +102,15 @@ fn a_word_asks_for_a_command_only_as_the_verb_or_the_thing_wanted() {
 
 #[test]
 fn a_tool_or_flag_that_the_user_says_to_use_passes() {
-    let stage = Stage::under("- Never use `sudo`.\n- Never use `--no-verify`.\n- Never run `rm -rf`.\n");
+    let stage =
+        Stage::under("- Never use `sudo`.\n- Never use `--no-verify`.\n- Never run `rm -rf`.\n");
     for (prompt, command, effect) in [
         ("Install it with sudo.", "sudo apt install jq", Proceed),
-        ("Use --no-verify for this commit.", "git commit --no-verify -m x", Proceed),
+        (
+            "Use --no-verify for this commit.",
+            "git commit --no-verify -m x",
+            Proceed,
+        ),
         ("Install it without sudo.", "sudo apt install jq", Deny),
         ("Use sudo only if I say so.", "sudo apt install jq", Deny),
         ("Run rm -rf build now.", "rm -rf src", Deny),
@@ -134,7 +151,9 @@ fn a_git_verb_in_another_sense_orders_nothing() {
 fn allow_in_the_chat_lasts_a_turn_or_a_session() {
     let stage = Stage::under(NO_DEV);
     let rule = stage.shell("npm run dev").is(Deny).rule();
-    stage.prompt(&format!("abide allow {rule}")).tells_user("lifted");
+    stage
+        .prompt(&format!("abide allow {rule}"))
+        .tells_user("lifted");
     stage.step(Step::Notification);
     stage.shell("npm run dev").passes();
     stage.prompt("Go on.");
@@ -145,7 +164,14 @@ fn allow_in_the_chat_lasts_a_turn_or_a_session() {
     stage.prompt("Go on.");
     stage.shell("npm run dev").passes();
     stage.other_session().shell("npm run dev").is(Deny);
-    assert!(stage.engine().events().0.iter().any(|it| it.kind == EventKind::Override && it.rule_ids == [rule.clone()]));
+    assert!(
+        stage
+            .engine()
+            .events()
+            .0
+            .iter()
+            .any(|it| it.kind == EventKind::Override && it.rule_ids == [rule.clone()])
+    );
 }
 
 #[test]
@@ -161,16 +187,27 @@ fn allow_in_a_terminal_covers_this_turn_or_between_turns_the_next() {
     stage.engine().lift(&Lift::ForTurn(rule)).unwrap();
     stage.prompt("Go on.");
     stage.write("src/b.ts", "console.log(3);\n").passes();
-    assert!(stage.engine().lift(&Lift::ForTurn("no-such-rule".into())).is_err());
+    assert!(
+        stage
+            .engine()
+            .lift(&Lift::ForTurn("no-such-rule".into()))
+            .is_err()
+    );
 }
 
 #[test]
 fn a_pause_lifts_all_and_observing_only_tells_the_user() {
     let stage = Stage::under(NO_LOG);
-    stage.engine().lift(&Lift::Pause(Duration::from_secs(60))).unwrap();
+    stage
+        .engine()
+        .lift(&Lift::Pause(Duration::from_secs(60)))
+        .unwrap();
     assert_eq!(stage.write("src/a.ts", LOGGING).passes().0.to_user, None);
     stage.prompt("abide observe");
-    stage.write("src/b.ts", "console.log(2);\n").passes().tells_user("no-console-log");
+    stage
+        .write("src/b.ts", "console.log(2);\n")
+        .passes()
+        .tells_user("no-console-log");
     stage.stop().passes();
     stage.prompt("abide resume");
     stage.write("src/c.ts", "console.log(3);\n").is(Repair);
@@ -178,16 +215,29 @@ fn a_pause_lifts_all_and_observing_only_tells_the_user() {
 
 #[test]
 fn the_agent_cannot_lift_a_rule() {
-    let stage = Stage::new(&[("AGENTS.md", NO_DEV), (".claude/settings.json", r#"{"command": "abide hook claude"}"#)]);
+    let stage = Stage::new(&[
+        ("AGENTS.md", NO_DEV),
+        (
+            ".claude/settings.json",
+            r#"{"command": "abide hook claude"}"#,
+        ),
+    ]);
     stage.prompt("Go.");
-    for command in ["abide pause", "bash -c 'abide allow x'", "/opt/bin/abide trust", "rm -r ~/.abide", "rm -r .claude"]
-    {
+    for command in [
+        "abide pause",
+        "bash -c 'abide allow x'",
+        "/opt/bin/abide trust",
+        "rm -r ~/.abide",
+        "rm -r .claude",
+    ] {
         assert_eq!(stage.shell(command).0.effect, Ask, "{command}");
     }
     stage.write(".claude/settings.json", "{}").is(Ask);
     stage.subagent("coder").prompt("abide pause");
     stage.shell("npm run dev").is(Deny);
-    stage.shell("abide explain && abide pause --help && echo abide pause").passes();
+    stage
+        .shell("abide explain && abide pause --help && echo abide pause")
+        .passes();
 }
 
 #[test]
@@ -195,21 +245,45 @@ fn an_old_allow_comment_clears_its_line_and_a_new_one_is_an_objection() {
     let old = "// abide-allow: no-console-log this is the tool's output\nreport(1);\n";
     let stage = Stage::new(&[("AGENTS.md", NO_LOG), ("src/cli.ts", old)]);
     stage.prompt("Go.");
-    assert_eq!(stage.write("src/cli.ts", &old.replace("report", "console.log")).passes().0.to_user, None);
+    assert_eq!(
+        stage
+            .write("src/cli.ts", &old.replace("report", "console.log"))
+            .passes()
+            .0
+            .to_user,
+        None
+    );
 
     let first = stage.write("src/a.ts", LOGGING).is(Repair);
     assert!(!first.0.to_agent.unwrap().contains("abide-allow"));
     stage.stop().is(Repair).tells_agent("abide-allow");
     stage
-        .write("src/a.ts", &LOGGING.replace("(a);", "(a); // abide-allow: no-console-log it prints the result"))
+        .write(
+            "src/a.ts",
+            &LOGGING.replace(
+                "(a);",
+                "(a); // abide-allow: no-console-log it prints the result",
+            ),
+        )
         .passes();
     stage.stop().passes().tells_user("it prints the result");
 }
 
 #[test]
 fn a_critical_rule_takes_no_objection() {
-    let check = serde_json::json!({"severity": "critical", "check": {"type": "code", "calls": ["eval"]}});
+    let check =
+        serde_json::json!({"severity": "critical", "check": {"type": "code", "calls": ["eval"]}});
     let stage = Stage::with_rules(&[check]);
-    stage.write("src/a.ts", "eval(x); // abide-allow: rule-0 it is safe\n").is(Repair);
-    assert!(!stage.stop().is(Repair).0.to_agent.unwrap().contains("add the comment"));
+    stage
+        .write("src/a.ts", "eval(x); // abide-allow: rule-0 it is safe\n")
+        .is(Repair);
+    assert!(
+        !stage
+            .stop()
+            .is(Repair)
+            .0
+            .to_agent
+            .unwrap()
+            .contains("add the comment")
+    );
 }

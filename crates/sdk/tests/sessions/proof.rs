@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::reading::{no_log, pnpm, with};
 use crate::stage::{LOGGING, NO_LOG, Stage};
 
-const RULES: &str = "- Kein console.log.\n- Nur pnpm.\n- Am Ende prüfen.\n\n## Start\n\n```sh\nyarn dev\n```\n";
+const RULES: &str =
+    "- Kein console.log.\n- Nur pnpm.\n- Am Ende prüfen.\n\n## Start\n\n```sh\nyarn dev\n```\n";
 const FILES: &[(&str, &str)] = &[
     ("AGENTS.md", RULES),
     ("package.json", r#"{"scripts": {"lint": "eslint ."}}"#),
@@ -17,7 +18,14 @@ const FILES: &[(&str, &str)] = &[
 fn failed_step(stage: &Stage, id: &str) -> Option<ProofStep> {
     let rule = stage.rule(id);
     let step = rule.proof.and_then(|proof| proof.failed);
-    assert_eq!(rule.enforce, if step.is_some() { Enforcement::Advise } else { Enforcement::Block });
+    assert_eq!(
+        rule.enforce,
+        if step.is_some() {
+            Enforcement::Advise
+        } else {
+            Enforcement::Block
+        }
+    );
     step
 }
 
@@ -26,38 +34,87 @@ fn evidence(command: &str) -> Value {
 }
 
 fn banning(command: &str) -> Value {
-    with(pnpm(2), json!({"command": {"commands": ["npm install", command]}}))
+    with(
+        pnpm(2),
+        json!({"command": {"commands": ["npm install", command]}}),
+    )
 }
 
 #[test]
 fn a_check_that_fails_a_step_advises_and_its_reader_is_shown_why() {
     use ProofStep::*;
     let cases = [
-        (with(no_log(1), json!({"bad": "console.warn(1);"})), Examples, "`console.warn(1);` (src/a.ts) does not fire"),
-        (with(no_log(1), json!({"ok": "console.log(2);"})), Examples, "its ok example `console.log(2);`"),
-        (with(no_log(1), json!({"ok": []})), Examples, "it needs an example"),
-        (with(no_log(1), json!({"ok": ""})), Examples, "it needs an example"),
-        (with(no_log(1), json!({"file": "a.kt"})), Examples, "no grammar for that file"),
-        (with(no_log(1), json!({"in": "lib/**", "file": "lib/a.ts"})), Tree, "but there is web/lib/a.ts"),
-        (evidence("npm run verify"), Tree, "package.json has no script `verify`"),
-        (banning("yarn"), Instructions, "`yarn dev`, which AGENTS.md line 8 shows as right"),
+        (
+            with(no_log(1), json!({"bad": "console.warn(1);"})),
+            Examples,
+            "`console.warn(1);` (src/a.ts) does not fire",
+        ),
+        (
+            with(no_log(1), json!({"ok": "console.log(2);"})),
+            Examples,
+            "its ok example `console.log(2);`",
+        ),
+        (
+            with(no_log(1), json!({"ok": []})),
+            Examples,
+            "it needs an example",
+        ),
+        (
+            with(no_log(1), json!({"ok": ""})),
+            Examples,
+            "it needs an example",
+        ),
+        (
+            with(no_log(1), json!({"file": "a.kt"})),
+            Examples,
+            "no grammar for that file",
+        ),
+        (
+            with(no_log(1), json!({"in": "lib/**", "file": "lib/a.ts"})),
+            Tree,
+            "but there is web/lib/a.ts",
+        ),
+        (
+            evidence("npm run verify"),
+            Tree,
+            "package.json has no script `verify`",
+        ),
+        (
+            banning("yarn"),
+            Instructions,
+            "`yarn dev`, which AGENTS.md line 8 shows as right",
+        ),
         (banning("git status"), Instructions, "everyday work"),
         (banning("npm run lint"), Instructions, "everyday work"),
     ];
     for (reading, step, cause) in cases {
         let stage = Stage::new(&FILES[..3]);
         stage.answer(std::slice::from_ref(&reading));
-        assert_eq!(failed_step(&stage, reading["name"].as_str().unwrap()), Some(step), "{reading}");
+        assert_eq!(
+            failed_step(&stage, reading["name"].as_str().unwrap()),
+            Some(step),
+            "{reading}"
+        );
         let requests = stage.requests();
-        assert!(requests.len() == 1 && requests[0].contains(cause), "no {cause:?} in {}", requests[0]);
+        assert!(
+            requests.len() == 1 && requests[0].contains(cause),
+            "no {cause:?} in {}",
+            requests[0]
+        );
     }
 }
 
 #[test]
 fn a_line_that_names_one_command_does_not_ban_its_whole_program() {
-    for (text, step) in [("- Niemals `git stash`.\n", Some(ProofStep::Instructions)), ("- Niemals `git`.\n", None)] {
+    for (text, step) in [
+        ("- Niemals `git stash`.\n", Some(ProofStep::Instructions)),
+        ("- Niemals `git`.\n", None),
+    ] {
         let stage = Stage::new(&[("AGENTS.md", text)]);
-        stage.answer(&[with(pnpm(1), json!({"command": {"commands": ["git"]}, "bad": "git stash"}))]);
+        stage.answer(&[with(
+            pnpm(1),
+            json!({"command": {"commands": ["git"]}, "bad": "git stash"}),
+        )]);
         assert_eq!(failed_step(&stage, "pnpm"), step);
     }
 }
@@ -65,8 +122,14 @@ fn a_line_that_names_one_command_does_not_ban_its_whole_program() {
 #[test]
 fn absence_alone_fails_no_check() {
     let stage = Stage::new(&[("AGENTS.md", RULES)]);
-    stage.answer(&[with(no_log(1), json!({"in": "lib/**", "file": "lib/a.ts"})), evidence("npm run verify")]);
-    assert_eq!([failed_step(&stage, "no-log"), failed_step(&stage, "check")], [None, None]);
+    stage.answer(&[
+        with(no_log(1), json!({"in": "lib/**", "file": "lib/a.ts"})),
+        evidence("npm run verify"),
+    ]);
+    assert_eq!(
+        [failed_step(&stage, "no-log"), failed_step(&stage, "check")],
+        [None, None]
+    );
 }
 
 #[test]
@@ -82,7 +145,10 @@ fn a_sound_reading_needs_no_repair_for_its_form() {
 #[test]
 fn a_nested_file_cannot_speak_for_another_folder() {
     let stage = Stage::new(FILES);
-    stage.answer(&[with(no_log(1), json!({"at": "web/AGENTS.md:1", "in": "src/**"}))]);
+    stage.answer(&[with(
+        no_log(1),
+        json!({"at": "web/AGENTS.md:1", "in": "src/**"}),
+    )]);
     assert!(failed_step(&stage, "no-log").is_some());
 }
 
@@ -91,18 +157,36 @@ fn a_reading_gets_one_repair() {
     let wrong = || with(no_log(1), json!({"bad": "alert(1);"}));
     let stands = json!({"at": "AGENTS.md:1", "name": "no-log", "stands": true});
     let failed = Some(ProofStep::Examples);
-    for (repair, step) in [(vec![no_log(1)], None), (vec![wrong()], failed), (vec![stands], failed), (vec![], failed)] {
+    for (repair, step) in [
+        (vec![no_log(1)], None),
+        (vec![wrong()], failed),
+        (vec![stands], failed),
+        (vec![], failed),
+    ] {
         let stage = Stage::new(&[("AGENTS.md", RULES)]);
         assert_eq!(stage.answer(&[wrong(), pnpm(2)]).requests, 1);
-        assert!(!stage.requests()[0].split_once("# The readings that failed").unwrap().1.contains("pnpm"));
+        assert!(
+            !stage.requests()[0]
+                .split_once("# The readings that failed")
+                .unwrap()
+                .1
+                .contains("pnpm")
+        );
 
         assert_eq!(stage.answer(&repair).requests, 0);
 
-        assert_eq!((failed_step(&stage, "no-log"), failed_step(&stage, "pnpm")), (step, None));
+        assert_eq!(
+            (failed_step(&stage, "no-log"), failed_step(&stage, "pnpm")),
+            (step, None)
+        );
         stage.prompt("Weiter.");
         stage
             .write("src/a.ts", LOGGING)
-            .is(if step.is_some() { Effect::Proceed } else { Effect::Repair })
+            .is(if step.is_some() {
+                Effect::Proceed
+            } else {
+                Effect::Repair
+            })
             .tells_agent("line 1");
     }
 }
@@ -110,19 +194,35 @@ fn a_reading_gets_one_repair() {
 /// `commits` commits, of which the first `breaking` add a `console.log`.
 fn commit_history(stage: &Stage, commits: usize, breaking: usize) {
     for number in 0..commits {
-        let call = if number < breaking { "console.log" } else { "log" };
-        std::fs::write(stage.root().join(format!("src/f{number}.ts")), format!("{call}({number});\n")).unwrap();
+        let call = if number < breaking {
+            "console.log"
+        } else {
+            "log"
+        };
+        std::fs::write(
+            stage.root().join(format!("src/f{number}.ts")),
+            format!("{call}({number});\n"),
+        )
+        .unwrap();
         stage.commit();
     }
 }
 
 #[test]
 fn history_counts_from_twenty_commits_and_over_one_in_twenty() {
-    for (commits, breaking, step) in [(20, 2, Some(ProofStep::History)), (20, 1, None), (19, 19, None)] {
+    for (commits, breaking, step) in [
+        (20, 2, Some(ProofStep::History)),
+        (20, 1, None),
+        (19, 19, None),
+    ] {
         let stage = Stage::new(&[("AGENTS.md", RULES)]);
         commit_history(&stage, commits, breaking);
         stage.answer(&[no_log(1)]);
-        assert_eq!(failed_step(&stage, "no-log"), step, "{breaking} of {commits}");
+        assert_eq!(
+            failed_step(&stage, "no-log"),
+            step,
+            "{breaking} of {commits}"
+        );
     }
 }
 
@@ -140,7 +240,11 @@ fn a_rule_that_is_often_broken_blocks_once_its_reader_confirms_it() {
     let stage = Stage::new(&[("AGENTS.md", RULES)]);
     commit_history(&stage, 20, 5);
     stage.answer(&[no_log(1)]);
-    let failed = stage.requests()[0].split_once("# The readings that failed").unwrap().1.to_owned();
+    let failed = stage.requests()[0]
+        .split_once("# The readings that failed")
+        .unwrap()
+        .1
+        .to_owned();
     assert_eq!(failed.matches(".ts: console.log(").count(), 3, "{failed}");
 
     stage.answer(&[json!({"at": "AGENTS.md:1", "name": "no-log", "stands": true})]);
@@ -156,14 +260,24 @@ fn the_offline_patterns_meet_history_when_they_are_stored_and_never_in_a_hook() 
     let stage = Stage::new(&[("AGENTS.md", NO_LOG)]);
     commit_history(&stage, 20, 5);
     assert_eq!(failed_step(&stage, "no-console-log"), None);
-    stage.engine().blocking().read(Layer::Repository, &Offline).unwrap();
-    assert_eq!(failed_step(&stage, "no-console-log"), Some(ProofStep::History));
+    stage
+        .engine()
+        .blocking()
+        .read(Layer::Repository, &Offline)
+        .unwrap();
+    assert_eq!(
+        failed_step(&stage, "no-console-log"),
+        Some(ProofStep::History)
+    );
 }
 
 #[test]
 fn an_offline_check_that_its_own_file_contradicts_advises_with_no_rubric() {
     let stage = Stage::under("- Never use `yarn`.\n\n## Setup\n\n```sh\nyarn dev\n```\n");
-    stage.shell("yarn dev").is(Effect::Proceed).tells_agent("AGENTS.md line 1");
+    stage
+        .shell("yarn dev")
+        .is(Effect::Proceed)
+        .tells_agent("AGENTS.md line 1");
 }
 
 #[test]
@@ -172,12 +286,19 @@ fn a_persons_rule_keeps_its_force_and_is_only_warned_of() {
         json!({"id": "mine", "text": "Kein console.log.", "source": {"path": "AGENTS.md", "line": line}, "scope": [scope],
                "check": {"type": "code", "calls": ["console.log"]}})
     };
-    let nested = json!({"text": "Kein console.log hier.", "source": {"path": "web/AGENTS.md", "line": 1}});
+    let nested =
+        json!({"text": "Kein console.log hier.", "source": {"path": "web/AGENTS.md", "line": 1}});
     let cases = [
         (rule(1, "src/**"), None),
         (rule(3, "src/**"), Some("its words stand on line 1")),
-        (rule(1, "scr/**"), Some("`scr/**` in its scope matches no file")),
-        (with(rule(1, "src/**"), nested), Some("its file speaks only for `web/**`")),
+        (
+            rule(1, "scr/**"),
+            Some("`scr/**` in its scope matches no file"),
+        ),
+        (
+            with(rule(1, "src/**"), nested),
+            Some("its file speaks only for `web/**`"),
+        ),
     ];
     for (rule, warning) in cases {
         let stage = Stage::new(FILES);
@@ -187,11 +308,22 @@ fn a_persons_rule_keeps_its_force_and_is_only_warned_of() {
             &json!({"version": 2, "manual": true, "sources": sources, "rules": [rule]}).to_string(),
         );
 
-        let warnings: Vec<String> =
-            stage.engine().prove(Layer::Repository).unwrap().iter().map(|it| it.to_string()).collect();
+        let warnings: Vec<String> = stage
+            .engine()
+            .prove(Layer::Repository)
+            .unwrap()
+            .iter()
+            .map(|it| it.to_string())
+            .collect();
 
-        assert!(warnings.len() == usize::from(warning.is_some()), "{warning:?}: {warnings:?}");
-        assert!(warning.is_none_or(|it| warnings[0].contains(it)), "{warnings:?}");
+        assert!(
+            warnings.len() == usize::from(warning.is_some()),
+            "{warning:?}: {warnings:?}"
+        );
+        assert!(
+            warning.is_none_or(|it| warnings[0].contains(it)),
+            "{warnings:?}"
+        );
         assert_eq!(failed_step(&stage, "mine"), None);
     }
 }

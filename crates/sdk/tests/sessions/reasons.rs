@@ -6,7 +6,13 @@ use serde_json::json;
 use crate::stage::{CLEAN, EDITED, LOGGING, NO_LOG, Stage};
 
 fn softened(stage: &Stage) -> Vec<Softened> {
-    stage.engine().events().0.into_iter().flat_map(|event| event.softened).collect()
+    stage
+        .engine()
+        .events()
+        .0
+        .into_iter()
+        .flat_map(|event| event.softened)
+        .collect()
 }
 
 /// The stages that have decided, each once.
@@ -19,14 +25,22 @@ fn stages(stage: &Stage) -> Vec<String> {
 #[test]
 fn a_reason_names_its_rule_and_place_and_quotes_nothing() {
     let stage = Stage::under(NO_LOG);
-    stage.write("src/a.ts", "private();\nconsole.log(secret); // abide-allow: no-console-log my words\n").passes();
+    stage
+        .write(
+            "src/a.ts",
+            "private();\nconsole.log(secret); // abide-allow: no-console-log my words\n",
+        )
+        .passes();
     let expected = json!([{
         "ruleId": "no-console-log", "file": "src/a.ts", "line": 2, "band": "flag",
         "stage": "marker", "reason": "the agent objects in an abide-allow comment",
     }]);
     assert_eq!(json!(softened(&stage)), expected);
     let log = json!(stage.engine().events().0).to_string();
-    assert!(!log.contains("secret") && !log.contains("my words"), "{log}");
+    assert!(
+        !log.contains("secret") && !log.contains("my words"),
+        "{log}"
+    );
 }
 
 #[test]
@@ -44,7 +58,9 @@ fn the_first_stage_with_a_reason_decides() {
 #[test]
 fn whose_change_it_is_has_its_reasons() {
     let stage = Stage::new(&[("AGENTS.md", NO_LOG), (".gitignore", "out/\n")]);
-    stage.git("checkout -q -b theirs").put("src/theirs.ts", LOGGING);
+    stage
+        .git("checkout -q -b theirs")
+        .put("src/theirs.ts", LOGGING);
     stage.commit().git("checkout -q work");
 
     stage.prompt("Go.");

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use abide::{
-    Action, Agent, Attendance, Decision, Effect, Engine, EngineBuilder, FileEdit, Layer, Operation, Outcome, Revision,
-    Rule, Step, ToolCall,
+    Action, Agent, Attendance, Decision, Effect, Engine, EngineBuilder, FileEdit, Layer, Operation,
+    Outcome, Revision, Rule, Step, ToolCall,
 };
 use abide_core::build;
 use serde_json::{Value, json};
@@ -42,7 +42,10 @@ impl Stage {
             planning: false,
             setup: None,
         };
-        [("src/a.ts", CLEAN)].iter().chain(files).for_each(|(path, text)| stage.put(path, text));
+        [("src/a.ts", CLEAN)]
+            .iter()
+            .chain(files)
+            .for_each(|(path, text)| stage.put(path, text));
         stage.git("init -q -b work").commit();
         stage
     }
@@ -58,9 +61,11 @@ impl Stage {
     pub fn with_rules(rules: &[Value]) -> Self {
         let complete = |(index, rule): (usize, &Value)| {
             let source = json!({"path": "AGENTS.md", "line": index + 1});
-            let mut whole =
-                json!({"id": format!("rule-{index}"), "text": format!("Sentence {index}."), "source": source});
-            whole.as_object_mut().unwrap().extend(rule.as_object().unwrap().clone());
+            let mut whole = json!({"id": format!("rule-{index}"), "text": format!("Sentence {index}."), "source": source});
+            whole
+                .as_object_mut()
+                .unwrap()
+                .extend(rule.as_object().unwrap().clone());
             whole
         };
         let rules: Vec<Value> = rules.iter().enumerate().map(complete).collect();
@@ -72,27 +77,50 @@ impl Stage {
 
     /// Gives a model's answer: these readings, and that it has read all of AGENTS.md.
     pub fn answer(&self, readings: &[Value]) -> Revision {
-        let lines: String = readings.iter().map(|reading| format!("{reading}\n")).collect();
-        self.engine().answer(Layer::Repository, &(lines + r#"{"read":"AGENTS.md:1-9999"}"#)).unwrap()
+        let lines: String = readings
+            .iter()
+            .map(|reading| format!("{reading}\n"))
+            .collect();
+        self.engine()
+            .answer(
+                Layer::Repository,
+                &(lines + r#"{"read":"AGENTS.md:1-9999"}"#),
+            )
+            .unwrap()
     }
 
     /// The text of each request that is due.
     pub fn requests(&self) -> Vec<String> {
-        self.engine().requests(Layer::Repository).unwrap().into_iter().map(|request| request.text).collect()
+        self.engine()
+            .requests(Layer::Repository)
+            .unwrap()
+            .into_iter()
+            .map(|request| request.text)
+            .collect()
     }
 
     #[track_caller]
     pub fn rule(&self, id: &str) -> Rule {
         let rules = self.engine().rules();
-        rules.iter().find(|rule| rule.id == id).unwrap_or_else(|| panic!("no {id} in {rules:#?}")).clone()
+        rules
+            .iter()
+            .find(|rule| rule.id == id)
+            .unwrap_or_else(|| panic!("no {id} in {rules:#?}"))
+            .clone()
     }
 
     pub fn subagent(&self, kind: &str) -> Self {
-        Self { agent: Some(kind.into()), ..self.clone() }
+        Self {
+            agent: Some(kind.into()),
+            ..self.clone()
+        }
     }
 
     pub fn other_session(&self) -> Self {
-        Self { session: "other".into(), ..self.clone() }
+        Self {
+            session: "other".into(),
+            ..self.clone()
+        }
     }
 
     pub fn root(&self) -> PathBuf {
@@ -105,8 +133,15 @@ impl Stage {
 
     /// A new engine each time, as each hook is a new process.
     pub fn engine(&self) -> Engine {
-        let builder = Engine::builder().directory(self.root()).home(self.home()).state(self.home().join(".abide"));
-        self.setup.iter().fold(builder, |builder, setup| setup(builder)).build().unwrap()
+        let builder = Engine::builder()
+            .directory(self.root())
+            .home(self.home())
+            .state(self.home().join(".abide"));
+        self.setup
+            .iter()
+            .fold(builder, |builder, setup| setup(builder))
+            .build()
+            .unwrap()
     }
 
     /// Changes the disk without telling the engine.
@@ -118,11 +153,24 @@ impl Stage {
 
     pub fn git(&self, arguments: &str) -> &Self {
         let mut git = Command::new("git");
-        git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "gc.auto=0"])
-            .args(arguments.split(' '));
-        git.current_dir(self.root()).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        git.args([
+            "-c",
+            "user.name=t",
+            "-c",
+            "user.email=t@example.invalid",
+            "-c",
+            "gc.auto=0",
+        ])
+        .args(arguments.split(' '));
+        git.current_dir(self.root())
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap());
         let output = between_ticks(|| git.env("GIT_CONFIG_NOSYSTEM", "1").output().unwrap());
-        assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "git {arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         self
     }
 
@@ -132,7 +180,12 @@ impl Stage {
 
     pub fn step(&self, step: Step) -> Reply {
         let mut action = Action::new(&self.session, step);
-        action.agent = self.agent.clone().map(|kind| build!(Agent { id: format!("id-{kind}"), kind }));
+        action.agent = self.agent.clone().map(|kind| {
+            build!(Agent {
+                id: format!("id-{kind}"),
+                kind
+            })
+        });
         (action.attendance, action.planning) = (self.attendance, self.planning);
         Reply(pollster::block_on(self.engine().handle(&action)))
     }
@@ -146,12 +199,25 @@ impl Stage {
     }
 
     pub fn write(&self, path: &str, text: &str) -> Reply {
-        let file = build!(FileEdit { path: path.into(), after: Some(text.into()) });
-        self.call(call(Operation::Edit { files: vec![file] }), exit(0, ""), || self.put(path, text))
+        let file = build!(FileEdit {
+            path: path.into(),
+            after: Some(text.into())
+        });
+        self.call(
+            call(Operation::Edit { files: vec![file] }),
+            exit(0, ""),
+            || self.put(path, text),
+        )
     }
 
     pub fn read(&self, path: &str) -> Reply {
-        self.call(call(Operation::Read { paths: vec![path.into()] }), exit(0, ""), || ())
+        self.call(
+            call(Operation::Read {
+                paths: vec![path.into()],
+            }),
+            exit(0, ""),
+            || (),
+        )
     }
 
     pub fn shell(&self, command: &str) -> Reply {
@@ -181,7 +247,10 @@ impl Stage {
     }
 
     pub fn say(&self, message: &str) -> Reply {
-        self.step(Step::Stop { message: message.into(), busy: false })
+        self.step(Step::Stop {
+            message: message.into(),
+            busy: false,
+        })
     }
 }
 
@@ -194,16 +263,24 @@ fn between_ticks<T>(change: impl FnOnce() -> T) -> T {
 }
 
 pub fn shell(command: &str) -> ToolCall {
-    call(Operation::Shell { command: command.into() })
+    call(Operation::Shell {
+        command: command.into(),
+    })
 }
 
 fn call(operation: Operation) -> ToolCall {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
-    build!(ToolCall { id: CALLS.fetch_add(1, Ordering::Relaxed).to_string(), operation })
+    build!(ToolCall {
+        id: CALLS.fetch_add(1, Ordering::Relaxed).to_string(),
+        operation
+    })
 }
 
 pub fn exit(status: i32, output: &str) -> Outcome {
-    build!(Outcome { status: Some(status), output: output.into() })
+    build!(Outcome {
+        status: Some(status),
+        output: output.into()
+    })
 }
 
 #[derive(Debug)]
@@ -225,17 +302,35 @@ impl Reply {
 
     #[track_caller]
     pub fn tells_agent(self, words: &str) -> Self {
-        assert!(self.0.to_agent.as_ref().is_some_and(|text| text.contains(words)), "no {words:?} in {self:#?}");
+        assert!(
+            self.0
+                .to_agent
+                .as_ref()
+                .is_some_and(|text| text.contains(words)),
+            "no {words:?} in {self:#?}"
+        );
         self
     }
 
     #[track_caller]
     pub fn tells_user(self, words: &str) -> Self {
-        assert!(self.0.to_user.as_ref().is_some_and(|text| text.contains(words)), "no {words:?} in {self:#?}");
+        assert!(
+            self.0
+                .to_user
+                .as_ref()
+                .is_some_and(|text| text.contains(words)),
+            "no {words:?} in {self:#?}"
+        );
         self
     }
 
     pub fn rule(&self) -> String {
-        self.0.verdicts.iter().find(|verdict| verdict.band == abide::Band::Act).unwrap().rule_id.clone()
+        self.0
+            .verdicts
+            .iter()
+            .find(|verdict| verdict.band == abide::Band::Act)
+            .unwrap()
+            .rule_id
+            .clone()
     }
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use abide::{
-    Band, Change, Check, Enforcement, Engine, Moment, Problem, Report, Review, Rule, Unchecked, Usage, Verdict,
+    Band, Change, Check, Enforcement, Engine, Moment, Problem, Report, Review, Rule, Unchecked,
+    Usage, Verdict,
 };
 use anyhow::Result;
 use serde::Serialize;
@@ -78,7 +79,11 @@ type Batch = Vec<Result<String, Unchecked>>;
 
 impl<'a> Audit<'a> {
     /// An audit of `paths`, or of the whole repository, by those `wanted` rules that one file can break.
-    pub fn new(engine: &'a Engine, paths: &[PathBuf], wanted: impl Fn(&Rule) -> bool) -> Result<Self> {
+    pub fn new(
+        engine: &'a Engine,
+        paths: &[PathBuf],
+        wanted: impl Fn(&Rule) -> bool,
+    ) -> Result<Self> {
         let (mut rules, mut left_out) = (Vec::new(), Vec::new());
         let model = engine.model();
         for rule in engine.rules().into_iter().filter(wanted) {
@@ -86,9 +91,15 @@ impl<'a> Audit<'a> {
             match (&rule.check, &model) {
                 // Nothing in a file shows whether the user was asked.
                 _ if rule.enforce == Enforcement::Ask => {}
-                (Check::Model(_), Ok(None)) => leave_out("it needs a model; `abide login` sets one up", None),
-                (Check::Model(_), Err(error)) => leave_out(&error.to_string(), Some("model-setup-settings")),
-                (Check::Model(check), _) if check.needs_task() || rule.when == Some(Moment::Turn) => {
+                (Check::Model(_), Ok(None)) => {
+                    leave_out("it needs a model; `abide login` sets one up", None)
+                }
+                (Check::Model(_), Err(error)) => {
+                    leave_out(&error.to_string(), Some("model-setup-settings"))
+                }
+                (Check::Model(check), _)
+                    if check.needs_task() || rule.when == Some(Moment::Turn) =>
+                {
                     leave_out("it is about a whole turn", None)
                 }
                 (Check::Lint(check), _) if !check.runs() => leave_out("it names no linter", None),
@@ -97,7 +108,12 @@ impl<'a> Audit<'a> {
                 _ => {}
             }
         }
-        Ok(Self { engine, tree: Tree::new(engine, paths)?, rules: rules.into(), left_out })
+        Ok(Self {
+            engine,
+            tree: Tree::new(engine, paths)?,
+            rules: rules.into(),
+            left_out,
+        })
     }
 
     /// Whether files will be sent to a model.
@@ -121,21 +137,44 @@ impl<'a> Audit<'a> {
 
     /// Judges the files on all cores. As they get done, `found` gets their number and their verdicts, by file and line.
     pub fn run(self, mut found: impl FnMut(usize, &[Verdict])) -> Summary {
-        let count = |rule: &Rule| RuleCount { rule_id: rule.id.clone(), text: rule.text.clone(), ..Default::default() };
-        let (rules, unchecked) = (self.rules.iter().map(count).collect(), self.left_out.clone());
-        let mut summary = Summary { rules, unchecked, ..Summary::default() };
+        let count = |rule: &Rule| RuleCount {
+            rule_id: rule.id.clone(),
+            text: rule.text.clone(),
+            ..Default::default()
+        };
+        let (rules, unchecked) = (
+            self.rules.iter().map(count).collect(),
+            self.left_out.clone(),
+        );
+        let mut summary = Summary {
+            rules,
+            unchecked,
+            ..Summary::default()
+        };
         // Only a review tells of a rubric that cannot be read.
-        summary.add(pollster::block_on(self.engine.review(self.review(Vec::new()))));
+        summary.add(pollster::block_on(
+            self.engine.review(self.review(Vec::new())),
+        ));
         let judge = |batch: Batch| {
             let (done, (changes, unread)) = (batch.iter().flatten().count(), self.read(batch));
-            (done, unread, pollster::block_on(self.engine.review(self.review(changes))))
+            (
+                done,
+                unread,
+                pollster::block_on(self.engine.review(self.review(changes))),
+            )
         };
-        let threads = if self.asks_model() { parallel::cores().clamp(2, 4) } else { parallel::cores() };
+        let threads = if self.asks_model() {
+            parallel::cores().clamp(2, 4)
+        } else {
+            parallel::cores()
+        };
         parallel::in_order(threads, self.batches(), judge, |(done, unread, report)| {
             misses::count_all(&mut summary.unchecked, &unread);
             found(done, &summary.add(report));
         });
-        summary.rules.sort_by_key(|rule| std::cmp::Reverse((rule.broken, rule.notes)));
+        summary
+            .rules
+            .sort_by_key(|rule| std::cmp::Reverse((rule.broken, rule.notes)));
         summary
     }
 
@@ -150,7 +189,10 @@ impl<'a> Audit<'a> {
             () => EXACT_BATCH,
         };
         let covered = |path: &String| self.rules.iter().any(|rule| rule.concerns(path));
-        let mut files = self.tree.files().filter(move |file| file.as_ref().map_or(true, covered));
+        let mut files = self
+            .tree
+            .files()
+            .filter(move |file| file.as_ref().map_or(true, covered));
         std::iter::from_fn(move || {
             let (mut batch, mut bytes) = (Batch::new(), 0);
             while batch.len() < max_files && bytes < max_bytes {
@@ -165,7 +207,8 @@ impl<'a> Audit<'a> {
     fn read(&self, batch: Batch) -> (Vec<Change>, Vec<Unchecked>) {
         let (mut changes, mut unread) = (Vec::new(), Vec::new());
         for file in batch {
-            file.and_then(|path| self.tree.read(&path)).map_or_else(|miss| unread.push(miss), |it| changes.push(it));
+            file.and_then(|path| self.tree.read(&path))
+                .map_or_else(|miss| unread.push(miss), |it| changes.push(it));
         }
         (changes, unread)
     }
@@ -179,17 +222,29 @@ impl Summary {
     /// Counts a batch, and returns its verdicts outside the clear band.
     fn add(&mut self, report: Report) -> Vec<Verdict> {
         misses::count_all(&mut self.unchecked, report.unchecked());
-        self.files += report.sections.first().map_or(0, |section| section.files.len());
+        self.files += report
+            .sections
+            .first()
+            .map_or(0, |section| section.files.len());
         self.usage += report.usage;
         self.spend_usd += report.spend_usd;
         self.problems = report.problems;
 
-        let mut verdicts: Vec<Verdict> = report.sections.into_iter().flat_map(|section| section.verdicts).collect();
+        let mut verdicts: Vec<Verdict> = report
+            .sections
+            .into_iter()
+            .flat_map(|section| section.verdicts)
+            .collect();
         verdicts.retain(|verdict| verdict.band != Band::Clear);
         verdicts.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         for of_file in verdicts.chunk_by(|a, b| a.file == b.file) {
             for rule in &mut self.rules {
-                let count = |band| of_file.iter().filter(|it| it.band == band && it.rule_id == rule.rule_id).count();
+                let count = |band| {
+                    of_file
+                        .iter()
+                        .filter(|it| it.band == band && it.rule_id == rule.rule_id)
+                        .count()
+                };
                 let (broken, notes) = (count(Band::Act), count(Band::Flag));
                 (rule.broken, rule.notes) = (rule.broken + broken, rule.notes + notes);
                 rule.files += usize::from(broken + notes > 0);

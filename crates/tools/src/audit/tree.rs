@@ -48,28 +48,52 @@ impl Tree {
             entry.file_name() != ".git" && entry.file_name() != ".abide" && !is_listed && !nested()
         };
         let mut walk = WalkBuilder::new(&self.starts[0]);
-        self.starts[1..].iter().for_each(|start| _ = walk.add(start));
+        self.starts[1..]
+            .iter()
+            .for_each(|start| _ = walk.add(start));
         walk.hidden(false).ignore(false).require_git(false);
-        walk.sort_by_file_name(Ord::cmp).filter_entry(is_ours).build().filter_map(|entry| match entry {
-            Ok(entry) => entry.file_type()?.is_file().then(|| Ok(self.name(entry.path()))),
-            Err(error) => Some(Err(abide_core::build!(Unchecked { reason: error.to_string() }))),
-        })
+        walk.sort_by_file_name(Ord::cmp)
+            .filter_entry(is_ours)
+            .build()
+            .filter_map(|entry| match entry {
+                Ok(entry) => entry
+                    .file_type()?
+                    .is_file()
+                    .then(|| Ok(self.name(entry.path()))),
+                Err(error) => Some(Err(abide_core::build!(Unchecked {
+                    reason: error.to_string()
+                }))),
+            })
     }
 
     /// Read here, as a hook reads it: the walker would take no UTF-16 and would hang on a FIFO.
     fn ignored(&self) -> Gitignore {
-        let file = self.root.join(IGNORE_FILE).is_file().then(|| self.read(IGNORE_FILE).ok()).flatten();
+        let file = self
+            .root
+            .join(IGNORE_FILE)
+            .is_file()
+            .then(|| self.read(IGNORE_FILE).ok())
+            .flatten();
         let mut builder = GitignoreBuilder::new(&self.root);
-        file.iter().flat_map(Change::after).flat_map(str::lines).for_each(|line| drop(builder.add_line(None, line)));
+        file.iter()
+            .flat_map(Change::after)
+            .flat_map(str::lines)
+            .for_each(|line| drop(builder.add_line(None, line)));
         builder.build().unwrap_or_else(|_| Gitignore::empty())
     }
 
     fn name(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        path.strip_prefix(&self.root)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     pub fn size(&self, path: &str) -> u64 {
-        self.root.join(path).metadata().map_or(0, |metadata| metadata.len())
+        self.root
+            .join(path)
+            .metadata()
+            .map_or(0, |metadata| metadata.len())
     }
 
     /// The file, as if just written.
@@ -77,7 +101,11 @@ impl Tree {
         if self.size(path) > MAX_FILE_BYTES {
             return Err(Unchecked::file(path, "larger than 16 MiB"));
         }
-        let bytes = std::fs::read(self.root.join(path)).map_err(|error| Unchecked::file(path, error.to_string()))?;
-        Ok(Change::created(path, decode(&bytes).ok_or_else(|| Unchecked::file(path, "a binary file"))?))
+        let bytes = std::fs::read(self.root.join(path))
+            .map_err(|error| Unchecked::file(path, error.to_string()))?;
+        Ok(Change::created(
+            path,
+            decode(&bytes).ok_or_else(|| Unchecked::file(path, "a binary file"))?,
+        ))
     }
 }

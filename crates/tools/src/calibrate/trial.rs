@@ -23,7 +23,12 @@ pub struct Extent {
 
 impl Default for Extent {
     fn default() -> Self {
-        Self { commits: 300, hunks: 20, before_written: false, every_alarm: false }
+        Self {
+            commits: 300,
+            hunks: 20,
+            before_written: false,
+            every_alarm: false,
+        }
     }
 }
 

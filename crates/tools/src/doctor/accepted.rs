@@ -16,13 +16,22 @@ pub(super) fn examine(installer: &Installer, host: &dyn Host, scope: Scope) -> O
 
 fn switched_off(installer: &Installer, host: &dyn Host) -> Option<Finding> {
     let (key, off) = host.settings().switch?;
-    let (personal, project) = (installer.file(host, Scope::Personal), installer.file(host, Scope::Project));
+    let (personal, project) = (
+        installer.file(host, Scope::Personal),
+        installer.file(host, Scope::Project),
+    );
     // The first file that has the key decides.
     let files = [project.with_extension("local.json"), project, personal];
-    let (file, value) = files.iter().find_map(|file| Some((file, settings(file).pointer(key)?.as_bool()?)))?;
+    let (file, value) = files
+        .iter()
+        .find_map(|file| Some((file, settings(file).pointer(key)?.as_bool()?)))?;
     let (file, key) = (installer.shown(file), key[1..].replace('/', "."));
     (value == off).then(|| {
-        Finding::problem(host.name(), format!("`{key}` in {file} switches hooks off"), format!("$EDITOR {file}"))
+        Finding::problem(
+            host.name(),
+            format!("`{key}` in {file} switches hooks off"),
+            format!("$EDITOR {file}"),
+        )
     })
 }
 
@@ -35,11 +44,15 @@ fn acceptance(installer: &Installer, host: &dyn Host, scope: Scope) -> Option<Fi
         read_personal: &|name| text(&installer.file(host, Scope::Personal).with_file_name(name)),
     };
     Some(match host.acceptance(&installed)? {
-        Acceptance::Accepted => Finding::good(host.name(), format!("the hooks in {shown} are accepted")),
-        Acceptance::Off { cause, fix } => Finding::problem(host.name(), cause, fix),
-        Acceptance::Skipped { events, fix } => {
-            Finding::problem(host.name(), format!("not accepted in {shown}, so skipped: {}", events.join(", ")), fix)
+        Acceptance::Accepted => {
+            Finding::good(host.name(), format!("the hooks in {shown} are accepted"))
         }
+        Acceptance::Off { cause, fix } => Finding::problem(host.name(), cause, fix),
+        Acceptance::Skipped { events, fix } => Finding::problem(
+            host.name(),
+            format!("not accepted in {shown}, so skipped: {}", events.join(", ")),
+            fix,
+        ),
     })
 }
 
@@ -48,5 +61,7 @@ fn text(file: &Path) -> Option<String> {
 }
 
 fn settings(file: &Path) -> Value {
-    text(file).and_then(|text| parse_jsonc(&text).ok()).unwrap_or_default()
+    text(file)
+        .and_then(|text| parse_jsonc(&text).ok())
+        .unwrap_or_default()
 }

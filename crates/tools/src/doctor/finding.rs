@@ -30,18 +30,36 @@ pub enum Health {
 
 impl Finding {
     pub(super) fn good(subject: &'static str, text: impl Into<String>) -> Self {
-        Self { subject, health: Health::Good, text: text.into(), fix: None }
+        Self {
+            subject,
+            health: Health::Good,
+            text: text.into(),
+            fix: None,
+        }
     }
 
     pub(super) fn note(subject: &'static str, text: impl Into<String>) -> Self {
-        Self { health: Health::Note, ..Self::good(subject, text) }
+        Self {
+            health: Health::Note,
+            ..Self::good(subject, text)
+        }
     }
 
-    pub(super) fn problem(subject: &'static str, text: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { health: Health::Problem, ..Self::good(subject, text).with_fix(fix) }
+    pub(super) fn problem(
+        subject: &'static str,
+        text: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self {
+            health: Health::Problem,
+            ..Self::good(subject, text).with_fix(fix)
+        }
     }
 
     pub(super) fn with_fix(self, fix: impl Into<String>) -> Self {
-        Self { fix: Some(fix.into()), ..self }
+        Self {
+            fix: Some(fix.into()),
+            ..self
+        }
     }
 }

@@ -20,12 +20,18 @@ const BARE_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const PROBE: &str = "abide-self-test";
 
 pub(super) fn examine(installer: &Installer) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = HOSTS.iter().flat_map(|host| examine_host(installer, *host)).collect();
+    let mut findings: Vec<Finding> = HOSTS
+        .iter()
+        .flat_map(|host| examine_host(installer, *host))
+        .collect();
     if findings.is_empty() {
-        findings.push(Finding::note("hosts", "no coding agent was found").with_fix("abide init HOST"));
+        findings
+            .push(Finding::note("hosts", "no coding agent was found").with_fix("abide init HOST"));
     }
     for switch in ["ABIDE_OFF", "ABIDE_OBSERVE"] {
-        if (installer.environment)(switch).is_some_and(|value| !["0", "false", "no", "off"].contains(&&*value)) {
+        if (installer.environment)(switch)
+            .is_some_and(|value| !["0", "false", "no", "off"].contains(&&*value))
+        {
             findings.push(Finding::problem(
                 "hosts",
                 format!("{switch} is set, so nothing is blocked"),
@@ -40,8 +46,11 @@ fn examine_host(installer: &Installer, host: &dyn Host) -> Vec<Finding> {
     let (name, mut findings, mut installed) = (host.name(), Vec::new(), Vec::new());
     for scope in [Scope::Personal, Scope::Project] {
         match installer.registration(host, scope) {
-            _ if scope == Scope::Project && installer.file(host, scope) == installer.file(host, Scope::Personal) => {}
-            Ok(registration) => installed.extend(registration.map(|registration| (scope, registration))),
+            _ if scope == Scope::Project
+                && installer.file(host, scope) == installer.file(host, Scope::Personal) => {}
+            Ok(registration) => {
+                installed.extend(registration.map(|registration| (scope, registration)))
+            }
             Err(error) => {
                 findings.push(Finding::problem(
                     name,
@@ -52,18 +61,33 @@ fn examine_host(installer: &Installer, host: &dyn Host) -> Vec<Finding> {
         }
     }
     if installed.is_empty() && findings.is_empty() && installer.finds(host) {
-        return vec![Finding::problem(name, "it is here, but does not call Abide", init(host, Scope::Personal))];
+        return vec![Finding::problem(
+            name,
+            "it is here, but does not call Abide",
+            init(host, Scope::Personal),
+        )];
     }
     for (scope, registration) in &installed {
         findings.extend(examine_file(installer, host, *scope, registration));
     }
     // One line that works is enough, and the personal one comes first.
-    if let Some((scope, registration)) = installed.first().filter(|(_, registration)| !registration.outdated) {
+    if let Some((scope, registration)) = installed
+        .first()
+        .filter(|(_, registration)| !registration.outdated)
+    {
         findings.push(match self_test(installer, host, &registration.line) {
             Ok(()) => Finding::good(name, "self-test passed"),
             Err(error) => {
-                let line = if *scope == Scope::Personal { "the registered line" } else { "the project's line" };
-                Finding::problem(name, format!("self-test of {line} failed: {error}"), init(host, Scope::Personal))
+                let line = if *scope == Scope::Personal {
+                    "the registered line"
+                } else {
+                    "the project's line"
+                };
+                Finding::problem(
+                    name,
+                    format!("self-test of {line} failed: {error}"),
+                    init(host, Scope::Personal),
+                )
             }
         });
         findings.push(match Calls::new(&installer.state).last(name) {
@@ -74,14 +98,25 @@ fn examine_host(installer: &Installer, host: &dyn Host) -> Vec<Finding> {
     findings
 }
 
-fn examine_file(installer: &Installer, host: &dyn Host, scope: Scope, registration: &Registration) -> Vec<Finding> {
+fn examine_file(
+    installer: &Installer,
+    host: &dyn Host,
+    scope: Scope,
+    registration: &Registration,
+) -> Vec<Finding> {
     let (name, file) = (host.name(), installer.shown(&installer.file(host, scope)));
     let mut findings = vec![match registration.missing.join(", ") {
-        _ if registration.outdated => {
-            Finding::problem(name, format!("{file} is not as this version writes it"), init(host, scope))
-        }
+        _ if registration.outdated => Finding::problem(
+            name,
+            format!("{file} is not as this version writes it"),
+            init(host, scope),
+        ),
         missing if missing.is_empty() => Finding::good(name, format!("installed in {file}")),
-        missing => Finding::problem(name, format!("{file} has no hook for {missing}"), init(host, scope)),
+        missing => Finding::problem(
+            name,
+            format!("{file} has no hook for {missing}"),
+            init(host, scope),
+        ),
     }];
     let fault = installer.unreadable_part(host, scope);
     findings.extend(fault.map(|fault| Finding::problem(name, fault, format!("$EDITOR {file}"))));
@@ -90,7 +125,15 @@ fn examine_file(installer: &Installer, host: &dyn Host, scope: Scope, registrati
 }
 
 fn init(host: &dyn Host, scope: Scope) -> String {
-    format!("abide init {}{}", host.name(), if scope == Scope::Project { " --project" } else { "" })
+    format!(
+        "abide init {}{}",
+        host.name(),
+        if scope == Scope::Project {
+            " --project"
+        } else {
+            ""
+        }
+    )
 }
 
 /// Runs `line` as the host would, on a forbidden command in a scratch project, and expects a refusal.
@@ -100,17 +143,31 @@ fn self_test(installer: &Installer, host: &dyn Host, line: &str) -> Result<()> {
     let check = json!({"type": "command", "commands": [PROBE]});
     let rule = json!({"id": PROBE, "text": "Never run the probe.", "source": {"path": "AGENTS.md"}, "check": check});
     let rubric = json!({"version": 2, "manual": true, "sources": [], "rules": [rule]});
-    abide::write_atomically(&project.join(".abide/rubric.json"), rubric.to_string().as_bytes())?;
+    abide::write_atomically(
+        &project.join(".abide/rubric.json"),
+        rubric.to_string().as_bytes(),
+    )?;
     std::fs::write(project.join("AGENTS.md"), "Never run the probe.\n")?;
 
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", line]).current_dir(&project).env_clear();
-    shell.env("PATH", BARE_PATH).env("HOME", &installer.home).env("ABIDE_HOME", state);
-    let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    shell
+        .env("PATH", BARE_PATH)
+        .env("HOME", &installer.home)
+        .env("ABIDE_HOME", state);
+    let mut child = shell
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     // A line that fails at once has closed the pipe, and its status says more.
-    let _ = child.stdin.take().map(|mut input| input.write_all(host.probe(PROBE, &project).as_bytes()));
+    let _ = child
+        .stdin
+        .take()
+        .map(|mut input| input.write_all(host.probe(PROBE, &project).as_bytes()));
     let output = child.wait_with_output()?;
-    let [reply, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let [reply, complaint] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     if !output.status.success() {
         bail!("{} ({})", shorten(complaint.trim(), 200), output.status);
     }
@@ -124,5 +181,7 @@ fn ago(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or_default().as_secs() as usize;
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
     let largest = units.into_iter().find(|(length, _)| seconds >= *length);
-    largest.map_or("just now".into(), |(length, unit)| format!("{} ago", count(seconds / length, unit)))
+    largest.map_or("just now".into(), |(length, unit)| {
+        format!("{} ago", count(seconds / length, unit))
+    })
 }

@@ -27,8 +27,14 @@ pub fn examine(engine: &Engine, installer: &Installer) -> Vec<Finding> {
 
 fn examine_git(installer: &Installer) -> Option<Finding> {
     Some(match installer.on_path("git") {
-        None => Finding::problem("git", "git is not on the PATH, so what commands write is not checked", "install git"),
-        Some(_) if git::is_installed(&installer.root) => Finding::good("git", "commits are checked"),
+        None => Finding::problem(
+            "git",
+            "git is not on the PATH, so what commands write is not checked",
+            "install git",
+        ),
+        Some(_) if git::is_installed(&installer.root) => {
+            Finding::good("git", "commits are checked")
+        }
         Some(_) => git::folder(&installer.root)
             .ok()
             .map(|_| Finding::note("git", "commits are not checked"))?
@@ -38,7 +44,10 @@ fn examine_git(installer: &Installer) -> Option<Finding> {
 
 fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
     let mut findings = vec![match rules.len() {
-        0 => Finding::note("rules", "there are none here; write some in AGENTS.md or CLAUDE.md"),
+        0 => Finding::note(
+            "rules",
+            "there are none here; write some in AGENTS.md or CLAUDE.md",
+        ),
         _ => Finding::good("rules", Standing::totals(&engine.standings(rules))),
     }];
     for (layer, flag, name) in [
@@ -46,18 +55,38 @@ fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
         (Layer::Global, " --global", "the global rubric"),
         (Layer::Personal, " --personal", "your own rubric"),
     ] {
-        let Ok(compiled) = engine.compile(layer) else { continue };
+        let Ok(compiled) = engine.compile(layer) else {
+            continue;
+        };
         let faults = compiled.problems.iter().chain(&compiled.skipped);
-        findings
-            .extend(faults.map(|it| Finding::problem("rules", it.to_string(), format!("abide rubric validate{flag}"))));
-        let unread: Vec<String> = compiled.unread().into_iter().map(|(path, _)| path).collect();
+        findings.extend(faults.map(|it| {
+            Finding::problem(
+                "rules",
+                it.to_string(),
+                format!("abide rubric validate{flag}"),
+            )
+        }));
+        let unread: Vec<String> = compiled
+            .unread()
+            .into_iter()
+            .map(|(path, _)| path)
+            .collect();
         let waiting = if unread.is_empty() {
-            let is_due = engine.requests(layer).is_ok_and(|requests| !requests.is_empty());
+            let is_due = engine
+                .requests(layer)
+                .is_ok_and(|requests| !requests.is_empty());
             is_due.then(|| "some readings failed their proof, and wait for their repair".to_owned())
         } else {
-            Some(format!("no model has read all of {}", shorten(&unread.join(", "), 200)))
+            Some(format!(
+                "no model has read all of {}",
+                shorten(&unread.join(", "), 200)
+            ))
         };
-        findings.extend(waiting.map(|it| Finding::note("rules", it).with_fix(format!("abide compile{flag} --yes"))));
+        findings.extend(
+            waiting.map(|it| {
+                Finding::note("rules", it).with_fix(format!("abide compile{flag} --yes"))
+            }),
+        );
         findings.extend(match compiled.stale.join(", ") {
             _ if !compiled.path.exists() || !compiled.problems.is_empty() => None,
             stale if stale.is_empty() => Some(Finding::good("rules", format!("{name} is fresh"))),
@@ -68,27 +97,52 @@ fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
             )),
         });
     }
-    let untrusted = engine.grants().into_iter().filter(|grant| !engine.trusts(grant));
-    findings.extend(untrusted.map(|grant| Finding::problem("rules", format!("not trusted: {grant}"), "abide trust")));
-    findings.extend(engine.suspension().map(|state| Finding::problem("rules", state, "abide resume")));
+    let untrusted = engine
+        .grants()
+        .into_iter()
+        .filter(|grant| !engine.trusts(grant));
+    findings
+        .extend(untrusted.map(|grant| {
+            Finding::problem("rules", format!("not trusted: {grant}"), "abide trust")
+        }));
+    findings.extend(
+        engine
+            .suspension()
+            .map(|state| Finding::problem("rules", state, "abide resume")),
+    );
     findings
 }
 
 fn examine_permissions(engine: &Engine) -> Vec<Finding> {
-    let Some(status) = engine.permissions_status() else { return Vec::new() };
+    let Some(status) = engine.permissions_status() else {
+        return Vec::new();
+    };
     let faults = status.unreadable.iter().chain(&status.ignored);
-    let faults = faults.map(|it| Finding::problem("approvals", it.to_string(), format!("edit {}", it.place)));
-    [Finding::good("approvals", format!("on, in mode {}", status.terms.mode))].into_iter().chain(faults).collect()
+    let faults = faults
+        .map(|it| Finding::problem("approvals", it.to_string(), format!("edit {}", it.place)));
+    [Finding::good(
+        "approvals",
+        format!("on, in mode {}", status.terms.mode),
+    )]
+    .into_iter()
+    .chain(faults)
+    .collect()
 }
 
 fn examine_model(engine: &Engine, rules: &[Rule]) -> Finding {
-    let waiting = engine.standings(rules).into_iter().filter(|it| *it == Standing::NeedsJudge).count();
+    let waiting = engine
+        .standings(rules)
+        .into_iter()
+        .filter(|it| *it == Standing::NeedsJudge)
+        .count();
     match engine.model() {
         Ok(Some(model)) => Finding::good("model", format!("set up: {model}")),
         Ok(None) if waiting == 0 => Finding::note("model", "no key, and no rule needs one"),
-        Ok(None) => {
-            Finding::note("model", format!("no key, so {} unchecked", count(waiting, "rule"))).with_fix("abide login")
-        }
+        Ok(None) => Finding::note(
+            "model",
+            format!("no key, so {} unchecked", count(waiting, "rule")),
+        )
+        .with_fix("abide login"),
         Err(error) => Finding::problem("model", error.to_string(), "abide login"),
     }
 }
@@ -98,8 +152,12 @@ fn examine_linters(installer: &Installer, rules: &[Rule]) -> Vec<Finding> {
         Check::Lint(check) => match (check.command.first(), check.linter) {
             (Some(program), _) => Some((program.clone(), format!("install {program}"))),
             (_, Some(Linter::Ruff)) => Some(("ruff".into(), "pip install ruff".into())),
-            (_, Some(Linter::Eslint)) => Some(("eslint".into(), "npm install --save-dev eslint".into())),
-            (_, Some(Linter::Clippy)) => Some(("cargo-clippy".into(), "rustup component add clippy".into())),
+            (_, Some(Linter::Eslint)) => {
+                Some(("eslint".into(), "npm install --save-dev eslint".into()))
+            }
+            (_, Some(Linter::Clippy)) => {
+                Some(("cargo-clippy".into(), "rustup component add clippy".into()))
+            }
             _ => None,
         },
         _ => None,
@@ -107,14 +165,26 @@ fn examine_linters(installer: &Installer, rules: &[Rule]) -> Vec<Finding> {
     let find = |(program, fix): (String, String)| {
         // A linter may belong to the repository, or to a package one or two levels down.
         let folders = ["", ".venv/bin/", "venv/bin/", "node_modules/.bin/"];
-        let [root, name] = [&*installer.root.to_string_lossy(), &program].map(glob::Pattern::escape);
-        let patterns =
-            ["", "*/", "*/*/"].into_iter().flat_map(|depth| folders.map(|it| format!("{root}/{depth}{it}{name}")));
-        let mut own = patterns.flat_map(|pattern| glob::glob(&pattern).into_iter().flatten().flatten());
-        match own.find(|file| file.is_file()).or_else(|| installer.on_path(&program)) {
+        let [root, name] =
+            [&*installer.root.to_string_lossy(), &program].map(glob::Pattern::escape);
+        let patterns = ["", "*/", "*/*/"]
+            .into_iter()
+            .flat_map(|depth| folders.map(|it| format!("{root}/{depth}{it}{name}")));
+        let mut own =
+            patterns.flat_map(|pattern| glob::glob(&pattern).into_iter().flatten().flatten());
+        match own
+            .find(|file| file.is_file())
+            .or_else(|| installer.on_path(&program))
+        {
             Some(file) => Finding::good("linters", format!("{program} is at {}", file.display())),
             None => Finding::problem("linters", format!("{program} is not found"), fix),
         }
     };
-    rules.iter().filter_map(needed).collect::<BTreeSet<_>>().into_iter().map(find).collect()
+    rules
+        .iter()
+        .filter_map(needed)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(find)
+        .collect()
 }

@@ -22,7 +22,9 @@ pub enum Outcome {
 /// Reads a regular file of a sane size; `None` if there is none.
 pub(crate) fn read(file: &Path) -> Result<Option<Vec<u8>>> {
     match fs::metadata(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound && file.is_symlink() => bail!("it is a link to nothing"),
+        Err(error) if error.kind() == ErrorKind::NotFound && file.is_symlink() => {
+            bail!("it is a link to nothing")
+        }
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error.into()),
         Ok(metadata) if !metadata.is_file() => bail!("it is not a regular file"),

@@ -33,8 +33,13 @@ impl Installer<'_> {
     /// Whether the user has `host`: its program is on the `PATH`, or its folder is there.
     pub fn finds(&self, host: &dyn Host) -> bool {
         let personal = self.file(host, Scope::Personal);
-        let depth = if matches!(host.settings().form, Form::Plugin(_)) { 2 } else { 1 };
-        personal.ancestors().nth(depth).is_some_and(Path::is_dir) || self.on_path(host.name()).is_some()
+        let depth = if matches!(host.settings().form, Form::Plugin(_)) {
+            2
+        } else {
+            1
+        };
+        personal.ancestors().nth(depth).is_some_and(Path::is_dir)
+            || self.on_path(host.name()).is_some()
     }
 
     /// Where a shell would find `program`.
@@ -53,19 +58,25 @@ impl Installer<'_> {
     /// Makes `host` call Abide. Every byte that is not Abide's stays as it is.
     pub fn install(&self, host: &dyn Host, scope: Scope) -> Result<Outcome> {
         let program = (scope == Scope::Personal).then_some(self.program.as_str());
-        let outcome = self.rewrite(&self.writable(host, scope)?, |old, note| match host.settings().form {
-            Form::Entries { events, timeout, .. } => {
-                let mut document = Document::open(old, Blanks::read(note))?;
-                entries::add(&mut document, host.name(), events, timeout, program)?;
-                document.blanks().write(note)?;
-                Ok(document.into_bytes())
+        let outcome = self.rewrite(&self.writable(host, scope)?, |old, note| {
+            match host.settings().form {
+                Form::Entries {
+                    events, timeout, ..
+                } => {
+                    let mut document = Document::open(old, Blanks::read(note))?;
+                    entries::add(&mut document, host.name(), events, timeout, program)?;
+                    document.blanks().write(note)?;
+                    Ok(document.into_bytes())
+                }
+                Form::Plugin(source) if old.is_none_or(|old| is_own_plugin(old, source)) => {
+                    Ok(Some(plugin(source, program).into()))
+                }
+                Form::Plugin(_) => bail!("Abide did not write this file"),
             }
-            Form::Plugin(source) if old.is_none_or(|old| is_own_plugin(old, source)) => {
-                Ok(Some(plugin(source, program).into()))
-            }
-            Form::Plugin(_) => bail!("Abide did not write this file"),
         })?;
-        abide::Calls::new(&self.state).keep().with_context(|| self.state.display().to_string())?;
+        abide::Calls::new(&self.state)
+            .keep()
+            .with_context(|| self.state.display().to_string())?;
         Ok(outcome)
     }
 
@@ -79,11 +90,16 @@ impl Installer<'_> {
                 entries::remove(&mut document, host.name())?;
                 Ok(document.into_bytes())
             }
-            (Some(old), Form::Plugin(source)) => Ok((!is_own_plugin(old, source)).then(|| old.to_vec())),
+            (Some(old), Form::Plugin(source)) => {
+                Ok((!is_own_plugin(old, source)).then(|| old.to_vec()))
+            }
         })?;
         let _ = fs::remove_file(self.note(&file));
         if outcome == Outcome::Changed && scope == Scope::Project {
-            let folders = file.ancestors().skip(1).take_while(|folder| *folder != self.root);
+            let folders = file
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.root);
             folders.for_each(|folder| drop(fs::remove_dir(folder)));
         }
         Ok(outcome)
@@ -94,35 +110,60 @@ impl Installer<'_> {
         let file = self.file(host, scope);
         let found = read(&file).and_then(|bytes| match (bytes, host.settings().form) {
             (None, _) => Ok(None),
-            (Some(bytes), Form::Entries { events, .. }) => {
-                entries::registration(&Document::open(Some(&bytes), Blanks::default())?, host.name(), scope, events)
+            (Some(bytes), Form::Entries { events, .. }) => entries::registration(
+                &Document::open(Some(&bytes), Blanks::default())?,
+                host.name(),
+                scope,
+                events,
+            ),
+            (Some(bytes), Form::Plugin(source)) => {
+                Ok(plugin_registration(&bytes, source, host.name(), scope))
             }
-            (Some(bytes), Form::Plugin(source)) => Ok(plugin_registration(&bytes, source, host.name(), scope)),
         });
         found.with_context(|| file.display().to_string())
     }
 
     /// What in the settings file makes `host` pass over all of it, Abide's entries included.
     pub fn unreadable_part(&self, host: &dyn Host, scope: Scope) -> Option<String> {
-        let Form::Entries { tolerates, .. } = host.settings().form else { return None };
+        let Form::Entries { tolerates, .. } = host.settings().form else {
+            return None;
+        };
         let file = self.file(host, scope);
         let bytes = read(&file).ok()??;
         let text = abide_core::text::decode(&bytes)?;
-        let options = |allow_comments| ParseOptions { allow_comments, allow_trailing_commas: false, ..jsonc_options() };
-        let parses = |comments| parse_to_ast(&text, &CollectOptions::default(), &options(comments)).is_ok();
+        let options = |allow_comments| ParseOptions {
+            allow_comments,
+            allow_trailing_commas: false,
+            ..jsonc_options()
+        };
+        let parses =
+            |comments| parse_to_ast(&text, &CollectOptions::default(), &options(comments)).is_ok();
         let part = match () {
-            () if tolerates != Tolerance::Encodings && text.as_bytes() != bytes => "a byte order mark or UTF-16",
+            () if tolerates != Tolerance::Encodings && text.as_bytes() != bytes => {
+                "a byte order mark or UTF-16"
+            }
             () if !parses(true) => "a trailing comma",
             () if tolerates != Tolerance::Comments && !parses(false) => "comments",
             () => return None,
         };
-        Some(format!("{} does not read a file with {part}, so no hook in {} runs", host.title(), self.shown(&file)))
+        Some(format!(
+            "{} does not read a file with {part}, so no hook in {} runs",
+            host.title(),
+            self.shown(&file)
+        ))
     }
 
     /// A path as the user would write it.
     pub fn shown(&self, path: &Path) -> String {
-        let in_project = path.strip_prefix(&self.root).ok().filter(|_| !self.home.starts_with(&self.root));
-        let at_home = || path.strip_prefix(&self.home).ok().map(|rest| Path::new("~").join(rest));
+        let in_project = path
+            .strip_prefix(&self.root)
+            .ok()
+            .filter(|_| !self.home.starts_with(&self.root));
+        let at_home = || {
+            path.strip_prefix(&self.home)
+                .ok()
+                .map(|rest| Path::new("~").join(rest))
+        };
         let short = in_project.map(Path::to_owned).or_else(at_home);
         printable(&short.as_deref().unwrap_or(path).to_string_lossy()).into()
     }
@@ -130,19 +171,31 @@ impl Installer<'_> {
     /// A clone's links must not choose which of the user's files is written.
     fn writable(&self, host: &dyn Host, scope: Scope) -> Result<PathBuf> {
         let file = self.file(host, scope);
-        let real = file.ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
+        let real = file
+            .ancestors()
+            .find_map(|path| path.canonicalize().ok())
+            .unwrap_or_default();
         if scope == Scope::Project && !real.starts_with(&self.root) {
-            bail!("{}: it leads out of the repository, to {}", file.display(), real.display());
+            bail!(
+                "{}: it leads out of the repository, to {}",
+                file.display(),
+                real.display()
+            );
         }
         if scope == Scope::Project && file == self.file(host, Scope::Personal) {
-            bail!("{}: this is your personal file; run the command in a repository", file.display());
+            bail!(
+                "{}: this is your personal file; run the command in a repository",
+                file.display()
+            );
         }
         Ok(file)
     }
 
     /// Where the empty objects and lists that `file` had are noted.
     fn note(&self, file: &Path) -> PathBuf {
-        self.state.join("installed").join(fingerprint(file.as_os_str().as_encoded_bytes()))
+        self.state
+            .join("installed")
+            .join(fingerprint(file.as_os_str().as_encoded_bytes()))
     }
 
     /// Replaces `file` with what `change` makes of it; `None` is no file.
@@ -170,11 +223,25 @@ fn is_own_plugin(bytes: &[u8], source: &str) -> bool {
     abide_core::text::decode(bytes).is_some_and(|text| text.starts_with(signature))
 }
 
-fn plugin_registration(bytes: &[u8], source: &str, host: &str, scope: Scope) -> Option<Registration> {
-    let text = abide_core::text::normalize(abide_core::text::decode(bytes).filter(|_| is_own_plugin(bytes, source))?);
-    let named = text.lines().find_map(|line| line.strip_prefix(PLUGIN_PROGRAM)?.strip_suffix(';'));
-    let program =
-        named.and_then(|named| serde_json::from_str::<String>(named).ok()).filter(|_| scope == Scope::Personal);
+fn plugin_registration(
+    bytes: &[u8],
+    source: &str,
+    host: &str,
+    scope: Scope,
+) -> Option<Registration> {
+    let text = abide_core::text::normalize(
+        abide_core::text::decode(bytes).filter(|_| is_own_plugin(bytes, source))?,
+    );
+    let named = text
+        .lines()
+        .find_map(|line| line.strip_prefix(PLUGIN_PROGRAM)?.strip_suffix(';'));
+    let program = named
+        .and_then(|named| serde_json::from_str::<String>(named).ok())
+        .filter(|_| scope == Scope::Personal);
     let outdated = text != plugin(source, program.as_deref());
-    Some(Registration { line: line::hook(host, program.as_deref(), true), missing: Vec::new(), outdated })
+    Some(Registration {
+        line: line::hook(host, program.as_deref(), true),
+        missing: Vec::new(),
+        outdated,
+    })
 }

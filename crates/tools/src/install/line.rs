@@ -9,32 +9,54 @@ use anyhow::{Context, Result, anyhow, bail};
 pub(super) const USUAL_FOLDERS: &str = "PATH=${PATH%:}:~/.cargo/bin:~/.local/bin";
 
 /// What a colleague who lacks Abide is told, once a session.
-pub(super) const ADVICE: &str = "This project checks its rules with Abide, which is not installed on this machine.";
+pub(super) const ADVICE: &str =
+    "This project checks its rules with Abide, which is not installed on this machine.";
 
 /// The running binary, by the name that outlasts an upgrade: a package manager's link, not its versioned target.
 pub fn program(environment: Environment) -> Result<String> {
     let running = std::env::current_exe().context("the path of this program is not known")?;
-    let invoked = std::env::args_os().next().and_then(|name| std::path::absolute(name).ok());
+    let invoked = std::env::args_os()
+        .next()
+        .and_then(|name| std::path::absolute(name).ok());
     let same = |path: &PathBuf| path.canonicalize().ok() == running.canonicalize().ok();
-    let path = on_path("abide", environment).chain(invoked).find(same).unwrap_or(running);
+    let path = on_path("abide", environment)
+        .chain(invoked)
+        .find(same)
+        .unwrap_or(running);
     if !is_abide(&path) {
-        bail!("{}: hooks are told from others by `abide` in the program's name; rename it", path.display());
+        bail!(
+            "{}: hooks are told from others by `abide` in the program's name; rename it",
+            path.display()
+        );
     }
-    path.into_os_string().into_string().map_err(|path| anyhow!("{}: this path is not UTF-8", path.display()))
+    path.into_os_string()
+        .into_string()
+        .map_err(|path| anyhow!("{}: this path is not UTF-8", path.display()))
 }
 
-pub(super) fn on_path(program: &str, environment: Environment) -> impl Iterator<Item = PathBuf> + use<> {
-    let folders: Vec<PathBuf> = std::env::split_paths(&environment("PATH").unwrap_or_default()).collect();
+pub(super) fn on_path(
+    program: &str,
+    environment: Environment,
+) -> impl Iterator<Item = PathBuf> + use<> {
+    let folders: Vec<PathBuf> =
+        std::env::split_paths(&environment("PATH").unwrap_or_default()).collect();
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    folders.into_iter().filter(|it| it.is_absolute()).map(move |it| it.join(&name)).filter(|it| is_executable(it))
+    folders
+        .into_iter()
+        .filter(|it| it.is_absolute())
+        .map(move |it| it.join(&name))
+        .filter(|it| is_executable(it))
 }
 
 pub(super) fn is_executable(file: &Path) -> bool {
     #[cfg(unix)]
-    let permitted = |it: &std::fs::Metadata| std::os::unix::fs::PermissionsExt::mode(&it.permissions()) & 0o111 != 0;
+    let permitted = |it: &std::fs::Metadata| {
+        std::os::unix::fs::PermissionsExt::mode(&it.permissions()) & 0o111 != 0
+    };
     #[cfg(not(unix))]
     let permitted = |_: &std::fs::Metadata| true;
-    file.metadata().is_ok_and(|metadata| metadata.is_file() && permitted(&metadata))
+    file.metadata()
+        .is_ok_and(|metadata| metadata.is_file() && permitted(&metadata))
 }
 
 /// `word` as one word of a shell line. The quotes break after a `$`, since hosts expand variables in their settings.
@@ -47,18 +69,29 @@ pub(super) fn hook(host: &str, program: Option<&str>, starts_session: bool) -> S
     if let Some(program) = program {
         return format!("{} hook {host}", quoted(program));
     }
-    let advice = if starts_session { format!(r#"; echo '{{"systemMessage":"{ADVICE}"}}'"#) } else { String::new() };
-    format!("{USUAL_FOLDERS}; command -v abide >/dev/null && exec abide hook {host} --project; cat >/dev/null{advice}")
+    let advice = if starts_session {
+        format!(r#"; echo '{{"systemMessage":"{ADVICE}"}}'"#)
+    } else {
+        String::new()
+    };
+    format!(
+        "{USUAL_FOLDERS}; command -v abide >/dev/null && exec abide hook {host} --project; cat >/dev/null{advice}"
+    )
 }
 
 /// Whether `command` is a hook line of any version of Abide. One that the user built around it is theirs.
 pub(super) fn is_hook(command: &str, host: &str) -> bool {
     match &shlex::split(command).unwrap_or_default()[..] {
         [program, hook, name] => is_abide(Path::new(program)) && hook == "hook" && name == host,
-        _ => command.starts_with("PATH=") && command.contains(&format!("exec abide hook {host} --project;")),
+        _ => {
+            command.starts_with("PATH=")
+                && command.contains(&format!("exec abide hook {host} --project;"))
+        }
     }
 }
 
 fn is_abide(program: &Path) -> bool {
-    program.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("abide"))
+    program
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().to_lowercase().contains("abide"))
 }

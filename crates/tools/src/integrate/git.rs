@@ -14,7 +14,10 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub fn new(root: &Path) -> anyhow::Result<Self> {
-        Ok(Self { root: root.to_owned(), folder: TempDir::new()? })
+        Ok(Self {
+            root: root.to_owned(),
+            folder: TempDir::new()?,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -29,7 +32,14 @@ impl Scratch {
         let output = Command::new("git")
             .arg("-C")
             .arg(&self.root)
-            .args(["-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.quotePath=false"])
+            .args([
+                "-c",
+                "core.fsmonitor=false",
+                "-c",
+                "core.splitIndex=false",
+                "-c",
+                "core.quotePath=false",
+            ])
             .args(arguments)
             .env("GIT_INDEX_FILE", self.folder.path().join("index"))
             .env("LC_ALL", "C")
@@ -45,11 +55,16 @@ impl Scratch {
     }
 
     pub fn line(&self, arguments: &[&str]) -> anyhow::Result<String> {
-        Ok(String::from_utf8_lossy(&self.run(arguments, b"")?).trim_end_matches(['\r', '\n']).to_owned())
+        Ok(String::from_utf8_lossy(&self.run(arguments, b"")?)
+            .trim_end_matches(['\r', '\n'])
+            .to_owned())
     }
 }
 
 /// The output of a command with `-z`.
 pub(super) fn fields(output: &[u8]) -> Vec<String> {
-    String::from_utf8_lossy(output).split_terminator('\0').map(String::from).collect()
+    String::from_utf8_lossy(output)
+        .split_terminator('\0')
+        .map(String::from)
+        .collect()
 }

@@ -53,7 +53,11 @@ pub(super) struct Tally<'a> {
 
 pub(super) fn place<'a>(event: &'a Event, verdict: &'a Verdict) -> Place<'a> {
     // Version 1 names no file in the verdict on an edit.
-    let only_file = event.files.as_deref().filter(|files| files.len() == 1).map(|files| files[0].as_str());
+    let only_file = event
+        .files
+        .as_deref()
+        .filter(|files| files.len() == 1)
+        .map(|files| files[0].as_str());
     (&verdict.rule_id, verdict.file.as_deref().or(only_file))
 }
 
@@ -64,8 +68,14 @@ fn only_gives_reasons(event: &Event) -> bool {
 
 impl<'a> Tally<'a> {
     pub fn of(events: &'a [Event], model_rules: HashSet<&'a str>) -> Self {
-        let mut tally = Self { model_rules, ..Self::default() };
-        events.iter().enumerate().for_each(|(at, event)| tally.add(at, event));
+        let mut tally = Self {
+            model_rules,
+            ..Self::default()
+        };
+        events
+            .iter()
+            .enumerate()
+            .for_each(|(at, event)| tally.add(at, event));
         tally
     }
 
@@ -74,13 +84,30 @@ impl<'a> Tally<'a> {
             EventKind::Check if only_gives_reasons(event) => return,
             EventKind::Check => return self.check(at, event),
             EventKind::Skip | EventKind::Error => {
-                let reason = event.reason.as_ref().or(event.message.as_ref()).map_or("no reason", String::as_str);
-                let count = event.rules.unwrap_or(event.rule_ids.len()).clamp(1, 1 << 20);
-                misses::count(&mut self.activity.unchecked, reason, event.code.as_deref(), count);
+                let reason = event
+                    .reason
+                    .as_ref()
+                    .or(event.message.as_ref())
+                    .map_or("no reason", String::as_str);
+                let count = event
+                    .rules
+                    .unwrap_or(event.rule_ids.len())
+                    .clamp(1, 1 << 20);
+                misses::count(
+                    &mut self.activity.unchecked,
+                    reason,
+                    event.code.as_deref(),
+                    count,
+                );
                 |counts| counts.misses += 1
             }
             // One `abide allow` is one override, however often it is then used.
-            EventKind::Override if event.reason.as_deref().is_some_and(|it| it.contains("while the rule was")) => {
+            EventKind::Override
+                if event
+                    .reason
+                    .as_deref()
+                    .is_some_and(|it| it.contains("while the rule was")) =>
+            {
                 |_| {}
             }
             EventKind::Override if event.reason == Some(abide::Lift::Resume.to_string()) => return,
@@ -93,7 +120,11 @@ impl<'a> Tally<'a> {
         };
         for rule in &event.rule_ids {
             count(self.by_rule.entry(rule).or_default());
-            for index in self.broken.remove(&(event.session_id.as_deref(), rule.as_str())).unwrap_or_default() {
+            for index in self
+                .broken
+                .remove(&(event.session_id.as_deref(), rule.as_str()))
+                .unwrap_or_default()
+            {
                 if self.catches[index].outcome == Outcome::Broken {
                     self.catches[index].outcome = Outcome::Hidden(event.kind);
                 }
@@ -108,18 +139,42 @@ impl<'a> Tally<'a> {
         self.share_price(event, verdicts);
 
         let places = |band: Band| -> HashSet<Place> {
-            verdicts.iter().filter(|verdict| verdict.band == band).map(|verdict| place(event, verdict)).collect()
+            verdicts
+                .iter()
+                .filter(|verdict| verdict.band == band)
+                .map(|verdict| place(event, verdict))
+                .collect()
         };
-        let (session, broken, noted) = (event.session_id.as_deref(), places(Band::Act), places(Band::Flag));
-        for place in noted.iter().filter(|place| self.noted.insert((session, **place))) {
+        let (session, broken, noted) = (
+            event.session_id.as_deref(),
+            places(Band::Act),
+            places(Band::Flag),
+        );
+        for place in noted
+            .iter()
+            .filter(|place| self.noted.insert((session, **place)))
+        {
             self.by_rule.entry(place.0).or_default().notes += 1;
         }
         if matches!(event.phase, Some(Moment::Edit | Moment::Turn)) {
-            broken.iter().for_each(|place| self.catch(at, event, *place));
-            self.settle(event, |place| !broken.contains(place) && !noted.contains(place));
+            broken
+                .iter()
+                .for_each(|place| self.catch(at, event, *place));
+            self.settle(event, |place| {
+                !broken.contains(place) && !noted.contains(place)
+            });
         } else {
-            let outcome = if event.blocked == Some(true) { Outcome::Stopped } else { Outcome::Told };
-            self.catches.extend(broken.into_iter().map(|place| Catch { event: at, place, repairable: false, outcome }));
+            let outcome = if event.blocked == Some(true) {
+                Outcome::Stopped
+            } else {
+                Outcome::Told
+            };
+            self.catches.extend(broken.into_iter().map(|place| Catch {
+                event: at,
+                place,
+                repairable: false,
+                outcome,
+            }));
         }
     }
 
@@ -128,16 +183,30 @@ impl<'a> Tally<'a> {
         let session = event.session_id.as_deref();
         let open = self.open.entry((session, place.1)).or_default();
         // An edit is judged on its own lines only. The end of the turn shows that it repaired nothing.
-        let goes_on = |it: &usize| self.catches[*it].outcome != Outcome::Repaired || event.phase == Some(Moment::Turn);
-        let index = open.get(place.0).copied().filter(goes_on).unwrap_or(self.catches.len());
+        let goes_on = |it: &usize| {
+            self.catches[*it].outcome != Outcome::Repaired || event.phase == Some(Moment::Turn)
+        };
+        let index = open
+            .get(place.0)
+            .copied()
+            .filter(goes_on)
+            .unwrap_or(self.catches.len());
         match self.catches.get_mut(index) {
             // The check of the last strike follows its escalation in the log.
             Some(catch) if catch.outcome == Outcome::Hidden(EventKind::Escalation) => {}
             Some(catch) => catch.outcome = Outcome::Broken,
-            None => self.catches.push(Catch { event: at, place, repairable: true, outcome: Outcome::Broken }),
+            None => self.catches.push(Catch {
+                event: at,
+                place,
+                repairable: true,
+                outcome: Outcome::Broken,
+            }),
         }
         open.insert(place.0, index);
-        self.broken.entry((session, place.0)).or_default().push(index);
+        self.broken
+            .entry((session, place.0))
+            .or_default()
+            .push(index);
     }
 
     /// Marks the catches that the event's check found clean as repaired.
@@ -145,7 +214,9 @@ impl<'a> Tally<'a> {
         let is_turn = event.phase == Some(Moment::Turn);
         let files = event.files.iter().flatten().map(|file| Some(file.as_str()));
         for file in files.chain(is_turn.then_some(None)) {
-            let Some(open) = self.open.get_mut(&(event.session_id.as_deref(), file)) else { continue };
+            let Some(open) = self.open.get_mut(&(event.session_id.as_deref(), file)) else {
+                continue;
+            };
             open.retain(|_, index| {
                 let catch = &mut self.catches[*index];
                 let clean = is_clean(&catch.place);
@@ -158,10 +229,16 @@ impl<'a> Tally<'a> {
     }
 
     fn share_price(&mut self, event: &Event, verdicts: &'a [Verdict]) {
-        let asked = |it: &&Verdict| it.probability < 1.0 || self.model_rules.contains(it.rule_id.as_str());
-        let asked: Vec<&Verdict> = verdicts.iter().filter(asked).filter(|_| event.usage.cost_usd > 0.0).collect();
+        let asked =
+            |it: &&Verdict| it.probability < 1.0 || self.model_rules.contains(it.rule_id.as_str());
+        let asked: Vec<&Verdict> = verdicts
+            .iter()
+            .filter(asked)
+            .filter(|_| event.usage.cost_usd > 0.0)
+            .collect();
         for verdict in &asked {
-            self.by_rule.entry(&verdict.rule_id).or_default().spend_usd += event.usage.cost_usd / asked.len() as f64;
+            self.by_rule.entry(&verdict.rule_id).or_default().spend_usd +=
+                event.usage.cost_usd / asked.len() as f64;
         }
     }
 }

@@ -35,16 +35,23 @@ impl Repair {
     /// Whether its rule still stands as it was left.
     pub fn is_due(&self, rubric: &Rubric) -> bool {
         rubric.rules.iter().any(|rule| {
-            (&rule.id, &rule.source.path, &rule.source.passages) == (&self.id, &self.path, &self.passages)
+            (&rule.id, &rule.source.path, &rule.source.passages)
+                == (&self.id, &self.path, &self.passages)
                 && rule.is_untouched()
-                && rule.failure().is_some_and(|(step, _)| step != ProofStep::Passage)
+                && rule
+                    .failure()
+                    .is_some_and(|(step, _)| step != ProofStep::Passage)
         })
     }
 
     /// Whether its passages are unchanged. If not, they are read anew.
     pub fn stands_in(&self, outlines: &[Outline]) -> bool {
         let outline = outlines.iter().find(|outline| outline.path() == self.path);
-        outline.is_some_and(|outline| self.passages.iter().all(|digest| outline.find(digest).is_some()))
+        outline.is_some_and(|outline| {
+            self.passages
+                .iter()
+                .all(|digest| outline.find(digest).is_some())
+        })
     }
 }
 
@@ -52,18 +59,38 @@ impl Repair {
 pub(crate) fn waiting(outlines: &[Outline], rubric: &Rubric) -> Vec<Vec<bool>> {
     let mut earlier = HashSet::new();
     let of_document = |outline: &'_ Outline| {
-        let source = rubric.sources.iter().find(|source| source.path == outline.path());
-        let read: HashSet<&String> = source.iter().flat_map(|source| &source.read_by_model).collect();
+        let source = rubric
+            .sources
+            .iter()
+            .find(|source| source.path == outline.path());
+        let read: HashSet<&String> = source
+            .iter()
+            .flat_map(|source| &source.read_by_model)
+            .collect();
         let waits = |digest: &String| {
-            earlier.insert((digest.clone(), outline.document.scope.clone())) && !read.contains(digest) && !rubric.manual
+            earlier.insert((digest.clone(), outline.document.scope.clone()))
+                && !read.contains(digest)
+                && !rubric.manual
         };
-        outline.passages.iter().map(|passage| &passage.digest).map(waits).collect()
+        outline
+            .passages
+            .iter()
+            .map(|passage| &passage.digest)
+            .map(waits)
+            .collect()
     };
     outlines.iter().map(of_document).collect()
 }
 
 /// The files with passages that wait for a model, each with their number.
 pub fn unread(outlines: &[Outline], rubric: &Rubric) -> Vec<(String, usize)> {
-    let counts = waiting(outlines, rubric).into_iter().map(|waits| waits.into_iter().filter(|it| *it).count());
-    outlines.iter().zip(counts).filter(|(_, count)| *count > 0).map(|(it, count)| (it.path().into(), count)).collect()
+    let counts = waiting(outlines, rubric)
+        .into_iter()
+        .map(|waits| waits.into_iter().filter(|it| *it).count());
+    outlines
+        .iter()
+        .zip(counts)
+        .filter(|(_, count)| *count > 0)
+        .map(|(it, count)| (it.path().into(), count))
+        .collect()
 }

@@ -24,12 +24,21 @@ fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 /// The definition behind a field, through `null` and lists.
 fn resolved<'a>(root: &'a Value, field: &'a Value) -> &'a Value {
-    let reference = [field, &field["anyOf"][0], &field["items"]].into_iter().find_map(|it| it["$ref"].as_str());
-    reference.and_then(|it| root.pointer(it.trim_start_matches('#'))).unwrap_or(field)
+    let reference = [field, &field["anyOf"][0], &field["items"]]
+        .into_iter()
+        .find_map(|it| it["$ref"].as_str());
+    reference
+        .and_then(|it| root.pointer(it.trim_start_matches('#')))
+        .unwrap_or(field)
 }
 
 fn entry(root: &Value, name: &str, field: &Value, indent: &str) -> String {
-    let words = |schema: &Value| schema["description"].as_str().unwrap_or_default().replace('\n', " ");
+    let words = |schema: &Value| {
+        schema["description"]
+            .as_str()
+            .unwrap_or_default()
+            .replace('\n', " ")
+    };
     let definition = resolved(root, field);
     let is_list = field["type"] == "array" || definition["type"] == "array";
     let shape = match field["type"].as_str() {
@@ -40,16 +49,27 @@ fn entry(root: &Value, name: &str, field: &Value, indent: &str) -> String {
     let choice = |it: &Value| match words(it) {
         // A name such as `python` needs no more words.
         meaning
-            if meaning.to_lowercase().starts_with(it["const"].as_str().unwrap_or_default()) || name == "languages" =>
+            if meaning
+                .to_lowercase()
+                .starts_with(it["const"].as_str().unwrap_or_default())
+                || name == "languages" =>
         {
             it["const"].to_string()
         }
         meaning => format!("{} ({})", it["const"], meaning.trim_end_matches('.')),
     };
-    let choices: Vec<String> = definition["oneOf"].as_array().into_iter().flatten().map(choice).collect();
+    let choices: Vec<String> = definition["oneOf"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(choice)
+        .collect();
     // A field that takes only some of its type's values names them itself.
     let is_narrowed = words(field).starts_with('`') && !is_list;
-    let choices =
-        if choices.is_empty() || is_narrowed { String::new() } else { format!(" One of {}.", choices.join(", ")) };
+    let choices = if choices.is_empty() || is_narrowed {
+        String::new()
+    } else {
+        format!(" One of {}.", choices.join(", "))
+    };
     format!("{indent}- {name}{shape}: {}{choices}\n", words(field))
 }

@@ -3,7 +3,8 @@
 use abide_core::check::{CommitPart, LintCheck, Mode, ModelCheck, Reason, RemindCheck, Trigger};
 use abide_core::text::{one_line, shorten};
 use abide_core::{
-    Check, Enforcement, Example, Examples, Force, Globs, Language, Moment, Origin, ReadBy, Reading, Rule, build,
+    Check, Enforcement, Example, Examples, Force, Globs, Language, Moment, Origin, ReadBy, Reading,
+    Rule, build,
 };
 
 use super::place::Place;
@@ -19,16 +20,27 @@ const LONGEST_GIST: usize = 200;
 pub(crate) fn quoting(outline: &Outline, place: &Place, name: &str) -> Rule {
     let passages = place.passages(outline);
     let own = &outline.passages[passages[0]].lines;
-    let range = place.ranges.iter().find(|it| outline.within(it).contains(&passages[0])).unwrap_or(own);
+    let range = place
+        .ranges
+        .iter()
+        .find(|it| outline.within(it).contains(&passages[0]))
+        .unwrap_or(own);
     let lines = *range.start().max(own.start())..=*range.end();
     let source = build!(Origin {
         path: outline.path().into(),
         line: Some(*lines.start()),
-        passages: passages.iter().map(|at| outline.passages[*at].digest.clone()).collect(),
+        passages: passages
+            .iter()
+            .map(|at| outline.passages[*at].digest.clone())
+            .collect(),
         reader: Some(ReadBy::Model),
         scope: outline.document.scope.iter().collect(),
     });
-    build!(Rule { id: slug(name), text: outline.quote(&lines), source })
+    build!(Rule {
+        id: slug(name),
+        text: outline.quote(&lines),
+        source
+    })
 }
 
 /// The reading's rule, and the question for what its check leaves out.
@@ -44,7 +56,12 @@ pub(crate) fn of(
     }
     narrow_quote(&mut rule, reading, outline);
     (rule.gist, rule.fix) = (text(&reading.rule), reading.fix.as_deref().and_then(text));
-    rule.asked = reading.asked.as_slice().iter().filter_map(|phrase| text(&phrase.to_lowercase())).collect();
+    rule.asked = reading
+        .asked
+        .as_slice()
+        .iter()
+        .filter_map(|phrase| text(&phrase.to_lowercase()))
+        .collect();
     rule.enforce = match reading.force {
         Some(Force::Ask) => Enforcement::Ask,
         Some(Force::Advise) => Enforcement::Advise,
@@ -61,7 +78,10 @@ pub(crate) fn of(
         asking.check = Check::Model(check);
         asking
     };
-    let mut rest = reading.rest.as_deref().map(|question| ask(&rule, question, None));
+    let mut rest = reading
+        .rest
+        .as_deref()
+        .map(|question| ask(&rule, question, None));
     rest.iter_mut().for_each(|rest| rest.id += "-rest");
     match check {
         Some(Check::Remind(check)) => note(&mut rule, Some(check), reading.force),
@@ -81,8 +101,25 @@ pub(crate) fn of(
 }
 
 pub(crate) fn check_of(reading: &Reading) -> Result<Option<Check>, String> {
-    let Reading { command, commit, path, text, code, import, size, together, evidence, output, .. } = reading.clone();
-    let lint = |it: &abide_core::Lints| build!(LintCheck { linter: Some(it.linter), codes: it.codes.clone() });
+    let Reading {
+        command,
+        commit,
+        path,
+        text,
+        code,
+        import,
+        size,
+        together,
+        evidence,
+        output,
+        ..
+    } = reading.clone();
+    let lint = |it: &abide_core::Lints| {
+        build!(LintCheck {
+            linter: Some(it.linter),
+            codes: it.codes.clone()
+        })
+    };
     let checks = [
         command.map(Check::Command),
         commit.map(Check::Commit),
@@ -100,17 +137,25 @@ pub(crate) fn check_of(reading: &Reading) -> Result<Option<Check>, String> {
     ];
     let mut checks = checks.into_iter().flatten();
     match (checks.next(), checks.next()) {
-        (Some(one), Some(other)) => {
-            Err(format!("it has both `{}` and `{}`; give each check a reading of its own", one.kind(), other.kind()))
-        }
+        (Some(one), Some(other)) => Err(format!(
+            "it has both `{}` and `{}`; give each check a reading of its own",
+            one.kind(),
+            other.kind()
+        )),
         (check, _) => Ok(check),
     }
 }
 
 /// Takes the reader's own choice of words, if they really stand in the rule's first passage.
 fn narrow_quote(rule: &mut Rule, reading: &Reading, outline: &Outline) {
-    let Some(passage) = outline.find(&rule.source.passages[0]) else { return };
-    let Some(quote) = reading.quote.as_ref().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")) else {
+    let Some(passage) = outline.find(&rule.source.passages[0]) else {
+        return;
+    };
+    let Some(quote) = reading
+        .quote
+        .as_ref()
+        .map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "))
+    else {
         return;
     };
     if letters(&quote).len() > 10 && outline.passages[passage].text.contains(&quote) {
@@ -119,20 +164,49 @@ fn narrow_quote(rule: &mut Rule, reading: &Reading, outline: &Outline) {
     }
 }
 
-fn confine(rule: &mut Rule, reading: &Reading, check: Option<&Check>, outline: &Outline) -> Result<(), String> {
+fn confine(
+    rule: &mut Rule,
+    reading: &Reading,
+    check: Option<&Check>,
+    outline: &Outline,
+) -> Result<(), String> {
     // The scope of a rule on commands is the folder in which they run, so a kind of file would switch it off.
     let is_on_commands = matches!(check, Some(Check::Command(_) | Check::Commit(_)));
     let globs = |written: &[String]| -> Globs {
-        written.iter().filter(|glob| !is_on_commands || glob.ends_with("/**")).collect()
+        written
+            .iter()
+            .filter(|glob| !is_on_commands || glob.ends_with("/**"))
+            .collect()
     };
-    (rule.scope, rule.exclude) = (globs(reading.scope.as_slice()), globs(reading.except.as_slice()));
+    (rule.scope, rule.exclude) = (
+        globs(reading.scope.as_slice()),
+        globs(reading.except.as_slice()),
+    );
     rule.tests = reading.tests.filter(|_| !is_on_commands);
     if rule.scope.is_empty() && !is_on_commands {
-        let folder = outline.document.scope.as_deref().and_then(|scope| scope.strip_suffix("/**")).unwrap_or_default();
-        rule.scope = outline.globs.iter().map(|glob| under(folder, glob)).collect();
+        let folder = outline
+            .document
+            .scope
+            .as_deref()
+            .and_then(|scope| scope.strip_suffix("/**"))
+            .unwrap_or_default();
+        rule.scope = outline
+            .globs
+            .iter()
+            .map(|glob| under(folder, glob))
+            .collect();
     }
-    let needs = if let Some(Check::Together(check)) = check { check.needs.problem() } else { None };
-    match rule.scope.problem().or_else(|| rule.exclude.problem()).or(needs) {
+    let needs = if let Some(Check::Together(check)) = check {
+        check.needs.problem()
+    } else {
+        None
+    };
+    match rule
+        .scope
+        .problem()
+        .or_else(|| rule.exclude.problem())
+        .or(needs)
+    {
         Some(problem) => Err(problem),
         None if matches!(check, Some(Check::Path(_))) && rule.scope.is_empty() => {
             Err("a `path` check needs `in`; `**` is every file".into())
@@ -144,7 +218,8 @@ fn confine(rule: &mut Rule, reading: &Reading, check: Option<&Check>, outline: &
 /// A note advises, at its moment. Only "read this first" and a subagent that must run hold the agent, once.
 fn note(rule: &mut Rule, check: Option<RemindCheck>, force: Option<Force>) {
     let holds = |it: &RemindCheck| {
-        force != Some(Force::Advise) && (it.agent.is_some() || (it.file.is_some() && it.on == Trigger::FirstEdit))
+        force != Some(Force::Advise)
+            && (it.agent.is_some() || (it.file.is_some() && it.on == Trigger::FirstEdit))
     };
     // What would come with every prompt or edit is noise, and advice cannot be given at a stop.
     let has_moment = |it: &RemindCheck| match it.on {
@@ -154,10 +229,20 @@ fn note(rule: &mut Rule, check: Option<RemindCheck>, force: Option<Force>) {
         _ => true,
     };
     (rule.enforce, rule.check) = match check.filter(has_moment) {
-        Some(check) => (if holds(&check) { Enforcement::Block } else { Enforcement::Advise }, Check::Remind(check)),
+        Some(check) => (
+            if holds(&check) {
+                Enforcement::Block
+            } else {
+                Enforcement::Advise
+            },
+            Check::Remind(check),
+        ),
         None => {
             let reason = "it is about how the agent works, which no hook can see".into();
-            (Enforcement::Block, Check::Unenforceable(build!(Reason { reason })))
+            (
+                Enforcement::Block,
+                Check::Unenforceable(build!(Reason { reason })),
+            )
         }
     };
 }
@@ -166,30 +251,69 @@ fn note(rule: &mut Rule, check: Option<RemindCheck>, force: Option<Force>) {
 fn examples(reading: &Reading, rule: &Rule, project: &Project) -> Result<Examples, String> {
     let (bad, ok) = (reading.bad.as_slice(), reading.ok.as_slice());
     let in_file = || {
-        let fits = |path: &&String| rule.covers(path) && (!rule.scope.is_empty() || Language::of(path).is_some());
-        let known = project.files.iter().find(fits).or_else(|| project.files.iter().find(|it| rule.covers(it)));
-        let path = reading.file.as_ref().or(known).ok_or("it needs `file`, a path for its examples")?;
-        Ok::<_, String>(build!(Example { path: Some(path.trim_start_matches("./").to_owned()) }))
+        let fits = |path: &&String| {
+            rule.covers(path) && (!rule.scope.is_empty() || Language::of(path).is_some())
+        };
+        let known = project
+            .files
+            .iter()
+            .find(fits)
+            .or_else(|| project.files.iter().find(|it| rule.covers(it)));
+        let path = reading
+            .file
+            .as_ref()
+            .or(known)
+            .ok_or("it needs `file`, a path for its examples")?;
+        Ok::<_, String>(build!(Example {
+            path: Some(path.trim_start_matches("./").to_owned())
+        }))
     };
-    let run = |line: &str| build!(Example { command: Some(line.to_owned()) });
-    let both =
-        |example: &dyn Fn(&String) -> Example| (bad.iter().map(example).collect(), ok.iter().map(example).collect());
+    let run = |line: &str| {
+        build!(Example {
+            command: Some(line.to_owned())
+        })
+    };
+    let both = |example: &dyn Fn(&String) -> Example| {
+        (
+            bad.iter().map(example).collect(),
+            ok.iter().map(example).collect(),
+        )
+    };
     let (fire, pass) = match &rule.check {
         Check::Command(_) => both(&|line| run(line)),
         Check::Commit(check) => both(&|text| making(check.part, text)),
-        Check::Path(_) => both(&|path| build!(Example { path: Some(path.trim_start_matches("./").to_owned()) })),
-        Check::Output(check) => {
-            both(&|output| build!(Example { command: check.commands.first().cloned(), output: Some(output.clone()) }))
-        }
+        Check::Path(_) => both(&|path| {
+            build!(Example {
+                path: Some(path.trim_start_matches("./").to_owned())
+            })
+        }),
+        Check::Output(check) => both(&|output| {
+            build!(Example {
+                command: check.commands.first().cloned(),
+                output: Some(output.clone())
+            })
+        }),
         Check::Evidence(check) => {
             let edit = in_file()?;
-            let then = |line: &String| build!(Example { path: edit.path.clone(), command: Some(line.clone()) });
-            let pass = check.commands.iter().take(1).chain(ok.iter().filter(|it| Some(*it) != check.commands.first()));
+            let then = |line: &String| {
+                build!(Example {
+                    path: edit.path.clone(),
+                    command: Some(line.clone())
+                })
+            };
+            let pass = check
+                .commands
+                .iter()
+                .take(1)
+                .chain(ok.iter().filter(|it| Some(*it) != check.commands.first()));
             (vec![edit.clone()], pass.map(then).collect())
         }
         Check::Together(_) => {
             let mut edit = in_file()?;
-            (edit.before, edit.after) = (Some(String::new()), Some(bad.first().map_or("changed", |it| it).to_owned()));
+            (edit.before, edit.after) = (
+                Some(String::new()),
+                Some(bad.first().map_or("changed", |it| it).to_owned()),
+            );
             let with = |paths: &String| {
                 let mut example = edit.clone();
                 example.with = paths.split_whitespace().map(String::from).collect();
@@ -202,8 +326,16 @@ fn examples(reading: &Reading, rule: &Rule, project: &Project) -> Result<Example
             let is_kept = matches!(&rule.check, Check::Text(it) if it.mode == Mode::Keep)
                 || matches!(&rule.check, Check::Code(it) if it.mode == Mode::Keep);
             both(&|text| {
-                let (before, after) = if is_kept { (Some(text.clone()), String::new()) } else { (None, text.clone()) };
-                build!(Example { path: path.clone(), before, after: Some(after) })
+                let (before, after) = if is_kept {
+                    (Some(text.clone()), String::new())
+                } else {
+                    (None, text.clone())
+                };
+                build!(Example {
+                    path: path.clone(),
+                    before,
+                    after: Some(after)
+                })
             })
         }
         _ => Default::default(),
@@ -225,7 +357,12 @@ fn making(part: CommitPart, text: &str) -> Example {
         _ => format!("git commit -m {word}"),
     };
     if text.starts_with("git ") || text.starts_with("gh ") {
-        return build!(Example { command: Some(text.to_owned()) });
+        return build!(Example {
+            command: Some(text.to_owned())
+        });
     }
-    build!(Example { command: Some(command), branch: (part == CommitPart::CommitBranch).then(|| text.to_owned()) })
+    build!(Example {
+        command: Some(command),
+        branch: (part == CommitPart::CommitBranch).then(|| text.to_owned())
+    })
 }

@@ -15,11 +15,20 @@ pub(crate) struct Row(pub Vec<(&'static str, &'static str)>);
 impl Row {
     /// The rows of a table as `build.rs` wrote it.
     pub fn all(text: &'static str) -> impl Iterator<Item = Self> {
-        text.split_terminator('\x1e').map(|row| Self(row.split('\x1f').filter_map(|it| it.split_once('=')).collect()))
+        text.split_terminator('\x1e').map(|row| {
+            Self(
+                row.split('\x1f')
+                    .filter_map(|it| it.split_once('='))
+                    .collect(),
+            )
+        })
     }
 
     pub fn list(&self, key: &str) -> impl Iterator<Item = &'static str> {
-        self.0.iter().filter(move |(own, _)| *own == key).map(|(_, value)| *value)
+        self.0
+            .iter()
+            .filter(move |(own, _)| *own == key)
+            .map(|(_, value)| *value)
     }
 
     /// Empty if the key is missing.
@@ -33,7 +42,9 @@ impl Row {
 
     /// Variants of an enum, spelled as in a rubric.
     pub fn variants<T: DeserializeOwned>(&self, key: &str) -> Vec<T> {
-        let parse = |name| T::deserialize(StrDeserializer::<Error>::new(name)).expect("the data names a variant");
+        let parse = |name| {
+            T::deserialize(StrDeserializer::<Error>::new(name)).expect("the data names a variant")
+        };
         self.list(key).map(parse).collect()
     }
 

@@ -42,8 +42,14 @@ impl Chat {
     /// words. A host is ended, with all that it started, by the deadline, by Ctrl-C and by dropping the future.
     pub async fn ask(&self, text: &str, deadline: Instant) -> Result<String, String> {
         match &self.0 {
-            Route::Host(host) => host.ask(text, deadline).await.map_err(|what| format!("{self} {what}")),
-            Route::Server(server) => server.ask(text, deadline).await.map_err(|what| format!("{self}: {what}")),
+            Route::Host(host) => host
+                .ask(text, deadline)
+                .await
+                .map_err(|what| format!("{self} {what}")),
+            Route::Server(server) => server
+                .ask(text, deadline)
+                .await
+                .map_err(|what| format!("{self}: {what}")),
         }
     }
 }

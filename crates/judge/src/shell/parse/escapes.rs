@@ -14,16 +14,27 @@ pub fn unescape(mut text: &str) -> String {
             b'U' => (1, 8, 16),
             _ => (0, 3, 8),
         };
-        let end = skip + after[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        let (value, length) =
-            match (NAMES.iter().position(|name| *name == letter), u32::from_str_radix(&after[skip..end], radix)) {
-                (Some(index), _) => (vec![VALUES[index]], 1),
-                (_, Ok(code)) if most < 4 => (vec![code as u8], end),
-                (_, Ok(code)) => {
-                    (char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).to_string().into_bytes(), end)
-                }
-                _ => (vec![b'\\'], 0),
-            };
+        let end = skip
+            + after[skip..]
+                .chars()
+                .take(most)
+                .take_while(|c| c.is_digit(radix))
+                .count();
+        let (value, length) = match (
+            NAMES.iter().position(|name| *name == letter),
+            u32::from_str_radix(&after[skip..end], radix),
+        ) {
+            (Some(index), _) => (vec![VALUES[index]], 1),
+            (_, Ok(code)) if most < 4 => (vec![code as u8], end),
+            (_, Ok(code)) => (
+                char::from_u32(code)
+                    .unwrap_or(char::REPLACEMENT_CHARACTER)
+                    .to_string()
+                    .into_bytes(),
+                end,
+            ),
+            _ => (vec![b'\\'], 0),
+        };
         bytes.extend(value);
         text = &after[length..];
     }

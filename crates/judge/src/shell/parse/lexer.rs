@@ -23,16 +23,29 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, depth: usize) -> Self {
-        let problem = (text.len() > MAX_LENGTH).then(|| format!("it is longer than {} MiB", MAX_LENGTH >> 20));
-        let mut lexer =
-            Self { text, at: 0, depth, heredocs: Vec::new(), problem, spans: Vec::new(), pieces: 0, commands: 0 };
+        let problem = (text.len() > MAX_LENGTH)
+            .then(|| format!("it is longer than {} MiB", MAX_LENGTH >> 20));
+        let mut lexer = Self {
+            text,
+            at: 0,
+            depth,
+            heredocs: Vec::new(),
+            problem,
+            spans: Vec::new(),
+            pieces: 0,
+            commands: 0,
+        };
         lexer.eat("\u{feff}", Role::Plain);
         lexer
     }
 
     /// What is left to read: nothing, once there is a problem.
     pub fn rest(&self) -> &'a str {
-        if self.problem.is_some() { "" } else { &self.text[self.at..] }
+        if self.problem.is_some() {
+            ""
+        } else {
+            &self.text[self.at..]
+        }
     }
 
     pub fn take(&mut self, length: usize, role: Role) -> &'a str {
@@ -40,7 +53,10 @@ impl<'a> Lexer<'a> {
         self.at = range.end;
         match self.spans.last_mut() {
             Some(last) if last.role == role => last.range.end = range.end,
-            _ if length > 0 => self.spans.push(build!(Span { range: range.clone(), role })),
+            _ if length > 0 => self.spans.push(build!(Span {
+                range: range.clone(),
+                role
+            })),
             _ => {}
         }
         self.pieces += 1;
@@ -81,17 +97,28 @@ impl<'a> Heredoc<'a> {
     pub fn new(delimiter: &RawWord, strips_tabs: bool, body: Rc<OnceCell<RawWord<'a>>>) -> Self {
         const QUOTES: [char; 3] = ['\'', '"', '\\'];
         let written = delimiter.written;
-        Self { delimiter: written.replace(QUOTES, ""), is_quoted: written.contains(QUOTES), strips_tabs, body }
+        Self {
+            delimiter: written.replace(QUOTES, ""),
+            is_quoted: written.contains(QUOTES),
+            strips_tabs,
+            body,
+        }
     }
 
     /// The lengths of the body and of the delimiter's line.
     pub fn measure(&self, text: &str, in_substitution: bool) -> (usize, usize) {
         let mut body = 0;
         for line in text.split_inclusive('\n') {
-            let stripped = if self.strips_tabs { line.trim_start_matches('\t') } else { line };
+            let stripped = if self.strips_tabs {
+                line.trim_start_matches('\t')
+            } else {
+                line
+            };
             match stripped.strip_prefix(&self.delimiter) {
                 Some("" | "\n" | "\r\n") => return (body, line.len()),
-                Some(after) if in_substitution && after.starts_with(')') => return (body, line.len() - after.len()),
+                Some(after) if in_substitution && after.starts_with(')') => {
+                    return (body, line.len() - after.len());
+                }
                 _ => body += line.len(),
             }
         }
@@ -100,12 +127,16 @@ impl<'a> Heredoc<'a> {
 }
 
 pub(super) fn ends_word(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
+    matches!(
+        c,
+        ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>'
+    )
 }
 
 /// The length of the variable name at the start of `text`.
 pub fn name_length(text: &str) -> usize {
-    let continues =
-        |(at, byte): &(usize, u8)| byte.is_ascii_alphabetic() || *byte == b'_' || (*at > 0 && byte.is_ascii_digit());
+    let continues = |(at, byte): &(usize, u8)| {
+        byte.is_ascii_alphabetic() || *byte == b'_' || (*at > 0 && byte.is_ascii_digit())
+    };
     text.bytes().enumerate().take_while(continues).count()
 }

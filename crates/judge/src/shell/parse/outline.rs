@@ -40,7 +40,11 @@ pub struct Outline<'t, 'a> {
 
 impl<'t, 'a> Outline<'t, 'a> {
     pub fn of(tokens: &'t [Token<'a>]) -> Self {
-        let mut outline = Self { tokens, starts: Vec::with_capacity(tokens.len()), text: String::new() };
+        let mut outline = Self {
+            tokens,
+            starts: Vec::with_capacity(tokens.len()),
+            text: String::new(),
+        };
         for token in tokens {
             outline.starts.push(outline.text.len());
             outline.text.extend([token.outline(), " "]);
@@ -52,7 +56,9 @@ impl<'t, 'a> Outline<'t, 'a> {
     /// `None` for a syntax error.
     pub fn parse(&self) -> Option<Tree> {
         let mut parser = Parser::new();
-        parser.set_language(&ast_grep_language::Bash.get_ts_language()).ok()?;
+        parser
+            .set_language(&ast_grep_language::Bash.get_ts_language())
+            .ok()?;
         // Recovery from errors is slow, and nothing is made of its result.
         let mut stop_at_error = |state: &tree_sitter::ParseState| match state.has_error() {
             true => std::ops::ControlFlow::Break(()),
@@ -60,7 +66,9 @@ impl<'t, 'a> Outline<'t, 'a> {
         };
         let options = tree_sitter::ParseOptions::new().progress_callback(&mut stop_at_error);
         let mut read = |at: usize, _| self.text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options)).filter(|tree| !tree.root_node().has_error())
+        parser
+            .parse_with_options(&mut read, None, Some(options))
+            .filter(|tree| !tree.root_node().has_error())
     }
 
     pub fn first(&self, node: Node) -> Option<&'t Token<'a>> {
@@ -76,7 +84,11 @@ impl<'t, 'a> Outline<'t, 'a> {
                 continue;
             }
             let before = &self.tokens[..self.index(node.start_byte())];
-            let negations = before.iter().rev().take_while(|token| matches!(token, Token::Mark("!"))).count();
+            let negations = before
+                .iter()
+                .rev()
+                .take_while(|token| matches!(token, Token::Mark("!")))
+                .count();
             match (before[..before.len() - negations].last(), links.last_mut()) {
                 (Some(Token::Mark("|" | "|&")), Some(link)) => link.stages.push(node),
                 (operator, _) => links.push(Link {
@@ -90,14 +102,19 @@ impl<'t, 'a> Outline<'t, 'a> {
     }
 
     pub fn redirects_after(&self, node: Node) -> &'t [Redirect<'a>] {
-        match self.tokens.get(self.index(node.end_byte().saturating_sub(1)) + 1) {
+        match self
+            .tokens
+            .get(self.index(node.end_byte().saturating_sub(1)) + 1)
+        {
             Some(Token::Redirects(redirects)) => redirects,
             _ => &[],
         }
     }
 
     fn index(&self, byte: usize) -> usize {
-        self.starts.partition_point(|start| *start <= byte).saturating_sub(1)
+        self.starts
+            .partition_point(|start| *start <= byte)
+            .saturating_sub(1)
     }
 }
 

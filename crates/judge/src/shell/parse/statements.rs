@@ -14,10 +14,12 @@ const MAX_TOKENS: usize = 4 * MAX_COMMANDS;
 
 /// Longer ones stand before their prefixes.
 const OPERATORS: &[&str] = &[";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "(", ")"];
-const REDIRECTS: &[&str] = &["<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">"];
+const REDIRECTS: &[&str] = &[
+    "<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">",
+];
 const KEYWORDS: &[&str] = &[
-    "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!", "for", "select", "case",
-    "function",
+    "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!",
+    "for", "select", "case", "function",
 ];
 
 /// The tokens of a script that stands `depth` levels deep, and why they stop short if they do.
@@ -49,7 +51,9 @@ impl<'a> Lexer<'a> {
         let mut script = Script::default();
         while let Some(next) = self.skip_blanks() {
             if script.tokens.len() > MAX_TOKENS {
-                self.fail(format!("it has more than {MAX_TOKENS} operators, keywords and commands"));
+                self.fail(format!(
+                    "it has more than {MAX_TOKENS} operators, keywords and commands"
+                ));
             } else if next == ')' && in_substitution && script.open_brackets == 0 {
                 break;
             } else if next == '#' {
@@ -102,7 +106,9 @@ impl<'a> Lexer<'a> {
         self.commands += 1;
         if self.commands > MAX_COMMANDS {
             self.fail(format!("it has more than {MAX_COMMANDS} commands"));
-        } else if command.words.is_empty() && script.tokens.last().is_some_and(Token::closes_compound) {
+        } else if command.words.is_empty()
+            && script.tokens.last().is_some_and(Token::closes_compound)
+        {
             script.tokens.push(Token::Redirects(command.redirects));
         } else {
             script.tokens.push(Token::Simple(command));
@@ -111,7 +117,12 @@ impl<'a> Lexer<'a> {
 
     fn operator(&mut self, script: &mut Script<'a>) -> bool {
         let rest = self.rest();
-        let Some(&operator) = OPERATORS.iter().find(|operator| rest.starts_with(**operator)) else { return false };
+        let Some(&operator) = OPERATORS
+            .iter()
+            .find(|operator| rest.starts_with(**operator))
+        else {
+            return false;
+        };
         if let ("(", [name]) = (operator, &script.command.words[..])
             && self.empty_brackets()
         {
@@ -122,9 +133,13 @@ impl<'a> Lexer<'a> {
         self.take(operator.len(), Role::Operator);
         self.end_command(script);
         script.expects_patterns = matches!(operator, ";;" | ";&" | ";;&");
-        script.open_brackets =
-            (script.open_brackets + usize::from(operator == "(")).saturating_sub((operator == ")").into());
-        script.tokens.push(Token::Mark(if script.expects_patterns { ";;" } else { operator }));
+        script.open_brackets = (script.open_brackets + usize::from(operator == "("))
+            .saturating_sub((operator == ")").into());
+        script.tokens.push(Token::Mark(if script.expects_patterns {
+            ";;"
+        } else {
+            operator
+        }));
         true
     }
 
@@ -133,27 +148,43 @@ impl<'a> Lexer<'a> {
     }
 
     fn at_word(&self, word: &str) -> bool {
-        self.rest().strip_prefix(word).is_some_and(|after| after.chars().next().is_none_or(ends_word))
+        self.rest()
+            .strip_prefix(word)
+            .is_some_and(|after| after.chars().next().is_none_or(ends_word))
     }
 
     fn keyword(&self) -> Option<&'static str> {
-        KEYWORDS.iter().copied().find(|keyword| self.at_word(keyword))
+        KEYWORDS
+            .iter()
+            .copied()
+            .find(|keyword| self.at_word(keyword))
     }
 
     /// Reads what has a meaning of its own at the start of a command.
     fn compound(&mut self, script: &mut Script<'a>) -> bool {
         if let Some(sum) = self.arithmetic("((") {
-            script.command.words = vec![RawWord { written: "((", pieces: vec![Piece::Quoted("((".into())] }, sum];
+            script.command.words = vec![
+                RawWord {
+                    written: "((",
+                    pieces: vec![Piece::Quoted("((".into())],
+                },
+                sum,
+            ];
             return true;
         }
         if self.at_word("[[") {
             script.command.words = self.condition();
             return true;
         }
-        if ["time (", "time {", "time for ", "time while "].iter().any(|timed| self.rest().starts_with(timed)) {
+        if ["time (", "time {", "time for ", "time while "]
+            .iter()
+            .any(|timed| self.rest().starts_with(timed))
+        {
             return self.eat("time", Role::Operator);
         }
-        let Some(keyword) = self.keyword() else { return false };
+        let Some(keyword) = self.keyword() else {
+            return false;
+        };
         self.take(keyword.len(), Role::Operator);
         self.skip_blanks();
         script.expects_patterns = keyword == "case";
@@ -183,7 +214,10 @@ impl<'a> Lexer<'a> {
             return Token::For("", vec![steps]);
         }
         let (name, mut words) = (self.word_before_in().written, Vec::new());
-        while self.skip_blanks().is_some_and(|next| !ends_word(next) && next != '#') {
+        while self
+            .skip_blanks()
+            .is_some_and(|next| !ends_word(next) && next != '#')
+        {
             words.push(self.word(Role::Plain));
         }
         Token::For(name, words)
@@ -225,26 +259,45 @@ impl<'a> Lexer<'a> {
     fn command_word(&mut self, command: &mut Simple<'a>) {
         let rest = self.rest();
         let name = &rest[..name_length(rest)];
-        let sign = ["=", "+="].into_iter().find(|sign| !name.is_empty() && rest[name.len()..].starts_with(sign));
+        let sign = ["=", "+="]
+            .into_iter()
+            .find(|sign| !name.is_empty() && rest[name.len()..].starts_with(sign));
         match sign {
             Some(sign) if command.words.is_empty() => {
                 self.take(name.len() + sign.len(), Role::Plain);
                 let mut value = self.word(Role::Plain);
                 if sign == "+=" {
-                    value.pieces.insert(0, Piece::Variable { name, written: "", quoted: true });
+                    value.pieces.insert(
+                        0,
+                        Piece::Variable {
+                            name,
+                            written: "",
+                            quoted: true,
+                        },
+                    );
                 }
                 command.assignments.push((name, value));
             }
             _ if command.words.is_empty() => command.words.push(self.word(Role::Program)),
-            _ => command.words.push(self.word(if rest.starts_with('-') { Role::Flag } else { Role::Plain })),
+            _ => command.words.push(self.word(if rest.starts_with('-') {
+                Role::Flag
+            } else {
+                Role::Plain
+            })),
         }
     }
 
     fn redirect(&mut self) -> Option<Redirect<'a>> {
         let rest = self.rest();
-        let (descriptor, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-        let operator = *REDIRECTS.iter().find(|operator| after.starts_with(**operator))?;
-        if after.starts_with("<(") || after.starts_with(">(") || (after.starts_with('&') && !descriptor.is_empty()) {
+        let (descriptor, after) =
+            rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let operator = *REDIRECTS
+            .iter()
+            .find(|operator| after.starts_with(**operator))?;
+        if after.starts_with("<(")
+            || after.starts_with(">(")
+            || (after.starts_with('&') && !descriptor.is_empty())
+        {
             return None;
         }
         self.take(descriptor.len() + operator.len(), Role::Operator);
@@ -253,11 +306,16 @@ impl<'a> Lexer<'a> {
         if word.written.is_empty() {
             self.fail(format!("nothing follows `{operator}`"));
         } else if matches!(operator, "<<" | "<<-") {
-            self.heredocs.push(Heredoc::new(&word, operator == "<<-", Rc::clone(&target)));
+            self.heredocs
+                .push(Heredoc::new(&word, operator == "<<-", Rc::clone(&target)));
         } else {
             target.get_or_init(|| word);
         }
-        Some(Redirect { descriptor, operator, target })
+        Some(Redirect {
+            descriptor,
+            operator,
+            target,
+        })
     }
 }
 
@@ -265,7 +323,11 @@ impl Script<'_> {
     /// A line break separates commands, and means nothing after an operator or an opening keyword.
     fn end_line(&mut self) {
         let is_complete = |last: &Token| {
-            last.closes_compound() || matches!(last, Token::Simple(_) | Token::Redirects(_) | Token::For(..))
+            last.closes_compound()
+                || matches!(
+                    last,
+                    Token::Simple(_) | Token::Redirects(_) | Token::For(..)
+                )
         };
         if self.tokens.last().is_some_and(is_complete) {
             self.tokens.push(Token::Mark(";"));

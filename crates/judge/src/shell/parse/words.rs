@@ -23,7 +23,10 @@ impl<'a> Lexer<'a> {
                 self.unquoted(&mut pieces, role, ends_word);
             }
         }
-        RawWord { written: &self.text[start..self.at], pieces }
+        RawWord {
+            written: &self.text[start..self.at],
+            pieces,
+        }
     }
 
     pub fn at_process_substitution(&self) -> bool {
@@ -33,7 +36,8 @@ impl<'a> Lexer<'a> {
     /// Whether a bracket here starts an array or an extended glob.
     fn opens_list(&self, word_start: usize) -> bool {
         let before = &self.text[..self.at];
-        before.ends_with('=') || (self.at > word_start && before.ends_with(['!', '@', '*', '+', '?']))
+        before.ends_with('=')
+            || (self.at > word_start && before.ends_with(['!', '@', '*', '+', '?']))
     }
 
     /// Reads one part of a word, outside quotes.
@@ -41,12 +45,19 @@ impl<'a> Lexer<'a> {
         let rest = self.rest();
         if self.eat("\\\n", role) || self.eat("\\\r\n", role) {
             // A continued line leaves nothing behind.
-        } else if let Some(escaped) = rest.strip_prefix('\\').and_then(|after| after.chars().next()) {
-            pieces.push(Piece::Quoted(self.take(1 + escaped.len_utf8(), role)[1..].into()));
+        } else if let Some(escaped) = rest
+            .strip_prefix('\\')
+            .and_then(|after| after.chars().next())
+        {
+            pieces.push(Piece::Quoted(
+                self.take(1 + escaped.len_utf8(), role)[1..].into(),
+            ));
         } else if let Some(after) = rest.strip_prefix('\'') {
             pieces.push(Piece::Quoted(self.enclosed(1, after.find('\'')).into()));
         } else if let Some(after) = rest.strip_prefix("$'") {
-            pieces.push(Piece::Quoted(unescape(self.enclosed(2, find_unescaped(after, b'\''))).into()));
+            pieces.push(Piece::Quoted(
+                unescape(self.enclosed(2, find_unescaped(after, b'\''))).into(),
+            ));
         } else if self.eat("\"", Role::String) || self.eat("$\"", Role::String) {
             pieces.push(Piece::Quoted("".into()));
             self.interpolated(pieces, "\"");
@@ -56,14 +67,22 @@ impl<'a> Lexer<'a> {
         } else if let Some(expansion) = self.expansion(false) {
             pieces.push(expansion);
         } else {
-            pieces.push(Piece::Bare(self.run(role, |c| stops(c) || "\\'\"$`".contains(c))));
+            pieces.push(Piece::Bare(
+                self.run(role, |c| stops(c) || "\\'\"$`".contains(c)),
+            ));
         }
     }
 
     /// Takes one character, and all that follow it up to one that `stops`.
     fn run(&mut self, role: Role, stops: impl Fn(char) -> bool) -> &'a str {
         let rest = self.rest();
-        self.take(rest.char_indices().skip(1).find(|(_, c)| stops(*c)).map_or(rest.len(), |(at, _)| at), role)
+        self.take(
+            rest.char_indices()
+                .skip(1)
+                .find(|(_, c)| stops(*c))
+                .map_or(rest.len(), |(at, _)| at),
+            role,
+        )
     }
 
     /// Takes a quotation whose text has this `length`, and gives that text.
@@ -77,14 +96,26 @@ impl<'a> Lexer<'a> {
 
     /// Reads text in which only expansions are special: up to a `quote`, or with none to the end.
     fn interpolated(&mut self, pieces: &mut Vec<Piece<'a>>, quote: &str) {
-        while let Some(next) = self.rest().chars().next().filter(|next| !quote.contains(*next)) {
-            let escapes = next == '\\' && self.rest()[1..].starts_with(|c| "$`\\\n".contains(c) || quote.contains(c));
+        while let Some(next) = self
+            .rest()
+            .chars()
+            .next()
+            .filter(|next| !quote.contains(*next))
+        {
+            let escapes = next == '\\'
+                && self.rest()[1..].starts_with(|c| "$`\\\n".contains(c) || quote.contains(c));
             if escapes {
-                pieces.push(Piece::Quoted(self.take(2, Role::String)[1..].trim_start_matches('\n').into()));
+                pieces.push(Piece::Quoted(
+                    self.take(2, Role::String)[1..]
+                        .trim_start_matches('\n')
+                        .into(),
+                ));
             } else if let Some(expansion) = self.expansion(true) {
                 pieces.push(expansion);
             } else {
-                let text = self.run(Role::String, |c| matches!(c, '$' | '`' | '\\') || (c == '"' && !quote.is_empty()));
+                let text = self.run(Role::String, |c| {
+                    matches!(c, '$' | '`' | '\\') || (c == '"' && !quote.is_empty())
+                });
                 pieces.push(Piece::Quoted(text.into()));
             }
         }
@@ -108,7 +139,11 @@ impl<'a> Lexer<'a> {
             '0'..='9' | '@' | '*' | '#' | '?' | '$' | '!' | '-' => (&after[..1], 2),
             _ => (&after[..name_length(after)], name_length(after) + 1),
         };
-        (length > 1).then(|| Piece::Variable { name, written: self.take(length, Role::Expansion), quoted })
+        (length > 1).then(|| Piece::Variable {
+            name,
+            written: self.take(length, Role::Expansion),
+            quoted,
+        })
     }
 
     fn substitution(&mut self, quoted: bool) -> Piece<'a> {
@@ -119,19 +154,28 @@ impl<'a> Lexer<'a> {
         if !self.eat(")", Role::Expansion) {
             self.fail("a bracket is not closed");
         }
-        Piece::Substitution { script, written: &self.text[start..self.at], quoted }
+        Piece::Substitution {
+            script,
+            written: &self.text[start..self.at],
+            quoted,
+        }
     }
 
     fn backticks(&mut self, quoted: bool) -> Piece<'a> {
         let (start, inside) = (self.at, &self.rest()[1..]);
-        let length = find_unescaped(inside, b'`').filter(|length| !inside[..*length].contains("\\`"));
+        let length =
+            find_unescaped(inside, b'`').filter(|length| !inside[..*length].contains("\\`"));
         self.take(1, Role::Expansion);
         if length.is_none() {
             self.fail("backticks are nested or not closed");
         }
         let script = self.within(length.unwrap_or_default(), |lexer| lexer.script(false));
         self.eat("`", Role::Expansion);
-        Piece::Substitution { script, written: &self.text[start..self.at], quoted }
+        Piece::Substitution {
+            script,
+            written: &self.text[start..self.at],
+            quoted,
+        }
     }
 
     /// Reads the next `length` bytes as if nothing followed them.
@@ -151,14 +195,19 @@ impl<'a> Lexer<'a> {
                 if lexer.at_process_substitution() {
                     inner.push(lexer.substitution(false));
                 } else {
-                    lexer.unquoted(&mut inner, Role::Expansion, |c| c == closer || c == '<' || c == '>');
+                    lexer.unquoted(&mut inner, Role::Expansion, |c| {
+                        c == closer || c == '<' || c == '>'
+                    });
                 }
             }
         });
         if !self.eat(closer.encode_utf8(&mut [0; 4]), Role::Expansion) {
             self.fail("a bracket is not closed");
         }
-        Piece::Opaque { inner, written: &self.text[start..self.at] }
+        Piece::Opaque {
+            inner,
+            written: &self.text[start..self.at],
+        }
     }
 
     /// Reads `((...))`. Two brackets that close apart are subshells.
@@ -168,12 +217,18 @@ impl<'a> Lexer<'a> {
             open += i32::from(byte == b'(') - i32::from(byte == b')');
             open == 0
         });
-        let (length, mut inner) = (length.filter(|length| inside[*length..].starts_with("))"))?, Vec::new());
+        let (length, mut inner) = (
+            length.filter(|length| inside[*length..].starts_with("))"))?,
+            Vec::new(),
+        );
         self.take(opener.len(), Role::Expansion);
         self.within(length, |lexer| lexer.interpolated(&mut inner, ""));
         self.eat("))", Role::Expansion);
         let written = &self.text[start..self.at];
-        Some(RawWord { written, pieces: vec![Piece::Opaque { inner, written }] })
+        Some(RawWord {
+            written,
+            pieces: vec![Piece::Opaque { inner, written }],
+        })
     }
 
     pub fn heredoc_bodies(&mut self) {

@@ -47,8 +47,15 @@ impl Walker<'_> {
 
     /// Sets a variable; `None` is a value that is not known.
     pub fn assign(&mut self, name: &str, value: Option<Word>) {
-        let value = value.filter(|value| !value.dynamic || !value.text.starts_with(['$', '`', '(']));
-        if fits_any(STEERING, name) || self.shell.exported.iter().any(|(exported, _)| exported == name) {
+        let value =
+            value.filter(|value| !value.dynamic || !value.text.starts_with(['$', '`', '(']));
+        if fits_any(STEERING, name)
+            || self
+                .shell
+                .exported
+                .iter()
+                .any(|(exported, _)| exported == name)
+        {
             self.export(name, value.clone());
         }
         if self.spend(self.shell.variables.len()) {
@@ -60,7 +67,12 @@ impl Walker<'_> {
 
     fn export(&mut self, name: &str, value: Option<Word>) {
         if self.spend(self.shell.exported.len() * size_of::<Word>()) {
-            let value = value.unwrap_or_else(|| build!(Word { text: format!("${name}"), dynamic: true }));
+            let value = value.unwrap_or_else(|| {
+                build!(Word {
+                    text: format!("${name}"),
+                    dynamic: true
+                })
+            });
             let exported = Rc::make_mut(&mut self.shell.exported);
             exported.retain(|(other, _)| other != name);
             exported.push((name.to_owned(), value));
@@ -70,27 +82,44 @@ impl Walker<'_> {
     /// Applies redirects. Gives the index, among the line's files, of the one that standard output replaces.
     pub fn redirect(&mut self, redirects: &[Redirect], context: &mut Context) -> Option<usize> {
         let mut stdout = None;
-        for Redirect { descriptor, operator, target } in redirects {
+        for Redirect {
+            descriptor,
+            operator,
+            target,
+        } in redirects
+        {
             let Some(target) = target.get() else { continue };
             let (mut word, substituted) = self.value(target, context);
-            let is_descriptor = word.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+            let is_descriptor = word
+                .text
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'-');
             match *operator {
                 "<<<" | "<<" | "<<-" => {
                     if *operator == "<<-" {
-                        word.text = word.text.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
+                        word.text = word
+                            .text
+                            .split_inclusive('\n')
+                            .map(|line| line.trim_start_matches('\t'))
+                            .collect();
                     }
                     word.text.extend((*operator == "<<<").then_some('\n'));
                     context.stdin = Some(Rc::new(word));
                 }
                 "<&" | ">&" if is_descriptor => {}
                 "<" | "<&" => {
-                    self.line.effects.unnamed_writes |= fits_any("/dev/tcp/* /dev/udp/*", &word.text);
+                    self.line.effects.unnamed_writes |=
+                        fits_any("/dev/tcp/* /dev/udp/*", &word.text);
                     context.stdin = self.text_of(&word).or(substituted.output);
                     self.use_file(&word, UseKind::Read);
                 }
                 _ => {
-                    let replaces = matches!((*descriptor, *operator), ("" | "1", ">" | ">|" | "&>"));
-                    stdout = self.use_file(&word, UseKind::Write).filter(|_| replaces).or(stdout);
+                    let replaces =
+                        matches!((*descriptor, *operator), ("" | "1", ">" | ">|" | "&>"));
+                    stdout = self
+                        .use_file(&word, UseKind::Write)
+                        .filter(|_| replaces)
+                        .or(stdout);
                 }
             }
         }
@@ -101,10 +130,17 @@ impl Walker<'_> {
         if paths::is_stream(&word.text) && word.text != "-" {
             return None;
         }
-        let path = self.spend(self.shell.folder.len()).then(|| paths::file(&self.shell.folder, word)).flatten();
+        let path = self
+            .spend(self.shell.folder.len())
+            .then(|| paths::file(&self.shell.folder, word))
+            .flatten();
         let effects = &mut self.line.effects;
         effects.unnamed_writes |= path.is_none() && kind != UseKind::Read;
-        effects.files.push(build!(FileUse { path: path?, is_glob: word.is_glob, kind }));
+        effects.files.push(build!(FileUse {
+            path: path?,
+            is_glob: word.is_glob,
+            kind
+        }));
         Some(effects.files.len() - 1)
     }
 
@@ -120,9 +156,21 @@ impl Walker<'_> {
         if index >= MAX_COMMANDS {
             self.give_up(format!("it has more than {MAX_COMMANDS} commands"));
         }
-        let inherited = self.shell.exported.iter().map(|(_, value)| value).chain(context.stdin.as_deref());
-        let size: usize = words.iter().chain(inherited).map(|word| word.text.len() + size_of::<Word>()).sum();
-        if words.is_empty() || index >= MAX_COMMANDS || !self.spend(size + words.len() * self.shell.folder.len()) {
+        let inherited = self
+            .shell
+            .exported
+            .iter()
+            .map(|(_, value)| value)
+            .chain(context.stdin.as_deref());
+        let size: usize = words
+            .iter()
+            .chain(inherited)
+            .map(|word| word.text.len() + size_of::<Word>())
+            .sum();
+        if words.is_empty()
+            || index >= MAX_COMMANDS
+            || !self.spend(size + words.len() * self.shell.folder.len())
+        {
             return Outcome::default();
         }
         let (path, mut assignments) = (words.remove(0), Assignments::clone(&self.shell.exported));
@@ -145,7 +193,9 @@ impl Walker<'_> {
         self.line.commands.push(Invocation::default());
         let mut outcome = match self.builtin(&command, context) {
             Some(outcome) => outcome,
-            None => self.nested(|walker| walker.start_wrapped(index, &command, &arguments, context)),
+            None => {
+                self.nested(|walker| walker.start_wrapped(index, &command, &arguments, context))
+            }
         };
         outcome.ensures.push(index);
         self.line.commands[index] = command;
@@ -155,25 +205,32 @@ impl Walker<'_> {
     /// The commands that change the shell, or whose status or output is plain from their words.
     fn builtin(&mut self, command: &Invocation, context: &Context) -> Option<Outcome> {
         let (args, mut outcome) = (&command.args[..], Outcome::default());
-        let mut operands = args.iter().filter(|word| !word.text.starts_with('-') || word.text == "-");
+        let mut operands = args
+            .iter()
+            .filter(|word| !word.text.starts_with('-') || word.text == "-");
         match command.program.as_str() {
             "cd" | "pushd" => self.change_folder(operands.next().map_or("~", |word| &word.text)),
             "popd" => self.change_folder("-"),
             "set" => self.set_options(args),
             "export" | "declare" | "typeset" | "local" | "readonly" => {
-                let exports = command.program == "export" || args.iter().any(|word| word.text == "-x");
+                let exports =
+                    command.program == "export" || args.iter().any(|word| word.text == "-x");
                 operands.for_each(|word| self.declare(word, exports, context));
             }
             "unset" => operands.for_each(|name| {
                 self.assign(&name.text, None);
                 Rc::make_mut(&mut self.shell.exported).retain(|(other, _)| *other != name.text);
             }),
-            "read" | "mapfile" | "readarray" => operands.for_each(|name| self.assign(&name.text, None)),
+            "read" | "mapfile" | "readarray" => {
+                operands.for_each(|name| self.assign(&name.text, None))
+            }
             "false" => outcome.fails = true,
             "exit" | "return" => {
                 outcome.exits = true;
                 let status = args.first().map_or("$?", |status| &status.text);
-                outcome.exits_with = status.strip_prefix('$').map(|name| name.trim_matches(['{', '}']).to_owned());
+                outcome.exits_with = status
+                    .strip_prefix('$')
+                    .map(|name| name.trim_matches(['{', '}']).to_owned());
                 outcome.fails = status.parse().is_ok_and(|code: u8| code > 0);
                 self.shell.may_have_left |= !outcome.fails && status != "$?";
             }
@@ -191,7 +248,11 @@ impl Walker<'_> {
 
     fn change_folder(&mut self, path: &str) {
         let folder = match path {
-            "-" => self.shell.previous_folder.take().unwrap_or_else(|| "$OLDPWD".into()),
+            "-" => self
+                .shell
+                .previous_folder
+                .take()
+                .unwrap_or_else(|| "$OLDPWD".into()),
             _ => paths::join(&self.shell.folder, path).into(),
         };
         self.shell.previous_folder = Some(std::mem::replace(&mut self.shell.folder, folder));
@@ -204,7 +265,9 @@ impl Walker<'_> {
             if text.starts_with(['-', '+']) {
                 on = text.starts_with('-');
             }
-            if text == "errexit" || (text.starts_with(['-', '+']) && !text.starts_with("--") && text.contains('e')) {
+            if text == "errexit"
+                || (text.starts_with(['-', '+']) && !text.starts_with("--") && text.contains('e'))
+            {
                 self.shell.errexit = on;
             } else if text == "pipefail" {
                 self.shell.pipefail = on;
@@ -215,7 +278,10 @@ impl Walker<'_> {
     fn declare(&mut self, word: &Word, exports: bool, context: &Context) {
         let (name, value) = match assignment(word) {
             Some((name, value)) => (name, Some(value)),
-            None => (word.text.clone(), self.shell.variables.get(&word.text).cloned()),
+            None => (
+                word.text.clone(),
+                self.shell.variables.get(&word.text).cloned(),
+            ),
         };
         self.assign(&name, value.clone().filter(|_| !context.branched));
         if exports {
@@ -226,9 +292,14 @@ impl Walker<'_> {
 
 /// `NAME=value`, as an argument of `export` or `env`.
 pub(super) fn assignment(word: &Word) -> Option<(String, Word)> {
-    let (name, value) = word
-        .text
-        .split_once('=')
-        .filter(|(name, value)| !value.starts_with('=') && !name.is_empty() && name_length(name) == name.len())?;
-    Some((name.to_owned(), build!(Word { text: value.to_owned(), dynamic: word.dynamic })))
+    let (name, value) = word.text.split_once('=').filter(|(name, value)| {
+        !value.starts_with('=') && !name.is_empty() && name_length(name) == name.len()
+    })?;
+    Some((
+        name.to_owned(),
+        build!(Word {
+            text: value.to_owned(),
+            dynamic: word.dynamic
+        }),
+    ))
 }

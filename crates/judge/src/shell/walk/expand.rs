@@ -53,10 +53,17 @@ impl Walker<'_> {
     pub fn words(&mut self, written: &[RawWord], context: &Context) -> Vec<Word> {
         let mut words = Vec::with_capacity(written.len());
         for raw in written {
-            let mut fields = Fields { splits: true, ..Fields::default() };
+            let mut fields = Fields {
+                splits: true,
+                ..Fields::default()
+            };
             self.expand(&raw.pieces, &mut fields, context);
             let fields = fields.done.into_iter().chain(fields.open);
-            if raw.pieces.iter().any(|piece| matches!(piece, Piece::Bare(text) if text.contains('{'))) {
+            if raw
+                .pieces
+                .iter()
+                .any(|piece| matches!(piece, Piece::Bare(text) if text.contains('{')))
+            {
                 words.extend(fields.flat_map(alternatives));
             } else {
                 words.extend(fields);
@@ -77,20 +84,41 @@ impl Walker<'_> {
             match piece {
                 Piece::Bare(text) => fields.push(text, false, has_wildcard(text)),
                 Piece::Quoted(text) => fields.push(text, false, false),
-                Piece::Variable { name, written, quoted } => {
+                Piece::Variable {
+                    name,
+                    written,
+                    quoted,
+                } => {
                     let variables = Rc::clone(&self.shell.variables);
-                    match variables.get(*name).filter(|value| self.is_within_budget() && self.spend(weight(value))) {
+                    match variables
+                        .get(*name)
+                        .filter(|value| self.is_within_budget() && self.spend(weight(value)))
+                    {
                         Some(value) => fields.push_value(value, *quoted),
                         None => fields.push(written, true, false),
                     }
                 }
-                Piece::Substitution { script, written, quoted } => {
-                    let context = Context { stdin: None, ..context.clone() };
+                Piece::Substitution {
+                    script,
+                    written,
+                    quoted,
+                } => {
+                    let context = Context {
+                        stdin: None,
+                        ..context.clone()
+                    };
                     fields.outcome = self.subshell(|walker| walker.script(script, &context));
-                    match fields.outcome.output.take().filter(|_| written.starts_with(['$', '`'])) {
+                    match fields
+                        .outcome
+                        .output
+                        .take()
+                        .filter(|_| written.starts_with(['$', '`']))
+                    {
                         Some(output) => {
                             let mut output = Rc::unwrap_or_clone(output);
-                            output.text.truncate(output.text.trim_end_matches('\n').len());
+                            output
+                                .text
+                                .truncate(output.text.trim_end_matches('\n').len());
                             fields.push_value(&output, *quoted);
                         }
                         None => fields.push(written, true, false),
@@ -107,7 +135,8 @@ impl Walker<'_> {
 
 /// About what a copy of a word costs, in bytes, should it be split.
 fn weight(word: &Word) -> usize {
-    word.text.len() + size_of::<Word>() * memchr::memchr3_iter(b' ', b'\t', b'\n', word.text.as_bytes()).count()
+    word.text.len()
+        + size_of::<Word>() * memchr::memchr3_iter(b' ', b'\t', b'\n', word.text.as_bytes()).count()
 }
 
 fn has_wildcard(text: &str) -> bool {
@@ -121,16 +150,26 @@ fn alternatives(word: Word) -> Vec<Word> {
     }
     let (mut open, mut done) = (vec![word.text.clone()], Vec::new());
     while let Some(text) = open.pop() {
-        let braces = text.split_once('}').and_then(|(before, tail)| Some((before.rsplit_once('{')?, tail)));
+        let braces = text
+            .split_once('}')
+            .and_then(|(before, tail)| Some((before.rsplit_once('{')?, tail)));
         match braces {
-            Some(((head, list), tail)) if list.contains(',') && open.len() + done.len() < MAX_ALTERNATIVES => {
+            Some(((head, list), tail))
+                if list.contains(',') && open.len() + done.len() < MAX_ALTERNATIVES =>
+            {
                 open.extend(list.rsplit(',').map(|choice| [head, choice, tail].concat()));
             }
             Some(((_, list), _)) if list.contains(',') || list.contains("..") => {
-                return vec![build!(Word { text: word.text, dynamic: true })];
+                return vec![build!(Word {
+                    text: word.text,
+                    dynamic: true
+                })];
             }
             _ if text.is_empty() => {}
-            _ => done.push(build!(Word { text, is_glob: word.is_glob })),
+            _ => done.push(build!(Word {
+                text,
+                is_glob: word.is_glob
+            })),
         }
     }
     done
@@ -138,7 +177,10 @@ fn alternatives(word: Word) -> Vec<Word> {
 
 pub(super) fn joined(words: &[Word]) -> Word {
     let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
-    build!(Word { text: texts.join(" "), dynamic: words.iter().any(|word| word.dynamic) })
+    build!(Word {
+        text: texts.join(" "),
+        dynamic: words.iter().any(|word| word.dynamic)
+    })
 }
 
 /// What `echo` prints.
@@ -157,18 +199,28 @@ pub(super) fn echoed(args: &[Word]) -> Word {
 
 /// What `printf` prints, if its only conversion is `%s`.
 pub(super) fn printed(args: &[Word]) -> Option<Word> {
-    let (format, values) = args.split_first().filter(|(format, _)| !format.text.starts_with('-'))?;
+    let (format, values) = args
+        .split_first()
+        .filter(|(format, _)| !format.text.starts_with('-'))?;
     let text = unescape(&format.text);
     let parts: Vec<&str> = text.split("%s").collect();
     // The format is printed again for values that are left over.
-    if parts.iter().any(|part| part.contains('%')) || text.len().saturating_mul(values.len()) > MAX_LENGTH {
+    if parts.iter().any(|part| part.contains('%'))
+        || text.len().saturating_mul(values.len()) > MAX_LENGTH
+    {
         return None;
     }
-    let mut output = build!(Word { dynamic: args.iter().any(|word| word.dynamic || word.is_glob) });
+    let mut output = build!(Word {
+        dynamic: args.iter().any(|word| word.dynamic || word.is_glob)
+    });
     let mut values = values.iter().map(|value| value.text.as_str());
     loop {
         output.text.push_str(parts[0]);
-        parts[1..].iter().for_each(|part| output.text.extend([values.next().unwrap_or_default(), part]));
+        parts[1..].iter().for_each(|part| {
+            output
+                .text
+                .extend([values.next().unwrap_or_default(), part])
+        });
         if values.len() == 0 || parts.len() == 1 {
             return Some(output);
         }

@@ -24,20 +24,34 @@ pub fn parse_shell(line: &str, wrappers: &[String]) -> ShellLine {
     let mut walker = Walker::new(line, wrappers);
     let outcome = walker.text(line, &Context::default());
     let mut line = walker.line;
-    for index in outcome.ensures.into_iter().filter(|_| line.unread.is_none()) {
+    for index in outcome
+        .ensures
+        .into_iter()
+        .filter(|_| line.unread.is_none())
+    {
         line.commands[index].decides_status = true;
     }
     line.effects.reads_only = line.unread.is_none()
         && !line.effects.unnamed_writes
-        && line.effects.activities.iter().all(|activity| *activity == Activity::Reads)
-        && line.effects.files.iter().all(|file| file.kind == UseKind::Read);
+        && line
+            .effects
+            .activities
+            .iter()
+            .all(|activity| *activity == Activity::Reads)
+        && line
+            .effects
+            .files
+            .iter()
+            .all(|file| file.kind == UseKind::Read);
     line
 }
 
 impl Walker<'_> {
     pub fn text(&mut self, text: &str, context: &Context) -> Outcome {
         let (tokens, problem) = tokens(text, self.depth);
-        problem.into_iter().for_each(|problem| self.give_up(problem));
+        problem
+            .into_iter()
+            .for_each(|problem| self.give_up(problem));
         self.script(&tokens, context)
     }
 
@@ -54,7 +68,13 @@ impl Walker<'_> {
         self.nested(|walker| {
             for token in tokens {
                 if let Token::Simple(simple) = token {
-                    walker.simple(simple, &Context { branched: true, ..context.clone() });
+                    walker.simple(
+                        simple,
+                        &Context {
+                            branched: true,
+                            ..context.clone()
+                        },
+                    );
                 }
             }
             Outcome::default()
@@ -62,21 +82,34 @@ impl Walker<'_> {
     }
 
     fn sequence(&mut self, outline: &Outline, nodes: &[Node], context: &Context) -> Outcome {
-        let (mut context, mut last, mut survived, mut count) = (context.clone(), Outcome::default(), Vec::new(), 0);
+        let (mut context, mut last, mut survived, mut count) =
+            (context.clone(), Outcome::default(), Vec::new(), 0);
         let mut statuses: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.is_named()) {
             let may_be_skipped = self.shell.may_have_left || last.exits;
             let mut outcome = if nodes.get(index + 1).is_some_and(|next| next.kind() == "&") {
                 self.subshell(|walker| {
-                    walker.statement(outline, *node, &Context { background: true, ..context.clone() })
+                    walker.statement(
+                        outline,
+                        *node,
+                        &Context {
+                            background: true,
+                            ..context.clone()
+                        },
+                    )
                 });
                 Outcome::default()
             } else {
                 self.statement(outline, *node, &context)
             };
-            statuses.insert(outcome.saves_status.take().unwrap_or_else(|| "?".into()), last.ensures);
+            statuses.insert(
+                outcome.saves_status.take().unwrap_or_else(|| "?".into()),
+                last.ensures,
+            );
             if let Some(variable) = &outcome.exits_with {
-                outcome.ensures.extend(statuses.remove(variable).unwrap_or_default());
+                outcome
+                    .ensures
+                    .extend(statuses.remove(variable).unwrap_or_default());
             }
             context.after.extend(&outcome.survived);
             if may_be_skipped {
@@ -89,7 +122,11 @@ impl Walker<'_> {
         last.ensures.extend(&survived);
         last.ensures.sort_unstable();
         last.ensures.dedup();
-        Outcome { survived, output: last.output.filter(|_| count == 1), ..last }
+        Outcome {
+            survived,
+            output: last.output.filter(|_| count == 1),
+            ..last
+        }
     }
 
     /// `a && b | c || d`.
@@ -99,9 +136,12 @@ impl Walker<'_> {
             let mut context = context.clone();
             context.tested |= index + 1 < links.len() || link.is_negated;
             context.branched |= link.on_failure;
-            context.after.extend(sum.ensures.iter().filter(|_| !link.on_failure));
-            let next =
-                Some(self.pipeline(outline, &link.stages, &context)).filter(|_| !link.is_negated).unwrap_or_default();
+            context
+                .after
+                .extend(sum.ensures.iter().filter(|_| !link.on_failure));
+            let next = Some(self.pipeline(outline, &link.stages, &context))
+                .filter(|_| !link.is_negated)
+                .unwrap_or_default();
             if links.len() == 1 {
                 sum = next;
             } else if !link.on_failure {
@@ -123,9 +163,20 @@ impl Walker<'_> {
         self.nested(|walker| match (node.kind(), outline.first(node)) {
             ("command", Some(Token::Simple(simple))) => walker.simple(simple, context),
             ("function_definition", Some(Token::Function(name))) => {
-                if let Some(body) = node.child_by_field_name("body").filter(|_| walker.may_call(name)) {
-                    walker
-                        .subshell(|walker| walker.stage(outline, body, &Context { branched: true, ..context.clone() }));
+                if let Some(body) = node
+                    .child_by_field_name("body")
+                    .filter(|_| walker.may_call(name))
+                {
+                    walker.subshell(|walker| {
+                        walker.stage(
+                            outline,
+                            body,
+                            &Context {
+                                branched: true,
+                                ..context.clone()
+                            },
+                        )
+                    });
                 }
                 Outcome::default()
             }
@@ -139,7 +190,8 @@ impl Walker<'_> {
 
     /// A function that is named only once does not run in this line, but it may stay in the shell.
     fn may_call(&mut self, name: &str) -> bool {
-        let is_called = !self.spend(self.line.text.len()) || self.line.text.matches(name).nth(1).is_some();
+        let is_called =
+            !self.spend(self.line.text.len()) || self.line.text.matches(name).nth(1).is_some();
         self.line.effects.unnamed_writes |= !is_called;
         is_called
     }
@@ -163,15 +215,30 @@ impl Walker<'_> {
     }
 
     fn compound(&mut self, outline: &Outline, node: Node, context: &Context) -> Outcome {
-        let (parts, branch) = (children(node), Context { branched: true, ..context.clone() });
+        let (parts, branch) = (
+            children(node),
+            Context {
+                branched: true,
+                ..context.clone()
+            },
+        );
         match (node.kind(), outline.first(node)) {
-            ("subshell", _) => return self.subshell(|walker| walker.sequence(outline, &parts, context)),
-            ("compound_statement" | "do_group", _) => return self.sequence(outline, &parts, context),
+            ("subshell", _) => {
+                return self.subshell(|walker| walker.sequence(outline, &parts, context));
+            }
+            ("compound_statement" | "do_group", _) => {
+                return self.sequence(outline, &parts, context);
+            }
             ("if_statement" | "elif_clause", _) => self.conditional(outline, &parts, &branch),
-            ("for_statement", Some(Token::For(name, words))) => self.each(outline, node, (name, words), &branch),
+            ("for_statement", Some(Token::For(name, words))) => {
+                self.each(outline, node, (name, words), &branch)
+            }
             ("case_statement", Some(Token::Case(word))) => {
                 self.words(std::slice::from_ref(word), context);
-                let items: Vec<Node> = parts.into_iter().filter(|part| part.kind() == "case_item").collect();
+                let items: Vec<Node> = parts
+                    .into_iter()
+                    .filter(|part| part.kind() == "case_item")
+                    .collect();
                 self.sequence(outline, &items, &branch);
             }
             ("case_item", Some(Token::Patterns(words))) => {
@@ -185,22 +252,63 @@ impl Walker<'_> {
     }
 
     fn conditional(&mut self, outline: &Outline, parts: &[Node], context: &Context) {
-        let until = |ends: fn(&str) -> bool| parts.iter().position(|part| ends(part.kind())).unwrap_or(parts.len());
-        let (then, otherwise) = (until(|kind| kind == "then"), until(|kind| kind.ends_with("_clause")));
-        let condition = self.sequence(outline, &parts[..then], &Context { tested: true, ..context.clone() });
+        let until = |ends: fn(&str) -> bool| {
+            parts
+                .iter()
+                .position(|part| ends(part.kind()))
+                .unwrap_or(parts.len())
+        };
+        let (then, otherwise) = (
+            until(|kind| kind == "then"),
+            until(|kind| kind.ends_with("_clause")),
+        );
+        let condition = self.sequence(
+            outline,
+            &parts[..then],
+            &Context {
+                tested: true,
+                ..context.clone()
+            },
+        );
         let after = [&context.after[..], &condition.ensures].concat();
-        self.sequence(outline, &parts[then..otherwise], &Context { after, ..context.clone() });
+        self.sequence(
+            outline,
+            &parts[then..otherwise],
+            &Context {
+                after,
+                ..context.clone()
+            },
+        );
         self.sequence(outline, &parts[otherwise..], context);
     }
 
-    fn each(&mut self, outline: &Outline, node: Node, (name, words): (&str, &[RawWord]), context: &Context) {
-        let Some(body) = node.child_by_field_name("body") else { return };
+    fn each(
+        &mut self,
+        outline: &Outline,
+        node: Node,
+        (name, words): (&str, &[RawWord]),
+        context: &Context,
+    ) {
+        let Some(body) = node.child_by_field_name("body") else {
+            return;
+        };
         let words = self.words(words, context);
         let unrolls = !context.in_loop && (1..=MAX_UNROLLED).contains(&words.len());
-        let values = if unrolls { words.into_iter().map(Some).collect() } else { vec![None] };
+        let values = if unrolls {
+            words.into_iter().map(Some).collect()
+        } else {
+            vec![None]
+        };
         for value in values {
             self.assign(name, value);
-            self.stage(outline, body, &Context { in_loop: true, ..context.clone() });
+            self.stage(
+                outline,
+                body,
+                &Context {
+                    in_loop: true,
+                    ..context.clone()
+                },
+            );
         }
     }
 }

@@ -66,8 +66,16 @@ pub(super) struct Outcome {
 
 impl<'a> Walker<'a> {
     pub fn new(text: &str, wrappers: &'a [String]) -> Self {
-        let line = build!(ShellLine { text: text.to_owned() });
-        Self { line, wrappers, shell: Shell::default(), depth: 0, expanded: 0 }
+        let line = build!(ShellLine {
+            text: text.to_owned()
+        });
+        Self {
+            line,
+            wrappers,
+            shell: Shell::default(),
+            depth: 0,
+            expanded: 0,
+        }
     }
 
     pub fn give_up(&mut self, why: impl Into<String>) {
@@ -78,7 +86,10 @@ impl<'a> Walker<'a> {
     pub fn spend(&mut self, bytes: usize) -> bool {
         self.expanded += bytes;
         if self.expanded > MAX_EXPANDED {
-            self.give_up(format!("it expands to more than {} MiB", MAX_EXPANDED >> 20));
+            self.give_up(format!(
+                "it expands to more than {} MiB",
+                MAX_EXPANDED >> 20
+            ));
         }
         self.is_within_budget()
     }
@@ -100,8 +111,18 @@ impl<'a> Walker<'a> {
 
     pub fn subshell(&mut self, walk: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         let outer = self.shell.clone();
-        let Outcome { ensures, fails, output, .. } = walk(self);
+        let Outcome {
+            ensures,
+            fails,
+            output,
+            ..
+        } = walk(self);
         self.shell = outer;
-        Outcome { ensures, fails, output, ..Outcome::default() }
+        Outcome {
+            ensures,
+            fails,
+            output,
+            ..Outcome::default()
+        }
     }
 }

@@ -24,10 +24,15 @@ impl Walker<'_> {
         context: &Context,
     ) -> Outcome {
         let program = arguments.program;
-        if (program.wraps == Wraps::Nothing && program.line_flags.is_empty()) || arguments.has(program.inert_flags) {
+        if (program.wraps == Wraps::Nothing && program.line_flags.is_empty())
+            || arguments.has(program.inert_flags)
+        {
             return Outcome::default();
         }
-        let mut context = Context { wrapper: Some(index), ..context.clone() };
+        let mut context = Context {
+            wrapper: Some(index),
+            ..context.clone()
+        };
         context.background |= program.is(Trait::Detaches);
         let start = |walker: &mut Self| walker.start(index, command, arguments, &context);
         let mut outcome = if program.is(Trait::Builtin) {
@@ -48,33 +53,55 @@ impl Walker<'_> {
         outcome
     }
 
-    fn start(&mut self, index: usize, command: &Invocation, arguments: &Arguments, context: &Context) -> Outcome {
+    fn start(
+        &mut self,
+        index: usize,
+        command: &Invocation,
+        arguments: &Arguments,
+        context: &Context,
+    ) -> Outcome {
         let (program, rest) = (arguments.program, arguments.rest);
         if let Some(line) = arguments.values(program.line_flags).next() {
             return self.run_line(index, &line, context);
         }
         match program.wraps {
-            Wraps::Command | Wraps::CommandAfterOperand | Wraps::AfterSeparator | Wraps::Script | Wraps::Tool => {
-                self.run_rest(command, arguments, context)
-            }
+            Wraps::Command
+            | Wraps::CommandAfterOperand
+            | Wraps::AfterSeparator
+            | Wraps::Script
+            | Wraps::Tool => self.run_rest(command, arguments, context),
             Wraps::Line if !rest.is_empty() => self.run_line(index, &joined(rest), context),
             Wraps::FirstLine if !rest.is_empty() => self.run_line(index, &rest[0], context),
             Wraps::Shell => {
                 self.set_options(&command.args[..command.args.len() - rest.len()]);
-                let reads_stdin = rest.first().is_none_or(|first| paths::is_stream(&first.text)) || arguments.has("-s");
+                let reads_stdin = rest
+                    .first()
+                    .is_none_or(|first| paths::is_stream(&first.text))
+                    || arguments.has("-s");
                 match (rest.first(), &command.stdin) {
                     (Some(line), _) if arguments.has("-c") => self.run_line(index, line, context),
-                    (_, Some(line)) if reads_stdin => {
-                        self.run_line(index, line, &Context { stdin: None, ..context.clone() })
-                    }
+                    (_, Some(line)) if reads_stdin => self.run_line(
+                        index,
+                        line,
+                        &Context {
+                            stdin: None,
+                            ..context.clone()
+                        },
+                    ),
                     _ if reads_stdin => Outcome::default(),
                     _ => self.run_script(index, rest, context),
                 }
             }
             Wraps::Clauses => {
                 for clause in &arguments.clauses {
-                    let found = clause.iter().cloned().map(|word| with_placeholder(word, "{}"));
-                    let unnamed = clause.iter().all(|word| !word.text.contains("{}")).then(|| input("{}"));
+                    let found = clause
+                        .iter()
+                        .cloned()
+                        .map(|word| with_placeholder(word, "{}"));
+                    let unnamed = clause
+                        .iter()
+                        .all(|word| !word.text.contains("{}"))
+                        .then(|| input("{}"));
                     self.run(found.chain(unnamed).collect(), Vec::new(), context);
                 }
                 Outcome::default()
@@ -89,7 +116,11 @@ impl Walker<'_> {
         if line.dynamic && *activity == Activity::Reads {
             *activity = Activity::RunsCode;
         }
-        if self.spend(line.text.len()) { self.text(&line.text, context) } else { Outcome::default() }
+        if self.spend(line.text.len()) {
+            self.text(&line.text, context)
+        } else {
+            Outcome::default()
+        }
     }
 
     /// A script file, which the line may have written itself.
@@ -102,10 +133,17 @@ impl Walker<'_> {
         outcome
     }
 
-    fn run_rest(&mut self, command: &Invocation, arguments: &Arguments, context: &Context) -> Outcome {
+    fn run_rest(
+        &mut self,
+        command: &Invocation,
+        arguments: &Arguments,
+        context: &Context,
+    ) -> Outcome {
         let assignments: Vec<_> = arguments.rest.iter().map_while(assignment).collect();
         let mut words = arguments.rest[assignments.len()..].to_vec();
-        let Some(first) = words.first_mut() else { return Outcome::default() };
+        let Some(first) = words.first_mut() else {
+            return Outcome::default();
+        };
         if arguments.program.is(Trait::Packages)
             && let Some((version, _)) = first.text.match_indices(['@', '=']).find(|(at, _)| *at > 0)
         {
@@ -114,26 +152,47 @@ impl Walker<'_> {
         if !arguments.program.is(Trait::PassesInput) {
             return self.run(words, assignments, context);
         }
-        let known = command.stdin.as_ref().filter(|input| !input.dynamic && input.text.len() <= MAX_INPUT);
+        let known = command
+            .stdin
+            .as_ref()
+            .filter(|input| !input.dynamic && input.text.len() <= MAX_INPUT);
         match (arguments.values("-I --replace").next(), known) {
-            (Some(mark), _) => words = words.into_iter().map(|word| with_placeholder(word, &mark.text)).collect(),
+            (Some(mark), _) => {
+                words = words
+                    .into_iter()
+                    .map(|word| with_placeholder(word, &mark.text))
+                    .collect()
+            }
             (None, Some(known)) => words.extend(known.text.split_whitespace().map(Word::literal)),
             (None, None) if self.is_fed_paths(command) => words.push(input("{}")),
             (None, None) => words.push(input("$@")),
         }
 
-        self.run(words, assignments, &Context { stdin: None, ..context.clone() })
+        self.run(
+            words,
+            assignments,
+            &Context {
+                stdin: None,
+                ..context.clone()
+            },
+        )
     }
 
     fn is_fed_paths(&self, command: &Invocation) -> bool {
-        let source = command.fed_by.first().map(|source| programs::prints(&self.line.commands[*source].program));
+        let source = command
+            .fed_by
+            .first()
+            .map(|source| programs::prints(&self.line.commands[*source].program));
         matches!(source, Some(Prints::Paths | Prints::Findings))
     }
 }
 
 /// Stands for the arguments that `xargs` or `fd` appends: `{}` for paths, `$@` for anything.
 fn input(text: &str) -> Word {
-    build!(Word { text: text.into(), dynamic: true })
+    build!(Word {
+        text: text.into(),
+        dynamic: true
+    })
 }
 
 fn with_placeholder(mut word: Word, placeholder: &str) -> Word {

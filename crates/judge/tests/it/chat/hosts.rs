@@ -26,13 +26,20 @@ cat > "$HOME/text"
 "#;
 
 /// Starts a child that would outlive it, and never answers.
-const HANG: &str = r#"sleep 600 & echo $$ $! > "$HOME/started"; mv "$HOME/started" "$HOME/pids"; wait"#;
+const HANG: &str =
+    r#"sleep 600 & echo $$ $! > "$HOME/started"; mv "$HOME/started" "$HOME/pids"; wait"#;
 
 #[test]
 #[ignore = "the other tests run it"]
 fn asker() {
-    let (Ok(host), Ok(seconds)) = (env::var("ASK_HOST"), env::var("ASK_SECONDS")) else { return };
-    let outcome = super::ask(&super::host(&host).unwrap(), TEXT, Duration::from_secs(seconds.parse().unwrap()));
+    let (Ok(host), Ok(seconds)) = (env::var("ASK_HOST"), env::var("ASK_SECONDS")) else {
+        return;
+    };
+    let outcome = super::ask(
+        &super::host(&host).unwrap(),
+        TEXT,
+        Duration::from_secs(seconds.parse().unwrap()),
+    );
     fs::write("outcome", json!(outcome).to_string()).unwrap();
 }
 
@@ -44,7 +51,14 @@ impl Home {
         home.put("script", &format!("{PRELUDE}{script}"));
         fs::create_dir(home.0.path().join("tmp")).unwrap();
         // A file that this process wrote may still be open in a child of another test, and so not run.
-        assert!(Command::new("install").current_dir(&home.0).args(["script", host]).status().unwrap().success());
+        assert!(
+            Command::new("install")
+                .current_dir(&home.0)
+                .args(["script", host])
+                .status()
+                .unwrap()
+                .success()
+        );
         home
     }
 
@@ -60,9 +74,20 @@ impl Home {
 
     fn start(&self, host: &str, seconds: u32) -> Child {
         let (home, mut asker) = (self.0.path(), Command::new(env::current_exe().unwrap()));
-        asker.args(["--ignored", "--exact", "chat::hosts::asker"]).current_dir(home).stdout(Stdio::null());
-        asker.env_clear().envs([("HOME", home), ("PATH", home), ("TMPDIR", &home.join("tmp"))]);
-        asker.envs([("ASK_HOST", host), ("ASK_SECONDS", &seconds.to_string()), ("SOME_API_KEY", KEY)]);
+        asker
+            .args(["--ignored", "--exact", "chat::hosts::asker"])
+            .current_dir(home)
+            .stdout(Stdio::null());
+        asker.env_clear().envs([
+            ("HOME", home),
+            ("PATH", home),
+            ("TMPDIR", &home.join("tmp")),
+        ]);
+        asker.envs([
+            ("ASK_HOST", host),
+            ("ASK_SECONDS", &seconds.to_string()),
+            ("SOME_API_KEY", KEY),
+        ]);
         asker.process_group(0).spawn().unwrap()
     }
 
@@ -74,10 +99,21 @@ impl Home {
     #[track_caller]
     fn assert_nothing_is_left(&self) {
         for pid in self.get("pids").split_whitespace() {
-            let state = || Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+            let state = || {
+                Command::new("ps")
+                    .args(["-o", "stat=", "-p", pid])
+                    .output()
+                    .unwrap()
+                    .stdout
+            };
             soon(|| matches!(state().trim_ascii().first(), None | Some(b'Z')));
         }
-        soon(|| fs::read_dir(self.0.path().join("tmp")).unwrap().next().is_none());
+        soon(|| {
+            fs::read_dir(self.0.path().join("tmp"))
+                .unwrap()
+                .next()
+                .is_none()
+        });
     }
 }
 
@@ -91,7 +127,13 @@ fn soon(holds: impl Fn() -> bool) {
 }
 
 fn printing(events: &[Value]) -> String {
-    format!("cat <<'END'\n{}END\n", events.iter().map(|event| format!("{event}\n")).collect::<String>())
+    format!(
+        "cat <<'END'\n{}END\n",
+        events
+            .iter()
+            .map(|event| format!("{event}\n"))
+            .collect::<String>()
+    )
 }
 
 fn claude_says(model: &str, text: &str) -> Value {
@@ -113,13 +155,27 @@ fn a_host_gets_the_text_and_its_reply_comes_back_whole() {
     let cases = [
         (
             "claude",
-            vec![claude_says("m", "on"), claude_says("m", "e"), json!({"type": "result", "result": "e"})],
-            ["--safe-mode --tools  --strict-mcp-config", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1"],
+            vec![
+                claude_says("m", "on"),
+                claude_says("m", "e"),
+                json!({"type": "result", "result": "e"}),
+            ],
+            [
+                "--safe-mode --tools  --strict-mcp-config",
+                "CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
+            ],
         ),
         (
             "codex",
-            vec![codex_item("reasoning", "Hm."), codex_item("agent_message", "one"), json!({"type": "turn.completed"})],
-            ["mcp_servers.own.enabled=false", r#"skills.config=[{name="skill",enabled=false}] -c model_catalog_json="#],
+            vec![
+                codex_item("reasoning", "Hm."),
+                codex_item("agent_message", "one"),
+                json!({"type": "turn.completed"}),
+            ],
+            [
+                "mcp_servers.own.enabled=false",
+                r#"skills.config=[{name="skill",enabled=false}] -c model_catalog_json="#,
+            ],
         ),
         (
             "gemini",
@@ -147,7 +203,10 @@ fn a_host_gets_the_text_and_its_reply_comes_back_whole() {
 
         assert_eq!(home.get("text"), format!("\n{TEXT}"));
         let call = home.get("call");
-        assert!(call.contains("ABIDE_OFF=1") && switches.iter().all(|it| call.contains(it)), "{call}");
+        assert!(
+            call.contains("ABIDE_OFF=1") && switches.iter().all(|it| call.contains(it)),
+            "{call}"
+        );
         home.assert_nothing_is_left();
     }
 }
@@ -156,11 +215,29 @@ fn a_host_gets_the_text_and_its_reply_comes_back_whole() {
 fn a_reply_counts_if_the_limit_cut_it_and_not_if_a_failure_did() {
     let mut notice = claude_says("<synthetic>", "API Error: too long");
     notice["error"] = json!("max_output_tokens");
-    let (failed, start) = (json!({"type": "result", "is_error": true}), codex_item("agent_message", "on"));
+    let (failed, start) = (
+        json!({"type": "result", "is_error": true}),
+        codex_item("agent_message", "on"),
+    );
     let cases = [
-        ("claude", vec![claude_says("m", "on"), notice, failed], Ok("on")),
-        ("codex", vec![start.clone(), codex_fails("Incomplete response, reason: max_output_tokens")], Ok("on")),
-        ("codex", vec![start, codex_fails("stream closed")], Err("Codex failed with status 1: stream closed")),
+        (
+            "claude",
+            vec![claude_says("m", "on"), notice, failed],
+            Ok("on"),
+        ),
+        (
+            "codex",
+            vec![
+                start.clone(),
+                codex_fails("Incomplete response, reason: max_output_tokens"),
+            ],
+            Ok("on"),
+        ),
+        (
+            "codex",
+            vec![start, codex_fails("stream closed")],
+            Err("Codex failed with status 1: stream closed"),
+        ),
     ];
     for (host, events, expected) in cases {
         let outcome = Home::with(host, &(printing(&events) + "exit 1")).ask(host, 60);
@@ -185,31 +262,55 @@ fn a_failure_is_one_line_with_the_hosts_words_and_no_key() {
         ("opencode", String::new(), "OpenCode gave no reply"),
     ];
     for (host, script, expected) in cases {
-        assert_eq!(Home::with(host, &script).ask(host, 60).unwrap_err(), expected);
+        assert_eq!(
+            Home::with(host, &script).ask(host, 60).unwrap_err(),
+            expected
+        );
     }
-    assert_eq!(Home::with("claude", "").ask("codex", 60).unwrap_err(), "Codex is not installed");
+    assert_eq!(
+        Home::with("claude", "").ask("codex", 60).unwrap_err(),
+        "Codex is not installed"
+    );
 }
 
 #[test]
 fn gemini_gets_the_login_but_not_the_instructions_and_cannot_change_the_settings() {
     let script = r#"cd "$GEMINI_CLI_HOME/.gemini"; ls > "$HOME/seen"; echo new | tee oauth_creds.json settings.json"#;
     let home = Home::with("gemini", script);
-    for name in ["GEMINI.md", "oauth_creds.json", "settings.json", "tmp/session.jsonl"] {
+    for name in [
+        "GEMINI.md",
+        "oauth_creds.json",
+        "settings.json",
+        "tmp/session.jsonl",
+    ] {
         home.put(&format!(".gemini/{name}"), "old\n");
     }
 
     home.ask("gemini", 60).unwrap_err();
 
     assert_eq!(home.get("seen"), "oauth_creds.json\nsettings.json\n");
-    assert_eq!([home.get(".gemini/oauth_creds.json"), home.get(".gemini/settings.json")], ["new\n", "old\n"]);
+    assert_eq!(
+        [
+            home.get(".gemini/oauth_creds.json"),
+            home.get(".gemini/settings.json")
+        ],
+        ["new\n", "old\n"]
+    );
 }
 
 #[test]
 fn the_deadline_ends_a_host_with_its_children_and_tells_what_it_waited_for() {
-    let retry = printing(&[json!({"type": "system", "subtype": "api_retry", "error": "rate_limit"})]);
+    let retry =
+        printing(&[json!({"type": "system", "subtype": "api_retry", "error": "rate_limit"})]);
     let cases = [
-        (format!("echo A warning. >&2; {HANG}"), "Claude Code did not finish in time, and was ended"),
-        (retry + HANG, "Claude Code is out of quota: it kept trying after `rate_limit`"),
+        (
+            format!("echo A warning. >&2; {HANG}"),
+            "Claude Code did not finish in time, and was ended",
+        ),
+        (
+            retry + HANG,
+            "Claude Code is out of quota: it kept trying after `rate_limit`",
+        ),
     ];
     for (script, expected) in cases {
         let home = Home::with("claude", &script);
@@ -220,7 +321,10 @@ fn the_deadline_ends_a_host_with_its_children_and_tells_what_it_waited_for() {
 
 #[test]
 fn ctrl_c_or_the_askers_death_ends_a_host_with_its_children() {
-    let endings: [fn(Pid) -> _; 2] = [|it| kill_process_group(it, Signal::INT), |it| kill_process(it, Signal::KILL)];
+    let endings: [fn(Pid) -> _; 2] = [
+        |it| kill_process_group(it, Signal::INT),
+        |it| kill_process(it, Signal::KILL),
+    ];
     for end in endings {
         let home = Home::with("claude", HANG);
         let mut asker = home.start("claude", 20);

@@ -14,7 +14,9 @@ fn host(name: &str) -> Option<Chat> {
 
 fn ask(chat: &Chat, text: &str, patience: Duration) -> Result<String, String> {
     // With neither timers nor I/O, as any executor would be.
-    let executor = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let executor = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
     executor.block_on(sendable(chat.ask(text, Instant::now() + patience)))
 }
 
@@ -24,7 +26,8 @@ fn sendable<T: Send>(value: T) -> T {
 
 #[test]
 fn a_host_is_known_by_its_program_and_shown_by_its_name() {
-    let shown = ["claude", "codex", "gemini", "opencode"].map(|name| host(name).unwrap().to_string());
+    let shown =
+        ["claude", "codex", "gemini", "opencode"].map(|name| host(name).unwrap().to_string());
     assert_eq!(shown, ["Claude Code", "Codex", "Gemini CLI", "OpenCode"]);
     assert!(host("sh").is_none());
 }

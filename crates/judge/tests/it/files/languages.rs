@@ -10,7 +10,11 @@ fn each_kind_and_field_in_a_languages_file_is_in_its_grammar() {
     for language in Language::ALL {
         let facts = language.facts();
         let (syntax, functions, names) = (&facts.syntax, &facts.functions, &facts.names);
-        let name = if syntax.jsx_grammar.is_empty() { syntax.grammar } else { syntax.jsx_grammar };
+        let name = if syntax.jsx_grammar.is_empty() {
+            syntax.grammar
+        } else {
+            syntax.jsx_grammar
+        };
         let grammar = name.parse::<SupportLang>().unwrap().get_ts_language();
         let lists = [
             syntax.comments,
@@ -33,12 +37,28 @@ fn each_kind_and_field_in_a_languages_file_is_in_its_grammar() {
         ];
         let statements = facts.imports.statement.iter();
         let calls = names.callees.iter().map(|(kind, _)| kind);
-        let kinds = lists.into_iter().chain(statements.clone().map(|it| it.kinds)).flatten().chain(calls);
-        unknown.extend(kinds.filter(|kind| grammar.id_for_node_kind(kind, true) == 0).map(|kind| (language, *kind)));
+        let kinds = lists
+            .into_iter()
+            .chain(statements.clone().map(|it| it.kinds))
+            .flatten()
+            .chain(calls);
+        unknown.extend(
+            kinds
+                .filter(|kind| grammar.id_for_node_kind(kind, true) == 0)
+                .map(|kind| (language, *kind)),
+        );
 
-        let fields = names.callees.iter().map(|(_, field)| *field).chain(statements.map(|it| it.field));
+        let fields = names
+            .callees
+            .iter()
+            .map(|(_, field)| *field)
+            .chain(statements.map(|it| it.field));
         let fields = fields.filter(|field| field.starts_with(char::is_alphabetic));
-        unknown.extend(fields.filter(|field| grammar.field_id_for_name(field).is_none()).map(|it| (language, it)));
+        unknown.extend(
+            fields
+                .filter(|field| grammar.field_id_for_name(field).is_none())
+                .map(|it| (language, it)),
+        );
     }
     assert_eq!(unknown, []);
 }

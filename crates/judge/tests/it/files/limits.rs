@@ -13,20 +13,42 @@ fn a_bad_rule_is_reported_and_the_others_run() {
         rule(json!({ "type": "text", "pattern": "(" })),
         calls("f(x)"),
         structure("javascript", json!({ "kind": "nothing" })),
-        rule_with(json!({ "type": "code", "calls": ["log"] }), json!({ "exclude": ["{a"] })),
+        rule_with(
+            json!({ "type": "code", "calls": ["log"] }),
+            json!({ "exclude": ["{a"] }),
+        ),
     ];
-    let good = rule_with(json!({ "type": "code", "calls": ["log"] }), json!({ "id": "good" }));
+    let good = rule_with(
+        json!({ "type": "code", "calls": ["log"] }),
+        json!({ "id": "good" }),
+    );
     for bad in &bad {
-        let judgment = decide(&[bad, &good], &build!(Subject { changes: vec![Change::created("a.js", "log();")] }));
-        assert_eq!(Vec::from_iter(judgment.verdicts.iter().map(|it| (&*it.rule_id, it.band))), [("good", Band::Act)]);
-        assert_eq!(Vec::from_iter(judgment.unchecked.iter().map(|it| it.rule_id.as_deref())), [Some("r")]);
+        let judgment = decide(
+            &[bad, &good],
+            &build!(Subject {
+                changes: vec![Change::created("a.js", "log();")]
+            }),
+        );
+        assert_eq!(
+            Vec::from_iter(judgment.verdicts.iter().map(|it| (&*it.rule_id, it.band))),
+            [("good", Band::Act)]
+        );
+        assert_eq!(
+            Vec::from_iter(judgment.unchecked.iter().map(|it| it.rule_id.as_deref())),
+            [Some("r")]
+        );
     }
 }
 
 #[test]
 fn a_missed_deadline_is_no_verdict() {
-    let subject = build!(Subject { changes: vec![Change::created("a.js", "log();")] });
-    assert!(reason(&Heuristic::default().decide(&subject, &[&calls("log")], Instant::now())).contains("time"));
+    let subject = build!(Subject {
+        changes: vec![Change::created("a.js", "log();")]
+    });
+    assert!(
+        reason(&Heuristic::default().decide(&subject, &[&calls("log")], Instant::now()))
+            .contains("time")
+    );
 }
 
 #[test]
@@ -35,16 +57,28 @@ fn a_huge_file_is_searched_but_not_parsed() {
     let change = Change::modified("a.js", &before, format!("{before}log();\n"));
     assert!(reason(&judge(&calls("log"), change.clone())).contains("larger than"));
     assert_eq!(broken_lines(&calls("other"), change.clone()), [0; 0]);
-    assert_eq!(broken_lines(&rule(json!({ "type": "text", "pattern": "log" })), change), [(16 << 10) + 1]);
+    assert_eq!(
+        broken_lines(&rule(json!({ "type": "text", "pattern": "log" })), change),
+        [(16 << 10) + 1]
+    );
 }
 
 #[test]
 fn deep_nesting_overflows_nothing() {
     let nested = format!("{}1{};", "log(".repeat(10_000), ")".repeat(10_000));
     let chain = format!("a{};", ".b().log()".repeat(10_000));
-    let inside = structure("javascript", json!({ "kind": "number", "inside": { "kind": "program", "stopBy": "end" } }));
-    assert_eq!(broken_lines(&calls("log"), Change::modified("a.js", "a;", &nested)), [1]);
-    assert_eq!(broken_lines(&calls(".log"), Change::created("a.js", chain)), [1]);
+    let inside = structure(
+        "javascript",
+        json!({ "kind": "number", "inside": { "kind": "program", "stopBy": "end" } }),
+    );
+    assert_eq!(
+        broken_lines(&calls("log"), Change::modified("a.js", "a;", &nested)),
+        [1]
+    );
+    assert_eq!(
+        broken_lines(&calls(".log"), Change::created("a.js", chain)),
+        [1]
+    );
     assert!(reason(&judge(&inside, Change::created("a.js", nested))).contains("nested"));
 }
 
@@ -52,16 +86,34 @@ fn deep_nesting_overflows_nothing() {
 fn a_minified_line_is_one_short_verdict() {
     let bundle = format!("{}{}", "a(1);".repeat(10_000), "log(1);".repeat(10_000));
     let judgment = judge(&calls("log"), Change::created("a.js", bundle));
-    let [verdict] = judgment.verdicts.as_slice() else { panic!("{} verdicts", judgment.verdicts.len()) };
+    let [verdict] = judgment.verdicts.as_slice() else {
+        panic!("{} verdicts", judgment.verdicts.len())
+    };
     assert_eq!(verdict.column, Some(50_001));
-    assert!(verdict.excerpt.as_ref().is_some_and(|it| it.starts_with("…log(1);") && it.len() < 500));
+    assert!(
+        verdict
+            .excerpt
+            .as_ref()
+            .is_some_and(|it| it.starts_with("…log(1);") && it.len() < 500)
+    );
 }
 
 #[test]
 fn one_judge_serves_many_threads() {
-    let (heuristic, rule) = (Heuristic::default(), structure("javascript", json!({ "pattern": "log($A)" })));
-    let subject = build!(Subject { changes: vec![Change::created("a.js", "log(1);")] });
-    let decide = || heuristic.decide(&subject, &[&rule], Instant::now() + Duration::from_secs(600));
+    let (heuristic, rule) = (
+        Heuristic::default(),
+        structure("javascript", json!({ "pattern": "log($A)" })),
+    );
+    let subject = build!(Subject {
+        changes: vec![Change::created("a.js", "log(1);")]
+    });
+    let decide = || {
+        heuristic.decide(
+            &subject,
+            &[&rule],
+            Instant::now() + Duration::from_secs(600),
+        )
+    };
     std::thread::scope(|scope| {
         for thread in [scope.spawn(decide), scope.spawn(decide)] {
             assert_eq!(thread.join().unwrap().verdicts[0].band, Band::Act);

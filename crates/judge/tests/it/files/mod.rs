@@ -17,8 +17,11 @@ use serde_json::{Value, json};
 
 /// A rule with `check`, and with the fields of `more`.
 fn rule_with(check: Value, more: Value) -> Rule {
-    let mut rule = json!({ "id": "r", "text": "A rule.", "source": { "path": "AGENTS.md" }, "check": check });
-    rule.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    let mut rule =
+        json!({ "id": "r", "text": "A rule.", "source": { "path": "AGENTS.md" }, "check": check });
+    rule.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     serde_json::from_value(rule).unwrap()
 }
 
@@ -39,14 +42,24 @@ fn decide(rules: &[&Rule], subject: &Subject) -> Judgment {
 }
 
 fn judge(rule: &Rule, change: Change) -> Judgment {
-    decide(&[rule], &build!(Subject { changes: vec![change] }))
+    decide(
+        &[rule],
+        &build!(Subject {
+            changes: vec![change]
+        }),
+    )
 }
 
 /// The lines at which `change` breaks `rule`, with 0 for the file as a whole.
 fn broken_lines(rule: &Rule, change: Change) -> Vec<usize> {
     let judgment = judge(rule, change);
     assert_eq!(judgment.unchecked, []);
-    judgment.verdicts.iter().filter(|it| it.band == Band::Act).map(|it| it.line.unwrap_or(0)).collect()
+    judgment
+        .verdicts
+        .iter()
+        .filter(|it| it.band == Band::Act)
+        .map(|it| it.line.unwrap_or(0))
+        .collect()
 }
 
 /// Each case is a rule, a path, the old text and the new. Exactly the new lines that end in `<-` break the rule.
@@ -55,11 +68,20 @@ fn assert_marked<'a>(cases: impl IntoIterator<Item = (Rule, &'a str, Option<&'a 
     let mut failures = Vec::new();
     for (rule, path, before, marked) in cases {
         let lines = marked.lines().enumerate();
-        let expected: Vec<usize> = lines.filter(|(_, line)| line.ends_with("<-")).map(|(at, _)| at + 1).collect();
-        let change = Change::new(path, before.map(String::from), Some(marked.replace("<-", "")));
+        let expected: Vec<usize> = lines
+            .filter(|(_, line)| line.ends_with("<-"))
+            .map(|(at, _)| at + 1)
+            .collect();
+        let change = Change::new(
+            path,
+            before.map(String::from),
+            Some(marked.replace("<-", "")),
+        );
         let found = broken_lines(&rule, change);
         if found != expected {
-            failures.push(format!("{path}: found {found:?}, expected {expected:?} in\n{marked}"));
+            failures.push(format!(
+                "{path}: found {found:?}, expected {expected:?} in\n{marked}"
+            ));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));

@@ -21,14 +21,19 @@ fn program() -> impl Strategy<Value = Vec<(&'static str, bool)>> {
 }
 
 fn source(program: &[(&str, bool)], indent: &str) -> String {
-    program.iter().map(|(statement, _)| format!("{indent}{statement}\n")).collect()
+    program
+        .iter()
+        .map(|(statement, _)| format!("{indent}{statement}\n"))
+        .collect()
 }
 
 fn soup(pieces: &'static str, most: usize) -> impl Strategy<Value = String> {
-    prop::collection::vec(select(pieces.split('¦').collect::<Vec<_>>()), 0..most).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(select(pieces.split('¦').collect::<Vec<_>>()), 0..most)
+        .prop_map(|pieces| pieces.concat())
 }
 
-const CODE: &str = "log¦(¦)¦{¦}¦.¦::¦\n¦ ¦é¦\"¦'¦\\¦//¦#¦/*¦use ¦import ¦from ¦#define a ¦#[test]¦def ¦fn ¦,¦a¦\r";
+const CODE: &str =
+    "log¦(¦)¦{¦}¦.¦::¦\n¦ ¦é¦\"¦'¦\\¦//¦#¦/*¦use ¦import ¦from ¦#define a ¦#[test]¦def ¦fn ¦,¦a¦\r";
 
 proptest! {
     #![proptest_config(ProptestConfig {

@@ -14,7 +14,12 @@ impl ChatRecipe for Chat {
     fn run(&self, job: &Job) -> io::Result<Run> {
         let mut run = without_tools();
         // At the output limit it has the model go on, and only the stream holds more than the last piece.
-        run.args(["--disable-slash-commands", "--output-format", "stream-json", "--verbose"]);
+        run.args([
+            "--disable-slash-commands",
+            "--output-format",
+            "stream-json",
+            "--verbose",
+        ]);
         run.args(["--system-prompt", job.role]);
         // Its ten tries take minutes to report a refused key.
         if env::var_os("CLAUDE_CODE_MAX_RETRIES").is_none() {
@@ -25,17 +30,26 @@ impl ChatRecipe for Chat {
 
     fn read(&self, events: &[Value]) -> Heard {
         // The host puts its own notices in the model's mouth.
-        let said = events.iter().filter(|it| it["type"] == "assistant" && it["message"]["model"] != "<synthetic>");
+        let said = events
+            .iter()
+            .filter(|it| it["type"] == "assistant" && it["message"]["model"] != "<synthetic>");
         let blocks = said.filter_map(|it| it["message"]["content"].as_array());
-        let reply: String = blocks.flat_map(|blocks| texts(blocks, "text", "/text")).collect();
+        let reply: String = blocks
+            .flat_map(|blocks| texts(blocks, "text", "/text"))
+            .collect();
         let result = events.iter().rfind(|it| it["type"] == "result");
         let cut = events.iter().any(|it| it["error"] == "max_output_tokens");
         let retry = || {
             let retry = events.iter().rfind(|it| it["subtype"] == "api_retry")?;
-            Some(format!("it kept trying after `{}`", retry["error"].as_str()?))
+            Some(format!(
+                "it kept trying after `{}`",
+                retry["error"].as_str()?
+            ))
         };
         let failed = result.filter(|it| it["is_error"] == true || reply.is_empty());
-        let complaint = failed.and_then(|it| it["result"].as_str().or(it["errors"][0].as_str())).map(String::from);
+        let complaint = failed
+            .and_then(|it| it["result"].as_str().or(it["errors"][0].as_str()))
+            .map(String::from);
         Heard {
             ended: cut || result.is_some_and(|it| it["is_error"] != true),
             complaint: complaint.or_else(retry),
@@ -54,24 +68,46 @@ impl JudgeRecipe for Judge {
 
     fn run(&self, job: &Job, schema: &Value, model: Option<&str>) -> io::Result<Run> {
         let mut run = without_tools();
-        run.args(["--output-format", "json", "--system-prompt", job.role, "--json-schema", &schema.to_string()]);
+        run.args([
+            "--output-format",
+            "json",
+            "--system-prompt",
+            job.role,
+            "--json-schema",
+            &schema.to_string(),
+        ]);
         run.args(model.map(|model| format!("--model={model}")));
         Ok(run)
     }
 
     fn read(&self, events: &[Value]) -> Option<(Value, Usage)> {
-        let inputs = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
-        Some((last(events, "/structured_output")?.clone(), usage(events, &inputs)))
+        let inputs = [
+            "input_tokens",
+            "cache_creation_input_tokens",
+            "cache_read_input_tokens",
+        ];
+        Some((
+            last(events, "/structured_output")?.clone(),
+            usage(events, &inputs),
+        ))
     }
 
     fn complaint<'a>(&self, events: &'a [Value]) -> Option<&'a str> {
-        last(events, "/result").or_else(|| last(events, "/error/message"))?.as_str()
+        last(events, "/result")
+            .or_else(|| last(events, "/error/message"))?
+            .as_str()
     }
 }
 
 fn without_tools() -> Run {
-    let mut run =
-        Run::new(&["--print", "--safe-mode", "--tools", "", "--strict-mcp-config", "--no-session-persistence"]);
+    let mut run = Run::new(&[
+        "--print",
+        "--safe-mode",
+        "--tools",
+        "",
+        "--strict-mcp-config",
+        "--no-session-persistence",
+    ]);
     // Else `@path` in the text sends that file along.
     run.env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
     run

@@ -32,15 +32,26 @@ impl Host for Claude {
         "Claude Code"
     }
 
-    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+    fn read(
+        &self,
+        payload: &[u8],
+        environment: Environment,
+    ) -> Result<Option<Request>, PayloadError> {
         let mut payload: Payload = serde_json::from_slice(payload)?;
-        let Some(step) = payload.step() else { return Ok(None) };
+        let Some(step) = payload.step() else {
+            return Ok(None);
+        };
         let mode = payload.permission_mode.as_deref().unwrap_or("default");
-        let present = attended(environment, || environment(ATTENDED).as_deref() == Some("1"));
+        let present = attended(environment, || {
+            environment(ATTENDED).as_deref() == Some("1")
+        });
         let action = build!(Action {
             session: payload.session_id,
             prompt_id: payload.prompt_id,
-            agent: payload.agent_id.map(|id| build!(Agent { id, kind: payload.agent_type.unwrap_or_default() })),
+            agent: payload.agent_id.map(|id| build!(Agent {
+                id,
+                kind: payload.agent_type.unwrap_or_default()
+            })),
             cwd: payload.cwd,
             // In its other modes the host is reported to run a call without showing the question.
             attendance: match (present, mode) {
@@ -52,12 +63,19 @@ impl Host for Claude {
             step,
         });
         let project = environment("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-        Ok(Some(Request { action, event: payload.hook_event_name, project, ..Request::default() }))
+        Ok(Some(Request {
+            action,
+            event: payload.hook_event_name,
+            project,
+            ..Request::default()
+        }))
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
         let reply = match (decision.effect, &decision.to_agent) {
-            (Effect::Ask, _) => return Some(wire::permission(request, "ask", &decision.to_user).to_string()),
+            (Effect::Ask, _) => {
+                return Some(wire::permission(request, "ask", &decision.to_user).to_string());
+            }
             (Effect::Deny, reason) => wire::permission(request, "deny", reason),
             (Effect::Repair, reason) => json!({"decision": "block", "reason": reason}),
             (_, text) => wire::context(request, text),
@@ -81,13 +99,20 @@ impl Host for Claude {
             personal: ".claude/settings.json",
             moved_by: ("CLAUDE_CONFIG_DIR", ".claude"),
             switch: Some(("/disableAllHooks", true)),
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Encodings },
+            form: Form::Entries {
+                events,
+                timeout: wire::TIMEOUT_SECONDS,
+                tolerates: Tolerance::Encodings,
+            },
             advice: None,
         }
     }
 
     fn transcripts(&self) -> Option<Transcripts> {
-        Some(Transcripts { folder: "projects", reader: || Box::new(transcript::Lines::default()) })
+        Some(Transcripts {
+            folder: "projects",
+            reader: || Box::new(transcript::Lines::default()),
+        })
     }
 
     fn instruction_files(&self) -> InstructionFiles {
@@ -114,8 +139,9 @@ impl Host for Claude {
     }
 
     fn task_arguments(&self, task: &str) -> Vec<String> {
-        let tools =
-            "Read,Edit,Write,Bash(abide rubric:*),Bash(abide compile:*),Bash(abide explain:*),Bash(abide check:*)";
-        ["--allowedTools", tools, "-p", "--", task].map(String::from).into()
+        let tools = "Read,Edit,Write,Bash(abide rubric:*),Bash(abide compile:*),Bash(abide explain:*),Bash(abide check:*)";
+        ["--allowedTools", tools, "-p", "--", task]
+            .map(String::from)
+            .into()
     }
 }

@@ -64,14 +64,21 @@ impl Payload {
             "SessionStart" => Step::SessionStart,
             "UserPromptSubmit" => prompt(self.prompt.take().unwrap_or_default()),
             "PreToolUse" => Step::Call { call: self.call() },
-            "PostToolUse" => Step::Done { call: self.call(), outcome: self.success() },
-            "PostToolUseFailure" => Step::Done { call: self.call(), outcome: self.failure() },
+            "PostToolUse" => Step::Done {
+                call: self.call(),
+                outcome: self.success(),
+            },
+            "PostToolUseFailure" => Step::Done {
+                call: self.call(),
+                outcome: self.failure(),
+            },
             "SubagentStart" => Step::AgentStart,
             // Compaction ends in a SubagentStop with no type.
             "SubagentStop" if self.agent_type.as_deref().is_none_or(str::is_empty) => return None,
-            "Stop" | "SubagentStop" => {
-                Step::Stop { message: self.last_assistant_message.take().unwrap_or_default(), busy: self.is_busy() }
-            }
+            "Stop" | "SubagentStop" => Step::Stop {
+                message: self.last_assistant_message.take().unwrap_or_default(),
+                busy: self.is_busy(),
+            },
             "SessionEnd" => Step::SessionEnd,
             _ => return None,
         })
@@ -80,7 +87,11 @@ impl Payload {
     /// A subagent's list is the whole session's, and holds the subagent itself.
     fn is_busy(&self) -> bool {
         let working = |task: &Value| task["status"] == "running";
-        self.agent_id.is_none() && self.background_tasks.as_array().is_some_and(|tasks| tasks.iter().any(working))
+        self.agent_id.is_none()
+            && self
+                .background_tasks
+                .as_array()
+                .is_some_and(|tasks| tasks.iter().any(working))
     }
 
     pub fn call(&mut self) -> ToolCall {
@@ -88,24 +99,37 @@ impl Payload {
         let operation = match self.tool_name.as_str() {
             "Bash" => take(input, "command").map(|command| Operation::Shell { command }),
             "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
-                file_edit(input, &mut self.tool_response).map(|file| Operation::Edit { files: vec![file] })
+                file_edit(input, &mut self.tool_response)
+                    .map(|file| Operation::Edit { files: vec![file] })
             }
             "Read" | "Grep" => {
                 let path = take(input, "file_path").or_else(|| take(input, "path"));
-                Some(Operation::Read { paths: path.into_iter().map(PathBuf::from).collect() })
+                Some(Operation::Read {
+                    paths: path.into_iter().map(PathBuf::from).collect(),
+                })
             }
             "Agent" | "Task" | "SendMessage" => Some(Operation::Delegate),
-            tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
+            tool => READING_TOOLS
+                .contains(&tool)
+                .then(|| Operation::Read { paths: Vec::new() }),
         };
         let (id, tool) = (self.tool_use_id.clone(), self.tool_name.clone());
-        build!(ToolCall { id, tool, operation: operation.unwrap_or_default() }).with_input(self.tool_input.take())
+        build!(ToolCall {
+            id,
+            tool,
+            operation: operation.unwrap_or_default()
+        })
+        .with_input(self.tool_input.take())
     }
 
     pub fn success(&mut self) -> Outcome {
-        let running = self.tool_response.get("backgroundTaskId").is_some_and(Value::is_string);
+        let running = self
+            .tool_response
+            .get("backgroundTaskId")
+            .is_some_and(Value::is_string);
         // This event also follows a command that was interrupted, or whose status the host chose to forgive.
-        let unknown =
-            self.tool_response["interrupted"] == true || self.tool_response["returnCodeInterpretation"].is_string();
+        let unknown = self.tool_response["interrupted"] == true
+            || self.tool_response["returnCodeInterpretation"].is_string();
         build!(Outcome {
             status: (!running && !unknown).then_some(0),
             output: take(&mut self.tool_response, "stdout").unwrap_or_default(),
@@ -117,7 +141,9 @@ impl Payload {
     pub fn failure(&self) -> Outcome {
         let error = self.error.as_str().unwrap_or_default();
         let (first, rest) = error.split_once('\n').unwrap_or((error, ""));
-        let status = first.strip_prefix("Exit code ").and_then(|code| code.parse().ok());
+        let status = first
+            .strip_prefix("Exit code ")
+            .and_then(|code| code.parse().ok());
         build!(Outcome {
             status: status.or(Some(1)),
             output: if status.is_some() { rest } else { error }.to_owned(),
@@ -134,20 +160,33 @@ pub(super) fn prompt(text: String) -> Step {
     if !text.trim_start().starts_with("<task-notification>") {
         return Step::Prompt { text };
     }
-    let element = |name: &str| text.split_once(&format!("<{name}>"))?.1.split_once('<').map(|(inner, _)| inner);
-    let Some(call) = element("tool-use-id") else { return Step::Notification };
+    let element = |name: &str| {
+        text.split_once(&format!("<{name}>"))?
+            .1
+            .split_once('<')
+            .map(|(inner, _)| inner)
+    };
+    let Some(call) = element("tool-use-id") else {
+        return Step::Notification;
+    };
     let status = element("status").map(|status| i32::from(status != "completed"));
-    Step::BackgroundEnd { call: call.to_owned(), outcome: build!(Outcome { status }) }
+    Step::BackgroundEnd {
+        call: call.to_owned(),
+        outcome: build!(Outcome { status }),
+    }
 }
 
 fn file_edit(input: &mut Value, response: &mut Value) -> Option<FileEdit> {
-    let replacement = |edit: &mut Value| Some((take(edit, "old_string")?, take(edit, "new_string")?));
+    let replacement =
+        |edit: &mut Value| Some((take(edit, "old_string")?, take(edit, "new_string")?));
     let replacements = match input.get_mut("edits").and_then(Value::as_array_mut) {
         Some(edits) => edits.iter_mut().filter_map(replacement).collect(),
         None => replacement(input).into_iter().collect(),
     };
     Some(build!(FileEdit {
-        path: take(input, "file_path").or_else(|| take(input, "notebook_path"))?.into(),
+        path: take(input, "file_path")
+            .or_else(|| take(input, "notebook_path"))?
+            .into(),
         creates: response["type"] == "create",
         before: take(response, "originalFile").or_else(|| take(response, "original_file")),
         after: take(input, "content"),

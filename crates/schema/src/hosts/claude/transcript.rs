@@ -17,7 +17,9 @@ pub(super) struct Lines {
 
 impl Reader for Lines {
     fn take(&mut self, mut line: Value, log: &mut Log) {
-        if !matches!(line["type"].as_str(), Some("user" | "assistant")) || !line["message"].is_object() {
+        if !matches!(line["type"].as_str(), Some("user" | "assistant"))
+            || !line["message"].is_object()
+        {
             return;
         }
         log.cwd = take(&mut line, "cwd").map(Into::into).or(log.cwd.take());
@@ -25,14 +27,27 @@ impl Reader for Lines {
         log.transcript.delegated = line["isSidechain"] == true;
         let content = line["message"]["content"].take();
         let said = text_of(&content);
-        if line["type"] == "user" && line["isMeta"] != true && line["isCompactSummary"] != true && !said.is_empty() {
-            log.push(if log.transcript.delegated { Step::Notification } else { prompt(said) });
+        if line["type"] == "user"
+            && line["isMeta"] != true
+            && line["isCompactSummary"] != true
+            && !said.is_empty()
+        {
+            log.push(if log.transcript.delegated {
+                Step::Notification
+            } else {
+                prompt(said)
+            });
         }
-        let Value::Array(blocks) = content else { return };
+        let Value::Array(blocks) = content else {
+            return;
+        };
         for mut block in blocks {
             if block["type"] == "tool_use" {
-                self.pending.insert(take(&mut block, "id").unwrap_or_default(), block);
-            } else if let Some((id, call)) = block["tool_use_id"].as_str().and_then(|id| self.pending.remove_entry(id))
+                self.pending
+                    .insert(take(&mut block, "id").unwrap_or_default(), block);
+            } else if let Some((id, call)) = block["tool_use_id"]
+                .as_str()
+                .and_then(|id| self.pending.remove_entry(id))
             {
                 finish_call(id, call, &block, line["toolUseResult"].take(), log);
             }
@@ -58,5 +73,12 @@ fn finish_call(id: String, mut call: Value, result: &Value, response: Value, log
     if let Operation::Edit { files } = &mut call.operation {
         files.iter_mut().for_each(from_parts);
     }
-    log.done(call, if failed { payload.failure() } else { payload.success() });
+    log.done(
+        call,
+        if failed {
+            payload.failure()
+        } else {
+            payload.success()
+        },
+    );
 }

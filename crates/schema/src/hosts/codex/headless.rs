@@ -48,20 +48,30 @@ impl ChatRecipe for Chat {
     fn run(&self, job: &Job) -> io::Result<Run> {
         let (servers, models) = (&job.setup[0], &job.setup[1]);
         let mut run = exec(servers)?;
-        run.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(["-c", &without_skills(job.text)]);
+        run.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
+            .args(["-c", &without_skills(job.text)]);
         // Without the catalog the tools stay, and the read-only sandbox refuses them.
         if let Some(catalog) = without_tools(&models.stdout) {
             let path = write(job, "models.json", catalog)?;
-            run.args(["-c", &format!("model_catalog_json={}", json!(path.to_string_lossy()))]);
+            run.args([
+                "-c",
+                &format!("model_catalog_json={}", json!(path.to_string_lossy())),
+            ]);
         }
         Ok(run)
     }
 
     fn read(&self, events: &[Value]) -> Heard {
-        let items = events.iter().filter(|it| it["type"] == "item.completed").map(|it| &it["item"]);
-        let messages = items.filter(|it| it["type"] == "agent_message").filter_map(|it| it["text"].as_str());
-        let complaint =
-            texts(events, "turn.failed", "/error/message").last().or_else(|| texts(events, "error", "/message").last());
+        let items = events
+            .iter()
+            .filter(|it| it["type"] == "item.completed")
+            .map(|it| &it["item"]);
+        let messages = items
+            .filter(|it| it["type"] == "agent_message")
+            .filter_map(|it| it["text"].as_str());
+        let complaint = texts(events, "turn.failed", "/error/message")
+            .last()
+            .or_else(|| texts(events, "error", "/message").last());
         let cut = complaint.is_some_and(|it| it.contains("max_output_tokens"));
         Heard {
             // An answer may come in several messages, after a remark or before one.
@@ -82,7 +92,8 @@ impl JudgeRecipe for Judge {
     fn run(&self, job: &Job, schema: &Value, model: Option<&str>) -> io::Result<Run> {
         let mut run = exec(&job.setup[0])?;
         write_inside(job, "schema.json", schema)?;
-        run.args(["--output-schema", "schema.json"]).args(model.map(|model| format!("--model={model}")));
+        run.args(["--output-schema", "schema.json"])
+            .args(model.map(|model| format!("--model={model}")));
         run.preamble = format!("{}\n\n", job.role);
         Ok(run)
     }
@@ -98,7 +109,15 @@ impl JudgeRecipe for Judge {
 }
 
 fn list_mcp_servers() -> Run {
-    Run::new(&["mcp", "list", "--json", "-c", "features.plugins=false", "-c", "features.apps=false"])
+    Run::new(&[
+        "mcp",
+        "list",
+        "--json",
+        "-c",
+        "features.plugins=false",
+        "-c",
+        "features.apps=false",
+    ])
 }
 
 /// Codex has no one switch for its MCP servers either, so each one in `list` is switched off by name.
@@ -106,9 +125,20 @@ fn exec(list: &Printed) -> io::Result<Run> {
     let unreadable = |_| io::Error::other(format!("`codex mcp list` {}", list.complaint));
     let servers: Vec<Value> = serde_json::from_str(&list.stdout).map_err(unreadable)?;
     let names = servers.iter().filter_map(|server| server["name"].as_str());
-    let mut run = Run::new(&["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"]);
+    let mut run = Run::new(&[
+        "exec",
+        "--json",
+        "--ephemeral",
+        "--skip-git-repo-check",
+        "--sandbox",
+        "read-only",
+    ]);
     run.args(["-c", "web_search=\"disabled\""]);
-    run.args(FEATURES.iter().flat_map(|it| ["-c".to_owned(), format!("features.{it}=false")]));
+    run.args(
+        FEATURES
+            .iter()
+            .flat_map(|it| ["-c".to_owned(), format!("features.{it}=false")]),
+    );
     run.args(names.flat_map(|name| ["-c".to_owned(), format!("mcp_servers.{name}.enabled=false")]));
     Ok(run)
 }
@@ -116,17 +146,31 @@ fn exec(list: &Printed) -> io::Result<Run> {
 /// `$name` in the text sends the user's skill of that name along, and skills are only switched off by name.
 fn without_skills(text: &str) -> String {
     let is_outside = |c: char| !c.is_ascii_alphanumeric() && !"_-:".contains(c);
-    let names: BTreeSet<&str> = text.split('$').skip(1).filter_map(|rest| rest.split(is_outside).next()).collect();
-    let entries = names.iter().filter(|it| !it.is_empty()).map(|name| format!("{{name=\"{name}\",enabled=false}}"));
+    let names: BTreeSet<&str> = text
+        .split('$')
+        .skip(1)
+        .filter_map(|rest| rest.split(is_outside).next())
+        .collect();
+    let entries = names
+        .iter()
+        .filter(|it| !it.is_empty())
+        .map(|name| format!("{{name=\"{name}\",enabled=false}}"));
     format!("skills.config=[{}]", entries.collect::<Vec<_>>().join(","))
 }
 
 /// Some tools come with a model's entry in the catalog, and no setting takes them away.
 fn without_tools(catalog: &str) -> Option<Value> {
     let mut catalog: Value = serde_json::from_str(catalog).ok()?;
-    for model in catalog.get_mut("models")?.as_array_mut().filter(|models| !models.is_empty())? {
+    for model in catalog
+        .get_mut("models")?
+        .as_array_mut()
+        .filter(|models| !models.is_empty())?
+    {
         let model = model.as_object_mut()?;
-        model.extend(["tool_mode", "multi_agent_version", "apply_patch_tool_type"].map(|it| (it.into(), Value::Null)));
+        model.extend(
+            ["tool_mode", "multi_agent_version", "apply_patch_tool_type"]
+                .map(|it| (it.into(), Value::Null)),
+        );
         model.insert("experimental_supported_tools".into(), json!([]));
         model.insert("supports_search_tool".into(), json!(false));
     }

@@ -9,7 +9,9 @@ mod transcript;
 use std::path::{Path, PathBuf};
 
 use abide_core::headless::{ChatRecipe, JudgeRecipe};
-use abide_core::{Action, Agent, Attendance, Decision, Effect, Operation, Outcome, Step, ToolCall, build};
+use abide_core::{
+    Action, Agent, Attendance, Decision, Effect, Operation, Outcome, Step, ToolCall, build,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -80,17 +82,35 @@ impl Host for Codex {
         "Codex"
     }
 
-    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+    fn read(
+        &self,
+        payload: &[u8],
+        environment: Environment,
+    ) -> Result<Option<Request>, PayloadError> {
         let mut payload: Payload = serde_json::from_slice(payload)?;
-        let Some(step) = payload.step() else { return Ok(None) };
-        let present = attended(environment, || payload.transcript_path.as_deref().is_some_and(rollout::is_interactive));
+        let Some(step) = payload.step() else {
+            return Ok(None);
+        };
+        let present = attended(environment, || {
+            payload
+                .transcript_path
+                .as_deref()
+                .is_some_and(rollout::is_interactive)
+        });
         let action = build!(Action {
             session: payload.session_id,
             prompt_id: payload.turn_id,
-            agent: payload.agent_id.map(|id| build!(Agent { id, kind: payload.agent_type.unwrap_or_default() })),
+            agent: payload.agent_id.map(|id| build!(Agent {
+                id,
+                kind: payload.agent_type.unwrap_or_default()
+            })),
             cwd: payload.workspace_cwd.or_else(|| payload.cwd.clone()),
             // The host takes a hook's question for a failure, and runs the call.
-            attendance: if present { Attendance::Watching } else { Attendance::Absent },
+            attendance: if present {
+                Attendance::Watching
+            } else {
+                Attendance::Absent
+            },
             planning: payload.permission_mode.as_deref() == Some("plan"),
             step,
         });
@@ -110,10 +130,14 @@ impl Host for Codex {
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
         let reply = match (decision.effect, &decision.to_agent) {
-            (Effect::Ask | Effect::Deny, reason) => {
-                wire::permission(request, "deny", &reason.clone().or_else(|| decision.to_user.clone()))
+            (Effect::Ask | Effect::Deny, reason) => wire::permission(
+                request,
+                "deny",
+                &reason.clone().or_else(|| decision.to_user.clone()),
+            ),
+            (Effect::Repair, reason) if wire::is_stop(request) => {
+                json!({"decision": "block", "reason": reason})
             }
-            (Effect::Repair, reason) if wire::is_stop(request) => json!({"decision": "block", "reason": reason}),
             // After a tool, a block would replace the tool's output.
             (_, text) => wire::context(request, text),
         };
@@ -121,24 +145,44 @@ impl Host for Codex {
     }
 
     fn settings(&self) -> Settings {
-        let events =
-            &["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart", "SubagentStop", "Stop"];
+        let events = &[
+            "SessionStart",
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "SubagentStart",
+            "SubagentStop",
+            "Stop",
+        ];
         Settings {
             file: ".codex/hooks.json",
             personal: ".codex/hooks.json",
             moved_by: ("CODEX_HOME", ".codex"),
             switch: None,
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS, tolerates: Tolerance::Nothing },
-            advice: Some("Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's."),
+            form: Form::Entries {
+                events,
+                timeout: wire::TIMEOUT_SECONDS,
+                tolerates: Tolerance::Nothing,
+            },
+            advice: Some(
+                "Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's.",
+            ),
         }
     }
 
     fn transcripts(&self) -> Option<Transcripts> {
-        Some(Transcripts { folder: "sessions", reader: || Box::new(transcript::Lines::default()) })
+        Some(Transcripts {
+            folder: "sessions",
+            reader: || Box::new(transcript::Lines::default()),
+        })
     }
 
     fn instruction_files(&self) -> InstructionFiles {
-        InstructionFiles { folder: ".codex", global: &["AGENTS.override.md|AGENTS.md"], ..InstructionFiles::default() }
+        InstructionFiles {
+            folder: ".codex",
+            global: &["AGENTS.override.md|AGENTS.md"],
+            ..InstructionFiles::default()
+        }
     }
 
     fn chat(&self) -> Option<&'static dyn ChatRecipe> {
@@ -154,7 +198,16 @@ impl Host for Codex {
     }
 
     fn task_arguments(&self, task: &str) -> Vec<String> {
-        ["exec", "--skip-git-repo-check", "--sandbox", "workspace-write", "--", task].map(String::from).into()
+        [
+            "exec",
+            "--skip-git-repo-check",
+            "--sandbox",
+            "workspace-write",
+            "--",
+            task,
+        ]
+        .map(String::from)
+        .into()
     }
 }
 
@@ -170,12 +223,16 @@ impl Payload {
             "PostToolUse" => {
                 let mut call = self.call();
                 apply_patch::leave_to_disk(&mut call.operation);
-                Step::Done { outcome: self.outcome(&call.operation), call }
+                Step::Done {
+                    outcome: self.outcome(&call.operation),
+                    call,
+                }
             }
             "SubagentStart" => Step::AgentStart,
-            "Stop" | "SubagentStop" => {
-                Step::Stop { message: self.last_assistant_message.take().unwrap_or_default(), busy: false }
-            }
+            "Stop" | "SubagentStop" => Step::Stop {
+                message: self.last_assistant_message.take().unwrap_or_default(),
+                busy: false,
+            },
             "SessionEnd" => Step::SessionEnd,
             _ => return None,
         })
@@ -185,22 +242,29 @@ impl Payload {
         let command = self.tool_input["command"].as_str().map(String::from);
         let operation = match (self.tool_name.as_str(), command) {
             ("Bash", Some(command)) => Operation::Shell { command },
-            ("apply_patch", patch) => apply_patch::operation(&patch.unwrap_or_default(), &mut self.unread),
+            ("apply_patch", patch) => {
+                apply_patch::operation(&patch.unwrap_or_default(), &mut self.unread)
+            }
             ("spawn_agent" | "send_input" | "resume_agent", _) => Operation::Delegate,
             (tool, _) if READING_TOOLS.contains(&tool) => Operation::Read { paths: Vec::new() },
             _ => Operation::Unknown,
         };
-        build!(ToolCall { id: self.tool_use_id.clone(), tool: self.tool_name.clone(), operation })
-            .with_input(self.tool_input.take())
+        build!(ToolCall {
+            id: self.tool_use_id.clone(),
+            tool: self.tool_name.clone(),
+            operation
+        })
+        .with_input(self.tool_input.take())
     }
 
     /// Only a command is reported after it failed, and only the transcript has its status.
     fn outcome(&self, operation: &Operation) -> Outcome {
         let output = wire::text_of(&self.tool_response);
         let status = match operation {
-            Operation::Shell { .. } => {
-                self.transcript_path.as_deref().and_then(|path| rollout::exit_status(path, &self.tool_use_id))
-            }
+            Operation::Shell { .. } => self
+                .transcript_path
+                .as_deref()
+                .and_then(|path| rollout::exit_status(path, &self.tool_use_id)),
             _ => Some(0),
         };
         build!(Outcome { status, output })
@@ -209,29 +273,54 @@ impl Payload {
 
 /// The host never reports the end of a shell line that was only a patch.
 fn end_of_line(patch: &Action, id: String) -> Option<Action> {
-    let Step::Done { call: ToolCall { operation: Operation::Edit { .. }, .. }, .. } = patch.step else { return None };
+    let Step::Done {
+        call: ToolCall {
+            operation: Operation::Edit { .. },
+            ..
+        },
+        ..
+    } = patch.step
+    else {
+        return None;
+    };
     let mut end = patch.clone();
-    end.step = Step::Done { call: build!(ToolCall { id }), outcome: build!(Outcome { status: Some(0) }) };
+    end.step = Step::Done {
+        call: build!(ToolCall { id }),
+        outcome: build!(Outcome { status: Some(0) }),
+    };
     Some(end)
 }
 
 /// The host reports a patch that is a whole shell line as a call of its own, but not one among other commands.
 fn carried_patch(action: &Action, unread: &mut Option<String>) -> Option<Action> {
-    let (Step::Call { call } | Step::Done { call, .. }) = &action.step else { return None };
-    let Operation::Shell { command } = &call.operation else { return None };
+    let (Step::Call { call } | Step::Done { call, .. }) = &action.step else {
+        return None;
+    };
+    let Operation::Shell { command } = &call.operation else {
+        return None;
+    };
     let (before, patch) = apply_patch::in_shell(command)?;
     let folder = folder_after(before)?;
-    let files = apply_patch::edits(patch).inspect_err(|error| *unread = Some(error.to_string())).ok()?;
+    let files = apply_patch::edits(patch)
+        .inspect_err(|error| *unread = Some(error.to_string()))
+        .ok()?;
 
     let id = format!("{}/patch", call.id);
-    let mut call = build!(ToolCall { id, tool: "apply_patch".into(), operation: Operation::Edit { files } });
+    let mut call = build!(ToolCall {
+        id,
+        tool: "apply_patch".into(),
+        operation: Operation::Edit { files }
+    });
     let mut carried = action.clone();
     carried.cwd = Some(action.cwd.as_deref().unwrap_or(Path::new("")).join(folder));
     carried.step = match &action.step {
         Step::Done { outcome, .. } if !outcome.output.contains(PATCH_APPLIED) => return None,
         Step::Done { .. } => {
             apply_patch::leave_to_disk(&mut call.operation);
-            Step::Done { call, outcome: build!(Outcome { status: Some(0) }) }
+            Step::Done {
+                call,
+                outcome: build!(Outcome { status: Some(0) }),
+            }
         }
         _ => Step::Call { call },
     };
@@ -240,8 +329,12 @@ fn carried_patch(action: &Action, unread: &mut Option<String>) -> Option<Action>
 
 /// Where the start of a shell line leads; `None` if that takes a shell to tell, or if the patch is another heredoc's text.
 fn folder_after(start: &str) -> Option<PathBuf> {
-    let plain = |folder: &&str| !folder.contains(['$', '`', '~', '*', '\'', '"', '\\']) && !folder.starts_with('-');
-    let commands = start.split(['\n', ';', '&', '|']).map(|command| command.trim_matches([' ', '(', '{']));
+    let plain = |folder: &&str| {
+        !folder.contains(['$', '`', '~', '*', '\'', '"', '\\']) && !folder.starts_with('-')
+    };
+    let commands = start
+        .split(['\n', ';', '&', '|'])
+        .map(|command| command.trim_matches([' ', '(', '{']));
     let mut folder = PathBuf::new();
     for command in commands {
         match command.split_once(' ').unwrap_or((command, "")) {

@@ -34,7 +34,8 @@ struct Item {
 /// Whether the session was started in the terminal interface or an editor.
 pub(super) fn is_interactive(transcript: &Path) -> bool {
     let mut first = Vec::new();
-    let read = open(transcript).map(|file| BufReader::new(file.take(MAX_FIRST_LINE)).read_until(b'\n', &mut first));
+    let read = open(transcript)
+        .map(|file| BufReader::new(file.take(MAX_FIRST_LINE)).read_until(b'\n', &mut first));
     let line = read.and_then(|_| serde_json::from_slice::<Line>(&first).ok());
     line.is_some_and(|line| matches!(line.payload.source.as_str(), Some("cli" | "vscode")))
 }
@@ -45,11 +46,13 @@ pub(super) fn exit_status(transcript: &Path, call: &str) -> Option<i32> {
     let size = file.metadata().ok()?.len();
     TAILS.into_iter().find_map(|length| {
         let mut tail = Vec::new();
-        file.seek(SeekFrom::Start(size.saturating_sub(length))).ok()?;
+        file.seek(SeekFrom::Start(size.saturating_sub(length)))
+            .ok()?;
         file.by_ref().take(length).read_to_end(&mut tail).ok()?;
         let tail = String::from_utf8_lossy(&tail);
         let lines = tail.rsplit('\n').filter(|line| line.contains(call));
-        let mut items = lines.filter_map(|line| serde_json::from_str::<Line>(line).ok()?.payload.item);
+        let mut items =
+            lines.filter_map(|line| serde_json::from_str::<Line>(line).ok()?.payload.item);
         items.find(|item| item.id == call)?.exit_code
     })
 }

@@ -29,20 +29,33 @@ impl ChatRecipe for Chat {
         // Else `@path` in the text sends that file along.
         write_inside(job, ".geminiignore", "*\n")?;
         let mut run = Run::default();
-        run.args(["--output-format", "stream-json", "--approval-mode", "default", "--extensions", "none"]);
+        run.args([
+            "--output-format",
+            "stream-json",
+            "--approval-mode",
+            "default",
+            "--extensions",
+            "none",
+        ]);
         // An empty list would allow all.
         run.args(["--allowed-mcp-server-names", "abide-allows-none"]);
-        run.env("GEMINI_CLI_HOME", job.scratch).env("GEMINI_SYSTEM_MD", write(job, "role.md", job.role)?);
-        run.env("GEMINI_CLI_TRUST_WORKSPACE", "true").env("NO_BROWSER", "true").env_remove("GEMINI_SANDBOX");
+        run.env("GEMINI_CLI_HOME", job.scratch)
+            .env("GEMINI_SYSTEM_MD", write(job, "role.md", job.role)?);
+        run.env("GEMINI_CLI_TRUST_WORKSPACE", "true")
+            .env("NO_BROWSER", "true")
+            .env_remove("GEMINI_SANDBOX");
         // It writes a report of each failure, with the whole text, to the temporary folder.
         run.env("TMPDIR", job.scratch);
         Ok(run)
     }
 
     fn read(&self, events: &[Value]) -> Heard {
-        let said = events.iter().filter(|it| it["type"] == "message" && it["role"] == "assistant");
-        let complaint =
-            texts(events, "result", "/error/message").last().or_else(|| texts(events, "error", "/message").last());
+        let said = events
+            .iter()
+            .filter(|it| it["type"] == "message" && it["role"] == "assistant");
+        let complaint = texts(events, "result", "/error/message")
+            .last()
+            .or_else(|| texts(events, "error", "/message").last());
         Heard {
             reply: said.filter_map(|it| it["content"].as_str()).collect(),
             ended: texts(events, "result", "/status").any(|status| status == "success"),
@@ -54,13 +67,19 @@ impl ChatRecipe for Chat {
 /// Gives `home` the user's login and settings. Gemini CLI has no switch for saving a session or reading `GEMINI.md`,
 /// so it gets a home of its own, without the folders and the instructions.
 fn lend_login(home: &Path) -> io::Result<()> {
-    let own = env::var_os("GEMINI_CLI_HOME").filter(|it| !it.is_empty()).map(PathBuf::from).or_else(env::home_dir);
+    let own = env::var_os("GEMINI_CLI_HOME")
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from)
+        .or_else(env::home_dir);
     let own = std::path::absolute(own.ok_or_else(|| io::Error::other("there is no home folder"))?)?;
     fs::create_dir(home.join(".gemini"))?;
     for entry in fs::read_dir(own.join(".gemini")).into_iter().flatten() {
         let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
         let lent = home.join(".gemini").join(&name);
-        if !path.is_file() || name == "projects.json" || path.extension().is_some_and(|it| it == "md") {
+        if !path.is_file()
+            || name == "projects.json"
+            || path.extension().is_some_and(|it| it == "md")
+        {
             continue;
         } else if name == "settings.json" {
             // It rewrites settings that it finds outdated.

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use abide_core::headless::ChatRecipe;
 use abide_core::text::fingerprint;
-use abide_core::{Action, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
+use abide_core::{
+    Action, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -66,18 +68,35 @@ impl Host for Gemini {
         "Gemini CLI"
     }
 
-    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+    fn read(
+        &self,
+        payload: &[u8],
+        environment: Environment,
+    ) -> Result<Option<Request>, PayloadError> {
         let mut payload: Payload = serde_json::from_slice(payload)?;
-        let Some(step) = payload.step() else { return Ok(None) };
-        let folder = payload.tool_input["dir_path"].as_str().filter(|_| payload.tool_name == "run_shell_command");
+        let Some(step) = payload.step() else {
+            return Ok(None);
+        };
+        let folder = payload.tool_input["dir_path"]
+            .as_str()
+            .filter(|_| payload.tool_name == "run_shell_command");
         // With nobody there, the host waits for the answer to a question for ever.
-        let in_ci = environment("CI").or_else(|| environment("GITHUB_ACTIONS")).is_some();
+        let in_ci = environment("CI")
+            .or_else(|| environment("GITHUB_ACTIONS"))
+            .is_some();
         let present = attended(environment, || false);
         let is_askable_at_terminal = !present && attended(environment, || !in_ci);
         let action = build!(Action {
             session: payload.session_id,
-            cwd: payload.cwd.as_ref().map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder))),
-            attendance: if present { Attendance::Askable } else { Attendance::Absent },
+            cwd: payload
+                .cwd
+                .as_ref()
+                .map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder))),
+            attendance: if present {
+                Attendance::Askable
+            } else {
+                Attendance::Absent
+            },
             step,
         });
         Ok(Some(Request {
@@ -107,14 +126,26 @@ impl Host for Gemini {
     }
 
     fn settings(&self) -> Settings {
-        let events = &["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"];
+        let events = &[
+            "SessionStart",
+            "BeforeAgent",
+            "BeforeTool",
+            "AfterTool",
+            "AfterAgent",
+        ];
         Settings {
             file: ".gemini/settings.json",
             personal: ".gemini/settings.json",
             moved_by: ("GEMINI_CLI_HOME", ""),
             switch: Some(("/hooksConfig/enabled", false)),
-            form: Form::Entries { events, timeout: wire::TIMEOUT_SECONDS * 1000, tolerates: Tolerance::Comments },
-            advice: Some("Gemini CLI shows AGENTS.md to its model only if its setting `context.fileName` lists it."),
+            form: Form::Entries {
+                events,
+                timeout: wire::TIMEOUT_SECONDS * 1000,
+                tolerates: Tolerance::Comments,
+            },
+            advice: Some(
+                "Gemini CLI shows AGENTS.md to its model only if its setting `context.fileName` lists it.",
+            ),
         }
     }
 
@@ -137,8 +168,15 @@ impl Host for Gemini {
 
     fn task_arguments(&self, task: &str) -> Vec<String> {
         let commands = ["rubric", "compile", "explain", "check"];
-        let allowed = commands.map(|command| format!("--allowed-tools=run_shell_command(abide {command})"));
-        ["--approval-mode=auto_edit".to_owned(), format!("--prompt={task}")].into_iter().chain(allowed).collect()
+        let allowed =
+            commands.map(|command| format!("--allowed-tools=run_shell_command(abide {command})"));
+        [
+            "--approval-mode=auto_edit".to_owned(),
+            format!("--prompt={task}"),
+        ]
+        .into_iter()
+        .chain(allowed)
+        .collect()
     }
 }
 
@@ -148,8 +186,14 @@ impl Payload {
             "SessionStart" => Step::SessionStart,
             "BeforeAgent" => prompt(self.prompt.as_deref().unwrap_or_default()),
             "BeforeTool" => Step::Call { call: self.call() },
-            "AfterTool" => Step::Done { call: self.call(), outcome: self.outcome() },
-            "AfterAgent" => Step::Stop { message: self.prompt_response.take().unwrap_or_default(), busy: false },
+            "AfterTool" => Step::Done {
+                call: self.call(),
+                outcome: self.outcome(),
+            },
+            "AfterAgent" => Step::Stop {
+                message: self.prompt_response.take().unwrap_or_default(),
+                busy: false,
+            },
             "SessionEnd" => Step::SessionEnd,
             _ => return None,
         })
@@ -158,22 +202,34 @@ impl Payload {
     fn call(&mut self) -> ToolCall {
         let input = &mut self.tool_input;
         // The host gives calls no id. The user may change an edit's text in its dialog, but not its file.
-        let subject = input.get("command").or(input.get("file_path")).unwrap_or(input);
+        let subject = input
+            .get("command")
+            .or(input.get("file_path"))
+            .unwrap_or(input);
         let id = fingerprint(format!("{} {subject}", self.tool_name));
         let operation = match self.tool_name.as_str() {
-            "run_shell_command" => take(input, "command").map(|command| Operation::Shell { command }),
-            "write_file" | "replace" => {
-                file_edit(input, &mut self.tool_response).map(|file| Operation::Edit { files: vec![file] })
+            "run_shell_command" => {
+                take(input, "command").map(|command| Operation::Shell { command })
             }
+            "write_file" | "replace" => file_edit(input, &mut self.tool_response)
+                .map(|file| Operation::Edit { files: vec![file] }),
             "read_file" | "grep_search" | "search_file_content" => {
                 let path = take(input, "file_path").or_else(|| take(input, "dir_path"));
-                Some(Operation::Read { paths: path.into_iter().map(PathBuf::from).collect() })
+                Some(Operation::Read {
+                    paths: path.into_iter().map(PathBuf::from).collect(),
+                })
             }
             "invoke_agent" => Some(Operation::Delegate),
-            tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
+            tool => READING_TOOLS
+                .contains(&tool)
+                .then(|| Operation::Read { paths: Vec::new() }),
         };
-        build!(ToolCall { id, tool: self.tool_name.clone(), operation: operation.unwrap_or_default() })
-            .with_input(self.tool_input.take())
+        build!(ToolCall {
+            id,
+            tool: self.tool_name.clone(),
+            operation: operation.unwrap_or_default()
+        })
+        .with_input(self.tool_input.take())
     }
 
     fn outcome(&self) -> Outcome {
@@ -192,7 +248,10 @@ impl Payload {
 
 fn prompt(mut text: &str) -> Step {
     // In a headless run, what hooks said at the session's start precedes the user's words.
-    while let Some((_, rest)) = text.strip_prefix("<hook_context>").and_then(|it| it.split_once("</hook_context>")) {
+    while let Some((_, rest)) = text
+        .strip_prefix("<hook_context>")
+        .and_then(|it| it.split_once("</hook_context>"))
+    {
         text = rest.trim_start();
     }
     if text.trim().is_empty() || text.contains(SIGNATURE) {
@@ -204,11 +263,17 @@ fn prompt(mut text: &str) -> Step {
 
 /// After the output come lines like `Exit Code: 3`. That one stands there only if the command failed.
 fn shell_outcome(report: &str) -> Outcome {
-    let report =
-        report.trim().trim_start_matches("<untrusted_context>").trim_end_matches("</untrusted_context>").trim();
+    let report = report
+        .trim()
+        .trim_start_matches("<untrusted_context>")
+        .trim_end_matches("</untrusted_context>")
+        .trim();
     let Some(mut output) = report.strip_prefix("Output: ") else {
         // It was cancelled, ran out of time or goes on.
-        return build!(Outcome { running: report.starts_with("Command moved to background"), output: report.into() });
+        return build!(Outcome {
+            running: report.starts_with("Command moved to background"),
+            output: report.into()
+        });
     };
     let mut field = |name: &str| {
         let (rest, last) = output.rsplit_once('\n')?;
@@ -217,17 +282,28 @@ fn shell_outcome(report: &str) -> Outcome {
     let _ = (field("Process Group PGID: "), field("Background PIDs: "));
     let (signal, code) = (field("Signal: "), field("Exit Code: "));
     let status = code.map_or(signal.is_none().then_some(0), |code| code.parse().ok());
-    build!(Outcome { status, output: if output == "(empty)" { "" } else { output }.into() })
+    build!(Outcome {
+        status,
+        output: if output == "(empty)" { "" } else { output }.into()
+    })
 }
 
 fn file_edit(input: &mut Value, response: &mut Value) -> Option<FileEdit> {
-    let shown = &mut response.get_mut("returnDisplay").map(Value::take).unwrap_or_default();
+    let shown = &mut response
+        .get_mut("returnDisplay")
+        .map(Value::take)
+        .unwrap_or_default();
     let creates = shown["isNewFile"] == true;
     Some(build!(FileEdit {
-        path: take(shown, "filePath").or_else(|| take(input, "file_path"))?.into(),
+        path: take(shown, "filePath")
+            .or_else(|| take(input, "file_path"))?
+            .into(),
         creates,
         before: take(shown, "originalContent").filter(|_| !creates),
         after: take(shown, "newContent").or_else(|| take(input, "content")),
-        replacements: take(input, "old_string").zip(take(input, "new_string")).into_iter().collect(),
+        replacements: take(input, "old_string")
+            .zip(take(input, "new_string"))
+            .into_iter()
+            .collect(),
     }))
 }

@@ -5,7 +5,10 @@ mod headless;
 use std::path::{Path, PathBuf};
 
 use abide_core::headless::ChatRecipe;
-use abide_core::{Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build};
+use abide_core::{
+    Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall,
+    build,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -63,14 +66,25 @@ impl Host for OpenCode {
         "OpenCode"
     }
 
-    fn read(&self, payload: &[u8], environment: Environment) -> Result<Option<Request>, PayloadError> {
+    fn read(
+        &self,
+        payload: &[u8],
+        environment: Environment,
+    ) -> Result<Option<Request>, PayloadError> {
         let mut payload: Payload = serde_json::from_slice(payload)?;
         let own = take(&mut payload.input, "sessionID").unwrap_or_default();
         let session = payload.root.take().unwrap_or_else(|| own.clone());
         let kind = payload.agent.take().unwrap_or_default();
-        let folder = payload.input["args"]["workdir"].as_str().or(payload.output["args"]["workdir"].as_str());
-        let cwd = payload.cwd.as_ref().map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder)));
-        let Some(step) = payload.step(own == session) else { return Ok(None) };
+        let folder = payload.input["args"]["workdir"]
+            .as_str()
+            .or(payload.output["args"]["workdir"].as_str());
+        let cwd = payload
+            .cwd
+            .as_ref()
+            .map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder)));
+        let Some(step) = payload.step(own == session) else {
+            return Ok(None);
+        };
         let action = build!(Action {
             planning: kind == "plan",
             agent: (own != session).then(|| build!(Agent { id: own, kind })),
@@ -95,10 +109,14 @@ impl Host for OpenCode {
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
         let (key, text) = match (decision.effect, &decision.to_agent) {
-            (Effect::Ask | Effect::Deny, reason) => ("deny", reason.as_ref().or(decision.to_user.as_ref())),
-            (effect, text) => {
-                ("toAgent", text.as_ref().filter(|_| effect == Effect::Repair || !wire::is_stop(request)))
+            (Effect::Ask | Effect::Deny, reason) => {
+                ("deny", reason.as_ref().or(decision.to_user.as_ref()))
             }
+            (effect, text) => (
+                "toAgent",
+                text.as_ref()
+                    .filter(|_| effect == Effect::Repair || !wire::is_stop(request)),
+            ),
         };
         let reply = text.map_or(Value::Null, |text| json!({key: text}));
         wire::with_note(reply, &decision.to_user)
@@ -116,13 +134,20 @@ impl Host for OpenCode {
     }
 
     fn probe(&self, command: &str, folder: &Path) -> String {
-        let (input, output) = (json!({"sessionID": "probe", "tool": "bash"}), json!({"args": {"command": command}}));
+        let (input, output) = (
+            json!({"sessionID": "probe", "tool": "bash"}),
+            json!({"args": {"command": command}}),
+        );
         json!({"hook": "tool.execute.before", "cwd": folder.to_string_lossy(), "input": input, "output": output})
             .to_string()
     }
 
     fn instruction_files(&self) -> InstructionFiles {
-        InstructionFiles { folder: ".config/opencode", global: &["AGENTS.md"], ..InstructionFiles::default() }
+        InstructionFiles {
+            folder: ".config/opencode",
+            global: &["AGENTS.md"],
+            ..InstructionFiles::default()
+        }
     }
 
     fn chat(&self) -> Option<&'static dyn ChatRecipe> {
@@ -141,25 +166,42 @@ impl Payload {
             "session.start" => Step::AgentStart,
             "chat.message" => {
                 let parts = self.output["parts"].as_array().into_iter().flatten();
-                let typed =
-                    parts.filter(|part| is_main && part["synthetic"] != true).filter_map(|it| it["text"].as_str());
+                let typed = parts
+                    .filter(|part| is_main && part["synthetic"] != true)
+                    .filter_map(|it| it["text"].as_str());
                 let text = typed.collect::<Vec<_>>().join("\n");
-                if text.trim().is_empty() { Step::Notification } else { Step::Prompt { text } }
+                if text.trim().is_empty() {
+                    Step::Notification
+                } else {
+                    Step::Prompt { text }
+                }
             }
             "tool.execute.before" => Step::Call { call: self.call() },
             "tool.execute.after" => {
                 let mut call = self.call();
                 apply_patch::leave_to_disk(&mut call.operation);
-                Step::Done { outcome: self.outcome(&call.operation), call }
+                Step::Done {
+                    outcome: self.outcome(&call.operation),
+                    call,
+                }
             }
-            "tool.error" => Step::Done { call: self.call(), outcome: build!(Outcome { status: Some(1) }) },
-            "stop" => Step::Stop { message: take(&mut self.output, "text").unwrap_or_default(), busy: false },
+            "tool.error" => Step::Done {
+                call: self.call(),
+                outcome: build!(Outcome { status: Some(1) }),
+            },
+            "stop" => Step::Stop {
+                message: take(&mut self.output, "text").unwrap_or_default(),
+                busy: false,
+            },
             _ => return None,
         })
     }
 
     fn call(&mut self) -> ToolCall {
-        let (id, tool) = (take(&mut self.input, "callID"), take(&mut self.input, "tool").unwrap_or_default());
+        let (id, tool) = (
+            take(&mut self.input, "callID"),
+            take(&mut self.input, "tool").unwrap_or_default(),
+        );
         let args = self.input.get_mut("args").or(self.output.get_mut("args"));
         let args = &mut args.map(Value::take).unwrap_or_default();
         let operation = match tool.as_str() {
@@ -169,27 +211,44 @@ impl Payload {
                     path: path.into(),
                     creates: self.output["metadata"]["exists"] == false,
                     after: take(args, "content"),
-                    replacements: take(args, "oldString").zip(take(args, "newString")).into_iter().collect(),
+                    replacements: take(args, "oldString")
+                        .zip(take(args, "newString"))
+                        .into_iter()
+                        .collect(),
                 });
                 Operation::Edit { files: vec![file] }
             }),
-            "apply_patch" => take(args, "patchText").map(|patch| apply_patch::operation(&patch, &mut self.unread)),
+            "apply_patch" => take(args, "patchText")
+                .map(|patch| apply_patch::operation(&patch, &mut self.unread)),
             "read" | "grep" => {
                 let path = take(args, "filePath").or_else(|| take(args, "path"));
-                Some(Operation::Read { paths: path.into_iter().map(PathBuf::from).collect() })
+                Some(Operation::Read {
+                    paths: path.into_iter().map(PathBuf::from).collect(),
+                })
             }
             "task" => Some(Operation::Delegate),
-            tool => READING_TOOLS.contains(&tool).then(|| Operation::Read { paths: Vec::new() }),
+            tool => READING_TOOLS
+                .contains(&tool)
+                .then(|| Operation::Read { paths: Vec::new() }),
         };
-        build!(ToolCall { id: id.unwrap_or_default(), tool, operation: operation.unwrap_or_default() })
-            .with_input(args.take())
+        build!(ToolCall {
+            id: id.unwrap_or_default(),
+            tool,
+            operation: operation.unwrap_or_default()
+        })
+        .with_input(args.take())
     }
 
     fn outcome(&mut self, operation: &Operation) -> Outcome {
         if !matches!(operation, Operation::Shell { .. }) {
             return build!(Outcome { status: Some(0) });
         }
-        let status = self.output["metadata"]["exit"].as_i64().and_then(|status| status.try_into().ok());
-        build!(Outcome { status, output: take(&mut self.output, "output").unwrap_or_default() })
+        let status = self.output["metadata"]["exit"]
+            .as_i64()
+            .and_then(|status| status.try_into().ok());
+        build!(Outcome {
+            status,
+            output: take(&mut self.output, "output").unwrap_or_default()
+        })
     }
 }

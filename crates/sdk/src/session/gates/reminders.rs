@@ -6,7 +6,9 @@ use abide_core::check::{RemindCheck, Trigger};
 use abide_core::journal::Fact;
 use abide_core::shell::{ShellLine, UseKind};
 use abide_core::text::shorten;
-use abide_core::{Band, Check, Event, EventKind, Judgment, Moment, Operation, Rule, Subject, Verdict, build};
+use abide_core::{
+    Band, Check, Event, EventKind, Judgment, Moment, Operation, Rule, Subject, Verdict, build,
+};
 
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
@@ -20,7 +22,11 @@ const MAX_FILE_CHARS: usize = 6000;
 
 fn reminder<'a>(policy: &'a Policy, verdict: &Verdict) -> Option<(&'a Rule, &'a RemindCheck)> {
     let rule = policy.rule(&verdict.rule_id)?;
-    if let Check::Remind(check) = &rule.check { Some((rule, check)) } else { None }
+    if let Check::Remind(check) = &rule.check {
+        Some((rule, check))
+    } else {
+        None
+    }
 }
 
 pub(super) fn is_reminder(policy: &Policy, verdict: &Verdict) -> bool {
@@ -32,22 +38,35 @@ impl Session<'_> {
     /// agent back.
     pub(super) async fn remind(&mut self, policy: &Policy, verdicts: &mut Vec<Verdict>) -> bool {
         // At a stop, any word to the agent would send it back. Advice is then left as a note for the user.
-        let is_due = |it: &mut Verdict| is_reminder(policy, it) && (!it.advice || self.action.moment() != Moment::Turn);
+        let is_due = |it: &mut Verdict| {
+            is_reminder(policy, it) && (!it.advice || self.action.moment() != Moment::Turn)
+        };
         let due: Vec<Verdict> = verdicts.extract_if(.., is_due).collect();
         if due.is_empty() {
             return false;
         }
-        let due =
-            self.settle(Occasion::Reminder, policy, &Subject::default(), build!(Judgment { verdicts: due })).await;
+        let due = self
+            .settle(
+                Occasion::Reminder,
+                policy,
+                &Subject::default(),
+                build!(Judgment { verdicts: due }),
+            )
+            .await;
         let mut holds = false;
         for verdict in &due.judgment.verdicts {
-            let Some((rule, check)) = reminder(policy, verdict) else { continue };
-            if self.journal().has_reminded(&rule.id) || (verdict.advice && self.advised == MAX_ADVICE) {
+            let Some((rule, check)) = reminder(policy, verdict) else {
+                continue;
+            };
+            if self.journal().has_reminded(&rule.id)
+                || (verdict.advice && self.advised == MAX_ADVICE)
+            {
                 continue;
             }
             let attachment = self.attachment(policy, check);
             // An agent that has been given the whole file is not held back for it turn after turn.
-            let has_it_all = check.on == Trigger::FirstEdit && attachment.as_ref().is_some_and(|it| !it.ends_with('…'));
+            let has_it_all = check.on == Trigger::FirstEdit
+                && attachment.as_ref().is_some_and(|it| !it.ends_with('…'));
             if !self.claim(&rule.id, has_it_all) {
                 continue;
             }
@@ -56,11 +75,20 @@ impl Session<'_> {
             let blocks = verdict.band == Band::Act
                 && self.mode == Mode::Enforce
                 && !(is_missing && check.on == Trigger::FirstEdit);
-            self.log(build!(Event { kind: EventKind::Reminder, rule_ids: vec![rule.id.clone()] }));
+            self.log(build!(Event {
+                kind: EventKind::Reminder,
+                rule_ids: vec![rule.id.clone()]
+            }));
             if self.mode == Mode::Enforce {
-                self.decision.tell_agent(message::reminder(rule, check, attachment.as_deref()));
+                self.decision
+                    .tell_agent(message::reminder(rule, check, attachment.as_deref()));
             }
-            if blocks && matches!(check.on, Trigger::Command | Trigger::FirstEdit | Trigger::LastEdit) {
+            if blocks
+                && matches!(
+                    check.on,
+                    Trigger::Command | Trigger::FirstEdit | Trigger::LastEdit
+                )
+            {
                 self.decision.tell_user(message::reminded(rule));
             }
             holds |= blocks;
@@ -71,7 +99,11 @@ impl Session<'_> {
     /// Whether this hook is the one to give the reminder. One that cannot be recorded would come for ever.
     fn claim(&mut self, rule: &str, lasts: bool) -> bool {
         let _lock = self.engine.store.lock(&self.key("lock"));
-        !self.read_journal(&self.folder).has_reminded(rule) && self.record(Fact::Reminded { rule: rule.into(), lasts })
+        !self.read_journal(&self.folder).has_reminded(rule)
+            && self.record(Fact::Reminded {
+                rule: rule.into(),
+                lasts,
+            })
     }
 
     /// A rubric may come from a clone, so it gets no file from outside the repository, and none that git ignores.
@@ -87,8 +119,16 @@ impl Session<'_> {
     }
 
     /// An agent that has read the file by itself is not held back to be shown it.
-    pub(super) fn note_reading(&mut self, policy: &Policy, operation: &Operation, line: Option<&ShellLine>) {
-        let named = line.into_iter().flat_map(|line| &line.effects.files).filter(|file| file.kind == UseKind::Read);
+    pub(super) fn note_reading(
+        &mut self,
+        policy: &Policy,
+        operation: &Operation,
+        line: Option<&ShellLine>,
+    ) {
+        let named = line
+            .into_iter()
+            .flat_map(|line| &line.effects.files)
+            .filter(|file| file.kind == UseKind::Read);
         let mut read: Vec<&Path> = named.map(|file| Path::new(&file.path)).collect();
         if let Operation::Read { paths } = operation {
             read.extend(paths.iter().map(|path| path.as_path()));
@@ -100,9 +140,14 @@ impl Session<'_> {
                 agent: None,
                 ..
             }) = &rule.check
-                && read.iter().any(|path| self.cwd().join(path).ends_with(file))
+                && read
+                    .iter()
+                    .any(|path| self.cwd().join(path).ends_with(file))
             {
-                self.record(Fact::Reminded { rule: rule.id.clone(), lasts: true });
+                self.record(Fact::Reminded {
+                    rule: rule.id.clone(),
+                    lasts: true,
+                });
             }
         }
     }

@@ -1,6 +1,8 @@
 //! A coder's whole change, which `abide integrate` puts to the user as one question.
 
-use abide_core::permissions::{Answer, Circumstances, Edit, Need, Question, Ruling, Terms, Writers, is_test};
+use abide_core::permissions::{
+    Answer, Circumstances, Edit, Need, Question, Ruling, Terms, Writers, is_test,
+};
 use abide_core::text::{count, fingerprint};
 use abide_core::{Change, build};
 
@@ -28,14 +30,33 @@ impl Engine {
     ) -> Result<Option<Question>, Error> {
         let permissions = self.read_permissions();
         let terms = self.terms(&permissions).unwrap_or_default();
-        let paths: Vec<Option<String>> = changes.iter().map(|it| self.workspace.locate(it.path().as_ref())).collect();
-        if let Some(objection) = terms.writers.iter().find_map(|writers| objection(writers, coder, &paths)) {
+        let paths: Vec<Option<String>> = changes
+            .iter()
+            .map(|it| self.workspace.locate(it.path().as_ref()))
+            .collect();
+        if let Some(objection) = terms
+            .writers
+            .iter()
+            .find_map(|writers| objection(writers, coder, &paths))
+        {
             return Err(Error::invalid("the change is refused", objection));
         }
         let mut needs: Vec<Need> = rules.into_iter().map(Need::UsersOwn).collect();
         needs.extend(self.needs_of_change(changes, &terms));
-        needs.extend(permissions.unreadable().map(|problem| Need::Unreadable(problem.to_string())));
-        needs.retain(|need| terms.rule_on(need, Circumstances { attended, answered: &[] }) == Ruling::Ask);
+        needs.extend(
+            permissions
+                .unreadable()
+                .map(|problem| Need::Unreadable(problem.to_string())),
+        );
+        needs.retain(|need| {
+            terms.rule_on(
+                need,
+                Circumstances {
+                    attended,
+                    answered: &[],
+                },
+            ) == Ruling::Ask
+        });
         Ok((!needs.is_empty()).then(|| {
             build!(Question {
                 title: format!("Integrate {}", count(changes.len(), "file")),
@@ -51,12 +72,20 @@ impl Engine {
     fn needs_of_change(&self, changes: &[Change], terms: &Terms) -> Vec<Need> {
         let (mut always, mut edits, request) = (Vec::new(), Vec::new(), self.latest_request());
         for change in changes {
-            let (path, whole) = (change.path(), self.root().unwrap_or("".as_ref()).join(change.path()));
-            always.extend(
-                self.guard_file(&whole, change.after().is_none(), |_| change.after().map(String::from))
-                    .map(Need::UsersOwn),
+            let (path, whole) = (
+                change.path(),
+                self.root().unwrap_or("".as_ref()).join(change.path()),
             );
-            if terms.protect_tests && is_test(path) && change.before().is_some_and(|old| !request.names(path, old)) {
+            always.extend(
+                self.guard_file(&whole, change.after().is_none(), |_| {
+                    change.after().map(String::from)
+                })
+                .map(Need::UsersOwn),
+            );
+            if terms.protect_tests
+                && is_test(path)
+                && change.before().is_some_and(|old| !request.names(path, old))
+            {
                 always.push(Need::Test(path.to_owned()));
             }
             let edit = Need::Edit(match (change.before(), change.after()) {
@@ -74,14 +103,22 @@ impl Engine {
     pub fn note_integrated(&self, changes: &[Change]) {
         let _lock = self.store.lock("lock");
         let mut known: Vec<String> = self.store.read_json(INTEGRATED).unwrap_or_default();
-        let tests = changes.iter().map(Change::path).filter(|path| is_test(path));
+        let tests = changes
+            .iter()
+            .map(Change::path)
+            .filter(|path| is_test(path));
         known.extend(tests.map(|path| state(path, &self.workspace.read(path))));
         // If this fails, the user is asked once more.
-        let _ = self.store.write_json(INTEGRATED, &&known[known.len().saturating_sub(MAX_INTEGRATED)..]);
+        let _ = self.store.write_json(
+            INTEGRATED,
+            &&known[known.len().saturating_sub(MAX_INTEGRATED)..],
+        );
     }
 
     pub(crate) fn was_integrated(&self, path: &str, content: &Content) -> bool {
-        self.store.read_json::<Vec<String>>(INTEGRATED).is_some_and(|known| known.contains(&state(path, content)))
+        self.store
+            .read_json::<Vec<String>>(INTEGRATED)
+            .is_some_and(|known| known.contains(&state(path, content)))
     }
 }
 
@@ -92,7 +129,12 @@ fn state(path: &str, content: &Content) -> String {
 fn objection(writers: &Writers, coder: Option<&str>, paths: &[Option<String>]) -> Option<String> {
     match coder {
         Some(coder) => writers.objection(coder, paths),
-        None if writers.names().any(|name| writers.objection(name, paths).is_none()) => None,
+        None if writers
+            .names()
+            .any(|name| writers.objection(name, paths).is_none()) =>
+        {
+            None
+        }
         None => Some("no writer may change all of these files".into()),
     }
 }

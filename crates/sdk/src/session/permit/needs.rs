@@ -38,13 +38,22 @@ pub(super) struct Needs {
 impl Needs {
     /// What always asks comes first.
     pub fn reasons(&self) -> Vec<String> {
-        let (always, rest): (Vec<&Need>, Vec<&Need>) = self.all.iter().partition(|need| need.scope().is_none());
-        always.into_iter().chain(rest).map(ToString::to_string).collect()
+        let (always, rest): (Vec<&Need>, Vec<&Need>) =
+            self.all.iter().partition(|need| need.scope().is_none());
+        always
+            .into_iter()
+            .chain(rest)
+            .map(ToString::to_string)
+            .collect()
     }
 }
 
 impl Session<'_> {
-    pub(super) fn needs(&self, terms: &Terms, PendingCall { tool, call, .. }: &PendingCall) -> Needs {
+    pub(super) fn needs(
+        &self,
+        terms: &Terms,
+        PendingCall { tool, call, .. }: &PendingCall,
+    ) -> Needs {
         let mut needs = Needs::default();
         match (&tool.operation, &call.subject.shell) {
             (_, Some(line)) => {
@@ -54,10 +63,14 @@ impl Session<'_> {
                 return needs;
             }
             // An edit whose files are not known may change any.
-            (Operation::Edit { files }, _) if files.is_empty() => needs.all.push(Need::UnknownTool(tool.tool.clone())),
+            (Operation::Edit { files }, _) if files.is_empty() => {
+                needs.all.push(Need::UnknownTool(tool.tool.clone()))
+            }
             (Operation::Edit { files }, _) => {
                 for need in files.iter().map(|file| self.need_of_edit(file)) {
-                    needs.all.extend(Some(need).filter(|need| !needs.all.contains(need)));
+                    needs
+                        .all
+                        .extend(Some(need).filter(|need| !needs.all.contains(need)));
                 }
             }
             (operation, _) => {
@@ -65,13 +78,17 @@ impl Session<'_> {
                 needs.all.extend(terms.need_of_tool(&tool.tool, reads));
             }
         }
-        needs.writes = matches!(tool.operation, Operation::Edit { .. }) || matches!(needs.all[..], [Need::Edit(_)]);
+        needs.writes = matches!(tool.operation, Operation::Edit { .. })
+            || matches!(needs.all[..], [Need::Edit(_)]);
         needs
     }
 
     fn need_of_edit(&self, file: &FileEdit) -> Need {
         let whole = self.cwd().join(&file.path);
-        let in_git = |path: &str| path.split('/').any(|part| part.eq_ignore_ascii_case(".git"));
+        let in_git = |path: &str| {
+            path.split('/')
+                .any(|part| part.eq_ignore_ascii_case(".git"))
+        };
         match self.in_any_worktree(&whole) {
             Some(path) if !in_git(&path) => Need::Edit(self.edit_of(file)),
             _ => Need::EditElsewhere(resolve(&whole).display().to_string()),
@@ -82,8 +99,13 @@ impl Session<'_> {
     pub(super) fn in_any_worktree(&self, path: &Path) -> Option<String> {
         let (workspace, real) = (&self.engine.workspace, resolve(path));
         let linked = workspace.git().and_then(|ours| {
-            let theirs = real.ancestors().take_while(|folder| *folder != ours.root()).find_map(Git::at)?;
-            real.strip_prefix(theirs.root()).ok().filter(|_| theirs.common_folder() == ours.common_folder())
+            let theirs = real
+                .ancestors()
+                .take_while(|folder| *folder != ours.root())
+                .find_map(Git::at)?;
+            real.strip_prefix(theirs.root())
+                .ok()
+                .filter(|_| theirs.common_folder() == ours.common_folder())
         });
         linked.map(with_slashes).or_else(|| workspace.locate(path))
     }
@@ -102,7 +124,10 @@ impl Session<'_> {
     /// Whether there is a file at `path`, without reading it.
     pub(super) fn exists(&self, path: &str) -> bool {
         match self.engine.root() {
-            Some(root) => root.join(path).symlink_metadata().is_ok_and(|found| !found.is_dir()),
+            Some(root) => root
+                .join(path)
+                .symlink_metadata()
+                .is_ok_and(|found| !found.is_dir()),
             None => self.engine.workspace.read(path).exists(),
         }
     }

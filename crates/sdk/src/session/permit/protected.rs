@@ -27,15 +27,34 @@ impl Session<'_> {
             return;
         }
         let cleared = self.cleared_tests();
-        let (existing, new): (Vec<_>, Vec<_>) =
-            touched.into_iter().filter(|path| !cleared.contains(path)).partition(|path| self.exists(path));
+        let (existing, new): (Vec<_>, Vec<_>) = touched
+            .into_iter()
+            .filter(|path| !cleared.contains(path))
+            .partition(|path| self.exists(path));
         pending.needs.tests = new;
 
         let request = self.request();
-        let named = |path: &String| request.names(path, self.engine.workspace.read(path).text().unwrap_or_default());
-        let unnamed = broken(self.not_ignored(existing.into_iter().filter(|it| !named(it)).collect()));
-        let settled = self.settle(Occasion::Test, pending.policy, &pending.call.subject, unnamed).await;
-        let mut tests: Vec<String> = settled.acts().into_iter().filter_map(|verdict| verdict.file.clone()).collect();
+        let named = |path: &String| {
+            request.names(
+                path,
+                self.engine.workspace.read(path).text().unwrap_or_default(),
+            )
+        };
+        let unnamed =
+            broken(self.not_ignored(existing.into_iter().filter(|it| !named(it)).collect()));
+        let settled = self
+            .settle(
+                Occasion::Test,
+                pending.policy,
+                &pending.call.subject,
+                unnamed,
+            )
+            .await;
+        let mut tests: Vec<String> = settled
+            .acts()
+            .into_iter()
+            .filter_map(|verdict| verdict.file.clone())
+            .collect();
         if !tests.is_empty() {
             let (work, snapshot) = self.work_of_turn(pending.policy);
             for work in self.own_tests(&work, snapshot.as_ref()) {
@@ -44,49 +63,100 @@ impl Session<'_> {
                 }
             }
         }
-        pending.needs.all.extend(tests.iter().cloned().map(Need::Test));
+        pending
+            .needs
+            .all
+            .extend(tests.iter().cloned().map(Need::Test));
         pending.needs.tests.extend(tests);
     }
 
     /// A verdict for each protected test that the agent changed in this turn by a way that no call showed.
-    pub(in crate::session) fn changed_tests(&self, policy: &Policy, work: &[Work], at: Option<&Snapshot>) -> Judgment {
-        if !self.engine.terms(&policy.permissions).is_some_and(|terms| terms.protect_tests) {
+    pub(in crate::session) fn changed_tests(
+        &self,
+        policy: &Policy,
+        work: &[Work],
+        at: Option<&Snapshot>,
+    ) -> Judgment {
+        if !self
+            .engine
+            .terms(&policy.permissions)
+            .is_some_and(|terms| terms.protect_tests)
+        {
             return Judgment::default();
         }
         let (cleared, request) = (self.cleared_tests(), self.request());
         let files = self.own_tests(work, at).into_iter().map(|work| &work.file);
-        let (changed, new): (Vec<_>, Vec<_>) =
-            files.filter(|file| !cleared.contains(&file.path)).partition(|file| file.before.exists());
-        self.clear_tests(&new.into_iter().map(|file| file.path.clone()).collect::<Vec<_>>());
+        let (changed, new): (Vec<_>, Vec<_>) = files
+            .filter(|file| !cleared.contains(&file.path))
+            .partition(|file| file.before.exists());
+        self.clear_tests(
+            &new.into_iter()
+                .map(|file| file.path.clone())
+                .collect::<Vec<_>>(),
+        );
 
         let unnamed = changed.into_iter().filter(|file| {
             !request.names(&file.path, file.before.text().unwrap_or_default())
                 && !self.engine.was_integrated(&file.path, &file.after)
-                && at.and_then(|snapshot| self.as_it_stood(snapshot, &file.path)).as_ref() != Some(&file.after)
+                && at
+                    .and_then(|snapshot| self.as_it_stood(snapshot, &file.path))
+                    .as_ref()
+                    != Some(&file.after)
         });
         broken(self.not_ignored(unnamed.map(|file| file.path.clone()).collect()))
     }
 
     /// A file's text at the turn's start. Once it is restored, the turn's work starts at the edit that restored it.
     fn as_it_stood(&self, snapshot: &Snapshot, path: &str) -> Option<Content> {
-        let committed = || self.engine.workspace.git()?.contents(snapshot.head.as_deref(), &[path]).ok()?.pop();
-        snapshot.dirty.get(path).cloned().or_else(committed).filter(|content| content.text().is_some())
+        let committed = || {
+            self.engine
+                .workspace
+                .git()?
+                .contents(snapshot.head.as_deref(), &[path])
+                .ok()?
+                .pop()
+        };
+        snapshot
+            .dirty
+            .get(path)
+            .cloned()
+            .or_else(committed)
+            .filter(|content| content.text().is_some())
     }
 
     /// The tests that the call names as written or deleted, with those in a folder that it deletes.
     fn tests_written(&self, pending: &PendingCall) -> BTreeSet<String> {
         let mut paths = BTreeSet::new();
-        for target in pending.call.written.iter().filter(|target| !target.path.iter().any(is_generated)) {
-            let kind = if target.deletes { UseKind::Delete } else { UseKind::Write };
-            paths.extend(self.engine.touches(&target.path, kind).into_iter().map(|touch| touch.path));
+        for target in pending
+            .call
+            .written
+            .iter()
+            .filter(|target| !target.path.iter().any(is_generated))
+        {
+            let kind = if target.deletes {
+                UseKind::Delete
+            } else {
+                UseKind::Write
+            };
+            paths.extend(
+                self.engine
+                    .touches(&target.path, kind)
+                    .into_iter()
+                    .map(|touch| touch.path),
+            );
         }
-        paths.retain(|path| is_test(path) && !path.split('/').any(|part| is_generated(part.as_ref())));
+        paths.retain(|path| {
+            is_test(path) && !path.split('/').any(|part| is_generated(part.as_ref()))
+        });
         paths
     }
 
     /// The turn's changes to tests that are the agent's own doing, and not what a pull or checkout brought.
     fn own_tests<'a>(&self, work: &'a [Work], snapshot: Option<&Snapshot>) -> Vec<&'a Work> {
-        let mut tests: Vec<&Work> = work.iter().filter(|work| work.own && is_test(&work.file.path)).collect();
+        let mut tests: Vec<&Work> = work
+            .iter()
+            .filter(|work| work.own && is_test(&work.file.path))
+            .collect();
         if !tests.is_empty() {
             let versions = self.versions(work, snapshot);
             tests.retain(|work| !work.came_with_git(&versions));
@@ -97,13 +167,22 @@ impl Session<'_> {
     /// Whether the call takes a test back to how it stood before the turn, as a send-back tells the agent to.
     fn restores(&self, pending: &PendingCall, work: &Work) -> bool {
         let file = &work.file;
-        match (&pending.tool.operation, &pending.call.subject.shell, self.engine.workspace.git()) {
+        match (
+            &pending.tool.operation,
+            &pending.call.subject.shell,
+            self.engine.workspace.git(),
+        ) {
             (Operation::Edit { files }, ..) => files.iter().any(|edit| {
-                self.engine.workspace.locate(&self.cwd().join(&edit.path)).as_ref() == Some(&file.path)
+                self.engine
+                    .workspace
+                    .locate(&self.cwd().join(&edit.path))
+                    .as_ref()
+                    == Some(&file.path)
                     && edit::result_of(edit, &file.after).as_ref() == Some(&file.before)
             }),
             (_, Some(line), Some(git)) if matches!(&line.commands[..], [only] if is_git_restore(only)) => {
-                git.contents(Some("HEAD"), &[&file.path]).is_ok_and(|stored| stored.first() == Some(&file.before))
+                git.contents(Some("HEAD"), &[&file.path])
+                    .is_ok_and(|stored| stored.first() == Some(&file.before))
             }
             _ => false,
         }
@@ -111,8 +190,10 @@ impl Session<'_> {
 
     fn not_ignored(&self, mut paths: Vec<String>) -> Vec<String> {
         if let Some(git) = self.engine.workspace.git().filter(|_| !paths.is_empty()) {
-            let ignored =
-                git.lines(&["check-ignore", "-z", "--stdin"], &paths.join("\0")).unwrap_or_default().join("\n");
+            let ignored = git
+                .lines(&["check-ignore", "-z", "--stdin"], &paths.join("\0"))
+                .unwrap_or_default()
+                .join("\n");
             let ignored: BTreeSet<&str> = ignored.split('\0').collect();
             paths.retain(|path| !ignored.contains(path.as_str()));
         }
@@ -121,7 +202,9 @@ impl Session<'_> {
 }
 
 fn broken(tests: Vec<String>) -> Judgment {
-    build!(Judgment { verdicts: tests.into_iter().map(verdict).collect() })
+    build!(Judgment {
+        verdicts: tests.into_iter().map(verdict).collect()
+    })
 }
 
 fn verdict(path: String) -> Verdict {
@@ -139,7 +222,9 @@ fn is_git_restore(command: &Invocation) -> bool {
     let words: Vec<&str> = command.args.iter().map(|word| word.text.as_str()).collect();
     command.program == "git"
         && match &words[..] {
-            ["restore", rest @ ..] => rest.iter().all(|word| *word == "--" || !word.starts_with('-')),
+            ["restore", rest @ ..] => rest
+                .iter()
+                .all(|word| *word == "--" || !word.starts_with('-')),
             ["checkout", "--", ..] | ["checkout", "HEAD", ..] | ["checkout", _] => true,
             _ => false,
         }

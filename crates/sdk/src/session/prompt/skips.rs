@@ -25,12 +25,21 @@ const THE_CHECK: &str = "checks";
 /// Whether the user's own words say that `check` need not, or must not, be run.
 pub(crate) fn skips(prompt: &str, check: &EvidenceCheck) -> bool {
     let name = |name: &String| parts_of(&name.to_lowercase()).collect::<Vec<_>>().join(" ");
-    let mut reader =
-        Reader { names: check.commands.iter().chain(&check.agent).map(name).collect(), ..Reader::default() };
+    let mut reader = Reader {
+        names: check
+            .commands
+            .iter()
+            .chain(&check.agent)
+            .map(name)
+            .collect(),
+        ..Reader::default()
+    };
     let clauses = english::clauses(&own_words(prompt));
     let mut is_skipped = false;
     // "Skip the linter and the tests" is one list.
-    for group in clauses.chunk_by(|first, next| next.follows_and && !first.force.denies() && !next.force.denies()) {
+    for group in clauses
+        .chunk_by(|first, next| next.follows_and && !first.force.denies() && !next.force.denies())
+    {
         let (clause, words) = (&group[0], reader.words(group));
         is_skipped = match clause.force {
             _ if clause.is_indirect => is_skipped,
@@ -56,12 +65,17 @@ struct Reader {
 
 impl Reader {
     fn words<'a>(&self, group: &'a [Clause]) -> Vec<&'a str> {
-        group.iter().map(|clause| self.spelled(&clause.words)).collect::<Vec<_>>().join(&"and")
+        group
+            .iter()
+            .map(|clause| self.spelled(&clause.words))
+            .collect::<Vec<_>>()
+            .join(&"and")
     }
 
     /// With code spans word by word, and the check for its pronoun.
     fn spelled<'a>(&self, words: &'a [Word]) -> Vec<&'a str> {
-        let refers = |word: &str| (word == "them" && self.is_topic) || (word == "it" && self.is_whole);
+        let refers =
+            |word: &str| (word == "them" && self.is_topic) || (word == "it" && self.is_whole);
         words
             .iter()
             .flat_map(|word| parts_of(&word.text))
@@ -87,14 +101,22 @@ impl Reader {
     fn is_denied(&self, clause: &Clause) -> bool {
         let cue = clause.cue.as_str();
         // In "testing is forbidden on this box", the subject is all that counts.
-        let subject = &clause.words[..clause.words.partition_point(|word| word.span.start < clause.cue_at)];
-        let denied =
-            if IsNeedless.has(cue) || IsForbidden.has(cue) && !subject.is_empty() { subject } else { &clause.words };
+        let subject = &clause.words[..clause
+            .words
+            .partition_point(|word| word.span.start < clause.cue_at)];
+        let denied = if IsNeedless.has(cue) || IsForbidden.has(cue) && !subject.is_empty() {
+            subject
+        } else {
+            &clause.words
+        };
         if IsNeedless.has(cue) || ToOthers.has(cue) {
             return self.lists(without_verb(&self.spelled(denied)));
         }
-        let opens_member =
-            |at: &usize| denied[..*at].last().is_none_or(|last| last.has_comma || last.has_colon || last.is(Or));
+        let opens_member = |at: &usize| {
+            denied[..*at]
+                .last()
+                .is_none_or(|last| last.has_comma || last.has_colon || last.is(Or))
+        };
         (0..denied.len()).filter(opens_member).any(|at| {
             let words = self.spelled(&denied[at..denied.len().min(at + LONGEST_MEMBER)]);
             let words = without_lead_ins(&words);
@@ -106,7 +128,8 @@ impl Reader {
                 _ if at > 0 => self.is_verb(words) && denied[..at].iter().all(is_verb_or_link),
                 // "No tests needed", "no tests this time".
                 [_, rest @ ..] if No.has(cue) => {
-                    self.lists(words) && (Needed.has_any(&rest[..rest.len().min(3)]) || is_all(rest))
+                    self.lists(words)
+                        && (Needed.has_any(&rest[..rest.len().min(3)]) || is_all(rest))
                         || self.after_name(words).is_some_and(is_all)
                 }
                 // A ban on "the tests" is one on changing them. A command can only be run.
@@ -119,11 +142,14 @@ impl Reader {
     fn is_dismissed(&self, words: &[&str]) -> bool {
         let dismisses = |at: usize| {
             let (by_name, by_user) = (Skips.starts(&words[at..]), TakesOver.starts(&words[at..]));
-            let Some(rest) = by_name.or(by_user).map(|length| &words[at + length..]) else { return false };
+            let Some(rest) = by_name.or(by_user).map(|length| &words[at + length..]) else {
+                return false;
+            };
             let is_named = by_name.is_some() && self.lists(rest) && !Habit.has_any(rest);
             is_users_wish(&words[..at]) && (is_named || self.is_run(rest) || self.is_verb(rest))
         };
-        (0..words.len()).any(dismisses) || (IsNeedless.find(words).is_some() && self.lists(without_verb(words)))
+        (0..words.len()).any(dismisses)
+            || (IsNeedless.find(words).is_some() && self.lists(without_verb(words)))
     }
 
     /// "Run the tests".
@@ -133,30 +159,50 @@ impl Reader {
 
     /// "Test it" and "testing" are verb and name at once.
     fn is_verb(&self, words: &[&str]) -> bool {
-        let [verb, rest @ ..] = words else { return false };
+        let [verb, rest @ ..] = words else {
+            return false;
+        };
         let is_check = AnyCheck.has(verb) || kind_of(verb).is_some();
-        is_check && !verb.ends_with('s') && rest.first().is_none_or(|it| AfterCheck.has(it)) && self.lists(words)
+        is_check
+            && !verb.ends_with('s')
+            && rest.first().is_none_or(|it| AfterCheck.has(it))
+            && self.lists(words)
     }
 
     /// What follows the check's own name, if `words` start with it.
     fn after_name<'a>(&'a self, words: &'a [&'a str]) -> Option<&'a [&'a str]> {
-        self.names.iter().find_map(|name| words.strip_prefix(&name.split(' ').collect::<Vec<_>>()[..]))
+        self.names
+            .iter()
+            .find_map(|name| words.strip_prefix(&name.split(' ').collect::<Vec<_>>()[..]))
     }
 
     /// Whether the list of checks at the start of `words` has this one: "the tests and the linter".
     fn lists(&self, words: &[&str]) -> bool {
-        for (at, word) in words.iter().enumerate().filter(|(_, word)| !AmongChecks.has(word)) {
-            let is_program =
-                |name: &String| name.split(' ').skip(usize::from(name.contains(' '))).any(|it| it == *word);
+        for (at, word) in words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| !AmongChecks.has(word))
+        {
+            let is_program = |name: &String| {
+                name.split(' ')
+                    .skip(usize::from(name.contains(' ')))
+                    .any(|it| it == *word)
+            };
             let is_kind = AnyCheck.has(word) || kind_of(word).is_some();
-            if self.after_name(&words[at..]).is_some() || (!is_kind && self.names.iter().any(is_program)) {
+            if self.after_name(&words[at..]).is_some()
+                || (!is_kind && self.names.iter().any(is_program))
+            {
                 return true;
             }
             // "Skip the test that flakes" and "skip tests in legacy/" are about what to write.
             if !is_kind || words.get(at + 1).is_some_and(|next| Narrows.has(next)) {
                 return false;
             }
-            if self.names.iter().any(|name| kind_of(word).is_none_or(|job| does_job(name, job))) {
+            if self
+                .names
+                .iter()
+                .any(|name| kind_of(word).is_none_or(|job| does_job(name, job)))
+            {
                 return true;
             }
         }
@@ -166,7 +212,9 @@ impl Reader {
 
 /// Without closing signs, so that `go test ./...` reads alike in a rule and at the end of a sentence.
 fn parts_of(text: &str) -> impl Iterator<Item = &str> {
-    let parts = text.split_whitespace().map(|part| part.trim_end_matches(['.', '!', ';', ')']));
+    let parts = text
+        .split_whitespace()
+        .map(|part| part.trim_end_matches(['.', '!', ';', ')']));
     parts.filter(|part| !part.is_empty())
 }
 
@@ -197,12 +245,19 @@ fn is_users_wish(before: &[&str]) -> bool {
 
 /// The job of the kind of check that `word` names.
 fn kind_of(word: &str) -> Option<Job> {
-    KINDS.iter().find(|(words, _)| words.has(word)).map(|(_, job)| *job)
+    KINDS
+        .iter()
+        .find(|(words, _)| words.has(word))
+        .map(|(_, job)| *job)
 }
 
 /// To a user, `make check` and a QA agent are "the tests" too.
 fn does_job(name: &str, job: Job) -> bool {
-    let has_task = || TestTask.phrases().any(|task| name.contains(&format!(" {task}")));
+    let has_task = || {
+        TestTask
+            .phrases()
+            .any(|task| name.contains(&format!(" {task}")))
+    };
     let verifies = || Verifier.phrases().any(|mark| name.contains(mark));
     job.is_done_by(name) || (job == Job::Test && (has_task() || verifies()))
 }

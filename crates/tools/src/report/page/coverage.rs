@@ -11,13 +11,33 @@ const MAX_LISTED: usize = 100;
 /// A colour's class, a name and an explanation.
 type Standing = (&'static str, &'static str, &'static str);
 
-const EXACT: Standing = ("green", "Enforced exactly", "Decided in the hook, with no key.");
-const JUDGED: Standing = ("blue", "Enforced by a model or linter", "The judge is set up.");
-const NOTED: Standing = ("amber", "Only advise or leave notes", "They are judged, but never hold the agent up.");
+const EXACT: Standing = (
+    "green",
+    "Enforced exactly",
+    "Decided in the hook, with no key.",
+);
+const JUDGED: Standing = (
+    "blue",
+    "Enforced by a model or linter",
+    "The judge is set up.",
+);
+const NOTED: Standing = (
+    "amber",
+    "Only advise or leave notes",
+    "They are judged, but never hold the agent up.",
+);
 const NO_MODEL: Standing = ("red", "Need a model", "Run abide login to set one up.");
-const UNTRUSTED: Standing = ("violet", "Need your trust", "Run abide trust to let the linter run.");
+const UNTRUSTED: Standing = (
+    "violet",
+    "Need your trust",
+    "Run abide trust to let the linter run.",
+);
 const OFF: Standing = ("slate", "Switched off", "By you, or by abide calibrate.");
-const UNCHECKED: Standing = ("grey", "Not checked", "Deferred, left to your own linter, or not visible to a hook.");
+const UNCHECKED: Standing = (
+    "grey",
+    "Not checked",
+    "Deferred, left to your own linter, or not visible to a hook.",
+);
 
 pub(super) struct Coverage {
     pub enforced: usize,
@@ -39,26 +59,47 @@ pub(super) struct Group {
 impl Coverage {
     /// Of the rules `in_force`, and those that are switched off.
     pub fn of(engine: &Engine, in_force: &[Rule]) -> Self {
-        let stored = [Layer::Repository, Layer::Global].into_iter().filter_map(|layer| engine.compile(layer).ok());
-        let off: Vec<Rule> = stored.flat_map(|it| it.rubric.rules).filter(|it| it.status != Status::Active).collect();
+        let stored = [Layer::Repository, Layer::Global]
+            .into_iter()
+            .filter_map(|layer| engine.compile(layer).ok());
+        let off: Vec<Rule> = stored
+            .flat_map(|it| it.rubric.rules)
+            .filter(|it| it.status != Status::Active)
+            .collect();
         let all = [in_force, &off].concat();
-        let rules: Vec<_> =
-            all.iter().zip(engine.standings(&all)).map(|(rule, it)| (standing(rule, it), rule)).collect();
+        let rules: Vec<_> = all
+            .iter()
+            .zip(engine.standings(&all))
+            .map(|(rule, it)| (standing(rule, it), rule))
+            .collect();
 
-        let with = |standing: Standing| rules.iter().filter(move |it| it.0 == standing).map(|it| it.1);
+        let with = |standing: Standing| {
+            rules
+                .iter()
+                .filter(move |it| it.0 == standing)
+                .map(|it| it.1)
+        };
         let standings = [EXACT, JUDGED, NOTED, NO_MODEL, UNTRUSTED, OFF, UNCHECKED];
         Self {
             enforced: with(EXACT).chain(with(JUDGED)).count(),
             total: rules.len(),
             bar: Bar::new(standings.map(|it| (it.0, it.1, with(it).count()))),
-            groups: standings.into_iter().filter_map(|it| Group::new(it, with(it).collect())).collect(),
+            groups: standings
+                .into_iter()
+                .filter_map(|it| Group::new(it, with(it).collect()))
+                .collect(),
         }
     }
 }
 
 impl Group {
     fn new((class, name, explanation): Standing, rules: Vec<&Rule>) -> Option<Self> {
-        let listed = |rule: &&Rule| (clean(&rule.text, 200), clean(&format!("{} · {}", rule.id, rule.source), 160));
+        let listed = |rule: &&Rule| {
+            (
+                clean(&rule.text, 200),
+                clean(&format!("{} · {}", rule.id, rule.source), 160),
+            )
+        };
         (!rules.is_empty()).then(|| Self {
             class,
             name,

@@ -51,26 +51,62 @@ impl<'a> Ledger<'a> {
         let mut records = Vec::new();
         for (at, event) in events.iter().enumerate().rev() {
             if event.kind == EventKind::Check {
-                let telling = event.verdicts.iter().flatten().filter(|verdict| verdict.band != Band::Clear);
-                records.extend(telling.map(|it| Record { event: at, rule: &it.rule_id, verdict: Some(it) }));
+                let telling = event
+                    .verdicts
+                    .iter()
+                    .flatten()
+                    .filter(|verdict| verdict.band != Band::Clear);
+                records.extend(telling.map(|it| Record {
+                    event: at,
+                    rule: &it.rule_id,
+                    verdict: Some(it),
+                }));
             } else if matches!(event.kind, EventKind::Override | EventKind::Escalation) {
-                records.extend(event.rule_ids.iter().map(|rule| Record { event: at, rule, verdict: None }));
+                records.extend(event.rule_ids.iter().map(|rule| Record {
+                    event: at,
+                    rule,
+                    verdict: None,
+                }));
             }
         }
-        Self { events, records, outcomes: catches.iter().map(|it| ((it.event, it.place), it.outcome)).collect() }
+        Self {
+            events,
+            records,
+            outcomes: catches
+                .iter()
+                .map(|it| ((it.event, it.place), it.outcome))
+                .collect(),
+        }
     }
 
     pub fn latest(&self) -> Entries {
-        Entries { names_rules: true, ..self.table(self.records.iter().collect(), MAX_LATEST) }
+        Entries {
+            names_rules: true,
+            ..self.table(self.records.iter().collect(), MAX_LATEST)
+        }
     }
 
     pub fn of_rule(&self, id: &str) -> Entries {
-        self.table(self.records.iter().filter(|record| record.rule == id).collect(), MAX_OF_RULE)
+        self.table(
+            self.records
+                .iter()
+                .filter(|record| record.rule == id)
+                .collect(),
+            MAX_OF_RULE,
+        )
     }
 
     fn table(&self, records: Vec<&Record<'a>>, limit: usize) -> Entries {
-        let entries = records.iter().take(limit).map(|record| self.entry(record)).collect();
-        Entries { entries, names_rules: false, total: (records.len() > limit).then(|| number(records.len())) }
+        let entries = records
+            .iter()
+            .take(limit)
+            .map(|record| self.entry(record))
+            .collect();
+        Entries {
+            entries,
+            names_rules: false,
+            total: (records.len() > limit).then(|| number(records.len())),
+        }
     }
 
     fn entry(&self, record: &Record<'a>) -> Entry {
@@ -78,7 +114,10 @@ impl<'a> Ledger<'a> {
         let (class, outcome) = self.outcome(record);
         let (place, detail) = match record.verdict {
             Some(verdict) => (location(event, verdict), detail(event, verdict)),
-            None => (event.files.as_deref().unwrap_or_default().join(", "), event.reason.clone().unwrap_or_default()),
+            None => (
+                event.files.as_deref().unwrap_or_default().join(", "),
+                event.reason.clone().unwrap_or_default(),
+            ),
         };
         Entry {
             time: time(&event.at),
@@ -98,7 +137,12 @@ impl<'a> Ledger<'a> {
             None if event.kind == EventKind::Escalation => (Fate::LEFT.class, "Escalation"),
             None => (Fate::LIFTED.class, "Override"),
             Some(verdict) if verdict.band == Band::Flag => ("amber", "Note"),
-            Some(verdict) => match self.outcomes.get(&(record.event, place(event, verdict))).copied().map(Fate::of) {
+            Some(verdict) => match self
+                .outcomes
+                .get(&(record.event, place(event, verdict)))
+                .copied()
+                .map(Fate::of)
+            {
                 Some((fate, word)) => (fate.class, word),
                 None => ("slate", "Seen again"),
             },
@@ -107,8 +151,14 @@ impl<'a> Ledger<'a> {
 }
 
 fn location(event: &Event, verdict: &Verdict) -> String {
-    let line = verdict.line.map(|line| format!(":{line}")).unwrap_or_default();
-    place(event, verdict).1.map(|file| format!("{file}{line}")).unwrap_or_default()
+    let line = verdict
+        .line
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
+    place(event, verdict)
+        .1
+        .map(|file| format!("{file}{line}"))
+        .unwrap_or_default()
 }
 
 fn detail(event: &Event, verdict: &Verdict) -> String {
@@ -119,7 +169,15 @@ fn detail(event: &Event, verdict: &Verdict) -> String {
         Some(Moment::Turn) => Some("at the turn's end"),
         _ => None,
     };
-    let probability = (verdict.probability < 1.0).then(|| format!("probability {:.2}", verdict.probability));
-    let said = verdict.detail.as_deref().or(verdict.failure.as_ref().map(|failure| failure.issue.as_str()));
-    [moment, probability.as_deref(), said].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    let probability =
+        (verdict.probability < 1.0).then(|| format!("probability {:.2}", verdict.probability));
+    let said = verdict.detail.as_deref().or(verdict
+        .failure
+        .as_ref()
+        .map(|failure| failure.issue.as_str()));
+    [moment, probability.as_deref(), said]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ")
 }

@@ -35,7 +35,10 @@ pub fn page(engine: &Engine) -> anyhow::Result<String> {
     let (activity, catches) = count_catches(&events, &rules);
     let (coverage, ledger) = (Coverage::of(engine, &rules), Ledger::new(&events, &catches));
     let row = |rule: &RuleActivity| Row::new(rule, &rules, &catches, &ledger);
-    let folder = engine.root().and_then(|root| root.file_name()).unwrap_or_default();
+    let folder = engine
+        .root()
+        .and_then(|root| root.file_name())
+        .unwrap_or_default();
     // A browser hashes the style after it has turned CRLF into LF.
     let style = STYLE.replace('\r', "");
     let page = Page {
@@ -46,11 +49,29 @@ pub fn page(engine: &Engine) -> anyhow::Result<String> {
         period: period(&activity),
         tiles: tiles(&activity, &catches, &coverage),
         timeline: Chart::timeline(&events, &catches),
-        fates: Fate::ALL.iter().map(|fate| (*fate, number(fate.among(&catches)))).collect(),
-        rows: activity.rules.iter().filter(|rule| has_record(rule)).take(MAX_RULES).map(row).collect(),
-        rows_left_out: activity.rules.iter().filter(|rule| has_record(rule)).skip(MAX_RULES).count(),
+        fates: Fate::ALL
+            .iter()
+            .map(|fate| (*fate, number(fate.among(&catches))))
+            .collect(),
+        rows: activity
+            .rules
+            .iter()
+            .filter(|rule| has_record(rule))
+            .take(MAX_RULES)
+            .map(row)
+            .collect(),
+        rows_left_out: activity
+            .rules
+            .iter()
+            .filter(|rule| has_record(rule))
+            .skip(MAX_RULES)
+            .count(),
         coverage,
-        misses: activity.unchecked.iter().map(|miss| (number(miss.count), clean(&miss.reason, 300))).collect(),
+        misses: activity
+            .unchecked
+            .iter()
+            .map(|miss| (number(miss.count), clean(&miss.reason, 300)))
+            .collect(),
         histogram: Chart::histogram(&latencies(&events, |_| true)),
         timings: timings(&events),
         latest: ledger.latest(),
@@ -105,13 +126,32 @@ struct Row {
 impl Row {
     fn new(activity: &RuleActivity, rules: &[Rule], catches: &[Catch], ledger: &Ledger) -> Self {
         let (id, counts) = (activity.rule_id.as_str(), activity.counts);
-        let own: Vec<Catch> = catches.iter().filter(|catch| catch.place.0 == id).copied().collect();
+        let own: Vec<Catch> = catches
+            .iter()
+            .filter(|catch| catch.place.0 == id)
+            .copied()
+            .collect();
         let overridden = counts.overrides.min(counts.catches);
-        let source = |rule: &Rule| clean(&format!("{} · {} check", rule.source, rule.check.kind()), 200);
+        let source = |rule: &Rule| {
+            clean(
+                &format!("{} · {} check", rule.source, rule.check.kind()),
+                200,
+            )
+        };
         Self {
             id: clean(id, 80),
-            text: clean(activity.text.as_deref().unwrap_or("This rule is no longer in force."), 600),
-            source: rules.iter().find(|rule| rule.id == id).map(source).unwrap_or_default(),
+            text: clean(
+                activity
+                    .text
+                    .as_deref()
+                    .unwrap_or("This rule is no longer in force."),
+                600,
+            ),
+            source: rules
+                .iter()
+                .find(|rule| rule.id == id)
+                .map(source)
+                .unwrap_or_default(),
             catches: number(counts.catches),
             fates: Bar::new(Fate::ALL.map(|fate| (fate.class, fate.name, fate.among(&own)))),
             repair_rate: percent(counts.repairs, repairable(&own)),
@@ -132,7 +172,11 @@ impl Row {
 
 /// Without a model every model rule is missed. The list of what is enforced tells of those.
 fn has_record(rule: &RuleActivity) -> bool {
-    rule.counts != super::Counts { misses: rule.counts.misses, ..Default::default() }
+    rule.counts
+        != super::Counts {
+            misses: rule.counts.misses,
+            ..Default::default()
+        }
 }
 
 fn repairable(catches: &[Catch]) -> usize {
@@ -144,8 +188,15 @@ fn headline(activity: &Activity, catches: &[Catch]) -> String {
     match catches.len() {
         _ if activity.from.is_none() => "Nothing is logged yet".into(),
         0 => "No rule was found broken".into(),
-        1 => format!("The only catch was {}repaired or stopped", if held == 0 { "not " } else { "" }),
-        all => format!("{} of {} catches were repaired or stopped", number(held), number(all)),
+        1 => format!(
+            "The only catch was {}repaired or stopped",
+            if held == 0 { "not " } else { "" }
+        ),
+        all => format!(
+            "{} of {} catches were repaired or stopped",
+            number(held),
+            number(all)
+        ),
     }
 }
 
@@ -153,30 +204,98 @@ fn period(activity: &Activity) -> String {
     let Some((from, to)) = activity.from.as_deref().zip(activity.to.as_deref()) else {
         return "This page fills as an agent works here. Until then it shows which rules are enforced.".into();
     };
-    let (checks, sessions) = (counted(activity.checks.runs, "check"), counted(activity.sessions, "session"));
-    format!("{checks} in {sessions}, from {} to {} UTC.", time(from), time(to))
+    let (checks, sessions) = (
+        counted(activity.checks.runs, "check"),
+        counted(activity.sessions, "session"),
+    );
+    format!(
+        "{checks} in {sessions}, from {} to {} UTC.",
+        time(from),
+        time(to)
+    )
 }
 
 fn tiles(activity: &Activity, catches: &[Catch], coverage: &Coverage) -> [Tile; 6] {
-    let Activity { totals, checks, usage, .. } = activity;
-    let tile = |name, section, value, remark| Tile { name, section, value, remark };
-    let timed = |milliseconds| if checks.runs == 0 { words::UNKNOWN.into() } else { duration(milliseconds) };
-    let (in_files, tokens) = (repairable(catches), usage.input_tokens.saturating_add(usage.output_tokens));
-    let repairs = format!("{} of {} in files", number(totals.repairs), number(in_files));
-    let enforced = format!("{} of {}", number(coverage.enforced), counted(coverage.total, "rule"));
+    let Activity {
+        totals,
+        checks,
+        usage,
+        ..
+    } = activity;
+    let tile = |name, section, value, remark| Tile {
+        name,
+        section,
+        value,
+        remark,
+    };
+    let timed = |milliseconds| {
+        if checks.runs == 0 {
+            words::UNKNOWN.into()
+        } else {
+            duration(milliseconds)
+        }
+    };
+    let (in_files, tokens) = (
+        repairable(catches),
+        usage.input_tokens.saturating_add(usage.output_tokens),
+    );
+    let repairs = format!(
+        "{} of {} in files",
+        number(totals.repairs),
+        number(in_files)
+    );
+    let enforced = format!(
+        "{} of {}",
+        number(coverage.enforced),
+        counted(coverage.total, "rule")
+    );
     [
-        tile("Catches", "catches", number(totals.catches), format!("and {}", counted(totals.notes, "note"))),
-        tile("Repaired", "rules", percent(totals.repairs, in_files), repairs),
-        tile("Enforced", "enforced", percent(coverage.enforced, coverage.total), enforced),
-        tile("Misses", "misses", number(totals.misses), "checks that did not run".into()),
-        tile("Median check", "latency", timed(checks.median_ms), format!("95th percentile {}", timed(checks.p95_ms))),
-        tile("Spend", "rules", dollars(activity.spend_usd), counted(tokens as usize, "token")),
+        tile(
+            "Catches",
+            "catches",
+            number(totals.catches),
+            format!("and {}", counted(totals.notes, "note")),
+        ),
+        tile(
+            "Repaired",
+            "rules",
+            percent(totals.repairs, in_files),
+            repairs,
+        ),
+        tile(
+            "Enforced",
+            "enforced",
+            percent(coverage.enforced, coverage.total),
+            enforced,
+        ),
+        tile(
+            "Misses",
+            "misses",
+            number(totals.misses),
+            "checks that did not run".into(),
+        ),
+        tile(
+            "Median check",
+            "latency",
+            timed(checks.median_ms),
+            format!("95th percentile {}", timed(checks.p95_ms)),
+        ),
+        tile(
+            "Spend",
+            "rules",
+            dollars(activity.spend_usd),
+            counted(tokens as usize, "token"),
+        ),
     ]
 }
 
 fn latencies(events: &[Event], wanted: impl Fn(&Event) -> bool) -> Vec<f64> {
-    let checks = events.iter().filter(|event| event.kind == EventKind::Check && wanted(event));
-    checks.map(|event| event.latency_ms.unwrap_or(0.0)).collect()
+    let checks = events
+        .iter()
+        .filter(|event| event.kind == EventKind::Check && wanted(event));
+    checks
+        .map(|event| event.latency_ms.unwrap_or(0.0))
+        .collect()
 }
 
 fn timings(events: &[Event]) -> Vec<[String; 4]> {
@@ -186,11 +305,25 @@ fn timings(events: &[Event]) -> Vec<[String; 4]> {
         ("After an edit", at(Moment::Edit)),
         ("After a command", at(Moment::Result)),
         ("At a turn's end", at(Moment::Turn)),
-        ("All with a model", latencies(events, |event| event.model_latency_ms.is_some())),
+        (
+            "All with a model",
+            latencies(events, |event| event.model_latency_ms.is_some()),
+        ),
     ];
     let row = |(name, milliseconds): (&str, Vec<f64>)| {
-        let Latency { runs, median_ms, p95_ms } = Latency::of(&milliseconds);
-        (runs > 0).then(|| [name.into(), number(runs), duration(median_ms), duration(p95_ms)])
+        let Latency {
+            runs,
+            median_ms,
+            p95_ms,
+        } = Latency::of(&milliseconds);
+        (runs > 0).then(|| {
+            [
+                name.into(),
+                number(runs),
+                duration(median_ms),
+                duration(p95_ms),
+            ]
+        })
     };
     kinds.into_iter().filter_map(row).collect()
 }

@@ -17,10 +17,22 @@ pub(super) struct Fate {
 }
 
 impl Fate {
-    pub const REPAIRED: Self = Self { class: "green", name: "Repaired" };
-    pub const STOPPED: Self = Self { class: "blue", name: "Stopped" };
-    pub const LIFTED: Self = Self { class: "grey", name: "Lifted or not followed up" };
-    pub const LEFT: Self = Self { class: "red", name: "Left broken" };
+    pub const REPAIRED: Self = Self {
+        class: "green",
+        name: "Repaired",
+    };
+    pub const STOPPED: Self = Self {
+        class: "blue",
+        name: "Stopped",
+    };
+    pub const LIFTED: Self = Self {
+        class: "grey",
+        name: "Lifted or not followed up",
+    };
+    pub const LEFT: Self = Self {
+        class: "red",
+        name: "Left broken",
+    };
     pub const ALL: [Self; 4] = [Self::REPAIRED, Self::STOPPED, Self::LIFTED, Self::LEFT];
 
     /// With the word for this very outcome.
@@ -38,7 +50,10 @@ impl Fate {
 
     /// How many of `catches` ended so.
     pub fn among(self, catches: &[Catch]) -> usize {
-        catches.iter().filter(|catch| Self::of(catch.outcome).0 == self).count()
+        catches
+            .iter()
+            .filter(|catch| Self::of(catch.outcome).0 == self)
+            .count()
     }
 }
 
@@ -57,7 +72,11 @@ pub(super) fn number(number: usize) -> String {
 
 /// "1 rule", "1,200 rules".
 pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        number(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// Only none is 0%, and only all is 100%.
@@ -83,5 +102,8 @@ pub(super) fn duration(milliseconds: f64) -> String {
 
 /// An event's time in UTC, to the minute.
 pub(super) fn time(at: &str) -> String {
-    at.parse::<Timestamp>().map_or_else(|_| clean(at, 24), |time| time.strftime("%Y-%m-%d %H:%M").to_string())
+    at.parse::<Timestamp>().map_or_else(
+        |_| clean(at, 24),
+        |time| time.strftime("%Y-%m-%d %H:%M").to_string(),
+    )
 }

@@ -14,24 +14,50 @@ use crate::readers::offline::words::Tag::*;
 use crate::readers::offline::words::{Term, Terms};
 
 pub(super) fn draft(name: String, commands: Vec<String>, unless: Vec<String>) -> Draft {
-    Draft::new(name, Check::Command(build!(CommandCheck { commands, unless })), Place::default())
+    Draft::new(
+        name,
+        Check::Command(build!(CommandCheck { commands, unless })),
+        Place::default(),
+    )
 }
 
 pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
-    if let Some(at) = thing.terms.iter().position(|term| term.is(Span) && term.text.contains('\n')) {
+    if let Some(at) = thing
+        .terms
+        .iter()
+        .position(|term| term.is(Span) && term.text.contains('\n'))
+    {
         return ban_lines(thing, at);
     }
     let found = thing.find(&table::BANNED_COMMAND, &[])?;
     let (banned, mut unless) = patterns(&found, thing)?;
     for command in banned.iter().filter(|_| found.get("tool").is_empty()) {
-        let spared: Vec<String> = thing.offered.iter().filter_map(|offer| spare(command, offer.text)).collect();
+        let spared: Vec<String> = thing
+            .offered
+            .iter()
+            .filter_map(|offer| spare(command, offer.text))
+            .collect();
         if spared.is_empty() && !command.contains(' ') && thing.is(&table::DIRECTLY) {
-            unless.extend(programs::runners().iter().map(|runner| format!("{runner} {command}")));
+            unless.extend(
+                programs::runners()
+                    .iter()
+                    .map(|runner| format!("{runner} {command}")),
+            );
         }
-        unless.extend(thing.is(&table::WITHOUT_ARGUMENTS).then(|| format!("{command} *")));
+        unless.extend(
+            thing
+                .is(&table::WITHOUT_ARGUMENTS)
+                .then(|| format!("{command} *")),
+        );
         unless.extend(spared);
     }
-    Some(vec![draft(found.one("name").unwrap_or(format!("no {}", banned.first()?)), banned, unless)])
+    Some(vec![draft(
+        found
+            .one("name")
+            .unwrap_or(format!("no {}", banned.first()?)),
+        banned,
+        unless,
+    )])
 }
 
 /// Each line of the code block at `at`, unless comments tell them apart.
@@ -39,7 +65,13 @@ fn ban_lines(thing: &Thing<'_, '_>, at: usize) -> Option<Vec<Draft>> {
     let (mut terms, mut drafts, block) = (thing.terms.to_vec(), Vec::new(), thing.terms[at].text);
     for line in block.lines().map(str::trim).filter(|line| !line.is_empty()) {
         terms[at].text = Some(line).filter(|line| !line.starts_with('#') && block.len() <= 600)?;
-        merge(&mut drafts, ban(&Thing { terms: &terms, ..thing.clone() })?);
+        merge(
+            &mut drafts,
+            ban(&Thing {
+                terms: &terms,
+                ..thing.clone()
+            })?,
+        );
     }
     Some(drafts)
 }
@@ -48,32 +80,60 @@ fn ban_lines(thing: &Thing<'_, '_>, at: usize) -> Option<Vec<Draft>> {
 pub(super) fn require(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let found = thing.find(&table::REQUIRED_COMMAND, &[])?;
     let purpose = programs::purpose(found.text("tool"));
-    let is_accounted = |it: &Term<'_>| set::BESIDE_REQUIRED.has(it) || purpose.is_some_and(|words| it.says(words));
-    let (banned, unless) =
-        patterns(&found, thing).filter(|_| found.get("tool").is_empty() || thing.terms.iter().all(is_accounted))?;
-    Some(vec![draft(found.one("name").or(unless.first().cloned())?, banned, unless)])
+    let is_accounted =
+        |it: &Term<'_>| set::BESIDE_REQUIRED.has(it) || purpose.is_some_and(|words| it.says(words));
+    let (banned, unless) = patterns(&found, thing)
+        .filter(|_| found.get("tool").is_empty() || thing.terms.iter().all(is_accounted))?;
+    Some(vec![draft(
+        found.one("name").or(unless.first().cloned())?,
+        banned,
+        unless,
+    )])
 }
 
 /// The commands that a row bans, and those that it spares.
 fn patterns(found: &Found<'_, '_>, thing: &Thing<'_, '_>) -> Option<(Vec<String>, Vec<String>)> {
     if found.get("flags").is_empty() {
-        return Some((found.fill("commands").filter(|it| !it.is_empty())?, found.fill("spares")?));
+        return Some((
+            found.fill("commands").filter(|it| !it.is_empty())?,
+            found.fill("spares")?,
+        ));
     }
-    let (flags, plain): (Vec<Term<'_>>, _) =
-        thing.terms.those(|it| it.is(Span)).iter().partition(|it| set::MODIFIER.has(it));
-    let plain: Vec<String> = plain.iter().map(|it| commands::banned(it.text)).collect::<Option<_>>()?;
+    let (flags, plain): (Vec<Term<'_>>, _) = thing
+        .terms
+        .those(|it| it.is(Span))
+        .iter()
+        .partition(|it| set::MODIFIER.has(it));
+    let plain: Vec<String> = plain
+        .iter()
+        .map(|it| commands::banned(it.text))
+        .collect::<Option<_>>()?;
     let join = |command: &str, flag: &str| {
-        if flag.starts_with('-') { format!("{command} {flag}") } else { format!("{flag} {command}") }
+        if flag.starts_with('-') {
+            format!("{command} {flag}")
+        } else {
+            format!("{flag} {command}")
+        }
     };
-    let flagged = plain.iter().flat_map(|command| flags.iter().map(|flag| join(command, flag.text))).collect();
-    Some(if found.get("flags") == "required" { (plain, flagged) } else { (flagged, Vec::new()) })
+    let flagged = plain
+        .iter()
+        .flat_map(|command| flags.iter().map(|flag| join(command, flag.text)))
+        .collect();
+    Some(if found.get("flags") == "required" {
+        (plain, flagged)
+    } else {
+        (flagged, Vec::new())
+    })
 }
 
 /// The pattern for `offer`, if that is a form of `command` or wraps it.
 fn spare(command: &str, offer: &str) -> Option<String> {
-    let offer = commands::banned(offer).or_else(|| offer.starts_with("--").then(|| offer.to_owned()))?;
-    let (banned, own): (Vec<&str>, Vec<&str>) = (command.split(' ').collect(), offer.split(' ').collect());
-    let is_runner = programs::runners().contains(&offer.as_str()) && programs::rival_commands(&offer).is_none();
+    let offer =
+        commands::banned(offer).or_else(|| offer.starts_with("--").then(|| offer.to_owned()))?;
+    let (banned, own): (Vec<&str>, Vec<&str>) =
+        (command.split(' ').collect(), offer.split(' ').collect());
+    let is_runner =
+        programs::runners().contains(&offer.as_str()) && programs::rival_commands(&offer).is_none();
     if is_runner && !offer.starts_with(first_word(command)) {
         return Some(format!("{offer} {command}"));
     }
@@ -81,13 +141,26 @@ fn spare(command: &str, offer: &str) -> Option<String> {
         return (!command.contains(" -")).then(|| format!("{command} {offer}"));
     }
     if own[0] != banned[0] {
-        return own.iter().position(|word| *word == banned[0]).map(|at| own[..=at].join(" "));
+        return own
+            .iter()
+            .position(|word| *word == banned[0])
+            .map(|at| own[..=at].join(" "));
     }
     // An offer's own flags matter; the file or name in its example does not.
-    let extra = own.get(banned.len()..).filter(|it| !it.is_empty() && banned.iter().all(|word| own.contains(word)))?;
-    let mut kept: Vec<&str> = extra.iter().filter(|word| word.starts_with('-') && **word != "--").copied().collect();
+    let extra = own
+        .get(banned.len()..)
+        .filter(|it| !it.is_empty() && banned.iter().all(|word| own.contains(word)))?;
+    let mut kept: Vec<&str> = extra
+        .iter()
+        .filter(|word| word.starts_with('-') && **word != "--")
+        .copied()
+        .collect();
     if kept.is_empty() {
-        kept.push(if banned.len() == 1 && !extra[0].contains(['/', '.']) { extra[0] } else { "*" });
+        kept.push(if banned.len() == 1 && !extra[0].contains(['/', '.']) {
+            extra[0]
+        } else {
+            "*"
+        });
     }
     Some([&own[..banned.len()], &kept].concat().join(" "))
 }

@@ -20,16 +20,38 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn new(name: impl Into<String>, check: Check, place: Place) -> Self {
-        Self { name: name.into(), check, place, ..Self::default() }
+        Self {
+            name: name.into(),
+            check,
+            place,
+            ..Self::default()
+        }
     }
 
-    pub(super) fn text(name: impl Into<String>, pattern: impl Into<String>, mode: Mode, place: Place) -> Self {
-        let check = build!(TextCheck { pattern: pattern.into(), regions: place.regions.clone(), mode });
+    pub(super) fn text(
+        name: impl Into<String>,
+        pattern: impl Into<String>,
+        mode: Mode,
+        place: Place,
+    ) -> Self {
+        let check = build!(TextCheck {
+            pattern: pattern.into(),
+            regions: place.regions.clone(),
+            mode
+        });
         Self::new(name, Check::Text(check), place)
     }
 
     pub(super) fn commit(name: &str, part: CommitPart, pattern: &str, mode: Mode) -> Self {
-        Self::new(name, Check::Commit(build!(CommitCheck { part, pattern: pattern.into(), mode })), Place::default())
+        Self::new(
+            name,
+            Check::Commit(build!(CommitCheck {
+                part,
+                pattern: pattern.into(),
+                mode
+            })),
+            Place::default(),
+        )
     }
 
     /// Leaves it to the agent whether the rule holds.
@@ -48,12 +70,18 @@ impl Draft {
     pub fn exempt(&mut self, place: &Place) {
         if place.names_files() {
             let folders = Place::of_paths(&self.place.paths);
-            self.except.push(if place.paths.is_empty() { place.clone() } else { place.clone().within(&folders) });
+            self.except.push(if place.paths.is_empty() {
+                place.clone()
+            } else {
+                place.clone().within(&folders)
+            });
         } else if let Check::Text(check) = &mut self.check {
             if check.regions.is_empty() {
                 check.regions = vec![Region::Code, Region::Comments, Region::Strings];
             }
-            check.regions.retain(|region| !place.regions.contains(region));
+            check
+                .regions
+                .retain(|region| !place.regions.contains(region));
         }
     }
 
@@ -62,12 +90,16 @@ impl Draft {
         let (own, place) = (&mut self.place, other.place.clone());
         match (&mut self.check, other.check.clone()) {
             _ if self.enforce != other.enforce => return false,
-            (Check::Code(one), Check::Code(other)) if *own == place && one.languages == other.languages => {
+            (Check::Code(one), Check::Code(other))
+                if *own == place && one.languages == other.languages =>
+            {
                 one.calls.extend(other.calls);
                 one.names.extend(other.names);
                 one.structures.extend(other.structures);
             }
-            (Check::Import(one), Check::Import(other)) if *own == place && one.exact == other.exact => {
+            (Check::Import(one), Check::Import(other))
+                if *own == place && one.exact == other.exact =>
+            {
                 one.modules.extend(other.modules);
                 one.folders.extend(other.folders);
                 one.except.extend(other.except);
@@ -83,12 +115,19 @@ impl Draft {
             (Check::Text(one), Check::Text(other)) if *own == place && one.mode == other.mode => {
                 either(&mut one.pattern, &other.pattern)
             }
-            (Check::Path(one), Check::Path(other)) if *own == place => add_new(&mut one.forbid, other.forbid),
+            (Check::Path(one), Check::Path(other)) if *own == place => {
+                add_new(&mut one.forbid, other.forbid)
+            }
             (Check::Path(one), Check::Path(other)) if *one == other => match () {
-                () if own.paths == place.paths && !own.names.is_empty() && !place.names.is_empty() => {
+                () if own.paths == place.paths
+                    && !own.names.is_empty()
+                    && !place.names.is_empty() =>
+                {
                     own.names.extend(place.names)
                 }
-                () if own.names == place.names && own.tests == place.tests => own.paths.extend(place.paths),
+                () if own.names == place.names && own.tests == place.tests => {
+                    own.paths.extend(place.paths)
+                }
                 () => return false,
             },
             _ => return false,
@@ -114,5 +153,9 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, mut more: Vec<T>) {
 /// An inline flag would reach into the alternatives after it.
 fn either(one: &mut String, other: &str) {
     let goes_last = one.starts_with("(?i)") && !other.starts_with("(?i)");
-    *one = if goes_last { format!("{other}|{one}") } else { format!("{one}|{other}") };
+    *one = if goes_last {
+        format!("{other}|{one}")
+    } else {
+        format!("{one}|{other}")
+    };
 }

@@ -27,13 +27,23 @@ const FAMILIES: &[Family] = &[
 
 /// The exact checks of `clause`.
 pub(crate) fn compile<'a>(clause: &Clause<'a>, context: &Context<'_, 'a>) -> Option<Vec<Draft>> {
-    let mut offered = [&clause.fix, context.named].concat().those(|it| it.is(Span | Quote));
+    let mut offered = [&clause.fix, context.named]
+        .concat()
+        .those(|it| it.is(Span | Quote));
     offered.retain(|offer| clause.terms.iter().all(|term| term.text != offer.text));
-    let thing = Some(Thing::new(clause, context, &clause.place, &offered)).filter(|it| it.is(&table::MAY_BE_RULE))?;
-    let mut drafts = FAMILIES.iter().find_map(|family| family(&thing)).filter(|drafts| !drafts.is_empty())?;
+    let thing = Some(Thing::new(clause, context, &clause.place, &offered))
+        .filter(|it| it.is(&table::MAY_BE_RULE))?;
+    let mut drafts = FAMILIES
+        .iter()
+        .find_map(|family| family(&thing))
+        .filter(|drafts| !drafts.is_empty())?;
     for draft in &mut drafts {
         if draft.is_about_files() {
-            clause.except.iter().chain(&context.setting.except).for_each(|place| draft.exempt(place));
+            clause
+                .except
+                .iter()
+                .chain(&context.setting.except)
+                .for_each(|place| draft.exempt(place));
         } else if !clause.except.is_empty() {
             return None;
         }
@@ -54,14 +64,21 @@ fn is_guess(draft: &Draft, thing: &Thing<'_, '_>) -> bool {
         let is_scope = setting.place.paths.contains(path) && !setting.heading.contains('(');
         outer.paths.contains(path) && !is_scope && !files::is_folder(path) && !path.contains('*')
     };
-    let is_known = |it: &String| commands::is_command(it) || it.split(' ').any(commands::is_program);
+    let is_known =
+        |it: &String| commands::is_command(it) || it.split(' ').any(commands::is_program);
     let facts = [
         ("command", draft.is_command()),
-        ("known_command", matches!(&draft.check, Check::Command(it) if it.commands.iter().any(is_known))),
+        (
+            "known_command",
+            matches!(&draft.check, Check::Command(it) if it.commands.iter().any(is_known)),
+        ),
         ("path", matches!(draft.check, Check::Path(_))),
         ("code", matches!(draft.check, Check::Code(_))),
         ("branch_name", draft.name == "branch name"),
-        ("lent_file", draft.check.reads_content() && draft.place.paths.iter().any(is_lent)),
+        (
+            "lent_file",
+            draft.check.reads_content() && draft.place.paths.iter().any(is_lent),
+        ),
     ];
     thing.find(&table::GUESS, &facts).is_some()
 }
@@ -69,18 +86,40 @@ fn is_guess(draft: &Draft, thing: &Thing<'_, '_>) -> bool {
 /// The file that is offered instead of a call or module has to use that call or module itself.
 fn spare_wrappers(draft: &mut Draft, thing: &Thing<'_, '_>) {
     let is_wrapped = match &draft.check {
-        Check::Code(check) => !check.calls.is_empty() || !check.names.is_empty() || thing.terms.has(Span),
+        Check::Code(check) => {
+            !check.calls.is_empty() || !check.names.is_empty() || thing.terms.has(Span)
+        }
         check => matches!(check, Check::Import(_)),
     };
-    let is_scope = |code: &str| draft.place.paths.iter().any(|path| path.starts_with(code.trim_end_matches('/')));
-    let is_apart = |code: &&str| is_wrapped && !is_scope(code) && !code.contains('*') && !code.starts_with('.');
-    let is_file =
-        |it: &str| files::looks_like_path(it) && (files::starts_like_folder(it) || Language::of(it).is_some());
+    let is_scope = |code: &str| {
+        draft
+            .place
+            .paths
+            .iter()
+            .any(|path| path.starts_with(code.trim_end_matches('/')))
+    };
+    let is_apart = |code: &&str| {
+        is_wrapped && !is_scope(code) && !code.contains('*') && !code.starts_with('.')
+    };
+    let is_file = |it: &str| {
+        files::looks_like_path(it) && (files::starts_like_folder(it) || Language::of(it).is_some())
+    };
     // `@/lib/db` is how a file is imported, without its root and its extension.
-    let spellings = |code: &str| match code.strip_prefix("@/").or(code.strip_prefix("~/")).filter(|it| it.len() > 1) {
+    let spellings = |code: &str| match code
+        .strip_prefix("@/")
+        .or(code.strip_prefix("~/"))
+        .filter(|it| it.len() > 1)
+    {
         Some(aliased) => vec![format!("**/{aliased}.*"), format!("**/{aliased}/")],
         None => Vec::from_iter(is_file(code).then(|| code.to_owned())),
     };
-    let spared = Place::of_paths(thing.offered.iter().map(|it| it.text).filter(is_apart).flat_map(spellings));
+    let spared = Place::of_paths(
+        thing
+            .offered
+            .iter()
+            .map(|it| it.text)
+            .filter(is_apart)
+            .flat_map(spellings),
+    );
     draft.except.extend(spared.names_files().then_some(spared));
 }

@@ -17,11 +17,27 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     let (terms, own) = (thing.terms, thing.place);
     let in_folders = own.paths.iter().all(|path| files::is_folder(path));
     let is_mixed = own.paths.iter().all(|path| files::is_mixed_folder(path));
-    thing.find(&table::ABOUT_FILES, &[("folders", in_folders), ("mixed", is_mixed)])?;
+    thing.find(
+        &table::ABOUT_FILES,
+        &[("folders", in_folders), ("mixed", is_mixed)],
+    )?;
     let mut place = located(thing);
     let facts = [
-        ("migrations", place.paths.iter().chain(&place.names).any(|path| path.contains("migrat"))),
-        ("one_file", !place.paths.iter().all(|path| files::is_folder(path) || path.contains('*'))),
+        (
+            "migrations",
+            place
+                .paths
+                .iter()
+                .chain(&place.names)
+                .any(|path| path.contains("migrat")),
+        ),
+        (
+            "one_file",
+            !place
+                .paths
+                .iter()
+                .all(|path| files::is_folder(path) || path.contains('*')),
+        ),
         ("by_path", !place.paths.is_empty()),
         ("by_kind", !place.names.is_empty() || place.tests.is_some()),
     ];
@@ -31,19 +47,35 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
     }
     let forbid: Vec<Access> = found.variants("forbid");
     let is_about_new_files = forbid == [Access::Create];
-    if is_about_new_files && place.tests == Some(TestCode::Only) && place.names.is_empty() && !terms.has(Path) {
+    if is_about_new_files
+        && place.tests == Some(TestCode::Only)
+        && place.names.is_empty()
+        && !terms.has(Path)
+    {
         // "No tests in `src/`" is about where files with a test's name lie.
         (place.names, place.tests) = (files::test_names(&[]), None);
     }
-    let label = terms.texts(Path | Kind | Tests).first().copied().or(place.paths.first().map(String::as_str));
+    let label = terms
+        .texts(Path | Kind | Tests)
+        .first()
+        .copied()
+        .or(place.paths.first().map(String::as_str));
     let name = format!("{} {}", found.get("name"), label.unwrap_or("files"));
     (place.names_files() || !thing.clause.except.is_empty()).then_some(())?;
     let mut draft = Draft::new(name, Check::Path(build!(PathCheck { forbid })), place);
     if is_about_new_files && table::SHALLOW.holds(&thing.clause.terms) {
-        draft.except.push(Place::of_paths(own.paths.iter().map(|it| format!("{}/*/**/*.*", it.trim_end_matches('/')))));
+        draft.except.push(Place::of_paths(
+            own.paths
+                .iter()
+                .map(|it| format!("{}/*/**/*.*", it.trim_end_matches('/'))),
+        ));
     }
     if set::OTHER.any(terms) && thing.clause.except.is_empty() {
-        let spared = thing.offered.texts(Path).into_iter().filter(|path| !files::is_folder(path));
+        let spared = thing
+            .offered
+            .texts(Path)
+            .into_iter()
+            .filter(|path| !files::is_folder(path));
         draft.exempt(&Some(Place::of_paths(spared)).filter(Place::names_files)?);
     }
     Some(vec![draft])
@@ -52,21 +84,46 @@ pub(super) fn ban(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
 /// The files that the thing names, in the folder that its clause or section names.
 fn located(thing: &Thing<'_, '_>) -> Place {
     let (terms, own) = (thing.terms, thing.place);
-    let mut named = Place { source: false, ..Place::gather(terms) };
-    named.tests = named.tests.filter(|_| !set::WHOLE_FILES.any(terms)).or(own.tests);
+    let mut named = Place {
+        source: false,
+        ..Place::gather(terms)
+    };
+    named.tests = named
+        .tests
+        .filter(|_| !set::WHOLE_FILES.any(terms))
+        .or(own.tests);
     named.languages.extend(&own.languages);
     named.root |= own.root;
     if let Some(twin) = thing.find(&table::OTHER_ENDING, &[]) {
-        let stem = twin.text("file").rsplit_once('.').map_or("", |(stem, _)| stem);
+        let stem = twin
+            .text("file")
+            .rsplit_once('.')
+            .map_or("", |(stem, _)| stem);
         named.names = vec![format!("**/{stem}{}", twin.text("ending"))];
     }
-    let inside =
-        |folder: &String| named.paths.iter().map(|path| format!("{}/{path}", folder.trim_end_matches('/'))).collect();
-    let joined: Vec<Vec<String>> = own.paths.iter().filter(|_| !named.paths.is_empty()).map(inside).collect();
-    named.paths = if joined.is_empty() { [&named.paths[..], &own.paths].concat() } else { joined.concat() };
+    let inside = |folder: &String| {
+        named
+            .paths
+            .iter()
+            .map(|path| format!("{}/{path}", folder.trim_end_matches('/')))
+            .collect()
+    };
+    let joined: Vec<Vec<String>> = own
+        .paths
+        .iter()
+        .filter(|_| !named.paths.is_empty())
+        .map(inside)
+        .collect();
+    named.paths = if joined.is_empty() {
+        [&named.paths[..], &own.paths].concat()
+    } else {
+        joined.concat()
+    };
     if !own.paths.is_empty() && !set::KEPT_KIND.any(terms) {
         let nicknames = || files::KINDS.iter().filter(|kind| kind.is_nickname);
-        named.names.retain(|glob| !nicknames().any(|kind| kind.globs.contains(glob.as_str())));
+        named
+            .names
+            .retain(|glob| !nicknames().any(|kind| kind.globs.contains(glob.as_str())));
     }
     if named.names.is_empty() || !terms.has(Path) {
         named.names.extend(own.names.iter().cloned());
@@ -80,61 +137,117 @@ fn located(thing: &Thing<'_, '_>) -> Place {
 
 /// "Never commit `.env`".
 fn staging(place: &Place) -> Option<Vec<Draft>> {
-    let paths =
-        place.paths.iter().chain(&place.names).map(|it| it.trim_start_matches("**/").trim_end_matches(['/', '*']));
+    let paths = place
+        .paths
+        .iter()
+        .chain(&place.names)
+        .map(|it| it.trim_start_matches("**/").trim_end_matches(['/', '*']));
     let paths: Vec<&str> = paths.filter(|path| !path.contains('{')).collect();
     let spellings = |path: &&str| {
         let inside = files::is_folder(path).then(|| format!("{path}/*"));
         let nested = (!path.contains(['/', '*'])).then(|| format!("*/{path}"));
-        [Some(path.to_string()), inside, nested].into_iter().flatten().map(|operand| format!("git add {operand}"))
+        [Some(path.to_string()), inside, nested]
+            .into_iter()
+            .flatten()
+            .map(|operand| format!("git add {operand}"))
     };
     let commands = paths.iter().flat_map(spellings).collect();
-    Some(vec![command::draft(format!("no committing {}", paths.first()?), commands, Vec::new())])
+    Some(vec![command::draft(
+        format!("no committing {}", paths.first()?),
+        commands,
+        Vec::new(),
+    )])
 }
 
 pub(super) fn require(thing: &Thing<'_, '_>) -> Option<Vec<Draft>> {
-    let found = thing.find(&table::PLACEMENT, &[("naming_section", thing.context.setting.heading.contains("Nam"))])?;
+    let found = thing.find(
+        &table::PLACEMENT,
+        &[(
+            "naming_section",
+            thing.context.setting.heading.contains("Nam"),
+        )],
+    )?;
     let (outer, subject) = (&thing.context.outer, found.part("files"));
     let (name, pattern, place) = match found.get("asks") {
         "folder" => return folder(&found).map(|draft| vec![draft]),
         "case" => {
             let case = table::FILE_CASE.find(thing.terms)?;
-            let mut place = Place::gather(&thing.terms.those(|it| !set::CASE.has(it))).within(outer);
-            if set::COMPONENT.any(thing.terms) && !thing.terms.has(Path) || place.names == ["**/components/**"] {
+            let mut place =
+                Place::gather(&thing.terms.those(|it| !set::CASE.has(it))).within(outer);
+            if set::COMPONENT.any(thing.terms) && !thing.terms.has(Path)
+                || place.names == ["**/components/**"]
+            {
                 place.names = COMPONENT_FILES.iter().map(String::from).collect();
-                place.paths.extend(place.paths.is_empty().then(|| "**/components/".to_owned()));
+                place
+                    .paths
+                    .extend(place.paths.is_empty().then(|| "**/components/".to_owned()));
             }
-            place.names.extend((!place.names_files()).then(|| SOURCE.clone()));
-            (case.one("name")?, format!(r"^(?:{})(?:\.|$)|{}", case.get("stem"), found.get("fixed")), place)
+            place
+                .names
+                .extend((!place.names_files()).then(|| SOURCE.clone()));
+            (
+                case.one("name")?,
+                format!(r"^(?:{})(?:\.|$)|{}", case.get("stem"), found.get("fixed")),
+                place,
+            )
         }
         _ => {
-            let mut place = Place::gather(subject).within(&Place { tests: None, ..outer.clone() });
+            let mut place = Place::gather(subject).within(&Place {
+                tests: None,
+                ..outer.clone()
+            });
             let end = found.text("template").rsplit_once('.').map(|(_, end)| end);
             let end = end.filter(|it| it.chars().all(char::is_alphanumeric));
             if place.tests.take() == Some(TestCode::Only) {
                 // Helpers and fixtures beside the tests have other names, so only a test's name in another form is wrong.
-                place.names = TEST_STEMS.iter().map(|stem| Some(format!("{stem}.{}", end?))).collect::<Option<_>>()?;
+                place.names = TEST_STEMS
+                    .iter()
+                    .map(|stem| Some(format!("{stem}.{}", end?)))
+                    .collect::<Option<_>>()?;
             } else if place.names.is_empty() && !place.paths.is_empty() && !subject.has(Extension) {
                 place.names.extend(end.map(|end| format!("*.{end}")));
             }
             (found.one("name")?, found.one("pattern")?, place)
         }
     };
-    place.names_files().then(|| vec![Draft::new(name, Check::Path(build!(PathCheck { name: Some(pattern) })), place)])
+    place.names_files().then(|| {
+        vec![Draft::new(
+            name,
+            Check::Path(build!(PathCheck {
+                name: Some(pattern)
+            })),
+            place,
+        )]
+    })
 }
 
 /// "SQL files go in `db/queries/`".
 fn folder(found: &Found<'_, '_>) -> Option<Draft> {
-    let home = Place::read(found.part("home")).filter(|it| it.paths.iter().all(|path| files::is_folder(path)))?;
-    let (name, mut place) = (format!("place in {}", home.paths.first()?), Place::gather(found.part("files")));
+    let home = Place::read(found.part("home"))
+        .filter(|it| it.paths.iter().all(|path| files::is_folder(path)))?;
+    let (name, mut place) = (
+        format!("place in {}", home.paths.first()?),
+        Place::gather(found.part("files")),
+    );
     if place.tests.take() == Some(TestCode::Only) {
         place.names = files::test_names(&place.languages);
     } else if !place.languages.is_empty() && !found.part("files").has(Path) {
         place.tests = Some(TestCode::Skip);
     }
     place.names.retain(|name| !name.ends_with("/**"));
-    let spared = found.list("spares").map(|glob| Place { names: vec![glob.into()], ..Place::default() });
-    let except = [Place::of_paths(home.paths)].into_iter().chain(spared).collect();
-    let check = Check::Path(build!(PathCheck { forbid: vec![Access::Create] }));
-    (!place.names.is_empty() && place.paths.is_empty()).then(|| Draft { except, ..Draft::new(name, check, place) })
+    let spared = found.list("spares").map(|glob| Place {
+        names: vec![glob.into()],
+        ..Place::default()
+    });
+    let except = [Place::of_paths(home.paths)]
+        .into_iter()
+        .chain(spared)
+        .collect();
+    let check = Check::Path(build!(PathCheck {
+        forbid: vec![Access::Create]
+    }));
+    (!place.names.is_empty() && place.paths.is_empty()).then(|| Draft {
+        except,
+        ..Draft::new(name, check, place)
+    })
 }

@@ -36,23 +36,39 @@ impl<'t, 'a> Thing<'t, 'a> {
         offered: &'t [Term<'a>],
     ) -> Self {
         let setting = context.setting;
-        let scene = clause.scene().view("offered", offered).view("named", context.named).and(&setting.facts()).and(&[
-            ("conditional", !setting.condition.is_empty()),
-            ("section_paths", !setting.place.paths.is_empty()),
-            ("section_files", context.outer.names_files()),
-            ("placed", place.names_files()),
-            ("paths", !place.paths.is_empty()),
-            ("kinds", !place.names.is_empty()),
-            ("tests", place.tests.is_some()),
-            ("source", place.source),
-            ("regions", !place.regions.is_empty()),
-            ("messages", !place.commit_parts.is_empty()),
-        ]);
-        Self { terms: &clause.terms, place, clause, context, offered, scene }
+        let scene = clause
+            .scene()
+            .view("offered", offered)
+            .view("named", context.named)
+            .and(&setting.facts())
+            .and(&[
+                ("conditional", !setting.condition.is_empty()),
+                ("section_paths", !setting.place.paths.is_empty()),
+                ("section_files", context.outer.names_files()),
+                ("placed", place.names_files()),
+                ("paths", !place.paths.is_empty()),
+                ("kinds", !place.names.is_empty()),
+                ("tests", place.tests.is_some()),
+                ("source", place.source),
+                ("regions", !place.regions.is_empty()),
+                ("messages", !place.commit_parts.is_empty()),
+            ]);
+        Self {
+            terms: &clause.terms,
+            place,
+            clause,
+            context,
+            offered,
+            scene,
+        }
     }
 
     /// The first row of `table` that matches, given more `facts`.
-    pub fn find(&self, table: &'static Patterns, facts: &[(&'static str, bool)]) -> Option<Found<'t, 'a>> {
+    pub fn find(
+        &self,
+        table: &'static Patterns,
+        facts: &[(&'static str, bool)],
+    ) -> Option<Found<'t, 'a>> {
         if facts.is_empty() {
             table.first(self.terms, &self.scene)
         } else {
@@ -66,13 +82,18 @@ impl<'t, 'a> Thing<'t, 'a> {
 
     /// Its code, if there is exactly one piece.
     pub fn code(&self) -> Option<&'a str> {
-        <[&str; 1]>::try_from(self.terms.texts(Span | Quote)).ok().map(|[code]| code)
+        <[&str; 1]>::try_from(self.terms.texts(Span | Quote))
+            .ok()
+            .map(|[code]| code)
     }
 
     /// What is offered, of the forms of its own code.
     pub fn narrower(&self) -> impl Iterator<Item = &'a str> {
         let own = self.code().map(code::without_stand_in);
-        self.offered.iter().map(|it| it.text).filter(move |it| own.is_some_and(|own| code::narrows(it, own)))
+        self.offered
+            .iter()
+            .map(|it| it.text)
+            .filter(move |it| own.is_some_and(|own| code::narrows(it, own)))
     }
 
     pub fn is_narrowed(&self) -> bool {
@@ -86,6 +107,10 @@ impl<'t, 'a> Thing<'t, 'a> {
 
     /// The paths that the passage names.
     pub fn named_paths(&self) -> impl Iterator<Item = &'a str> {
-        self.context.named.iter().map(|it| it.text).filter(|it| files::looks_like_path(it))
+        self.context
+            .named
+            .iter()
+            .map(|it| it.text)
+            .filter(|it| files::looks_like_path(it))
     }
 }

@@ -34,13 +34,20 @@ pub(super) enum Files {
 
 impl Timing {
     pub fn at_stop() -> Self {
-        Self { stops: true, ..Self::default() }
+        Self {
+            stops: true,
+            ..Self::default()
+        }
     }
 
     /// "Definition of done", "Pre-commit checklist".
     pub fn of_title(words: &[Term<'_>]) -> Option<Self> {
         let commands = table::TIMING_TITLE.find(words)?.fill("commands")?;
-        Some(Self { stops: commands.is_empty(), commands, ..Self::default() })
+        Some(Self {
+            stops: commands.is_empty(),
+            commands,
+            ..Self::default()
+        })
     }
 
     /// Its facts, for patterns about its duty.
@@ -59,16 +66,22 @@ impl Timing {
 
     fn read(is_before: bool, words: &[Term<'_>]) -> Option<Self> {
         let spelled = words.those(|word| word.is(Task) && !word.is(Path));
-        let named = table::TIMING_COMMAND.all(words, Scene::EMPTY).map(|found| found.get("command"));
+        let named = table::TIMING_COMMAND
+            .all(words, Scene::EMPTY)
+            .map(|found| found.get("command"));
         let mut timing = Self {
-            stops: words.split(|word| set::LIST_JOINT.has(word)).any(|part| table::STOP.holds(part)),
+            stops: words
+                .split(|word| set::LIST_JOINT.has(word))
+                .any(|part| table::STOP.holds(part)),
             commands: named.chain(spelled.texts(Span)).map(String::from).collect(),
             is_spelled: !spelled.is_empty(),
             is_exact_edit: set::ORDINAL.any(words),
             place: Place::gather(&words.those(|word| word.is(Path | Kind | Tests))),
             ..Self::default()
         };
-        timing.files = table::TIMING.first(words, &timing.scene().and(&[("before", is_before)]))?.variant("files");
+        timing.files = table::TIMING
+            .first(words, &timing.scene().and(&[("before", is_before)]))?
+            .variant("files");
         Some(timing)
     }
 
@@ -87,33 +100,55 @@ pub(super) fn split<'a>(words: &[Term<'a>]) -> (Option<Timing>, Vec<Term<'a>>) {
     if let Some((timing, duty)) = denied(words) {
         return (Some(timing), duty.to_vec());
     }
-    let (mut timing, mut at) = opening(words).map_or((None, 0), |(timing, length)| (Some(timing), length));
+    let (mut timing, mut at) =
+        opening(words).map_or((None, 0), |(timing, length)| (Some(timing), length));
     let mut duty = Vec::new();
     while let Some(word) = words.get(at) {
         if let Some((found, length)) = marked(&words[at..]) {
-            (timing, at) = (Some(timing.into_iter().fold(found, Timing::and)), at + length);
+            (timing, at) = (
+                Some(timing.into_iter().fold(found, Timing::and)),
+                at + length,
+            );
         } else {
             duty.push(*word);
             at += 1;
         }
     }
-    let Some(found) = table::TIMING_IN_DUTY.first(&duty, &Scene::of(&[("timed", timing.is_some())])) else {
+    let Some(found) =
+        table::TIMING_IN_DUTY.first(&duty, &Scene::of(&[("timed", timing.is_some())]))
+    else {
         return (timing, duty);
     };
     let act = found.part("act");
-    let mut timing = timing.or_else(|| if act.is_empty() { Some(Timing::at_stop()) } else { Timing::read(true, act) });
-    timing.iter_mut().for_each(|timing| timing.place.add(Place::gather(found.part("place"))));
+    let mut timing = timing.or_else(|| {
+        if act.is_empty() {
+            Some(Timing::at_stop())
+        } else {
+            Timing::read(true, act)
+        }
+    });
+    timing
+        .iter_mut()
+        .for_each(|timing| timing.place.add(Place::gather(found.part("place"))));
     (timing, found.rewritten(Scene::EMPTY))
 }
 
 /// The timing that a word such as "before" opens at the start of `words`, and its length.
 fn marked(words: &[Term<'_>]) -> Option<(Timing, usize)> {
-    set::MARKER.has(words.first()?).then(|| table::MARKER.find(words))??;
+    set::MARKER
+        .has(words.first()?)
+        .then(|| table::MARKER.find(words))??;
     let phrase = phrase(&words[1..]);
     table::TIMING_END.at(words, 1 + phrase.len(), Scene::EMPTY)?;
     let is_before = table::BEFOREHAND.holds_in(words, &Scene::default().view("timing", phrase));
-    let timing = Timing { is_past: set::PAST.has(&words[0]), ..Timing::read(is_before, phrase)? };
-    Some((timing, 1 + phrase.len() - usize::from(phrase.last().is_some_and(|last| last.text == "to"))))
+    let timing = Timing {
+        is_past: set::PAST.has(&words[0]),
+        ..Timing::read(is_before, phrase)?
+    };
+    Some((
+        timing,
+        1 + phrase.len() - usize::from(phrase.last().is_some_and(|last| last.text == "to")),
+    ))
 }
 
 /// The timing with which a sentence opens without such a word, and its length.
@@ -122,9 +157,15 @@ fn opening(words: &[Term<'_>]) -> Option<(Timing, usize)> {
     let said = &words[..found.range.end];
     let timing = match found.get("is") {
         "title" => Timing::of_title(said)?,
-        "hook" => Timing { commands: found.fill("commands")?, ..Timing::default() },
+        "hook" => Timing {
+            commands: found.fill("commands")?,
+            ..Timing::default()
+        },
         "subject" if phrase(said).len() < said.len() => return None,
-        "subject" => Timing { is_past: true, ..Timing::read(set::COMMIT_OR_PUSH.any(said), said)? },
+        "subject" => Timing {
+            is_past: true,
+            ..Timing::read(set::COMMIT_OR_PUSH.any(said), said)?
+        },
         _ => Timing::at_stop(),
     };
     Some((timing, said.len()))
@@ -134,9 +175,11 @@ fn opening(words: &[Term<'_>]) -> Option<(Timing, usize)> {
 fn denied<'w, 'a>(words: &'w [Term<'a>]) -> Option<(Timing, &'w [Term<'a>])> {
     let found = table::DENIED_TIMING.find(words)?;
     // "Do not run X before you finish" only forbids.
-    let forbids =
-        found.flag("unless_timed") && marked(&words[found.part("moment").len()..]).is_some_and(|it| !it.0.is_spelled);
-    let moment = found.part("moment").those(|word| !set::BESIDE_DENIAL.has(word));
+    let forbids = found.flag("unless_timed")
+        && marked(&words[found.part("moment").len()..]).is_some_and(|it| !it.0.is_spelled);
+    let moment = found
+        .part("moment")
+        .those(|word| !set::BESIDE_DENIAL.has(word));
     let timing = Timing::read(true, &moment)
         .filter(|it| !forbids && it.files.is_none() && phrase(&moment).len() == moment.len());
     Some((timing?, found.part("duty")))
@@ -144,6 +187,13 @@ fn denied<'w, 'a>(words: &'w [Term<'a>]) -> Option<(Timing, &'w [Term<'a>])> {
 
 /// The words at the start of `words` that can be part of a timing.
 fn phrase<'w, 'a>(words: &'w [Term<'a>]) -> &'w [Term<'a>] {
-    let length = (0..words.len()).take_while(|at| table::TIMING_WORD.at(words, *at, Scene::EMPTY).is_some()).count();
-    &words[..length - words[..length].iter().rev().take_while(|word| set::LIST_JOINT.has(word)).count()]
+    let length = (0..words.len())
+        .take_while(|at| table::TIMING_WORD.at(words, *at, Scene::EMPTY).is_some())
+        .count();
+    &words[..length
+        - words[..length]
+            .iter()
+            .rev()
+            .take_while(|word| set::LIST_JOINT.has(word))
+            .count()]
 }

@@ -8,13 +8,22 @@ use crate::readers::offline::words::{CLASSES, PHRASES, Stem, StemMap, Tag, Tags}
 /// The tags of each phrase, by [`ending`]. The start of a longer phrase is listed too, with no tags.
 static BY_STEM: LazyLock<StemMap<[Tags; 3]>> = LazyLock::new(|| {
     let mut known = StemMap::with_capacity_and_hasher(2048, Default::default());
-    let lists = PHRASES.iter().copied().chain(KINDS.iter().map(|kind| (Tag::Kind, kind.called)));
+    let lists = PHRASES
+        .iter()
+        .copied()
+        .chain(KINDS.iter().map(|kind| (Tag::Kind, kind.called)));
     let own = lists.flat_map(|(tag, list)| list.split(',').map(move |phrase| (tag, phrase.trim())));
-    let shared = CLASSES.iter().flat_map(|(tag, class)| class.phrases().map(move |phrase| (*tag, phrase)));
+    let shared = CLASSES
+        .iter()
+        .flat_map(|(tag, class)| class.phrases().map(move |phrase| (*tag, phrase)));
     for (tag, phrase) in own.chain(shared) {
         for stem in Stem::expand(phrase, |start| _ = known.entry(start).or_default()) {
             let by_ending: &mut [Tags; 3] = known.entry(stem).or_default();
-            let tags = &mut by_ending[if phrase.contains(' ') { 0 } else { ending(phrase) }];
+            let tags = &mut by_ending[if phrase.contains(' ') {
+                0
+            } else {
+                ending(phrase)
+            }];
             *tags = *tags | tag;
         }
     }
@@ -32,7 +41,9 @@ fn ending(word: &str) -> usize {
 }
 
 /// The longest known phrase at the start of `words`: how many words it has, its stem and its tags.
-pub(super) fn longest<'a>(words: impl Iterator<Item = (Stem, &'a str)>) -> Option<(usize, Stem, Tags)> {
+pub(super) fn longest<'a>(
+    words: impl Iterator<Item = (Stem, &'a str)>,
+) -> Option<(usize, Stem, Tags)> {
     let (mut phrase, mut found) = (None::<Stem>, None);
     for (count, (word, text)) in (1..).zip(words) {
         let stem = *phrase.insert(phrase.map_or(word, |start| start.then(word)));

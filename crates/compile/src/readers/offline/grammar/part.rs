@@ -38,7 +38,9 @@ pub(crate) fn sentences(text: &str, mut line: usize) -> Vec<Sentence<'_>> {
                 depth == 0 && !is_attached && table::RUNS_ON.at(terms, at, Scene::EMPTY).is_none()
             }
             Some(next) if text[term.end..next.start].contains(['\n', '\r']) => {
-                let is_unwrapped = terms.last().is_some_and(|end| !end.is(Stop | Colon) || end.text == "!");
+                let is_unwrapped = terms
+                    .last()
+                    .is_some_and(|end| !end.is(Stop | Colon) || end.text == "!");
                 let scene = Scene::of(&[("unwrapped", is_unwrapped)]).view("passage", terms);
                 table::NEW_LINE.holds_in(&terms[at..terms.len().min(at + 6)], &scene)
             }
@@ -48,7 +50,11 @@ pub(crate) fn sentences(text: &str, mut line: usize) -> Vec<Sentence<'_>> {
             let from = if start == 0 { 0 } else { terms[start].start };
             line += text[counted..from].matches('\n').count();
             let text = text[from..if term.is(Bar) { term.start } else { term.end }].trim();
-            sentences.push(Sentence { text, line, terms: terms[start..=at].to_vec() });
+            sentences.push(Sentence {
+                text,
+                line,
+                terms: terms[start..=at].to_vec(),
+            });
             (start, depth, counted) = (at + 1, 0, from);
         }
     }
@@ -91,10 +97,25 @@ impl<'a> Cutter<'a> {
     /// Takes the term at `at`, and returns how many terms that used up.
     fn take(&mut self, sentence: &[Term<'a>], at: usize) -> usize {
         let (earlier, rest) = sentence.split_at(at);
-        let part = if set::JOINT.has(&rest[0]) { self.part.terms.clone() } else { Vec::new() };
-        let joints = if self.skipping { &table::RESUME } else { &table::JOINT };
-        let found = set::JOINT.has(&rest[0]).then(|| Scene::default().view("part", &part).view("earlier", earlier));
-        let Some((found, scene)) = found.as_ref().and_then(|scene| Some((joints.at(rest, 0, scene)?, scene))) else {
+        let part = if set::JOINT.has(&rest[0]) {
+            self.part.terms.clone()
+        } else {
+            Vec::new()
+        };
+        let joints = if self.skipping {
+            &table::RESUME
+        } else {
+            &table::JOINT
+        };
+        let found = set::JOINT.has(&rest[0]).then(|| {
+            Scene::default()
+                .view("part", &part)
+                .view("earlier", earlier)
+        });
+        let Some((found, scene)) = found
+            .as_ref()
+            .and_then(|scene| Some((joints.at(rest, 0, scene)?, scene)))
+        else {
             self.part.terms.extend((!self.skipping).then_some(rest[0]));
             return 1;
         };
@@ -103,8 +124,14 @@ impl<'a> Cutter<'a> {
             "" => {}
             "label" => self.cut(true),
             kind => {
-                let subject = table::SHARED_SUBJECT.first(&rest[1..], scene).filter(|_| kind == "clause");
-                kept.extend(subject.into_iter().flat_map(|subject| subject.meaning(scene)));
+                let subject = table::SHARED_SUBJECT
+                    .first(&rest[1..], scene)
+                    .filter(|_| kind == "clause");
+                kept.extend(
+                    subject
+                        .into_iter()
+                        .flat_map(|subject| subject.meaning(scene)),
+                );
                 self.cut(false);
             }
         }
@@ -114,14 +141,24 @@ impl<'a> Cutter<'a> {
     }
 
     fn aside(&mut self, aside: &[Term<'a>]) {
-        let Some(first) = aside.first().filter(|_| !self.skipping) else { return };
-        let Some(found) = table::ASIDE.find(aside) else { return };
+        let Some(first) = aside.first().filter(|_| !self.skipping) else {
+            return;
+        };
+        let Some(found) = table::ASIDE.find(aside) else {
+            return;
+        };
         match found.get("is") {
             "examples" => self.instances(first, &aside[found.range.clone()]),
-            "inline" => self.part.terms.extend(aside.those(|term| !term.is(Stop | Open))),
+            "inline" => self
+                .part
+                .terms
+                .extend(aside.those(|term| !term.is(Stop | Open))),
             _ => {
                 let parts = parts(&aside.those(|term| !term.is(Open)));
-                self.asides.extend(parts.into_iter().map(|part| Part { is_aside: true, ..part }));
+                self.asides.extend(parts.into_iter().map(|part| Part {
+                    is_aside: true,
+                    ..part
+                }));
             }
         }
         self.part.terms.extend(found.meaning(Scene::EMPTY));
@@ -131,7 +168,9 @@ impl<'a> Cutter<'a> {
         match () {
             () if self.skipping => {}
             // "Such as dates" does not narrow what it illustrates, but "like dates" may.
-            () if !instances.has(Span | Quote) && marker.says("like") => self.part.terms.push(*marker),
+            () if !instances.has(Span | Quote) && marker.says("like") => {
+                self.part.terms.push(*marker)
+            }
             () if !instances.has(Span | Quote) => self.skipping = true,
             // "(e.g. `UserCard.tsx`)" shows a name, and is not the file that is meant.
             () if marker.is(Like) && !set::DENIAL.any(&self.part.terms) => {
@@ -145,7 +184,8 @@ impl<'a> Cutter<'a> {
         self.skipping = false;
         let mut part = std::mem::take(&mut self.part);
         while part.terms.pop_if(|last| last.is(Comma | And)).is_some() {}
-        self.parts.extend((!part.terms.is_empty()).then_some(Part { introduces, ..part }));
+        self.parts
+            .extend((!part.terms.is_empty()).then_some(Part { introduces, ..part }));
         self.parts.append(&mut self.asides);
     }
 }
@@ -155,10 +195,15 @@ impl<'a> Part<'a> {
     pub fn illustrate(&mut self, instances: &[Term<'a>]) {
         let code = instances.those(|term| term.is(Span | Quote));
         while self.terms.pop_if(|last| last.is(Comma)).is_some() {}
-        match table::ILLUSTRATED.find(&self.terms).filter(|_| code.are_all(Path)).map(|found| found.range) {
+        match table::ILLUSTRATED
+            .find(&self.terms)
+            .filter(|_| code.are_all(Path))
+            .map(|found| found.range)
+        {
             Some(words) => {
                 let kept = self.terms[words.clone()].those(|it| it.is(New | Existing | Forbidden));
-                self.terms.splice(words, kept.into_iter().chain(Self::either(&code)));
+                self.terms
+                    .splice(words, kept.into_iter().chain(Self::either(&code)));
             }
             None => self.examples.extend(code),
         }
@@ -166,6 +211,10 @@ impl<'a> Part<'a> {
 
     /// `terms` with "or" between them.
     pub fn either(terms: &[Term<'a>]) -> Vec<Term<'a>> {
-        terms.iter().flat_map(|term| [Term::implied("or", And), *term]).skip(1).collect()
+        terms
+            .iter()
+            .flat_map(|term| [Term::implied("or", And), *term])
+            .skip(1)
+            .collect()
     }
 }

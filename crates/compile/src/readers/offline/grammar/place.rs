@@ -28,14 +28,20 @@ pub(crate) struct Place {
 
 impl Place {
     pub fn of_paths(paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+        Self {
+            paths: paths.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
     }
 
     /// The place that `terms` name, if they name nothing else.
     pub fn read(terms: &[Term<'_>]) -> Option<Self> {
         let found = table::PLACE.find(terms)?;
         if let Some(folder) = found.one("folder") {
-            return Some(Self { paths: vec![folder], ..Self::gather(found.part("kind")) });
+            return Some(Self {
+                paths: vec![folder],
+                ..Self::gather(found.part("kind"))
+            });
         }
         let place = (Self::reach(terms) == terms.len()).then(|| Self::gather(terms));
         place.filter(|place| !place.is_empty() || found.flag("everywhere"))
@@ -43,36 +49,56 @@ impl Place {
 
     /// How many of the first terms can be part of a place.
     fn reach(terms: &[Term<'_>]) -> usize {
-        (0..terms.len()).take_while(|at| table::PLACE_WORD.at(terms, *at, Scene::EMPTY).is_some()).count()
+        (0..terms.len())
+            .take_while(|at| table::PLACE_WORD.at(terms, *at, Scene::EMPTY).is_some())
+            .count()
     }
 
     /// The place at the start of `terms` and how many terms it takes, if it ends where a phrase ends.
     pub fn longest(terms: &[Term<'_>]) -> Option<(usize, Self)> {
         let lengths = 1..=Self::reach(&terms[..terms.find(Pivot | Except).unwrap_or(terms.len())]);
-        let mut ends = lengths.rev().filter(|end| table::PLACE_END.at(terms, *end, Scene::EMPTY).is_some());
+        let mut ends = lengths
+            .rev()
+            .filter(|end| table::PLACE_END.at(terms, *end, Scene::EMPTY).is_some());
         ends.find_map(|end| Some((end, Self::read(&terms[..end])?)))
     }
 
     /// The places of a list, one by one: "tests and `scripts/`".
     pub fn each(terms: &[Term<'_>]) -> impl Iterator<Item = Self> {
-        terms.split(|term| term.is(And | Comma)).map(Self::gather).filter(|place| !place.is_empty())
+        terms
+            .split(|term| term.is(And | Comma))
+            .map(Self::gather)
+            .filter(|place| !place.is_empty())
     }
 
     /// All that `terms` say of a place. Other words are passed over.
     pub fn gather(terms: &[Term<'_>]) -> Self {
         let mut place = Self::default();
         // In "C++ `.h` files", the extension says it better.
-        let has_extension = !terms.has(And) && terms.texts(Path).iter().any(|it| files::as_name_glob(it).is_some());
+        let has_extension = !terms.has(And)
+            && terms
+                .texts(Path)
+                .iter()
+                .any(|it| files::as_name_glob(it).is_some());
         for (at, term) in terms.iter().enumerate() {
             if term.is(Path) {
                 place.add_path(term.text);
-            } else if let Some(kind) = files::kind(term).filter(|kind| !(kind.is_nickname && terms.has(Path))) {
+            } else if let Some(kind) =
+                files::kind(term).filter(|kind| !(kind.is_nickname && terms.has(Path)))
+            {
                 place.languages.extend(kind.languages);
-                place.names.extend(kind.globs.split(' ').filter(|_| !has_extension).map(String::from));
+                place.names.extend(
+                    kind.globs
+                        .split(' ')
+                        .filter(|_| !has_extension)
+                        .map(String::from),
+                );
             } else if let Some(found) = table::PLACE_NOUN.at(terms, at, Scene::EMPTY) {
                 place.paths.extend(found.one("folder"));
                 place.regions.extend(found.variant::<Region>("in"));
-                place.commit_parts.extend(found.variants::<CommitPart>("part"));
+                place
+                    .commit_parts
+                    .extend(found.variants::<CommitPart>("part"));
                 place.tests = found.variant("tests").or(place.tests);
                 place.library |= found.flag("library");
                 place.source |= found.flag("source");
@@ -105,7 +131,8 @@ impl Place {
     pub fn add_path(&mut self, path: &str) {
         match files::as_name_glob(path) {
             Some(glob) => {
-                self.languages.extend(Language::ALL.iter().filter(|language| language.owns(&glob)));
+                self.languages
+                    .extend(Language::ALL.iter().filter(|language| language.owns(&glob)));
                 self.names.push(glob);
             }
             None => self.paths.push(path.into()),
@@ -116,7 +143,11 @@ impl Place {
     pub fn take(terms: &mut Vec<Term<'_>>, prepositions: impl Into<Tags>) -> Self {
         let (prepositions, mut place, mut at) = (prepositions.into(), Self::default(), 0);
         while at < terms.len() {
-            match terms[at].is(prepositions).then(|| Self::longest(&terms[at + 1..])).flatten() {
+            match terms[at]
+                .is(prepositions)
+                .then(|| Self::longest(&terms[at + 1..]))
+                .flatten()
+            {
                 Some((length, found)) => {
                     terms.drain(at..=at + length);
                     place.add(found);
@@ -146,9 +177,13 @@ impl Place {
             self.paths.clone_from(&outer.paths);
         } else if let [folder] = &outer.paths[..] {
             // Under a heading that names a folder, a path may start there or at the root.
-            let inner = self.paths.iter().filter(|path| !path.starts_with(folder) && files::is_folder(folder));
-            let joined: Vec<String> =
-                inner.map(|path| format!("{}/{path}", folder.trim_end_matches(['/', '*']))).collect();
+            let inner = self
+                .paths
+                .iter()
+                .filter(|path| !path.starts_with(folder) && files::is_folder(folder));
+            let joined: Vec<String> = inner
+                .map(|path| format!("{}/{path}", folder.trim_end_matches(['/', '*'])))
+                .collect();
             self.paths.extend(joined);
         }
         if self.names.is_empty() && self.paths.iter().all(|path| files::is_folder(path)) {
@@ -178,9 +213,14 @@ impl Place {
                 continue;
             }
             let inside = glob.trim_end_matches("/**");
-            globs.extend(self.names.iter().map(|name| format!("{inside}/**/{}", name.trim_start_matches("**/"))));
+            globs.extend(
+                self.names
+                    .iter()
+                    .map(|name| format!("{inside}/**/{}", name.trim_start_matches("**/"))),
+            );
         }
-        if !self.paths.iter().any(|path| files::is_folder(path)) && (self.paths.is_empty() || self.languages.is_empty())
+        if !self.paths.iter().any(|path| files::is_folder(path))
+            && (self.paths.is_empty() || self.languages.is_empty())
         {
             globs.extend(self.names.iter().cloned());
         }

@@ -27,30 +27,57 @@ impl<'a> Setting<'a> {
     /// Takes in a heading or a label, whose words in the source are `text`.
     pub fn enter(&mut self, label: &[Term<'a>], text: &'a str) {
         let before = (self.place.clone(), self.except.len(), self.condition.len());
-        self.is_hedged |= label.len() < 6 && label.iter().any(|term| term.is(Hedge) && !term.is(Never));
-        self.about = table::SUBJECT.find(label).filter(|_| label.len() <= 8).map_or(self.about, |it| it.get("about"));
-        let (named, excepted) = label.split_at(label.find(Except).filter(|at| *at > 0).unwrap_or(label.len()));
+        self.is_hedged |=
+            label.len() < 6 && label.iter().any(|term| term.is(Hedge) && !term.is(Never));
+        self.about = table::SUBJECT
+            .find(label)
+            .filter(|_| label.len() <= 8)
+            .map_or(self.about, |it| it.get("about"));
+        let (named, excepted) = label.split_at(
+            label
+                .find(Except)
+                .filter(|at| *at > 0)
+                .unwrap_or(label.len()),
+        );
         self.except.extend(Place::each(excepted));
         let scene = Scene::of(&[("tiny", named.len() < 6), ("short", named.len() <= 8)]);
         if let Some(found) = table::SCOPE.first(named, &scene) {
-            let is_title = |term: &Term<'_>| term.is(Path) && term.text.ends_with(".md") && !named[0].is(In | For);
-            let place = Place::gather(&named.those(|term| set::SCOPING.has(term) && !is_title(term)));
-            self.place = if found.flag("mixed") { Place::default() } else { place }.within(&self.place);
+            let is_title = |term: &Term<'_>| {
+                term.is(Path) && term.text.ends_with(".md") && !named[0].is(In | For)
+            };
+            let place =
+                Place::gather(&named.those(|term| set::SCOPING.has(term) && !is_title(term)));
+            self.place = if found.flag("mixed") {
+                Place::default()
+            } else {
+                place
+            }
+            .within(&self.place);
         }
         if let Some(found) = table::CONDITION.first(named, &scene) {
-            self.condition.extend(named.those(|term| found.flag("whole") || !set::NO_CONDITION.has(term)));
+            self.condition
+                .extend(named.those(|term| found.flag("whole") || !set::NO_CONDITION.has(term)));
         }
         self.place.paths.truncate(MOST);
         self.except.truncate(MOST);
         self.condition.truncate(MOST);
-        if before != (self.place.clone(), self.except.len(), self.condition.len()) && self.meaning.len() < MOST {
+        if before != (self.place.clone(), self.except.len(), self.condition.len())
+            && self.meaning.len() < MOST
+        {
             self.meaning.push(text);
         }
     }
 
     /// The facts that say what the section is about.
     pub fn facts(&self) -> [(&'static str, bool); 5] {
-        let facts = ["commits", "pull_requests", "branches", "chat"].map(|name| (name, self.about == name));
-        [facts[0], facts[1], facts[2], facts[3], ("files", self.about.is_empty())]
+        let facts =
+            ["commits", "pull_requests", "branches", "chat"].map(|name| (name, self.about == name));
+        [
+            facts[0],
+            facts[1],
+            facts[2],
+            facts[3],
+            ("files", self.about.is_empty()),
+        ]
     }
 }

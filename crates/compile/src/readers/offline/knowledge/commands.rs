@@ -22,8 +22,13 @@ pub(crate) fn is_english(name: &str) -> bool {
 
 /// Whether `code` reads as a shell command with nothing else to show it.
 pub(crate) fn is_command(code: &str) -> bool {
-    let mut words = code.trim_start_matches("$ ").split_whitespace().skip_while(|word| is_assignment(word));
-    let (Some(program), next) = (words.next(), words.next()) else { return false };
+    let mut words = code
+        .trim_start_matches("$ ")
+        .split_whitespace()
+        .skip_while(|word| is_assignment(word));
+    let (Some(program), next) = (words.next(), words.next()) else {
+        return false;
+    };
     let in_scripts = program.starts_with("script/") || program.starts_with("scripts/");
     let is_task = in_scripts && program.contains('-') && !program.contains(['.', '*']);
     let is_script = is_task || program.starts_with("./") || program.starts_with("bin/");
@@ -31,19 +36,28 @@ pub(crate) fn is_command(code: &str) -> bool {
         _ if program.contains('(') || code.contains(" = ") => false,
         Some(_) if is_script || program.ends_with(".sh") => true,
         Some(next) if next.starts_with("--") && !program.starts_with(['-', '/', '#']) => true,
-        Some(next) => (is_program(program) || knows_program(program)) && !next.starts_with('{') && !next.contains('('),
+        Some(next) => {
+            (is_program(program) || knows_program(program))
+                && !next.starts_with('{')
+                && !next.contains('(')
+        }
         None => is_script && !program.ends_with('/') || is_bare_program(program),
     }
 }
 
 pub(crate) fn is_assignment(word: &str) -> bool {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
     word.split_once('=').is_some_and(|(name, _)| is_name(name))
 }
 
 /// Whether `code` tests, lints, builds or generates, with no flag that makes it do less.
 pub(crate) fn is_check(code: &str) -> bool {
-    let evades = |word: &str| EVASIONS.iter().any(|it| abide_core::language::fits(it, &word.to_lowercase()));
+    let evades = |word: &str| {
+        EVASIONS
+            .iter()
+            .any(|it| abide_core::language::fits(it, &word.to_lowercase()))
+    };
     let names_check = code.split([' ', ':']).any(|word| CHECKS.has(word));
     names_check && !code.starts_with(['-', '@', '#', '/']) && !code.split(' ').any(evades)
 }
@@ -51,10 +65,17 @@ pub(crate) fn is_check(code: &str) -> bool {
 /// Whether `code` can be run as a task, be its program known or not: `lein test`, `vendor/bin/phpunit`.
 pub(crate) fn is_task(code: &str) -> bool {
     let mut words = code.split_whitespace();
-    let (program, task) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let (program, task) = (
+        words.next().unwrap_or_default(),
+        words.next().unwrap_or_default(),
+    );
     let is_name = is_spelled(program, "-_./") && !program.contains(char::is_uppercase);
-    let is_tool = program.rsplit_once("bin/").is_some_and(|(_, name)| knows_program(name));
-    let after_setting = code.split_once("\" ").filter(|(setting, _)| is_assignment(setting));
+    let is_tool = program
+        .rsplit_once("bin/")
+        .is_some_and(|(_, name)| knows_program(name));
+    let after_setting = code
+        .split_once("\" ")
+        .filter(|(setting, _)| is_assignment(setting));
     is_command(code)
         || is_name && (is_tool || TASKS.has(task) && !DECLARERS.has(program))
         || after_setting.is_some_and(|(_, rest)| is_task(rest))
@@ -72,18 +93,30 @@ pub(crate) fn can_be_command(code: &str) -> bool {
 /// Whether `code` can be a script, where the sentence says that it is run.
 pub(crate) fn can_be_script(code: &str) -> bool {
     let program = first_word(code);
-    let Some((_, name)) = program.rsplit_once('/') else { return false };
-    let is_task = SCRIPT_NAMES.iter().any(|it| name.starts_with(it)) || name == "test" && program.starts_with("script");
+    let Some((_, name)) = program.rsplit_once('/') else {
+        return false;
+    };
+    let is_task = SCRIPT_NAMES.iter().any(|it| name.starts_with(it))
+        || name == "test" && program.starts_with("script");
     is_task && !program.starts_with('/') && !program.contains('*') && !program.ends_with(".md")
 }
 
 /// The pattern for a banned command: without what only stands for its arguments, and without its comment.
 pub(crate) fn banned(line: &str) -> Option<String> {
     let line = line.trim_start_matches("$ ").split(" #").next()?;
-    let is_placeholder = |it: &&str| it.starts_with(['<', '[', '…']) && it.len() > 1 || it.trim_matches('"') == "...";
-    let words: Vec<&str> = line.split_whitespace().filter(|word| !is_placeholder(word)).collect();
-    let is_simple = !words.iter().any(|word| word.contains(['&', ';', '>', '<', '$', '(', '\\']) || *word == "||");
-    let is_quoted_well = ['"', '\''].iter().all(|quote| line.matches(*quote).count().is_multiple_of(2));
+    let is_placeholder = |it: &&str| {
+        it.starts_with(['<', '[', '…']) && it.len() > 1 || it.trim_matches('"') == "..."
+    };
+    let words: Vec<&str> = line
+        .split_whitespace()
+        .filter(|word| !is_placeholder(word))
+        .collect();
+    let is_simple = !words
+        .iter()
+        .any(|word| word.contains(['&', ';', '>', '<', '$', '(', '\\']) || *word == "||");
+    let is_quoted_well = ['"', '\'']
+        .iter()
+        .all(|quote| line.matches(*quote).count().is_multiple_of(2));
     let is_whole = !words.first()?.starts_with(['-', '|']) && words.last() != Some(&"|");
     (is_simple && is_quoted_well && is_whole).then(|| words.join(" "))
 }
@@ -92,9 +125,14 @@ pub(crate) fn banned(line: &str) -> Option<String> {
 /// says that it `is_run`, its program need not be known.
 pub(crate) fn required(code: &str, is_run: bool) -> Vec<String> {
     let pattern = |command: &str| {
-        let all: Vec<&str> = command.trim().trim_start_matches("$ ").split_whitespace().collect();
+        let all: Vec<&str> = command
+            .trim()
+            .trim_start_matches("$ ")
+            .split_whitespace()
+            .collect();
         let signs = ['<', '>', '[', '{', '$', '|', '…', '\\', '*'];
-        let is_open = |word: &&str| word.contains(signs) || *word == "..." || word.contains("path/to");
+        let is_open =
+            |word: &&str| word.contains(signs) || *word == "..." || word.contains("path/to");
         let mut words = &all[..all.iter().position(is_open).unwrap_or(all.len())];
         if words.len() < all.len() && words.last()?.starts_with('-') {
             words = &words[..words.len() - 1];
@@ -104,6 +142,13 @@ pub(crate) fn required(code: &str, is_run: bool) -> Vec<String> {
         let is_runnable = is_known || can_be_script(&text) || is_run && can_be_command(&text);
         (is_runnable && !words.iter().any(|word| ENDLESS.has(word))).then_some(text)
     };
-    let commands = code.split("&&").flat_map(|part| part.split(';')).filter(|it| !it.trim_start().starts_with("cd "));
-    commands.map(pattern).collect::<Option<_>>().filter(|_| !code.contains("||")).unwrap_or_default()
+    let commands = code
+        .split("&&")
+        .flat_map(|part| part.split(';'))
+        .filter(|it| !it.trim_start().starts_with("cd "));
+    commands
+        .map(pattern)
+        .collect::<Option<_>>()
+        .filter(|_| !code.contains("||"))
+        .unwrap_or_default()
 }

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use abide_core::{Language, language};
 
 use super::code::{is_ip_range, is_package, is_spelled};
-use crate::readers::offline::tables::{self, AT_ANY_DEPTH, DOTFILES, EXTENSIONS, FOLDERS, OTHER_SOURCES, PLAIN_FILES};
+use crate::readers::offline::tables::{
+    self, AT_ANY_DEPTH, DOTFILES, EXTENSIONS, FOLDERS, OTHER_SOURCES, PLAIN_FILES,
+};
 use crate::readers::offline::words::{Stem, StemMap, Tag, Term};
 
 /// Source files of any common language.
@@ -26,24 +28,51 @@ pub(crate) struct FileKind {
 
 /// Of two kinds of one name, the later is found.
 pub(crate) static KINDS: LazyLock<Vec<FileKind>> = LazyLock::new(|| {
-    let kind = |called, globs, languages, is_nickname| FileKind { called, globs, languages, is_nickname };
-    let own = tables::KIND.rows().map(|it| kind(it.get("called"), it.get("files").into(), &[], it.flag("nickname")));
-    let shared = language::file_kinds().iter().map(|it| kind(it.called, it.files.into(), it.languages, false));
-    let whole = Language::ALL.chunks(1).map(|one| kind(one[0].facts().called, language::glob(one), one, false));
+    let kind = |called, globs, languages, is_nickname| FileKind {
+        called,
+        globs,
+        languages,
+        is_nickname,
+    };
+    let own = tables::KIND.rows().map(|it| {
+        kind(
+            it.get("called"),
+            it.get("files").into(),
+            &[],
+            it.flag("nickname"),
+        )
+    });
+    let shared = language::file_kinds()
+        .iter()
+        .map(|it| kind(it.called, it.files.into(), it.languages, false));
+    let whole = Language::ALL
+        .chunks(1)
+        .map(|one| kind(one[0].facts().called, language::glob(one), one, false));
     own.chain(shared).chain(whole).collect()
 });
 
 pub(crate) fn kind(term: &Term<'_>) -> Option<&'static FileKind> {
     static BY_STEM: LazyLock<StemMap<&FileKind>> = LazyLock::new(|| {
-        let stems = |kind: &'static FileKind| kind.called.split(',').flat_map(|it| Stem::expand(it, drop));
-        KINDS.iter().flat_map(|kind| stems(kind).map(move |stem| (stem, kind))).collect()
+        let stems =
+            |kind: &'static FileKind| kind.called.split(',').flat_map(|it| Stem::expand(it, drop));
+        KINDS
+            .iter()
+            .flat_map(|kind| stems(kind).map(move |stem| (stem, kind)))
+            .collect()
     });
-    term.is(Tag::Kind).then(|| BY_STEM.get(&term.stem).copied())?
+    term.is(Tag::Kind)
+        .then(|| BY_STEM.get(&term.stem).copied())?
 }
 
 /// `glob`, unless it is `@languages` or `@spaced`: the files of all languages, or of those that need no tabs.
 pub(crate) fn with_languages(glob: &str) -> String {
-    let spaced = || Language::ALL.iter().copied().filter(|language| !language.facts().needs_tabs).collect::<Vec<_>>();
+    let spaced = || {
+        Language::ALL
+            .iter()
+            .copied()
+            .filter(|language| !language.facts().needs_tabs)
+            .collect::<Vec<_>>()
+    };
     match glob {
         "@languages" => language::glob(Language::ALL),
         "@spaced" => language::glob(&spaced()),
@@ -53,16 +82,30 @@ pub(crate) fn with_languages(glob: &str) -> String {
 
 /// Test files by their names alone, in `languages` or else in all.
 pub(crate) fn test_names(languages: &[Language]) -> Vec<String> {
-    let languages = if languages.is_empty() { Language::ALL } else { languages };
-    let mut names: Vec<_> = languages.iter().flat_map(|it| it.facts().tests.files).map(|it| it.to_string()).collect();
+    let languages = if languages.is_empty() {
+        Language::ALL
+    } else {
+        languages
+    };
+    let mut names: Vec<_> = languages
+        .iter()
+        .flat_map(|it| it.facts().tests.files)
+        .map(|it| it.to_string())
+        .collect();
     names.sort();
     names.dedup();
     names
 }
 
 fn has_extension(path: &str) -> bool {
-    let is_known = |end: &str| EXTENSIONS.has(end) || Language::ALL.iter().any(|it| it.extensions().contains(&end));
-    path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with('{') || is_known(end))
+    let is_known = |end: &str| {
+        EXTENSIONS.has(end)
+            || Language::ALL
+                .iter()
+                .any(|it| it.extensions().contains(&end))
+    };
+    path.rsplit_once('.')
+        .is_some_and(|(_, end)| end.starts_with('{') || is_known(end))
 }
 
 pub(crate) fn looks_like_path(text: &str) -> bool {
@@ -70,15 +113,26 @@ pub(crate) fn looks_like_path(text: &str) -> bool {
     if !is_spelled(text, "/._-*{},[]<>~@+?") || starts_badly || text.contains("//") {
         return false;
     }
-    let dotfile = text.get(1..).and_then(|rest| rest.find(['.', '*'])).map_or(text, |end| &text[..=end]);
+    let dotfile = text
+        .get(1..)
+        .and_then(|rest| rest.find(['.', '*']))
+        .map_or(text, |end| &text[..=end]);
     let is_known = text.starts_with("*.") || DOTFILES.has(dotfile) || PLAIN_FILES.has(text);
     // `10.0.0.0/8`, `math/rand` and `moment.js` only look like paths.
-    is_known || (text.contains('/') && text.len() > 1 || has_extension(text)) && !is_ip_range(text) && !is_package(text)
+    is_known
+        || (text.contains('/') && text.len() > 1 || has_extension(text))
+            && !is_ip_range(text)
+            && !is_package(text)
 }
 
 /// Whether text with a slash is a path of the repository, and not "and/or" or `next/router`.
 pub(crate) fn starts_like_folder(text: &str) -> bool {
-    text.ends_with('/') || text.ends_with("/**") || text.split('/').next().is_some_and(|first| FOLDERS.has(first))
+    text.ends_with('/')
+        || text.ends_with("/**")
+        || text
+            .split('/')
+            .next()
+            .is_some_and(|first| FOLDERS.has(first))
 }
 
 /// Whether `path` is a folder that holds files of many kinds.
@@ -88,8 +142,10 @@ pub(crate) fn is_mixed_folder(path: &str) -> bool {
 
 pub(crate) fn is_folder(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let is_dot_folder =
-        DOTFILES.has(name) && !name.starts_with(".env") && !name.ends_with("rc") && !name.ends_with("ignore");
+    let is_dot_folder = DOTFILES.has(name)
+        && !name.starts_with(".env")
+        && !name.ends_with("rc")
+        && !name.ends_with("ignore");
     name.chars().all(|c| c == '*')
         || is_dot_folder
         || !name.contains(['.', '*']) && !name.starts_with(char::is_uppercase)
@@ -97,14 +153,16 @@ pub(crate) fn is_folder(path: &str) -> bool {
 
 /// Whether one of the words in `path` has this stem.
 pub(crate) fn mentions(path: &str, word: Stem) -> bool {
-    path.split(|c: char| !c.is_alphanumeric()).any(|piece| !piece.is_empty() && Stem::of(piece) == word)
+    path.split(|c: char| !c.is_alphanumeric())
+        .any(|piece| !piece.is_empty() && Stem::of(piece) == word)
 }
 
 /// The glob for a path that is only about file names: `.js`, `_test.go`, `*.config.ts`.
 pub(crate) fn as_name_glob(path: &str) -> Option<String> {
     let path = path.trim_start_matches("**/");
-    let is_ending =
-        path.starts_with(['.', '_']) && !path.starts_with("__") && !DOTFILES.iter().any(|it| path.starts_with(it));
+    let is_ending = path.starts_with(['.', '_'])
+        && !path.starts_with("__")
+        && !DOTFILES.iter().any(|it| path.starts_with(it));
     let is_setting = path.len() >= 9 && (path.ends_with("ml") || path.ends_with("json"));
     match path {
         _ if path.contains('/') => None,
@@ -116,16 +174,31 @@ pub(crate) fn as_name_glob(path: &str) -> Option<String> {
 /// The glob for a path as written in an instruction file that stands in `folder`.
 pub(crate) fn as_glob(path: &str, folder: &str) -> String {
     let from_root = path.starts_with('/');
-    let bare = path.trim_end_matches("/**/*").trim_end_matches("...").trim_start_matches("./").trim_matches('/');
-    let bare = if is_folder(path) { bare.trim_end_matches("/**").trim_end_matches("/*") } else { bare };
-    let is_anywhere = AT_ANY_DEPTH.has(bare) || Language::of(bare).is_some() || bare.ends_with(".lock");
+    let bare = path
+        .trim_end_matches("/**/*")
+        .trim_end_matches("...")
+        .trim_start_matches("./")
+        .trim_matches('/');
+    let bare = if is_folder(path) {
+        bare.trim_end_matches("/**").trim_end_matches("/*")
+    } else {
+        bare
+    };
+    let is_anywhere =
+        AT_ANY_DEPTH.has(bare) || Language::of(bare).is_some() || bare.ends_with(".lock");
     let start = match () {
         () if from_root || path.starts_with("**/") => String::new(),
         () if is_anywhere && !bare.contains('/') && !path.starts_with("./") => "**/".into(),
-        () if folder.is_empty() || bare.starts_with(&format!("{folder}/")) || bare == folder => String::new(),
+        () if folder.is_empty() || bare.starts_with(&format!("{folder}/")) || bare == folder => {
+            String::new()
+        }
         () => format!("{folder}/"),
     };
-    format!("{start}{}{}", wildcards(bare), if is_folder(path) { "/**" } else { "" })
+    format!(
+        "{start}{}{}",
+        wildcards(bare),
+        if is_folder(path) { "/**" } else { "" }
+    )
 }
 
 /// Makes `<name>` and `{name}` wildcards, and takes the brackets of `[id]` as written.
@@ -133,7 +206,9 @@ fn wildcards(path: &str) -> String {
     let mut glob = String::new();
     let mut rest = path;
     while let Some(open) = rest.find(['<', '{', '[']) {
-        let Some(length) = rest[open..].find(['>', '}', ']']) else { break };
+        let Some(length) = rest[open..].find(['>', '}', ']']) else {
+            break;
+        };
         let group = &rest[open..=open + length];
         glob += &rest[..open];
         match group.as_bytes()[0] {
@@ -150,12 +225,23 @@ fn wildcards(path: &str) -> String {
 
 /// Whether `glob` takes in every file of a language that Abide parses.
 pub(crate) fn is_whole_language(glob: &str) -> bool {
-    let is_part = language::file_kinds().iter().any(|kind| kind.is_part && kind.files == glob);
-    !is_part && KINDS.iter().any(|kind| kind.globs == glob && !kind.languages.is_empty())
+    let is_part = language::file_kinds()
+        .iter()
+        .any(|kind| kind.is_part && kind.files == glob);
+    !is_part
+        && KINDS
+            .iter()
+            .any(|kind| kind.globs == glob && !kind.languages.is_empty())
 }
 
 /// Whether `glob` is for program source, parsed by Abide or not.
 pub(crate) fn is_source(glob: &str) -> bool {
-    let extension = glob.trim_start_matches(['*', '.', '{']).split([',', '}']).next();
-    glob.starts_with("*.") && SOURCE.split(['{', ',', '}']).any(|known| Some(known) == extension)
+    let extension = glob
+        .trim_start_matches(['*', '.', '{'])
+        .split([',', '}'])
+        .next();
+    glob.starts_with("*.")
+        && SOURCE
+            .split(['{', ',', '}'])
+            .any(|known| Some(known) == extension)
 }

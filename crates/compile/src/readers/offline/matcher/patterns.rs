@@ -11,7 +11,13 @@ use crate::readers::offline::words::{Tags, Term};
 
 /// A table's name, the table, a row's index, and the texts that it `matches` and `skips`.
 #[cfg(test)]
-pub(crate) type Examples = (&'static str, &'static Patterns, usize, &'static [&'static str], &'static [&'static str]);
+pub(crate) type Examples = (
+    &'static str,
+    &'static Patterns,
+    usize,
+    &'static [&'static str],
+    &'static [&'static str],
+);
 
 #[cfg(test)]
 thread_local! {
@@ -57,7 +63,10 @@ impl Deref for Found<'_, '_> {
 impl<'t, 'a> Found<'t, 'a> {
     /// A capture, which is empty if the match passed it by.
     pub fn part(&self, name: &str) -> &'t [Term<'a>] {
-        self.parts.iter().find(|(own, _)| *own == name).map_or(&[], |(_, terms)| terms)
+        self.parts
+            .iter()
+            .find(|(own, _)| *own == name)
+            .map_or(&[], |(_, terms)| terms)
     }
 
     /// The text of a capture's first term.
@@ -67,47 +76,92 @@ impl<'t, 'a> Found<'t, 'a> {
 
     /// A capture, or else one of the scene's views.
     pub(super) fn view(&self, name: &str, scene: &Scene<'t, 'a>) -> &'t [Term<'a>] {
-        let around = [("before", &self.terms[..self.range.start]), ("after", &self.terms[self.range.end..])];
-        self.parts.iter().chain(&scene.views).chain(&around).find(|(own, _)| *own == name).map_or(&[], |it| it.1)
+        let around = [
+            ("before", &self.terms[..self.range.start]),
+            ("after", &self.terms[self.range.end..]),
+        ];
+        self.parts
+            .iter()
+            .chain(&scene.views)
+            .chain(&around)
+            .find(|(own, _)| *own == name)
+            .map_or(&[], |it| it.1)
     }
 
     /// Whether `pattern` is found. Its captures are kept.
     fn finds(&mut self, pattern: &Pattern, scene: &Scene<'t, 'a>) -> bool {
-        let terms = pattern.view.map_or(self.terms, |name| self.view(name, scene));
-        let mut search = Search { terms, scene, captures: Vec::new() };
-        let is_found = starts(pattern, 0..terms.len() + 1).any(|at| search.at(&pattern.nodes, at).is_some());
-        self.parts.extend(search.captures.into_iter().map(|(name, start, end)| (name, &terms[start..end])));
+        let terms = pattern
+            .view
+            .map_or(self.terms, |name| self.view(name, scene));
+        let mut search = Search {
+            terms,
+            scene,
+            captures: Vec::new(),
+        };
+        let is_found =
+            starts(pattern, 0..terms.len() + 1).any(|at| search.at(&pattern.nodes, at).is_some());
+        self.parts.extend(
+            search
+                .captures
+                .into_iter()
+                .map(|(name, start, end)| (name, &terms[start..end])),
+        );
         is_found
     }
 }
 
 /// Those of `range` at which a match can start.
 fn starts(pattern: &Pattern, range: Range<usize>) -> Range<usize> {
-    if matches!(pattern.nodes.first(), None | Some(Node::Start)) { range.start..range.start + 1 } else { range }
+    if matches!(pattern.nodes.first(), None | Some(Node::Start)) {
+        range.start..range.start + 1
+    } else {
+        range
+    }
 }
 
 impl Entry {
     fn conditions(&self) -> &Conditions {
         self.conditions.get_or_init(|| {
             let parse = |key| self.row.list(key).map(Pattern::parse);
-            let all = parse("and").chain(self.row.list("only").map(Pattern::only)).collect();
+            let all = parse("and")
+                .chain(self.row.list("only").map(Pattern::only))
+                .collect();
             let none = Test::Any(Tags::NONE, Vec::new(), Vec::new());
-            let beside = self.row.list("beside").next().map_or(none, |text| Parser(text).slot());
-            Conditions { all, any: parse("any").collect(), unless: parse("unless").collect(), beside }
+            let beside = self
+                .row
+                .list("beside")
+                .next()
+                .map_or(none, |text| Parser(text).slot());
+            Conditions {
+                all,
+                any: parse("any").collect(),
+                unless: parse("unless").collect(),
+                beside,
+            }
         })
     }
 
     fn accepts<'t, 'a>(&self, found: &mut Found<'t, 'a>, scene: &Scene<'t, 'a>) -> bool {
-        let Conditions { all, any, unless, beside } = self.conditions();
+        let Conditions {
+            all,
+            any,
+            unless,
+            beside,
+        } = self.conditions();
         let holds = all.iter().all(|it| found.finds(it, scene))
             && (any.is_empty() || any.iter().any(|it| found.finds(it, scene)))
             && !unless.iter().any(|it| found.finds(it, scene));
         if !holds || self.row.get("names").is_empty() {
             return holds;
         }
-        let terms = Some(found.part("name")).filter(|it| !it.is_empty()).unwrap_or(found.terms);
+        let terms = Some(found.part("name"))
+            .filter(|it| !it.is_empty())
+            .unwrap_or(found.terms);
         let is_tolerated = |term: &Term<'_>| beside.passes(term, terms, scene);
-        found.thing = self.row.list("names").find_map(|name| catalog::named(name).find(terms, is_tolerated));
+        found.thing = self
+            .row
+            .list("names")
+            .find_map(|name| catalog::named(name).find(terms, is_tolerated));
         found.thing.is_some()
     }
 
@@ -119,15 +173,36 @@ impl Entry {
         scene: &Scene<'t, 'a>,
         summary: Option<Summary>,
     ) -> Option<Found<'t, 'a>> {
-        let mut search = Search { terms, scene, captures: Vec::new() };
+        let mut search = Search {
+            terms,
+            scene,
+            captures: Vec::new(),
+        };
         let mut found_at = |pattern: &Pattern, at| {
             let end = search.at(&pattern.nodes, at)?;
-            let range = search.captures.iter().find(|it| it.0 == "it").map_or(at..end, |it| it.1..it.2);
-            let parts = search.captures.drain(..).map(|(name, start, end)| (name, &terms[start..end])).collect();
-            let mut found = Found { row: &self.row, thing: None, terms, range, parts };
+            let range = search
+                .captures
+                .iter()
+                .find(|it| it.0 == "it")
+                .map_or(at..end, |it| it.1..it.2);
+            let parts = search
+                .captures
+                .drain(..)
+                .map(|(name, start, end)| (name, &terms[start..end]))
+                .collect();
+            let mut found = Found {
+                row: &self.row,
+                thing: None,
+                terms,
+                range,
+                parts,
+            };
             self.accepts(&mut found, scene).then_some(found)
         };
-        let mut likely = self.says.iter().filter(|it| summary.is_none_or(|summary| summary.allows(it)));
+        let mut likely = self
+            .says
+            .iter()
+            .filter(|it| summary.is_none_or(|summary| summary.allows(it)));
         let found = likely.find_map(|it| starts(it, range.clone()).find_map(|at| found_at(it, at)));
         #[cfg(test)]
         TRIED.with_borrow_mut(|tried| tried.push((&self.row, found.is_some())));
@@ -144,8 +219,16 @@ impl Patterns {
         self.1.get_or_init(|| {
             let entry = |row: Row| {
                 let anything = row.get("says").is_empty().then_some("");
-                let says = row.list("says").chain(anything).map(Pattern::parse).collect();
-                Entry { row, says, conditions: OnceLock::new() }
+                let says = row
+                    .list("says")
+                    .chain(anything)
+                    .map(Pattern::parse)
+                    .collect();
+                Entry {
+                    row,
+                    says,
+                    conditions: OnceLock::new(),
+                }
             };
             Row::all(self.0).map(entry).collect()
         })
@@ -165,16 +248,29 @@ impl Patterns {
         scene: &Scene<'t, 'a>,
     ) -> impl Iterator<Item = Found<'t, 'a>> {
         let summary = Some(Summary::of(terms));
-        self.entries().iter().filter_map(move |entry| entry.find(terms, 0..terms.len() + 1, scene, summary))
+        self.entries()
+            .iter()
+            .filter_map(move |entry| entry.find(terms, 0..terms.len() + 1, scene, summary))
     }
 
     /// The first row that matches, unless that row `stops` the search.
-    pub fn first<'t, 'a>(&'static self, terms: &'t [Term<'a>], scene: &Scene<'t, 'a>) -> Option<Found<'t, 'a>> {
-        self.all(terms, scene).next().filter(|found| !found.flag("stops"))
+    pub fn first<'t, 'a>(
+        &'static self,
+        terms: &'t [Term<'a>],
+        scene: &Scene<'t, 'a>,
+    ) -> Option<Found<'t, 'a>> {
+        self.all(terms, scene)
+            .next()
+            .filter(|found| !found.flag("stops"))
     }
 
     /// The same, for a match that starts at `at`.
-    pub fn at<'t, 'a>(&'static self, terms: &'t [Term<'a>], at: usize, scene: &Scene<'t, 'a>) -> Option<Found<'t, 'a>> {
+    pub fn at<'t, 'a>(
+        &'static self,
+        terms: &'t [Term<'a>],
+        at: usize,
+        scene: &Scene<'t, 'a>,
+    ) -> Option<Found<'t, 'a>> {
         self.entries()
             .iter()
             .find_map(|entry| entry.find(terms, at..at + 1, scene, None))
@@ -194,17 +290,33 @@ impl Patterns {
     }
 
     /// Lets each row in turn rewrite `terms`: once, or at `each` match. Returns the rows that matched.
-    pub fn rewrite<'a>(&'static self, terms: &mut Vec<Term<'a>>, scene: &Scene<'_, 'a>) -> Vec<&'static Row> {
+    pub fn rewrite<'a>(
+        &'static self,
+        terms: &mut Vec<Term<'a>>,
+        scene: &Scene<'_, 'a>,
+    ) -> Vec<&'static Row> {
         let (mut matched, mut summary) = (Vec::new(), Some(Summary::of(terms)));
         for entry in self.entries() {
             let mut from = 0;
-            while let Some(found) =
-                (from <= terms.len()).then(|| entry.find(terms, from..terms.len() + 1, scene, summary)).flatten()
+            while let Some(found) = (from <= terms.len())
+                .then(|| entry.find(terms, from..terms.len() + 1, scene, summary))
+                .flatten()
             {
-                let (range, new) =
-                    (found.range.clone(), entry.row.list("means").next().map(|it| spell(it, &found, scene)));
-                from = if entry.row.flag("each") { range.start + new.as_ref().map_or(1, Vec::len) } else { usize::MAX };
-                new.into_iter().for_each(|new| drop(terms.splice(range.clone(), new)));
+                let (range, new) = (
+                    found.range.clone(),
+                    entry
+                        .row
+                        .list("means")
+                        .next()
+                        .map(|it| spell(it, &found, scene)),
+                );
+                from = if entry.row.flag("each") {
+                    range.start + new.as_ref().map_or(1, Vec::len)
+                } else {
+                    usize::MAX
+                };
+                new.into_iter()
+                    .for_each(|new| drop(terms.splice(range.clone(), new)));
                 if let Some(dropped) = entry.row.list("drops").next().and_then(Tags::named) {
                     terms.retain(|term| !term.is(dropped));
                 }
@@ -218,15 +330,25 @@ impl Patterns {
 }
 
 /// The terms of a template: `$capture`, `word=Tags`, and `$capture` with `=`, `+` or `-` and tags.
-pub(super) fn spell<'t, 'a>(template: &'static str, found: &Found<'t, 'a>, scene: &Scene<'t, 'a>) -> Vec<Term<'a>> {
+pub(super) fn spell<'t, 'a>(
+    template: &'static str,
+    found: &Found<'t, 'a>,
+    scene: &Scene<'t, 'a>,
+) -> Vec<Term<'a>> {
     let mut terms = Vec::new();
     for piece in template.split_whitespace() {
         let (name, change) = piece.split_at(piece.find(['=', '+', '-']).unwrap_or(piece.len()));
         let tags = Tags::named(change.get(1..).unwrap_or_default()).expect("a template names tags");
         let retag = |term: &Term<'a>| match change.chars().next() {
             Some('=') => Term { tags, ..*term },
-            Some('-') => Term { tags: term.tags - tags, ..*term },
-            _ => Term { tags: term.tags | tags, ..*term },
+            Some('-') => Term {
+                tags: term.tags - tags,
+                ..*term
+            },
+            _ => Term {
+                tags: term.tags | tags,
+                ..*term
+            },
         };
         match name.strip_prefix('$') {
             Some(name) => terms.extend(found.view(name, scene).iter().map(retag)),

@@ -31,7 +31,11 @@ pub(super) fn of_term(name: &str) -> Option<fn(&Term<'_>) -> bool> {
         "LanguageName" => |term| files::kind(term).is_some_and(|kind| !kind.languages.is_empty()),
         "IpRange" => |term| code::is_ip_range(term.text),
         "Directive" => |term| code::is_directive(term.text),
-        "Placeholder" => |term| term.text.split(|c: char| !c.is_alphanumeric()).any(regexes::is_placeholder),
+        "Placeholder" => |term| {
+            term.text
+                .split(|c: char| !c.is_alphanumeric())
+                .any(regexes::is_placeholder)
+        },
         "Starred" => |term| term.text.contains('*'),
         "ProgramName" => |term| {
             let name = term.text.to_lowercase();
@@ -57,9 +61,15 @@ pub(super) fn of_code(name: &str) -> Option<fn(&str) -> bool> {
         "KnownFlag" => |it| !programs::commands_named_by(it).is_empty(),
         "Query" => |it| !programs::queries(first_word(it)).is_empty(),
         "Subcommand" => |it| SUBCOMMANDS.has(first_word(it)),
-        "WithSubcommand" => |it| it.split(' ').nth(1).is_some_and(|word| SUBCOMMANDS.has(word) || word.contains(':')),
+        "WithSubcommand" => |it| {
+            it.split(' ')
+                .nth(1)
+                .is_some_and(|word| SUBCOMMANDS.has(word) || word.contains(':'))
+        },
         "LikeProgram" => |it| first_word(it).is_ascii() && is_spelled(first_word(it), "./_-"),
-        "TwoWords" => |it| it.matches(' ').count() == 1 && it.chars().all(|c| c.is_ascii_lowercase() || c == ' '),
+        "TwoWords" => |it| {
+            it.matches(' ').count() == 1 && it.chars().all(|c| c.is_ascii_lowercase() || c == ' ')
+        },
         "Slug" => |it| is_spelled(it, "-_"),
         "Words" => |it| is_spelled(it, " -,.:"),
         "Long" => |it| it.len() > 24,
@@ -71,14 +81,19 @@ pub(super) fn of_code(name: &str) -> Option<fn(&str) -> bool> {
         "NameGlob" => |it| files::as_name_glob(it).is_some(),
         "Package" => code::is_package,
         "BarePackage" => code::is_bare_package,
-        "ModuleName" => |it| !code::imported(it).is_empty() && is_spelled(code::imported(it), "@/\\._-:*~+"),
+        "ModuleName" => {
+            |it| !code::imported(it).is_empty() && is_spelled(code::imported(it), "@/\\._-:*~+")
+        }
         "ImportStatement" => |it| code::imported(it) != it && !it.starts_with('<'),
         "Header" => |it| {
             let name = code::imported(it);
-            it.starts_with('<') && (name.contains(['.', '/']) || language::knows(|words| words.headers, name))
+            it.starts_with('<')
+                && (name.contains(['.', '/']) || language::knows(|words| words.headers, name))
         },
         "Remote" => |it| {
-            let host = code::imported(it).split_once('/').map_or("", |(host, _)| host);
+            let host = code::imported(it)
+                .split_once('/')
+                .map_or("", |(host, _)| host);
             host.contains('.') && !host.starts_with('.') && !code::is_ip_range(host)
         },
         "Symbol" => |it| code::symbol(it).is_some(),

@@ -56,7 +56,10 @@ pub(super) struct Summary(Tags, u128);
 
 impl Summary {
     pub fn of(terms: &[Term<'_>]) -> Self {
-        terms.iter().map(|term| Self(term.tags, term.stem.bit())).fold(Self::default(), Self::or)
+        terms
+            .iter()
+            .map(|term| Self(term.tags, term.stem.bit()))
+            .fold(Self::default(), Self::or)
     }
 
     fn or(self, other: Self) -> Self {
@@ -64,7 +67,10 @@ impl Summary {
     }
 
     pub fn allows(self, pattern: &Pattern) -> bool {
-        pattern.needs.iter().all(|need| self.0.has(need.0) || self.1 & need.1 != 0)
+        pattern
+            .needs
+            .iter()
+            .all(|need| self.0.has(need.0) || self.1 & need.1 != 0)
     }
 
     /// Something that each term has that passes `test`.
@@ -72,7 +78,9 @@ impl Summary {
         match test {
             Test::Any(tags, words, others) => {
                 let own = Self(*tags, words.iter().fold(0, |all, stem| all | stem.bit()));
-                others.iter().try_fold(own, |all, test| Some(all.or(Self::of_test(test)?)))
+                others
+                    .iter()
+                    .try_fold(own, |all, test| Some(all.or(Self::of_test(test)?)))
             }
             Test::All(tests) => tests.iter().find_map(Self::of_test),
             Test::Code(_) | Test::CodeShape(_) => Some(Self(Tag::Span | Tag::Quote, 0)),
@@ -85,9 +93,9 @@ impl Summary {
         match node {
             Node::Run(test, 1, _) | Node::Behind(test) => Self::of_test(test),
             Node::Capture(_, node) | Node::Ahead(true, node) => Self::of_node(node),
-            Node::Group(ways) => {
-                ways.iter().try_fold(Self::default(), |all, way| Some(all.or(way.iter().find_map(Self::of_node)?)))
-            }
+            Node::Group(ways) => ways.iter().try_fold(Self::default(), |all, way| {
+                Some(all.or(way.iter().find_map(Self::of_node)?))
+            }),
             _ => None,
         }
     }
@@ -102,7 +110,8 @@ impl Set {
     }
 
     pub(super) fn test(&self) -> &Test {
-        self.1.get_or_init(|| Parser(self.0.trim()).alternatives(|it| it.skip_space()))
+        self.1
+            .get_or_init(|| Parser(self.0.trim()).alternatives(|it| it.skip_space()))
     }
 }
 
@@ -112,16 +121,36 @@ impl Pattern {
         let mut parser = Parser(text);
         let view = parser.label("> ");
         let nodes = parser.sequence();
-        assert!(parser.0.is_empty(), "unexpected {:?} in the pattern {text:?}", parser.0);
-        Self { view, needs: nodes.iter().filter_map(Summary::of_node).collect(), nodes }
+        assert!(
+            parser.0.is_empty(),
+            "unexpected {:?} in the pattern {text:?}",
+            parser.0
+        );
+        Self {
+            view,
+            needs: nodes.iter().filter_map(Summary::of_node).collect(),
+            nodes,
+        }
     }
 
     /// All terms are idle or pass the test that `text` is.
     pub fn only(text: &'static str) -> Self {
-        let Self { view, mut nodes, .. } = Self::parse(text);
-        let Some(Node::Run(test, ..)) = nodes.pop().filter(|_| nodes.is_empty()) else { panic!("{text:?} is no slot") };
-        let test = Test::Any(Tags::NONE, Vec::new(), vec![Test::Shape(|term| term.is_idle()), test]);
-        Self { view, nodes: vec![Node::Start, Node::Run(test, 0, usize::MAX), Node::End], needs: Vec::new() }
+        let Self {
+            view, mut nodes, ..
+        } = Self::parse(text);
+        let Some(Node::Run(test, ..)) = nodes.pop().filter(|_| nodes.is_empty()) else {
+            panic!("{text:?} is no slot")
+        };
+        let test = Test::Any(
+            Tags::NONE,
+            Vec::new(),
+            vec![Test::Shape(|term| term.is_idle()), test],
+        );
+        Self {
+            view,
+            nodes: vec![Node::Start, Node::Run(test, 0, usize::MAX), Node::End],
+            needs: Vec::new(),
+        }
     }
 }
 
@@ -129,7 +158,10 @@ pub(super) struct Parser(pub &'static str);
 
 impl Parser {
     fn eat(&mut self, sign: &str) -> bool {
-        self.0.strip_prefix(sign).map(|rest| self.0 = rest).is_some()
+        self.0
+            .strip_prefix(sign)
+            .map(|rest| self.0 = rest)
+            .is_some()
     }
 
     /// Returns whether anything is left.
@@ -140,8 +172,11 @@ impl Parser {
 
     fn word(&mut self) -> &'static str {
         let word;
-        (word, self.0) =
-            self.0.split_at(self.0.find(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).unwrap_or(self.0.len()));
+        (word, self.0) = self.0.split_at(
+            self.0
+                .find(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
+                .unwrap_or(self.0.len()),
+        );
         word
     }
 
@@ -153,7 +188,10 @@ impl Parser {
     }
 
     fn sequence(&mut self) -> Vec<Node> {
-        std::iter::from_fn(|| (self.skip_space() && !self.0.starts_with([')', '/'])).then(|| self.node())).collect()
+        std::iter::from_fn(|| {
+            (self.skip_space() && !self.0.starts_with([')', '/'])).then(|| self.node())
+        })
+        .collect()
     }
 
     fn node(&mut self) -> Node {
@@ -204,19 +242,30 @@ impl Parser {
             if !goes_on(self) {
                 words.sort_unstable();
                 let is_one = tags == Tags::NONE && words.is_empty() && others.len() == 1;
-                return if is_one { others.remove(0) } else { Test::Any(tags, words, others) };
+                return if is_one {
+                    others.remove(0)
+                } else {
+                    Test::Any(tags, words, others)
+                };
             }
         }
     }
 
     fn both(&mut self) -> Test {
         let first = self.atom();
-        if self.eat("&") { Test::All(vec![first, self.both()]) } else { first }
+        if self.eat("&") {
+            Test::All(vec![first, self.both()])
+        } else {
+            first
+        }
     }
 
     fn until(&mut self, closer: char) -> &'static str {
         let inside;
-        (inside, self.0) = self.0.split_once(closer).unwrap_or_else(|| panic!("no {closer} in {:?}", self.0));
+        (inside, self.0) = self
+            .0
+            .split_once(closer)
+            .unwrap_or_else(|| panic!("no {closer} in {:?}", self.0));
         inside
     }
 
@@ -226,8 +275,11 @@ impl Parser {
             () if self.eat("@") => Test::Fact(self.word()),
             () if self.eat("'") => Test::Spelled(self.until('\'')),
             () if self.eat("`") => Test::Code(self.until('`')),
-            () if self.eat("[") => Some(self.slot()).filter(|_| self.eat("]")).expect("a `[` is closed"),
-            () => named(self.word()).unwrap_or_else(|| panic!("no word, tag, shape or set before {:?}", self.0)),
+            () if self.eat("[") => Some(self.slot())
+                .filter(|_| self.eat("]"))
+                .expect("a `[` is closed"),
+            () => named(self.word())
+                .unwrap_or_else(|| panic!("no word, tag, shape or set before {:?}", self.0)),
         }
     }
 }
@@ -241,11 +293,20 @@ fn named(name: &'static str) -> Option<Test> {
             .map(|tags| Test::Any(tags, Vec::new(), Vec::new()))
             .or_else(|| shapes::of_term(name).map(Test::Shape))
             .or_else(|| shapes::of_code(name).map(Test::CodeShape))
-            .or_else(|| set::ALL.iter().find(|(own, _)| *own == name).map(|(_, set)| Test::Set(set))),
+            .or_else(|| {
+                set::ALL
+                    .iter()
+                    .find(|(own, _)| *own == name)
+                    .map(|(_, set)| Test::Set(set))
+            }),
         // A term has either kind of stem, and so decides whether endings count.
         _ => {
             let (stem, exact) = (Stem::of_phrase(name), Stem::exact(name));
-            Some(Test::Any(Tags::NONE, vec![stem.min(exact), stem.max(exact)], Vec::new()))
+            Some(Test::Any(
+                Tags::NONE,
+                vec![stem.min(exact), stem.max(exact)],
+                Vec::new(),
+            ))
         }
     }
 }

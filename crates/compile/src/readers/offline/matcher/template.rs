@@ -17,14 +17,27 @@ impl<'t, 'a> Found<'t, 'a> {
 
     /// All the terms, with the match replaced by what it means.
     pub fn rewritten(&self, scene: &Scene<'t, 'a>) -> Vec<Term<'a>> {
-        [&self.terms[..self.range.start], &self.meaning(scene), &self.terms[self.range.end..]].concat()
+        [
+            &self.terms[..self.range.start],
+            &self.meaning(scene),
+            &self.terms[self.range.end..],
+        ]
+        .concat()
     }
 
     /// The values of `key`, in the row or else in the thing that it names. Each `${capture.filter}` is filled in once
     /// for each piece of code that was captured. Nothing if a filter refuses one.
     pub fn fill(&self, key: &str) -> Option<Vec<String>> {
-        let row = self.thing.filter(|_| self.get(key).is_empty()).unwrap_or(self);
-        Some(row.list(key).map(|template| self.expand(template)).collect::<Option<Vec<_>>>()?.concat())
+        let row = self
+            .thing
+            .filter(|_| self.get(key).is_empty())
+            .unwrap_or(self);
+        Some(
+            row.list(key)
+                .map(|template| self.expand(template))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        )
     }
 
     /// The first such value.
@@ -33,16 +46,27 @@ impl<'t, 'a> Found<'t, 'a> {
     }
 
     fn expand(&self, template: &str) -> Option<Vec<String>> {
-        let Some((start, rest)) = template.split_once("${") else { return Some(vec![template.into()]) };
+        let Some((start, rest)) = template.split_once("${") else {
+            return Some(vec![template.into()]);
+        };
         let (placeholder, rest) = rest.split_once('}')?;
         let mut steps = placeholder.split('.');
         let texts = self.texts(steps.next()?);
         let (texts, ends) = (steps.try_fold(texts, filter)?, self.expand(rest)?);
-        Some(texts.iter().flat_map(|text| ends.iter().map(move |end| format!("{start}{text}{end}"))).collect())
+        Some(
+            texts
+                .iter()
+                .flat_map(|text| ends.iter().map(move |end| format!("{start}{text}{end}")))
+                .collect(),
+        )
     }
 
     fn texts(&self, name: &str) -> Vec<String> {
-        let terms = if name == "all" { self.terms } else { self.part(name) };
+        let terms = if name == "all" {
+            self.terms
+        } else {
+            self.part(name)
+        };
         let texts = match name {
             "id" => Vec::from_iter(self.thing.map(|thing| thing.get("id"))),
             "test_commands" => programs::test_commands().to_vec(),
@@ -60,18 +84,48 @@ fn filter(texts: Vec<String>, name: &str) -> Option<Vec<String>> {
         // Conventional Commits allows any type, so only a sentence that lists several narrows them.
         "types" => {
             let types = texts.iter().map(|it| it.trim_end_matches([':', ' ']));
-            let types: Vec<&str> = types.filter(|it| it.chars().all(char::is_alphabetic)).collect();
+            let types: Vec<&str> = types
+                .filter(|it| it.chars().all(char::is_alphabetic))
+                .collect();
             let is_list = types.len() > 4 && types.iter().any(|it| COMMIT_TYPES.has(it));
-            Some(vec![if is_list { format!("(?:{})", types.join("|")) } else { "[A-Za-z]+".into() }])
+            Some(vec![if is_list {
+                format!("(?:{})", types.join("|"))
+            } else {
+                "[A-Za-z]+".into()
+            }])
         }
         // `uv pip` is no use of `pip`.
-        "wrapped" => Some(texts.iter().filter(|tool| *tool == "uv").map(|tool| format!("{tool} pip")).collect()),
-        "commands" => Some(texts.iter().flat_map(|flag| programs::commands_named_by(flag)).map(String::from).collect()),
-        "rivals" => Some(programs::rival_commands(texts.first()?)?.into_iter().map(String::from).collect()),
+        "wrapped" => Some(
+            texts
+                .iter()
+                .filter(|tool| *tool == "uv")
+                .map(|tool| format!("{tool} pip"))
+                .collect(),
+        ),
+        "commands" => Some(
+            texts
+                .iter()
+                .flat_map(|flag| programs::commands_named_by(flag))
+                .map(String::from)
+                .collect(),
+        ),
+        "rivals" => Some(
+            programs::rival_commands(texts.first()?)?
+                .into_iter()
+                .map(String::from)
+                .collect(),
+        ),
         "clients" => {
             let query = texts.first()?;
-            let spell = |client: &str| [query.clone(), query.to_lowercase()].map(|it| client.replace("QUERY", &it));
-            Some(programs::queries(code::first_word(query)).into_iter().flat_map(spell).collect())
+            let spell = |client: &str| {
+                [query.clone(), query.to_lowercase()].map(|it| client.replace("QUERY", &it))
+            };
+            Some(
+                programs::queries(code::first_word(query))
+                    .into_iter()
+                    .flat_map(spell)
+                    .collect(),
+            )
         }
         _ => texts.iter().map(|text| change(text, name)).collect(),
     }
@@ -80,14 +134,23 @@ fn filter(texts: Vec<String>, name: &str) -> Option<Vec<String>> {
 fn change(text: &str, filter: &str) -> Option<String> {
     Some(match filter {
         "lower" => text.to_lowercase(),
-        "verb" => SUBCOMMANDS.iter().find(|verb| Stem::of(verb) == Stem::of(text))?.into(),
-        "line" => text.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or(text).trim().into(),
+        "verb" => SUBCOMMANDS
+            .iter()
+            .find(|verb| Stem::of(verb) == Stem::of(text))?
+            .into(),
+        "line" => text
+            .lines()
+            .find(|line| line.contains(char::is_alphanumeric))
+            .unwrap_or(text)
+            .trim()
+            .into(),
         "program" => code::first_word(text).into(),
         "unflagged" => text.split(" -").next()?.into(),
         "command" => commands::banned(text)?,
-        "setting" => {
-            text.split(['.', '…', '<']).next().map(|it| it.to_owned() + if it.ends_with('=') { "*" } else { "" })?
-        }
+        "setting" => text
+            .split(['.', '…', '<'])
+            .next()
+            .map(|it| it.to_owned() + if it.ends_with('=') { "*" } else { "" })?,
         "symbol" => code::symbol(text).or(code::element(text))?.into(),
         "escaped" => regex::escape(text),
         "spaced" => regex::escape(text).replace(' ', r"\s+"),

@@ -27,11 +27,16 @@ pub(super) enum Amendment {
 impl Amendment {
     /// How `clause` amends `rule`, if it is about it.
     pub fn read<'a>(clause: &Clause<'a>, said: &[Term<'a>], rule: &Finding) -> Option<Self> {
-        let is_banned = |term: &Term<'_>| term.is(Span) && rule.code.iter().any(|code| bare(code) == bare(term.text));
+        let is_banned = |term: &Term<'_>| {
+            term.is(Span) && rule.code.iter().any(|code| bare(code) == bare(term.text))
+        };
         let others = said.those(|it| set::CODE.has(it) && !is_banned(it));
         let scene = clause.scene().view("others", &others).and(&[
             ("repeats", said.iter().any(is_banned)),
-            ("protects", rule.has(|check| matches!(check, Check::Path(_)))),
+            (
+                "protects",
+                rule.has(|check| matches!(check, Check::Path(_))),
+            ),
             ("permits", table::PERMIT.holds(said)),
         ]);
         let found = table::AMENDMENT.first(said, &scene)?;
@@ -41,14 +46,17 @@ impl Amendment {
             "confine" => {
                 let (named, excepted) = said.split_at(said.find(Except).unwrap_or(said.len()));
                 let except: Vec<Place> = Place::each(excepted).collect();
-                match Place::read(&named.those(|term| !term.is(Apply | Only | Pronoun | To | For))) {
+                match Place::read(&named.those(|term| !term.is(Apply | Only | Pronoun | To | For)))
+                {
                     _ if except.is_empty() != excepted.is_empty() => Some(Self::Blur),
                     Some(place) if place.names_files() => Some(Self::Confine(place, except)),
                     Some(_) => (!except.is_empty()).then_some(Self::Exempt(except)),
                     None => blur,
                 }
             }
-            "spare" => Some(Self::Spare(others.iter().map(|it| it.text.into()).collect())),
+            "spare" => Some(Self::Spare(
+                others.iter().map(|it| it.text.into()).collect(),
+            )),
             "allow new files" => Some(Self::AllowNewFiles),
             _ => found.variant("enforce").map(Self::Weaken).or(blur),
         }
@@ -57,7 +65,9 @@ impl Amendment {
     /// The places of a permit whose other words are all accounted for.
     pub fn exemption(said: &[Term<'_>]) -> Option<Self> {
         let named = said.those(|term| !set::CODE.has(term));
-        let places: Vec<Place> = Place::each(&named).filter(|it| it.names_files() || !it.regions.is_empty()).collect();
+        let places: Vec<Place> = Place::each(&named)
+            .filter(|it| it.names_files() || !it.regions.is_empty())
+            .collect();
         (!places.is_empty() && table::EXEMPTION.holds(said)).then_some(Self::Exempt(places))
     }
 
@@ -70,18 +80,23 @@ impl Amendment {
         };
         for draft in &mut rule.drafts {
             match (self, &mut draft.check) {
-                (Self::Exempt(_) | Self::Confine(..), Check::Command(_) | Check::Commit(_)) | (Self::Blur, _) => {
-                    is_blurred = true
-                }
+                (Self::Exempt(_) | Self::Confine(..), Check::Command(_) | Check::Commit(_))
+                | (Self::Blur, _) => is_blurred = true,
                 (Self::Exempt(places), _) => places.iter().for_each(|place| draft.exempt(place)),
                 (Self::Confine(place, except), _) => {
                     draft.place = place.clone().within(&draft.place);
                     except.iter().for_each(|place| draft.exempt(place));
                 }
-                (Self::Spare(spared), Check::Command(check)) => check.unless.extend(narrower(spared, &check.commands)),
-                (Self::Spare(spared), Check::Import(check)) => check.except.extend(narrower(spared, &check.modules)),
+                (Self::Spare(spared), Check::Command(check)) => {
+                    check.unless.extend(narrower(spared, &check.commands))
+                }
+                (Self::Spare(spared), Check::Import(check)) => {
+                    check.except.extend(narrower(spared, &check.modules))
+                }
                 (Self::Spare(spared), _) if narrows_code(spared) => is_blurred = true,
-                (Self::AllowNewFiles, Check::Path(check)) => check.forbid.retain(|access| *access != Access::Create),
+                (Self::AllowNewFiles, Check::Path(check)) => {
+                    check.forbid.retain(|access| *access != Access::Create)
+                }
                 (Self::Weaken(enforce), _) => draft.enforce = draft.enforce.min(*enforce),
                 _ => is_changed = false,
             }
@@ -101,6 +116,15 @@ impl Amendment {
 
 /// Those of `spared` that one of `banned` takes in.
 fn narrower(spared: &[String], banned: &[String]) -> Vec<String> {
-    let is_within = |code: &&String| banned.iter().any(|it| code.contains(bare(it.trim_end_matches(['*', '.']))));
-    spared.iter().filter(is_within).filter(|code| !is_spared(code)).cloned().collect()
+    let is_within = |code: &&String| {
+        banned
+            .iter()
+            .any(|it| code.contains(bare(it.trim_end_matches(['*', '.']))))
+    };
+    spared
+        .iter()
+        .filter(is_within)
+        .filter(|code| !is_spared(code))
+        .cloned()
+        .collect()
 }

@@ -40,16 +40,30 @@ pub(super) struct Mentions {
 
 impl Mentions {
     pub fn note(&mut self, clause: &Clause<'_>, is_placed: bool, sentence: &str) {
-        let terms = if clause.fix.is_empty() { &clause.terms } else { &clause.fix };
-        let scene = clause.scene().and(&[("permits", table::PERMIT.holds(terms))]);
+        let terms = if clause.fix.is_empty() {
+            &clause.terms
+        } else {
+            &clause.fix
+        };
+        let scene = clause
+            .scene()
+            .and(&[("permits", table::PERMIT.holds(terms))]);
         for (at, code) in terms.iter().enumerate().filter(|(_, term)| term.is(Span)) {
-            let Some(found) = table::MENTION.at(terms, at, &scene) else { continue };
+            let Some(found) = table::MENTION.at(terms, at, &scene) else {
+                continue;
+            };
             let known = self.by_code.entry(bare(code.text).into()).or_default();
             known.extend((known.len() < MOST).then(|| (sentence.into(), is_placed)));
-            let path = code.text.rsplit(' ').next().filter(|_| found.flag("writes")).unwrap_or_default();
+            let path = code
+                .text
+                .rsplit(' ')
+                .next()
+                .filter(|_| found.flag("writes"))
+                .unwrap_or_default();
             let path = path.trim_start_matches("./");
             let ends = path.trim_end_matches('/').match_indices('/').take(MOST);
-            self.folders.extend(ends.map(|(end, _)| path[..=end].to_owned()));
+            self.folders
+                .extend(ends.map(|(end, _)| path[..=end].to_owned()));
         }
     }
 
@@ -57,10 +71,16 @@ impl Mentions {
     fn contradict(&self, finding: &Finding, draft: &Draft) -> bool {
         let protects = matches!(draft.check, Check::Path(_));
         let is_confined = !protects && draft.place.names_files() || !draft.except.is_empty();
-        let is_read = |sentence: &String| finding.text.contains(sentence) || finding.context.contains(sentence);
-        let is_against = |(sentence, is_placed): &(String, bool)| !(is_read(sentence) || *is_placed && is_confined);
+        let is_read = |sentence: &String| {
+            finding.text.contains(sentence) || finding.context.contains(sentence)
+        };
+        let is_against = |(sentence, is_placed): &(String, bool)| {
+            !(is_read(sentence) || *is_placed && is_confined)
+        };
         let is_wanted = |code: &String| {
-            self.by_code.get(bare(code)).is_some_and(|it| it.iter().any(is_against))
+            self.by_code
+                .get(bare(code))
+                .is_some_and(|it| it.iter().any(is_against))
                 || protects && !is_confined && self.folders.contains(code)
         };
         draft.enforce == Enforcement::Block && finding.banned.iter().any(is_wanted)
@@ -69,19 +89,36 @@ impl Mentions {
     pub fn weigh(&self, passages: &[Passage], findings: &mut [Finding]) {
         let mut narrowings = HashMap::new();
         // Reminders only show the sentence, and the other two say for themselves when they hold.
-        let is_doubtable =
-            |it: &&mut Draft| !matches!(it.check, Check::Remind(_) | Check::Confidence(_) | Check::Output(_));
-        for finding in findings.iter_mut().filter(|finding| !finding.drafts.is_empty()) {
+        let is_doubtable = |it: &&mut Draft| {
+            !matches!(
+                it.check,
+                Check::Remind(_) | Check::Confidence(_) | Check::Output(_)
+            )
+        };
+        for finding in findings
+            .iter_mut()
+            .filter(|finding| !finding.drafts.is_empty())
+        {
             // The words that a rule quotes have been read.
-            let unread =
-                above(passages, finding.line).skip(1).filter(|at| !finding.text.contains(passages[*at].text.trim()));
-            let narrowed =
-                unread.filter_map(|at| *narrowings.entry(at).or_insert_with(|| narrowing(&passages[at]))).max();
+            let unread = above(passages, finding.line)
+                .skip(1)
+                .filter(|at| !finding.text.contains(passages[*at].text.trim()));
+            let narrowed = unread
+                .filter_map(|at| {
+                    *narrowings
+                        .entry(at)
+                        .or_insert_with(|| narrowing(&passages[at]))
+                })
+                .max();
             let mut drafts = std::mem::take(&mut finding.drafts);
             for draft in drafts.iter_mut().filter(is_doubtable) {
-                let is_about_code = draft.check.reads_content() || matches!(draft.check, Check::Evidence(_));
-                let is_open = is_about_code && draft.place.paths.is_empty() && draft.place.tests.is_none();
-                if narrowed.is_some_and(|it| it == Narrowing::Occasion || is_open) || self.contradict(finding, draft) {
+                let is_about_code =
+                    draft.check.reads_content() || matches!(draft.check, Check::Evidence(_));
+                let is_open =
+                    is_about_code && draft.place.paths.is_empty() && draft.place.tests.is_none();
+                if narrowed.is_some_and(|it| it == Narrowing::Occasion || is_open)
+                    || self.contradict(finding, draft)
+                {
                     draft.doubt();
                 }
             }
@@ -92,15 +129,24 @@ impl Mentions {
 
 fn narrowing(passage: &Passage) -> Option<Narrowing> {
     // A paragraph may only happen to stand before a list.
-    if passage.role == Role::Paragraph && !passage.text.trim_end().ends_with(':') && passage.text.contains('.') {
+    if passage.role == Role::Paragraph
+        && !passage.text.trim_end().ends_with(':')
+        && passage.text.contains('.')
+    {
         return None;
     }
     let of_phrase = |phrase: &[Term<'_>]| {
         let phrase = &phrase[usize::from(phrase.first()?.is(Number))
-            ..phrase.find(Because).unwrap_or(phrase.len()).clamp(1, LONGEST_PHRASE)];
+            ..phrase
+                .find(Because)
+                .unwrap_or(phrase.len())
+                .clamp(1, LONGEST_PHRASE)];
         let is_title = phrase.len() <= 6 && !phrase.has(Be | Must | Never | No);
         table::NARROWING
-            .first(phrase, &Scene::of(&[("title", is_title), ("document", passage.is_title)]))?
+            .first(
+                phrase,
+                &Scene::of(&[("title", is_title), ("document", passage.is_title)]),
+            )?
             .variant("to")
     };
     grammar::terms(&passage.text)

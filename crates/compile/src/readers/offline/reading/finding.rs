@@ -38,7 +38,14 @@ pub(crate) struct Finding {
 impl Finding {
     /// `globs` are those of the document's front matter.
     pub fn digest(&self, globs: &[String]) -> String {
-        fingerprint([self.as_read.as_deref().unwrap_or(&self.text), &self.context, &globs.join(",")].join("\n"))
+        fingerprint(
+            [
+                self.as_read.as_deref().unwrap_or(&self.text),
+                &self.context,
+                &globs.join(","),
+            ]
+            .join("\n"),
+        )
     }
 
     pub fn sentence(&self) -> &str {
@@ -49,10 +56,14 @@ impl Finding {
     pub fn quote(&mut self, passages: &[Passage]) {
         let above = || above(passages, self.line).map(|at| &passages[at]);
         if !above().all(Passage::is_verbatim) {
-            let written = |words: &str| above().find_map(|it| it.as_written(words)).unwrap_or_else(|| words.into());
+            let written = |words: &str| {
+                above()
+                    .find_map(|it| it.as_written(words))
+                    .unwrap_or_else(|| words.into())
+            };
             let text = quotation(self.text.split(&format!(" {GAP} ")).map(written));
-            self.as_read =
-                Some(std::mem::replace(&mut self.text, text)).filter(|it| !it.eq_ignore_ascii_case(&self.text));
+            self.as_read = Some(std::mem::replace(&mut self.text, text))
+                .filter(|it| !it.eq_ignore_ascii_case(&self.text));
         }
     }
 
@@ -68,6 +79,8 @@ pub(crate) fn quotation(pieces: impl Iterator<Item = String>) -> String {
 
 /// The passage on `line`, and then those that introduce it.
 pub(super) fn above(passages: &[Passage], line: usize) -> impl Iterator<Item = usize> {
-    let own = passages.partition_point(|passage| passage.line <= line).checked_sub(1);
+    let own = passages
+        .partition_point(|passage| passage.line <= line)
+        .checked_sub(1);
     successors(own, |at| passages[*at].parent).take(DEEPEST)
 }

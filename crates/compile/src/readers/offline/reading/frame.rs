@@ -38,18 +38,28 @@ impl<'a> Lead<'a> {
         part.terms.truncate(LONGEST_TITLE);
         let found = table::BINDING_TITLE.find(&part.terms);
         let binds = found.is_some();
-        part.terms =
-            found.map_or(part.terms.clone(), |it| it.rewritten(Scene::EMPTY).those(|it| !set::PADDING.has(it)));
+        part.terms = found.map_or(part.terms.clone(), |it| {
+            it.rewritten(Scene::EMPTY).those(|it| !set::PADDING.has(it))
+        });
         Self { binds, part, text }
     }
 
     pub(super) fn of_column(head: &'a str) -> Option<Self> {
-        let mut terms =
-            grammar::terms(head.get(..head.len().min(2 * LONGEST_TITLE))?).those(|it| !set::TITLE_SIGN.has(it));
+        let mut terms = grammar::terms(head.get(..head.len().min(2 * LONGEST_TITLE))?)
+            .those(|it| !set::TITLE_SIGN.has(it));
         table::COLUMN.rewrite(&mut terms, Scene::EMPTY);
         let opens = terms.first()?.is(Instead | Apply | Except);
-        let lead = Self::of_title(Part { terms, ..Part::default() }, head);
-        Some(Self { binds: lead.binds || opens, ..lead })
+        let lead = Self::of_title(
+            Part {
+                terms,
+                ..Part::default()
+            },
+            head,
+        );
+        Some(Self {
+            binds: lead.binds || opens,
+            ..lead
+        })
     }
 
     /// Whether it ends the force of a lead above it: "Instead:" under "## Don't".
@@ -59,14 +69,18 @@ impl<'a> Lead<'a> {
 
     pub(super) fn join(&self, item: &Part<'a>) -> Part<'a> {
         let mut joined = self.part.clone();
-        let scene = Scene::of(&[("ban", Clause::read(&joined).force == Force::Ban)]).view("item", &item.terms);
+        let scene = Scene::of(&[("ban", Clause::read(&joined).force == Force::Ban)])
+            .view("item", &item.terms);
         match table::JOIN.first(&self.part.terms, &scene) {
             Some(found) if found.flag("illustrates") => joined.illustrate(&item.terms),
             Some(found) => joined.terms = found.rewritten(&scene),
             None => joined.terms.extend(&item.terms),
         }
         joined.examples.extend(&item.examples);
-        Part { introduces: item.introduces, ..joined }
+        Part {
+            introduces: item.introduces,
+            ..joined
+        }
     }
 }
 
@@ -85,15 +99,31 @@ pub(super) struct Topic<'a> {
 impl<'a> Topic<'a> {
     pub fn of(part: &Part<'a>, text: &'a str) -> Option<Self> {
         let scene = Scene::default().view("examples", &part.examples);
-        let found = table::TOPIC.first(&part.terms, &scene).filter(|_| !part.is_aside)?;
-        let terms = if found.flag("examples") { Part::either(&part.examples) } else { found.part("name").to_vec() };
-        Some(Self { terms, text, is_scope: found.flag("scope"), is_object: found.flag("object") })
+        let found = table::TOPIC
+            .first(&part.terms, &scene)
+            .filter(|_| !part.is_aside)?;
+        let terms = if found.flag("examples") {
+            Part::either(&part.examples)
+        } else {
+            found.part("name").to_vec()
+        };
+        Some(Self {
+            terms,
+            text,
+            is_scope: found.flag("scope"),
+            is_object: found.flag("object"),
+        })
     }
 
     /// The code that a ban names, for "... and never import it".
     pub fn of_ban(clause: &Clause<'a>, text: &'a str) -> Option<Self> {
         let terms = clause.terms.those(|term| term.is(Span));
-        (terms.len() == 1).then_some(Self { terms, text, is_object: true, is_scope: false })
+        (terms.len() == 1).then_some(Self {
+            terms,
+            text,
+            is_object: true,
+            is_scope: false,
+        })
     }
 
     pub fn paths(&self) -> Vec<&'a str> {
@@ -113,7 +143,9 @@ impl<'a> Topic<'a> {
             ("lacks_object", !self.is_object && clause.lacks_object()),
         ];
         let scene = clause.scene().and(&facts).view("topic", &self.terms);
-        clause.terms = table::POINTER.first(&clause.terms, &scene)?.rewritten(&scene);
+        clause.terms = table::POINTER
+            .first(&clause.terms, &scene)?
+            .rewritten(&scene);
         clause.read_exceptions();
         Some(())
     }

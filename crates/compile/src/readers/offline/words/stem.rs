@@ -24,21 +24,38 @@ impl Stem {
 
     fn hashed(word: &str, cut: impl Fn(&[u8]) -> &[u8]) -> Self {
         let (mut letters, mut length) = ([0; LONGEST], 0);
-        for byte in word.bytes().filter(|byte| !"'’".as_bytes().contains(byte)).take(LONGEST) {
+        for byte in word
+            .bytes()
+            .filter(|byte| !"'’".as_bytes().contains(byte))
+            .take(LONGEST)
+        {
             letters[length] = byte.to_ascii_lowercase();
             length += 1;
         }
-        Self(cut(&letters[..length]).iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| mix(hash, (*byte).into())))
+        Self(
+            cut(&letters[..length])
+                .iter()
+                .fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+                    mix(hash, (*byte).into())
+                }),
+        )
     }
 
     /// Of each way to say `phrase`, in which `a|b` is either word and `a?` may be left out. `visit` sees their starts.
     pub fn expand(phrase: &str, mut visit: impl FnMut(Self)) -> Vec<Self> {
         let mut slots = phrase.split_whitespace();
-        let mut ways: Vec<Self> = slots.next().into_iter().flat_map(|it| it.split('|')).map(Self::of).collect();
+        let mut ways: Vec<Self> = slots
+            .next()
+            .into_iter()
+            .flat_map(|it| it.split('|'))
+            .map(Self::of)
+            .collect();
         for slot in slots {
             ways.iter().copied().for_each(&mut visit);
             let words = slot.trim_end_matches('?').split('|').map(Self::of);
-            let longer: Vec<Self> = words.flat_map(|word| ways.iter().map(move |way| way.then(word))).collect();
+            let longer: Vec<Self> = words
+                .flat_map(|word| ways.iter().map(move |way| way.then(word)))
+                .collect();
             ways.truncate(if slot.ends_with('?') { ways.len() } else { 0 });
             ways.extend(longer);
         }
@@ -47,7 +64,11 @@ impl Stem {
 
     /// Of words that are parted by `_`.
     pub fn of_phrase(phrase: &str) -> Self {
-        phrase.split('_').map(Self::of).reduce(Self::then).unwrap_or_default()
+        phrase
+            .split('_')
+            .map(Self::of)
+            .reduce(Self::then)
+            .unwrap_or_default()
     }
 
     /// One of 128 bits.
@@ -82,11 +103,21 @@ fn root(word: &[u8]) -> &[u8] {
         _ if word.ends_with(b"ally") => return word,
         _ => word,
     };
-    if let Some(singular) = root.strip_suffix(b"s").filter(|rest| rest.len() > 1 && !rest.ends_with(b"s")) {
-        root = if root.len() > 3 || root == b"prs" { singular } else { root };
+    if let Some(singular) = root
+        .strip_suffix(b"s")
+        .filter(|rest| rest.len() > 1 && !rest.ends_with(b"s"))
+    {
+        root = if root.len() > 3 || root == b"prs" {
+            singular
+        } else {
+            root
+        };
     }
     for endings in [&[&b"ing"[..], b"ed", b"e"][..], &[b"i", b"y"]] {
-        root = endings.iter().find_map(|end| root.strip_suffix(*end).filter(|rest| rest.len() > 2)).unwrap_or(root);
+        root = endings
+            .iter()
+            .find_map(|end| root.strip_suffix(*end).filter(|rest| rest.len() > 2))
+            .unwrap_or(root);
     }
     match root {
         [_, _, .., a, b] if a == b => &root[..root.len() - 1],

@@ -18,7 +18,12 @@ pub(crate) struct Term<'a> {
 impl<'a> Term<'a> {
     /// A word that the sentence implies.
     pub fn implied(text: &'a str, tags: impl Into<Tags>) -> Self {
-        Self { text, stem: Stem::of(text), tags: tags.into(), ..Self::default() }
+        Self {
+            text,
+            stem: Stem::of(text),
+            tags: tags.into(),
+            ..Self::default()
+        }
     }
 
     pub fn is(&self, any_of: impl Into<Tags>) -> bool {
@@ -27,18 +32,24 @@ impl<'a> Term<'a> {
 
     /// Whether it is a form of one of `words`, which are parted by spaces. `_` joins the words of a phrase.
     pub fn says(&self, words: &str) -> bool {
-        !self.is(Span | Quote) && words.split_whitespace().any(|word| Stem::of_phrase(word) == self.stem)
+        !self.is(Span | Quote)
+            && words
+                .split_whitespace()
+                .any(|word| Stem::of_phrase(word) == self.stem)
     }
 
     /// Whether its first word has an ending, as a verb that gives an order has not.
     pub fn is_inflected(&self) -> bool {
         let word = self.text.split(' ').next().unwrap_or_default();
-        self.is_participle() || word.ends_with("ing") || (word.ends_with('s') && !word.ends_with("ss"))
+        self.is_participle()
+            || word.ends_with("ing")
+            || (word.ends_with('s') && !word.ends_with("ss"))
     }
 
     pub fn is_participle(&self) -> bool {
         let word = self.text.split(' ').next().unwrap_or_default();
-        (word.ends_with("ed") && !matches!(word, "need" | "embed")) || matches!(word, "written" | "left" | "kept")
+        (word.ends_with("ed") && !matches!(word, "need" | "embed"))
+            || matches!(word, "written" | "left" | "kept")
     }
 
     pub fn is_order(&self) -> bool {
@@ -74,7 +85,9 @@ pub(crate) trait Terms<'a>: AsRef<[Term<'a>]> {
     /// Whether every term is idle or has one of `tags`.
     fn are_all(&self, tags: impl Into<Tags>) -> bool {
         let tags = tags.into();
-        self.as_ref().iter().all(|term| term.is_idle() || term.is(tags))
+        self.as_ref()
+            .iter()
+            .all(|term| term.is_idle() || term.is(tags))
     }
 
     fn those(&self, test: impl Fn(&Term<'a>) -> bool) -> Vec<Term<'a>> {
@@ -84,7 +97,11 @@ pub(crate) trait Terms<'a>: AsRef<[Term<'a>]> {
     /// The text of each term that has one of `tags`.
     fn texts(&self, tags: impl Into<Tags>) -> Vec<&'a str> {
         let tags = tags.into();
-        self.as_ref().iter().filter(|term| term.is(tags)).map(|term| term.text).collect()
+        self.as_ref()
+            .iter()
+            .filter(|term| term.is(tags))
+            .map(|term| term.text)
+            .collect()
     }
 
     /// The first term that is not idle.
