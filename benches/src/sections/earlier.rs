@@ -24,12 +24,18 @@ pub fn run(bench: &Bench) -> Result<()> {
         rounds: bench.rounds,
     };
     let (before, now) = (projects(&earlier)?, projects(bench)?);
-    let pairs: Vec<Case> = cases(&before)
-        .into_iter()
-        .zip(cases(&now))
-        .flat_map(<[Case; 2]>::from)
-        .collect();
-    let mut timings = race(bench.rounds, &pairs)?;
+    // The second of a pair finds the caches warm, so each goes first in half of the rounds.
+    let in_pairs = |first, second| {
+        let pairs = cases(first).into_iter().zip(cases(second));
+        race(
+            bench.rounds / 2,
+            &Vec::from_iter(pairs.flat_map(<[Case; 2]>::from)),
+        )
+    };
+    let (mut timings, swapped) = (in_pairs(&before, &now)?, in_pairs(&now, &before)?);
+    for (at, timing) in timings.iter_mut().enumerate() {
+        timing.median = (timing.median + swapped[at ^ 1].median) / 2;
+    }
     table::heading("Beside the earlier release, 50 rules");
     for [before, now] in timings.as_chunks_mut().0 {
         before.name = "the earlier one".into();

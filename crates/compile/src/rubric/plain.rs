@@ -117,20 +117,18 @@ fn breach(check: &Check) -> String {
             )
         }
         Check::Path(it) => {
-            let deed = |access: &Access| {
+            let act = |access: &Access| {
                 format!(
                     "{}ing",
                     format!("{access:?}").to_lowercase().trim_end_matches('e')
                 )
             };
-            let deeds =
-                Some(it.forbid.iter().map(deed).collect::<Vec<_>>().join(" or ") + " files");
+            let acts = Some(it.forbid.iter().map(act).collect::<Vec<_>>().join(" or ") + " files");
             let names = it
                 .name
                 .iter()
                 .map(|name| format!("a new file whose name does not match {}", code(name)));
-            deeds
-                .filter(|_| !it.forbid.is_empty())
+            acts.filter(|_| !it.forbid.is_empty())
                 .into_iter()
                 .chain(names)
                 .collect::<Vec<_>>()
