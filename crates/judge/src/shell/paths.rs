@@ -33,7 +33,7 @@ pub(super) fn join(folder: &str, path: &str) -> String {
     {
         match parts.last() {
             Some(last) if part == ".." && !matches!(*last, ".." | "~") && !is_dynamic(last) => {
-                drop(parts.pop())
+                parts.pop();
             }
             _ => parts.push(part),
         }
