@@ -20,7 +20,7 @@ mod proof;
 mod readers;
 mod rubric;
 
-pub use passages::{Document, Outline, find_quote, imports};
+pub use passages::{Document, Outline, find_quote, imports, letters};
 pub use project::Project;
 pub use proof::{Fault, HeldUp, against_form, against_tree, idle_globs, lacks_examples};
 pub use readers::model::{Answer, Proposal, Repair, count_requests, requests, unread};

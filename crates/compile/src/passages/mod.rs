@@ -10,4 +10,4 @@ mod typed;
 pub use document::Document;
 pub use markdown::imports;
 pub use outline::Outline;
-pub use quote::find_quote;
+pub use quote::{find_quote, letters};

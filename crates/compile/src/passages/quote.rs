@@ -18,7 +18,7 @@ pub fn find_quote(source_text: &str, quote: &str) -> Option<usize> {
 }
 
 /// The letters and digits of `text`, in lower case.
-pub(crate) fn letters(text: &str) -> String {
+pub fn letters(text: &str) -> String {
     text.chars()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)

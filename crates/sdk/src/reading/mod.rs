@@ -149,10 +149,10 @@ impl Engine {
     }
 
     fn requests_of(&self, compiled: &Compiled) -> Vec<ReadingRequest> {
-        if self.requests_due(compiled) == 0 {
+        let (outlines, repairs) = (compiled.outlines(), self.repairs(compiled));
+        if abide_compile::count_requests(&outlines, &compiled.rubric, &repairs) == 0 {
             return Vec::new();
         }
-        let (outlines, repairs) = (compiled.outlines(), self.repairs(compiled));
         abide_compile::requests(
             &outlines,
             &compiled.rubric,

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use abide_compile::{
     Answer, Fault, HeldUp, Outline, Project, against_form, against_tree, idle_globs, lacks_examples,
 };
-use abide_core::text::fingerprint;
 use abide_core::{Problem, ProofStep, ReadBy, Rubric, Rule};
 
 use super::{examples, replay};
@@ -13,8 +12,8 @@ use crate::rules::rubrics::Outcomes;
 use crate::workspace::snapshot::walk;
 use crate::{Compiled, Engine, Error, Layer};
 
-/// The outcome of the quick steps for one state of the instructions: the first fault of each rule that has one.
-type Outcome = (String, BTreeMap<String, (ProofStep, String)>);
+/// The outcome of the quick steps: the first fault of each rule that has one, by its id.
+type FirstFaults = BTreeMap<String, (ProofStep, String)>;
 
 impl Engine {
     /// What the proof has against a layer's rules, and the lines and scopes that look like slips. These are warnings:
@@ -154,7 +153,7 @@ impl Engine {
             .iter()
             .filter(|rule| is_new(rule) && rule.enforce.interrupts())
             .collect();
-        let mut failed = BTreeMap::new();
+        let mut failed = FirstFaults::new();
         if !tried.is_empty() {
             let project = self.root_project(compiled.layer);
             let texts: Vec<&String> = compiled
@@ -162,25 +161,16 @@ impl Engine {
                 .iter()
                 .map(|document| &document.sha)
                 .collect();
-            let content = (env!("CARGO_PKG_VERSION"), texts, project.scripts(), &tried);
-            let (content, key) = (
-                fingerprint(serde_json::to_vec(&content).unwrap_or_default()),
-                format!("proof-{:?}.json", compiled.layer),
-            );
-            let known = self
-                .store
-                .read_json::<Outcome>(&key)
-                .filter(|(known, _)| *known == content);
-            failed = known.map(|(_, failed)| failed).unwrap_or_else(|| {
+            let input = (texts, project.scripts(), &tried);
+            let key = format!("proof-{:?}.json", compiled.layer);
+            failed = self.cached(&key, input, outcomes, || {
                 let (outlines, others) = (compiled.outlines(), all.iter().collect::<Vec<_>>());
                 let held_up = HeldUp::new(&outlines, &project);
                 let fault = |rule: &&Rule| {
                     let fault = against_form(rule).or_else(|| held_up.against(rule, &others))?;
                     Some((rule.id.clone(), (fault.step, fault.cause)))
                 };
-                let outcome: Outcome = (content, tried.iter().filter_map(fault).collect());
-                let _ = (outcomes == Outcomes::Keep).then(|| self.store.write_json(&key, &outcome));
-                outcome.1
+                tried.iter().filter_map(fault).collect()
             });
         }
         let seal = |rule: &mut Rule| {

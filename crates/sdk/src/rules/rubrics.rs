@@ -7,6 +7,8 @@ use abide_compile::{Document, Outline, find_quote};
 use abide_core::text::{decode, fingerprint, sha256};
 use abide_core::{Problem, ProofStep, Rubric, Rule, Source, build};
 use abide_schema::instructions::is_personal;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::policy::Ignored;
 use crate::rules::discovery::{self, Reading};
@@ -304,20 +306,32 @@ impl Engine {
             .iter()
             .map(|it| (&it.path, &it.sha, &it.scope))
             .collect();
-        let content = fingerprint(
-            serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), texts, stored)).unwrap_or_default(),
-        );
         let key = format!("compiled-{layer:?}.json").to_lowercase();
-        let known = self
-            .store
-            .read_json::<(String, Rubric)>(&key)
-            .filter(|(known, _)| *known == content);
-        let (_, rubric) = known.unwrap_or_else(|| {
-            let entry = (content, abide_compile::compile(documents, stored));
-            let _ = self.store.write_json(&key, &entry);
-            entry
-        });
-        rubric
+        self.cached(&key, (texts, stored), Outcomes::Keep, || {
+            abide_compile::compile(documents, stored)
+        })
+    }
+
+    /// What is stored under `key`, if this version made it of the same `input`, and else what `make` gives.
+    pub(crate) fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        input: impl Serialize,
+        outcomes: Outcomes,
+        make: impl FnOnce() -> T,
+    ) -> T {
+        let input = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), input)).unwrap_or_default();
+        let digest = fingerprint(input);
+        match self.store.read_json::<(String, T)>(key) {
+            Some((known, value)) if known == digest => value,
+            _ => {
+                let entry = (digest, make());
+                if outcomes == Outcomes::Keep {
+                    let _ = self.store.write_json(key, &entry);
+                }
+                entry.1
+            }
+        }
     }
 
     /// What has been read of the given texts: by this engine, or by one whose rubric the builder was given.

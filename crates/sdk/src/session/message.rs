@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use abide_compile::letters;
 use abide_core::check::RemindCheck;
 use abide_core::journal::STRIKES;
 use abide_core::text::{count, one_line, shorten};
@@ -331,10 +332,6 @@ fn entry(rule: &Rule, verdicts: &[&Verdict]) -> String {
         );
     }
     // A list item or a table's row says little without the lines around it.
-    let letters = |text: &str| {
-        text.to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "")
-    };
     let gist = rule
         .gist
         .iter()
