@@ -114,7 +114,7 @@ fn installed(engine: &Engine, named: &[&dyn Host]) -> Option<ModelReader> {
     let host = named
         .iter()
         .chain(HOSTS)
-        .find(|host| host.chat().is_some() && installer.on_path(host.name()).is_some());
+        .find(|host| host.chat().is_some() && installer.on_path(host.program()).is_some());
     host.and_then(|host| ModelReader::host(host.name()))
         .or_else(|| engine.server_reader().ok().flatten())
 }

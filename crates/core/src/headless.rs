@@ -13,6 +13,8 @@ use crate::Usage;
 /// A coding agent on the user's own login.
 #[derive(Clone, Copy)]
 pub struct Headless {
+    /// Its name on Abide's command line and in `ABIDE_PROVIDER`.
+    pub name: &'static str,
     /// The name of its program.
     pub program: &'static str,
     /// The name for people.

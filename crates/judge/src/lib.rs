@@ -14,6 +14,7 @@ pub mod programs;
 pub mod secrets;
 mod shell;
 mod syntax;
+mod version;
 
 use std::time::Instant;
 
@@ -30,6 +31,7 @@ pub use shell::{
 };
 pub use shell::{Deed, deeds};
 pub use syntax::OUT_OF_TIME;
+pub use version::version_of;
 
 /// Decides the exact checks, in process.
 ///

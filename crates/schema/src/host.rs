@@ -9,15 +9,24 @@ use crate::delivery::Delivery;
 use crate::environment::Environment;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Acceptance, Installed, InstructionFiles, Settings};
+use crate::support::Support;
 use crate::{transcript, wire};
 
 /// A coding agent's side of the hooks.
 pub trait Host: Sync {
-    /// The name on the command line, which is also that of the host's program.
+    /// The name on the command line.
     fn name(&self) -> &'static str;
+
+    /// The name of the host's program.
+    fn program(&self) -> &'static str {
+        self.name()
+    }
 
     /// The name for people.
     fn title(&self) -> &'static str;
+
+    /// What it lets Abide do, and which versions that was checked against.
+    fn support(&self) -> Support;
 
     /// Reads one payload. `None` for an event that is nothing to Abide: hosts add new ones.
     fn read(
@@ -89,7 +98,8 @@ impl dyn Host {
     /// The host as the judge crate runs it.
     pub fn headless(&self) -> Headless {
         Headless {
-            program: self.name(),
+            name: self.name(),
+            program: self.program(),
             title: self.title(),
             chat: self.chat(),
             judge: self.judge(),

@@ -29,6 +29,7 @@ mod published;
 mod recipe;
 mod request;
 mod settings;
+mod support;
 mod tools;
 pub mod transcript;
 mod wire;
@@ -42,4 +43,5 @@ pub use request::{PayloadError, Request};
 pub use settings::{
     Acceptance, Entry, Form, Installed, InstructionFiles, Settings, Tolerance, WindowsShell,
 };
+pub use support::{Ability, Basis, Support};
 pub use tools::file_uses;

@@ -42,7 +42,7 @@ pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| {
     ];
     let agents = abide_schema::judges().into_iter().map(|host| {
         keyless(
-            host.program,
+            host.name,
             &format!(
                 "your {} login, once a turn; it spends your quota",
                 host.title

@@ -56,14 +56,15 @@ pub fn task(compiled: &Compiled, layer: Layer) -> String {
 
 /// Runs `host` on `task` in the folder that holds the rubric's `.abide/`, and waits for it.
 pub fn delegate(host: &dyn Host, task: &str, rubric: &Path) -> anyhow::Result<()> {
-    let mut command = Command::new(host.name());
+    let mut command = Command::new(host.program());
     command.args(host.task_arguments(task)).stdin(Stdio::null());
     if let Some(folder) = rubric.ancestors().nth(2) {
         command.current_dir(folder);
     }
     // Its work is the rubric, not the code: a gate such as "run the tests" would only hold it up.
     let status = command.env("ABIDE_OFF", "1").status();
-    let status = status.map_err(|error| anyhow!("`{}` cannot be started: {error}", host.name()))?;
+    let status =
+        status.map_err(|error| anyhow!("`{}` cannot be started: {error}", host.program()))?;
     ensure!(status.success(), "{} ended with {status}", host.title());
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `abide init`, and what it shares with `uninstall` and `doctor`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use abide::{Engine, Layer};
 use abide_core::text::printable;
@@ -57,10 +57,7 @@ impl Init {
         let installer = environment::installer(&engine)?;
         let scope = scope(self.project);
         if self.targets.is_empty() {
-            let in_project = |host: &dyn Host| {
-                let folder = Path::new(host.settings().file).iter().next();
-                self.project && folder.is_some_and(|folder| installer.root.join(folder).is_dir())
-            };
+            let in_project = |host: &dyn Host| self.project && installer.finds_in_project(host);
             let found = HOSTS
                 .iter()
                 .filter(|host| installer.finds(**host) || in_project(**host));

@@ -28,7 +28,7 @@ pub fn judge(
     }
     let installed = hosts
         .iter()
-        .filter(|host| installer.on_path(host.name()).is_some());
+        .filter(|host| installer.on_path(host.program()).is_some());
     let mut able = installed.filter_map(|host| {
         let provider = PROVIDERS.iter().find(|it| it.name == host.name())?;
         Some((host.title(), provider))

@@ -2,6 +2,7 @@
 
 mod commands;
 mod data;
+mod hosts;
 mod languages;
 mod limits;
 mod markdown;

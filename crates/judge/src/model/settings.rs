@@ -136,13 +136,11 @@ impl Settings {
             },
             name => {
                 let hosts = hosts.iter().filter_map(|host| {
-                    Some(Host {
-                        program: host.program,
-                        recipe: host.judge?,
-                    })
+                    let (program, recipe) = (host.program, host.judge?);
+                    Some((host.name, Host { program, recipe }))
                 });
-                let Some(host) = hosts.clone().find(|host| host.program == name) else {
-                    let names: String = hosts.flat_map(|host| [host.program, ", "]).collect();
+                let Some((_, host)) = hosts.clone().find(|(own, _)| *own == name) else {
+                    let names: String = hosts.flat_map(|(name, _)| [name, ", "]).collect();
                     return Err(format!(
                         "ABIDE_PROVIDER must be typesafe, gateway, {names}openai or none"
                     ));

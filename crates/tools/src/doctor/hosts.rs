@@ -11,17 +11,18 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::probe::{self, PROBE};
-use super::{Finding, accepted};
+use super::{Finding, accepted, versions};
 use crate::install::{Installer, Registration, Scope};
 
 /// What a program that was started from a desktop can count on.
 const BARE_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub(super) fn examine(installer: &Installer) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = HOSTS
-        .iter()
-        .flat_map(|host| examine_host(installer, *host))
-        .collect();
+    let mut findings = Vec::new();
+    for (host, version) in HOSTS.iter().zip(versions::installed(installer, HOSTS)) {
+        findings.extend(examine_host(installer, *host));
+        findings.extend(version.and_then(|version| versions::examine(*host, &version)));
+    }
     if findings.is_empty() {
         findings
             .push(Finding::note("hosts", "no coding agent was found").with_fix("abide init HOST"));

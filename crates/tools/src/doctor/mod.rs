@@ -5,6 +5,7 @@ mod commits;
 mod finding;
 mod hosts;
 mod probe;
+mod versions;
 
 use std::collections::BTreeSet;
 use std::io::Write;

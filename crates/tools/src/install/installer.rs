@@ -34,14 +34,23 @@ pub struct Installer<'a> {
 impl Installer<'_> {
     /// Whether the user has `host`: its program is on the `PATH`, or its folder is there.
     pub fn finds(&self, host: &dyn Host) -> bool {
-        let personal = self.file(host, Scope::Personal);
-        let depth = if matches!(host.settings().form, Form::Plugin(_)) {
-            2
-        } else {
-            1
+        let (settings, folder) = (host.settings(), host.instruction_files().folder);
+        let moved = (self.environment)(settings.moved_by.0).filter(|it| !it.is_empty());
+        let own = match folder {
+            "" => self.file(host, Scope::Personal).with_file_name(""),
+            folder => settings.locate(folder, &self.home, moved.as_deref().map(Path::new)),
         };
-        personal.ancestors().nth(depth).is_some_and(Path::is_dir)
-            || self.on_path(host.name()).is_some()
+        own.is_dir() || self.on_path(host.program()).is_some()
+    }
+
+    /// Whether the repository has a folder of `host`'s. One that it shares with others, such as `.github`, is no sign.
+    pub fn finds_in_project(&self, host: &dyn Host) -> bool {
+        let file = host.settings().file;
+        let own = match file.split_once('/') {
+            Some((top, _)) if top.contains(host.name()) => self.root.join(top),
+            _ => self.root.join(file).with_file_name(""),
+        };
+        own.is_dir()
     }
 
     /// Where a shell would find `program`.

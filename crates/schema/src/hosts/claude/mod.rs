@@ -16,6 +16,7 @@ use crate::environment::{Environment, attended};
 use crate::host::Host;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings, Tolerance, WindowsShell};
+use crate::support::{Ability, Basis, Support};
 use crate::transcript::Transcripts;
 use crate::wire;
 
@@ -35,6 +36,13 @@ impl Host for Claude {
 
     fn title(&self) -> &'static str {
         "Claude Code"
+    }
+
+    fn support(&self) -> Support {
+        Support {
+            ask: Ability::Partly("in most modes"),
+            ..Support::full(Basis::Run, &["2.1.358"])
+        }
     }
 
     fn read(

@@ -24,6 +24,7 @@ use crate::request::{PayloadError, Request};
 use crate::settings::{
     Acceptance, Form, Installed, InstructionFiles, Settings, Tolerance, WindowsShell,
 };
+use crate::support::{Ability, Basis, Support};
 use crate::transcript::Transcripts;
 use crate::wire;
 
@@ -89,6 +90,13 @@ impl Host for Codex {
 
     fn title(&self) -> &'static str {
         "Codex"
+    }
+
+    fn support(&self) -> Support {
+        Support {
+            ask: Ability::No,
+            ..Support::full(Basis::Run, &["0.177.3"])
+        }
     }
 
     fn read(

@@ -18,6 +18,7 @@ use crate::environment::{Environment, attended};
 use crate::host::Host;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings, Tolerance, WindowsShell};
+use crate::support::{Ability, Basis, Support};
 use crate::wire::{self, take};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
@@ -72,6 +73,14 @@ impl Host for Gemini {
 
     fn title(&self) -> &'static str {
         "Gemini CLI"
+    }
+
+    fn support(&self) -> Support {
+        Support {
+            ask: Ability::Partly("in a Linux terminal"),
+            advise: Ability::Partly("after a call"),
+            ..Support::full(Basis::Run, &["0.72.0"])
+        }
     }
 
     fn read(

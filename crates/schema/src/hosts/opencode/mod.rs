@@ -17,6 +17,7 @@ use crate::environment::{Environment, attended};
 use crate::host::Host;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings};
+use crate::support::{Ability, Basis, Support};
 use crate::wire::{self, take};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
@@ -64,6 +65,13 @@ impl Host for OpenCode {
 
     fn title(&self) -> &'static str {
         "OpenCode"
+    }
+
+    fn support(&self) -> Support {
+        Support {
+            ask: Ability::No,
+            ..Support::full(Basis::Run, &["1.19.5"])
+        }
     }
 
     fn read(
