@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Moment;
+use crate::shell::Dialect;
 
 /// One thing that happens in an agent's session, in no host's terms.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -164,6 +165,9 @@ pub struct ToolCall {
     /// The arguments of a tool that Abide does not know, for the person who is asked about it.
     #[serde(skip_serializing_if = "serde_json::Value::is_null")]
     pub input: serde_json::Value,
+    /// The language of the shell line that it runs.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub dialect: Dialect,
 }
 
 impl ToolCall {
@@ -197,6 +201,15 @@ impl ToolCall {
                 files: files.into_iter().collect(),
             },
         )
+    }
+
+    /// The same call, with its shell line read as `dialect`. Any other call stays as it is.
+    #[must_use]
+    pub fn in_dialect(self, dialect: Dialect) -> Self {
+        match self.operation {
+            Operation::Shell { .. } => Self { dialect, ..self },
+            _ => self,
+        }
     }
 
     /// Keeps `input` if the operation tells nothing of the call.

@@ -36,6 +36,8 @@ mod subject;
 pub mod text;
 mod usage;
 mod verdict;
+#[doc(hidden)]
+pub mod windows;
 pub mod wording;
 pub mod words;
 

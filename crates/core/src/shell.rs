@@ -1,5 +1,37 @@
 //! A shell line as the shell will read it. One parse serves every rule.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::windows::without_ending;
+
+/// The language of a shell line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Dialect {
+    /// That of `sh`, `bash` and `zsh`.
+    #[default]
+    Posix,
+    /// That of `powershell` and `pwsh`.
+    PowerShell,
+    /// That of `cmd.exe`.
+    Cmd,
+}
+
+impl Dialect {
+    /// The language of the shell with this name or path.
+    #[doc(hidden)]
+    pub fn of_shell(path: &str) -> Self {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        match &*without_ending(name).unwrap_or(name).to_ascii_lowercase() {
+            "powershell" | "pwsh" => Self::PowerShell,
+            "cmd" => Self::Cmd,
+            _ => Self::Posix,
+        }
+    }
+}
+
 /// A parsed shell line.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -18,6 +18,7 @@
 
 mod apply_patch;
 mod delivery;
+pub mod dialect;
 pub mod embed;
 mod environment;
 mod host;

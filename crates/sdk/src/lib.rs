@@ -51,6 +51,7 @@ mod workspace;
 
 pub use abide_compile::plain_words;
 pub use abide_core::permissions::{Answer, Contract, Mode as ApprovalMode, Permissions, Question};
+pub use abide_core::shell::Dialect;
 pub use abide_core::{
     Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect,
     Enforcement, Event, EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk,

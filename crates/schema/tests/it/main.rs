@@ -1,5 +1,6 @@
 //! The wire formats, on what the real hosts were recorded to send.
 
+mod dialects;
 mod notebooks;
 mod patches;
 mod payloads;

@@ -162,6 +162,7 @@ impl Payload {
             tool,
             operation: operation.unwrap_or_default()
         })
+        .in_dialect(crate::dialect::of_tool(&self.tool_name))
         .with_input(self.tool_input.take())
     }
 

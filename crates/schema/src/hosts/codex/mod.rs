@@ -294,6 +294,7 @@ impl Payload {
             tool: self.tool_name.clone(),
             operation
         })
+        .in_dialect(crate::dialect::of_system(self.cwd.as_deref()))
         .with_input(self.tool_input.take())
     }
 

@@ -58,7 +58,8 @@ impl Lines {
             "function_call" | "custom_tool_call" => asked_for(&mut item).map(|operation| {
                 let status = matches!(operation, Operation::Edit { .. }).then_some(0);
                 Step::Done {
-                    call: build!(ToolCall { id, operation }),
+                    call: build!(ToolCall { id, operation })
+                        .in_dialect(crate::dialect::of_system(log.cwd.as_deref())),
                     outcome: build!(Outcome { status }),
                 }
             }),
@@ -131,7 +132,8 @@ fn completed(mut item: Value, log: &mut Log) {
         output: take(&mut item, "aggregated_output").unwrap_or_default()
     });
     let mut action = log.action(Step::Done {
-        call: build!(ToolCall { id, operation }),
+        call: build!(ToolCall { id, operation })
+            .in_dialect(crate::dialect::of_system(log.cwd.as_deref())),
         outcome,
     });
     if let Some(folder) = item["cwd"]
@@ -170,7 +172,9 @@ fn shell_line(command: &Value) -> Option<String> {
         .collect();
     match words[..] {
         [] => command.as_str().map(String::from),
-        [_, "-c" | "-lc", line] | ["apply_patch", line] => Some(line.to_owned()),
+        [_, "-c" | "-lc", line] | [_, .., "-Command", line] | ["apply_patch", line] => {
+            Some(line.to_owned())
+        }
         _ => Some(
             words
                 .iter()

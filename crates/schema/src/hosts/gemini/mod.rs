@@ -262,6 +262,7 @@ impl Payload {
             tool: self.tool_name.clone(),
             operation: operation.unwrap_or_default()
         })
+        .in_dialect(crate::dialect::of_system(self.cwd.as_deref()))
         .with_input(self.tool_input.take())
     }
 
