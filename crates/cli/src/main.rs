@@ -33,8 +33,7 @@ fn main() -> ExitCode {
         return hook::run(&host.to_string_lossy()).into();
     }
     let status = Arguments::parse().command.run().unwrap_or_else(|error| {
-        let text = error
-            .to_string()
+        let text = in_words(&error)
             .lines()
             .map(|line| printable(line).into_owned())
             .collect::<Vec<_>>()
@@ -43,4 +42,13 @@ fn main() -> ExitCode {
         Status::Failed
     });
     status.into()
+}
+
+/// Whichever command was given an unknown id, the nearest is named.
+fn in_words(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(unknown @ abide::Error::UnknownRule(_)) => environment::engine()
+            .map_or_else(|_| error.to_string(), |engine| engine.error_words(unknown)),
+        _ => error.to_string(),
+    }
 }

@@ -111,4 +111,6 @@ pub enum EventKind {
     Advice,
     /// By the end of the turn, the lines beside which the agent was advised had changed.
     Heeded,
+    /// The user changed a rule with `abide rule`.
+    RuleChanged,
 }

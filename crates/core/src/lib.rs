@@ -24,6 +24,7 @@ mod globs;
 pub mod headless;
 pub mod journal;
 pub mod language;
+mod overrides;
 pub mod permissions;
 mod proof;
 mod reading;
@@ -50,6 +51,7 @@ pub use event::{Event, EventKind, Softened};
 pub use gate::Failure;
 pub use globs::{Globs, is_test_path};
 pub use language::Language;
+pub use overrides::{Likeness, Override, Overrides};
 pub use proof::{HistoryRate, Proof, ProofStep};
 pub use reading::{
     AnswerEntry, Force, LinesRead, Lints, OneOrMany, Reading, ReadingRequest, Revision,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::text::parse_jsonc;
-use crate::{Band, Check, Rule, Status, is_default};
+use crate::{Band, Check, Overrides, Rule, Status, is_default};
 
 /// The newest format of the rubric.
 const VERSION: u32 = 3;
@@ -32,6 +32,9 @@ pub struct Rubric {
     /// The user's own programs that run the command given as their arguments, as `sudo` does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wrappers: Vec<String>,
+    /// What `abide rule` has changed, by the id of the rule.
+    #[serde(default, skip_serializing_if = "Overrides::is_empty")]
+    pub overrides: Overrides,
     /// The instruction files that were read.
     #[serde(default)]
     pub sources: Vec<Source>,
@@ -196,20 +199,24 @@ impl Rubric {
 
     /// The rules that run, each confined to the part of the repository that its file speaks for.
     pub fn active_rules(&self) -> impl Iterator<Item = Rule> {
-        self.rules
-            .iter()
+        self.placed_rules()
             .filter(|rule| rule.status == Status::Active)
-            .map(|rule| {
-                let mut rule = rule.clone();
-                let source = self
-                    .sources
-                    .iter()
-                    .find(|source| source.path == rule.source.path);
-                if let Some(scope) = source.and_then(|source| source.scope.as_ref()) {
-                    rule.source.scope = [scope].into_iter().collect();
-                }
-                rule
-            })
+    }
+
+    /// The same for all rules, also those that are off.
+    #[doc(hidden)]
+    pub fn placed_rules(&self) -> impl Iterator<Item = Rule> {
+        self.rules.iter().map(|rule| {
+            let mut rule = rule.clone();
+            let source = self
+                .sources
+                .iter()
+                .find(|source| source.path == rule.source.path);
+            if let Some(scope) = source.and_then(|source| source.scope.as_ref()) {
+                rule.source.scope = [scope].into_iter().collect();
+            }
+            rule
+        })
     }
 }
 
@@ -222,6 +229,7 @@ impl Default for Rubric {
             manual: false,
             thresholds: Thresholds::default(),
             wrappers: Vec::new(),
+            overrides: Overrides::new(),
             sources: Vec::new(),
             rules: Vec::new(),
         }

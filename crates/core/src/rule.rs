@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use crate::check::{Mode, ModelCheck, Trigger};
 use crate::language::{self, Template};
 use crate::{
-    Check, Enforcement, Globs, Language, Proof, ProofStep, generated, is_default, is_test_path,
+    Check, Enforcement, Globs, Language, Override, Proof, ProofStep, generated, is_default,
+    is_test_path,
 };
 
 /// One sentence of an instruction file, and how to tell that it was broken.
@@ -62,6 +63,9 @@ pub struct Rule {
     /// What the proof had to say; absent if it found nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<Proof>,
+    /// What the team, and then the user, has changed of it. Filled in when rules are loaded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
 }
 
 impl Rule {

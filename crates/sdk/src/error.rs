@@ -23,7 +23,7 @@ pub enum Error {
     #[error("{0}")]
     Invalid(Problem),
     /// No rule has this id.
-    #[error("there is no rule \"{0}\"; `abide explain` lists them")]
+    #[error("there is no rule \"{0}\"; `abide rule list` has them all")]
     UnknownRule(String),
 }
 

@@ -27,7 +27,7 @@
 //! ```
 
 // Each folder imports only from those before it: store, workspace, policy, engine, approvals, rules, records, judging,
-// stages, review, session, reading, hook. One call runs the other way: `rules` has `reading` prove the rules that it
+// stages, review, mend, session, reading, hook. One call runs the other way: `rules` has `reading` prove the rules that it
 // loads, on a second engine in memory, and asks `judging` whether there is a judge.
 
 #[doc(hidden)]
@@ -37,6 +37,7 @@ mod engine;
 mod error;
 mod hook;
 mod judging;
+mod mend;
 #[doc(hidden)]
 pub mod parallel;
 mod policy;
@@ -55,10 +56,10 @@ pub use abide_core::shell::Dialect;
 pub use abide_core::{
     Access, Action, Agent, Attendance, Band, Calibration, Change, Check, Decision, Effect,
     Enforcement, Event, EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk,
-    Judgment, Language, Moment, Operation, Origin, Outcome, Problem, Proof, ProofStep, ReadBy,
-    ReadingRequest, Report, Revision, Rubric, RubricError, Rule, Section, Severity, Softened,
-    Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch, Unchecked, Usage,
-    Verdict, check as checks,
+    Judgment, Language, Likeness, Moment, Operation, Origin, Outcome, Override, Problem, Proof,
+    ProofStep, ReadBy, ReadingRequest, Report, Revision, Rubric, RubricError, Rule, Section,
+    Severity, Softened, Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch,
+    Unchecked, Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
 pub use approvals::trust::Grant;
@@ -73,6 +74,8 @@ pub use hook::Calls;
 pub use hook::{Hook, HookWatch};
 #[doc(hidden)]
 pub use judging::standing::Standing;
+#[doc(hidden)]
+pub use mend::{Inventory, Mend, MendOrder, override_words};
 #[cfg(feature = "model")]
 pub use reading::ModelReader;
 pub use reading::{Offline, Reader};

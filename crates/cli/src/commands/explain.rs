@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use abide::{
-    Band, Check, Enforcement, Engine, Example, Rule, Softened, Standing, TestCode, plain_words,
+    Band, Check, Enforcement, Engine, Example, Rule, Softened, Standing, TestCode, override_words,
+    plain_words,
 };
 use abide_core::text::{one_line, printable, shorten};
 
-use super::layers::STORED_LAYERS;
 use crate::output::{self, BOLD, DIM, GOOD};
 use crate::status::Status;
 use crate::{environment, reading};
@@ -28,42 +28,43 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> anyhow::Result<Status> {
-        let engine = environment::engine()?;
-        let mut rules = engine.rules();
-        for compiled in STORED_LAYERS
-            .into_iter()
-            .filter_map(|layer| engine.compile(layer).ok())
-        {
-            compiled
-                .problems
-                .iter()
-                .chain(&compiled.skipped)
-                .for_each(output::warning);
-            rules.extend(
-                compiled
-                    .rubric
-                    .rules
-                    .into_iter()
-                    .filter(|rule| rule.status != abide::Status::Active),
-            );
-        }
-        match self.rule {
-            Some(id) => {
-                let rule = rules
-                    .iter()
-                    .find(|rule| rule.id == id)
-                    .ok_or(abide::Error::UnknownRule(id))?;
-                if self.json {
-                    output::json(rule)?
-                } else {
-                    describe(&engine, rule)?
-                }
-            }
-            None if self.json => output::json(&rules)?,
-            None => list(&engine, &rules),
-        }
-        Ok(Status::Clean)
+        show(self.rule, self.json)
     }
+}
+
+/// One rule, or with no id all of them.
+pub fn show(id: Option<String>, json: bool) -> anyhow::Result<Status> {
+    let engine = environment::engine()?;
+    let rules = all_rules(&engine);
+    match id {
+        Some(id) => {
+            let rule = rules
+                .iter()
+                .find(|rule| rule.id == id)
+                .ok_or(abide::Error::UnknownRule(id))?;
+            if json {
+                output::json(rule)?
+            } else {
+                describe(&engine, rule)?
+            }
+        }
+        None if json => output::json(&rules)?,
+        None => list(&engine, &rules),
+    }
+    Ok(Status::Clean)
+}
+
+/// Also those that are off. Warns of what could not be loaded.
+pub fn all_rules(engine: &Engine) -> Vec<Rule> {
+    let inventory = engine.inventory();
+    inventory.problems.iter().for_each(output::warning);
+    inventory.rules
+}
+
+/// "team: off", "you: not in scripts/**".
+pub fn changes(rule: &Rule) -> impl Iterator<Item = String> {
+    let whose = |personal: bool| if personal { "you" } else { "team" };
+    (rule.overrides.iter()).map(move |it| format!("{}: {}", whose(it.personal), override_words(it)))
 }
 
 /// What became of each rule, under its file, and the totals.
@@ -124,7 +125,8 @@ fn remarks(rule: &Rule) -> impl Iterator<Item = String> {
             reading::proof_note(rule),
         ),
     };
-    does.into_iter().chain(proof)
+    let changed: Vec<String> = changes(rule).map(|it| format!("[{it}]")).collect();
+    does.into_iter().chain(proof).chain(changed)
 }
 
 fn consequence(rule: &Rule) -> &'static str {
@@ -151,6 +153,7 @@ fn describe(engine: &Engine, rule: &Rule) -> anyhow::Result<()> {
     field("Does", &plain_words(rule));
     field("Scope", &scope(rule));
     field("If broken", consequence(rule));
+    changes(rule).for_each(|change| field("Changed", &change));
     reading::proof_note(rule).inspect(|note| field("Proof", note));
     if rule.enforce == Enforcement::Advise {
         field("To block", &format!("abide rule force {} block", rule.id));
@@ -176,11 +179,10 @@ fn describe(engine: &Engine, rule: &Rule) -> anyhow::Result<()> {
     rule.examples
         .fire
         .iter()
-        .for_each(|example| field("Fires on", &show(example)));
-    rule.examples
-        .pass
-        .iter()
-        .for_each(|example| field("Passes", &show(example)));
+        .for_each(|example| field("Fires on", &shown(example)));
+    (rule.examples.pass.iter())
+        .chain(rule.overrides.iter().flat_map(|it| &it.pass))
+        .for_each(|example| field("Passes", &shown(example)));
     field("Lately", &lately(engine, rule).join("\n"));
     Ok(())
 }
@@ -256,7 +258,7 @@ fn scope(rule: &Rule) -> String {
     }
 }
 
-fn show(example: &Example) -> String {
+fn shown(example: &Example) -> String {
     let mut lines: Vec<String> = example
         .command
         .iter()

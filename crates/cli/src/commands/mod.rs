@@ -67,7 +67,7 @@ pub enum Command {
     Compile(compile::Compile),
     /// List the rules in force, or show how one was read
     Explain(explain::Explain),
-    /// Change one rule for good
+    /// List the rules, or mend one for good
     #[command(subcommand)]
     Rule(rule::Rule),
     /// Work on the rubric

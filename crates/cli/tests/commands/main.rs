@@ -34,6 +34,7 @@ mod questions;
 mod reading;
 mod released;
 mod replay;
+mod rule;
 mod scratch;
 mod server;
 #[cfg(unix)]

@@ -85,6 +85,7 @@ pub fn settle(
                         .filter(|fault| fault.may_stand)
                         .map(|fault| fault.step)
                         .collect(),
+                    is_asked_for: false,
                 });
             }
             rubric.rules.push(rule);

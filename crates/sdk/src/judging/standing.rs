@@ -32,9 +32,19 @@ impl Standing {
         self <= Self::Notes
     }
 
+    /// "blocks", "is off".
+    pub fn name(self) -> &'static str {
+        self.names().1
+    }
+
     /// "3 block", "1 asks".
     fn counted(self, number: usize) -> String {
-        let (many, one) = match self {
+        let (many, one) = self.names();
+        format!("{number} {}", if number == 1 { one } else { many })
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
             Self::Blocks => ("block", "blocks"),
             Self::Asks => ("ask", "asks"),
             Self::Advises => ("advise", "advises"),
@@ -43,8 +53,7 @@ impl Standing {
             Self::NeedsTrust => ("need `abide trust`", "needs `abide trust`"),
             Self::Unchecked => ("cannot be checked", "cannot be checked"),
             Self::Off => ("are off", "is off"),
-        };
-        format!("{number} {}", if number == 1 { one } else { many })
+        }
     }
 
     /// "45 rules. 5 run: 3 block, 2 advise. 40 do not: 30 need a judge, 10 cannot be checked."

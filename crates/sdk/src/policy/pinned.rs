@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use abide_core::{Examples, Problem, Rubric, Rule, Thresholds};
+use abide_core::{Examples, Overrides, Problem, Rubric, Rule, Status, Thresholds};
 use serde::{Deserialize, Serialize};
 
 use super::{Ignored, PinnedPermissions, protected_tests};
@@ -16,6 +16,9 @@ const FORMAT: u32 = 3;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Policy {
     pub rules: Vec<Rule>,
+    /// While it is loaded: the overrides of the layer that was added last.
+    #[serde(skip)]
+    pub overrides: Overrides,
     pub thresholds: Thresholds,
     pub wrappers: Vec<String>,
     pub ignored: Ignored,
@@ -152,6 +155,7 @@ impl Policy {
                 (&old.text, &old.check, &old.scope, &old.source.scope)
                     == (&rule.text, &rule.check, &rule.scope, &rule.source.scope)
                     && old.enforce >= rule.enforce
+                    && (old.status == Status::Active || rule.status != Status::Active)
             };
             if texts.contains(&rule.text) && self.rules[..known].iter().any(twin) {
                 continue;
@@ -174,7 +178,8 @@ impl Policy {
         self.wrappers.extend(rubric.wrappers.iter().cloned());
         self.sources
             .extend(rubric.sources.iter().map(|source| source.path.clone()));
-        self.add(rubric.active_rules());
+        self.overrides.extend(rubric.overrides.clone());
+        self.add(rubric.placed_rules());
     }
 
     pub fn watch(&mut self, files: impl IntoIterator<Item = PathBuf>) {

@@ -16,6 +16,7 @@ use futures_util::StreamExt;
 #[cfg(feature = "model")]
 pub use model::ModelReader;
 
+use crate::records::mends::repairs_key;
 use crate::{Compiled, Engine, Error, Layer};
 
 /// Limit (instructions): Requests that are with the reader at one time.
@@ -191,7 +192,8 @@ impl Engine {
                     format!("it holds no reading that can be used{causes}"),
                 ));
             }
-            let faults = self.prove_answer(&compiled, &outlines, &project, &answer);
+            let mut faults = self.prove_answer(&compiled, &outlines, &project, &answer);
+            rejected.extend(answer.drop_worse(&mut faults, &rubric));
             rejected.extend(abide_compile::settle(
                 &mut rubric,
                 &outlines,
@@ -255,10 +257,6 @@ impl Engine {
         repairs.retain(|repair| repair.is_due(&compiled.rubric) && repair.stands_in(&outlines));
         repairs
     }
-}
-
-fn repairs_key(layer: Layer) -> String {
-    format!("repairs-{layer:?}.json").to_lowercase()
 }
 
 /// The rules that are new or changed, and those that are gone or were changed. A new line number is no change.

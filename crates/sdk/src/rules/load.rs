@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, PoisonError};
 
-use abide_core::Rule;
 use abide_core::text::fingerprint;
+use abide_core::{Rule, Status};
 use abide_schema::instructions::{NAMES, PLACES};
 
 use super::discovery;
+use super::overrides::{self, Tier};
 use super::rubrics::{IGNORE_FILE, Outcomes, RUBRIC};
 use crate::policy::{Ignored, Policy};
 use crate::{Compiled, Engine, Layer};
@@ -39,7 +40,18 @@ impl Engine {
     }
 
     fn load(&self, outcomes: Outcomes) -> Arc<Policy> {
-        let mut policy = Policy::new(self.revision());
+        let (mut policy, tiers) = self.load_layers(outcomes);
+        overrides::apply(&tiers, &mut policy.rules);
+        policy.rules.retain(|rule| rule.status == Status::Active);
+
+        let policy = Arc::new(policy);
+        *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = Some(policy.clone());
+        policy
+    }
+
+    /// The policy with every rule as it was read, running or not, and the overrides that are still to be applied.
+    pub(crate) fn load_layers(&self, outcomes: Outcomes) -> (Policy, Vec<Tier>) {
+        let (mut policy, mut tiers) = (Policy::new(self.revision()), Vec::new());
         if let Some(root) = self.root() {
             let places = PLACES.iter().map(|(place, _)| place);
             policy.watch(
@@ -86,11 +98,10 @@ impl Engine {
             policy.problems.extend(compiled.problems);
             policy.skipped.extend(compiled.skipped);
             policy.watch(compiled.files);
+            tiers.push(Tier::of_layer(layer, &mut policy, &tiers));
         }
-
-        let policy = Arc::new(policy);
-        *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = Some(policy.clone());
-        policy
+        tiers.push(self.own_tier(&mut policy));
+        (policy, tiers)
     }
 
     pub(crate) fn revision(&self) -> u64 {

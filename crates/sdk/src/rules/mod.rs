@@ -1,7 +1,9 @@
 //! Where rules come from: instruction files and stored rubrics, in layers.
 
 pub(crate) mod discovery;
+pub(crate) mod likeness;
 mod load;
+pub(crate) mod overrides;
 mod personal;
 pub(crate) mod routing;
 pub(crate) mod rubrics;

@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 
 use abide_compile::{Document, Outline, find_quote};
 use abide_core::text::{decode, fingerprint, sha256};
-use abide_core::{Problem, ProofStep, Rubric, Rule, Source, build};
+use abide_core::{Overrides, Problem, ProofStep, Rubric, Rule, Source, build};
 use abide_schema::instructions::is_personal;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -94,6 +94,19 @@ impl Compiled {
             .for_each(|it| it.source.line = None);
         write_atomically(&self.path, rubric.to_json().as_bytes()).map_err(Error::io(&self.path))?;
         Ok(true)
+    }
+
+    /// Stores `overrides` in the rubric as it was stored, so that nothing else in the file changes.
+    pub(crate) fn save_overrides(&self, overrides: &Overrides) -> Result<bool, Error> {
+        let mut rubric = self.stored.clone().unwrap_or_default();
+        rubric.overrides.clone_from(overrides);
+        let saved = self.stored.clone();
+        Self {
+            rubric,
+            saved,
+            ..self.clone()
+        }
+        .save()
     }
 
     /// The instruction files that a model has not read in full, each with the number of passages that wait.

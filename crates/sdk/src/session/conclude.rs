@@ -161,7 +161,10 @@ impl Session<'_> {
             .iter()
             .filter(|verdict| verdict.band == Band::Act)
             .collect();
-        for (rule, verdicts) in message::by_rule(policy, &acts) {
+        let broken = message::by_rule(policy, &acts);
+        self.engine
+            .remember_alarms(&broken, subject.branch.as_ref());
+        for (rule, verdicts) in broken {
             let quotable = verdicts.first().filter(|_| !rule.check.is_gate());
             let (file, text) = quotable
                 .map(|it| (it.file.clone(), it.excerpt.clone()))

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use abide_core::Operation;
 use abide_core::shell::{Activity, Invocation, ShellLine};
+use abide_core::text::parse_jsonc;
 
 use super::{Session, edit};
 use crate::Engine;
 use crate::approvals::PERMISSIONS_FILE;
 use crate::judging::Call;
+use crate::rules::overrides::OVERRIDES;
+use crate::rules::rubrics::{OWN_RUBRIC, RUBRIC};
 use crate::workspace::{Content, read_bytes, resolve};
 
 /// `hook` would let the agent forge the user's prompt.
@@ -20,8 +23,10 @@ const USERS_COMMANDS: &[&str] = &[
     "approvals",
     "uninstall",
     "hook",
-    "rule",
 ];
+
+/// The subcommands of `abide rule` that change nothing.
+const RULE_VIEWS: &[&str] = &["list", "show", "help"];
 
 /// In a host's settings, each of these stops Abide as surely as removing its entries.
 const SWITCHES: &[&str] = &[
@@ -40,8 +45,7 @@ impl Session<'_> {
         let line = call.subject.shell.as_ref();
         if let Some(name) = line
             .iter()
-            .flat_map(|line| &line.commands)
-            .find_map(users_command)
+            .find_map(|line| line.commands.iter().find_map(|it| users_command(line, it)))
         {
             return Some(format!("runs `abide {name}`"));
         }
@@ -61,8 +65,12 @@ impl Session<'_> {
             self.engine.guard_file(&target.path, target.deletes, after)
         });
         by_file.or_else(|| {
-            line.filter(|it| hands_over_permissions(it))
-                .map(|_| "may change a permissions file".into())
+            let line = line?;
+            if hands_over(line, "permissions.json") {
+                return Some("may change a permissions file".into());
+            }
+            (hands_over(line, OVERRIDES) || hands_over_mend(line))
+                .then(|| "may change a rule".into())
         })
     }
 }
@@ -91,9 +99,17 @@ impl Engine {
         }
         let state = self.config.state.as_deref().map(resolve);
         // The global rubric is the agent's to refine, like the repository's.
-        if state.is_some_and(|state| real.starts_with(&state) && real != state.join("rubric.json"))
+        if state
+            .as_ref()
+            .is_some_and(|state| real.starts_with(state) && real != state.join(OWN_RUBRIC))
         {
             return Some("writes to Abide's own state".into());
+        }
+        if real.ends_with(RUBRIC) || state.is_some_and(|state| real == state.join(OWN_RUBRIC)) {
+            let before = content_of(&real);
+            let after = after(&before);
+            return (after.filter(|after| changes_overrides(before.text(), after)))
+                .map(|_| "changes what `abide rule` has stored".into());
         }
         // Most of these files do not exist, and resolving them all would take a tenth of the hook's time.
         let may_be_hit = |file: &PathBuf| {
@@ -105,10 +121,7 @@ impl Engine {
             .filter(may_be_hit)
             .filter(|file| resolve(file).starts_with(&real))
             .find(|file| {
-                let before = read_bytes(file)
-                    .ok()
-                    .flatten()
-                    .map_or(Content::Absent, |bytes| Content::decode(&bytes));
+                let before = content_of(file);
                 unhooks(
                     before.text().unwrap_or_default(),
                     &after(&before).unwrap_or_default(),
@@ -132,27 +145,79 @@ impl Engine {
     }
 }
 
-fn users_command(command: &Invocation) -> Option<&str> {
-    let words = command.args.iter().map(|word| word.text.as_str());
-    let asks_for_help = words.clone().any(|word| matches!(word, "--help" | "-h"));
-    let is_abide = matches!(command.program.as_str(), "abide" | "abide.exe");
-    let mut names = words.filter(|word| is_abide && !asks_for_help && !word.starts_with('-'));
-    match names.next()? {
-        "lock" => (names.next()? == "acquire").then_some("lock acquire"),
+fn content_of(file: &Path) -> Content {
+    let bytes = read_bytes(file).ok().flatten();
+    bytes.map_or(Content::Absent, |bytes| Content::decode(&bytes))
+}
+
+fn users_command<'a>(line: &ShellLine, command: &'a Invocation) -> Option<&'a str> {
+    let mut options = command.args.iter().take_while(|word| word.text != "--");
+    if !is_abide(&command.program) || options.any(|it| matches!(it.text.as_str(), "--help" | "-h"))
+    {
+        return None;
+    }
+    let mut names = command.args.iter().filter(|it| !it.text.starts_with('-'));
+    let name = names.next()?;
+    match name.text.as_str() {
+        "lock" => (names.next()?.text == "acquire").then_some("lock acquire"),
+        "rule" => (!RULE_VIEWS.contains(&names.next()?.text.as_str())).then_some("rule"),
+        _ if name.dynamic => line.text.contains("rule ").then_some("rule"),
         name => USERS_COMMANDS.contains(&name).then_some(name),
     }
 }
 
-/// Whether a program that may do anything, such as `python -c`, is told of a permissions file.
-fn hands_over_permissions(line: &ShellLine) -> bool {
+/// However the file or package is called: `bin/abide`, `Abide.exe`, `abide@latest`, `abide-cli`.
+fn is_abide(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    let stem = name.split(['.', '@', '-']).next().unwrap_or(name);
+    stem.eq_ignore_ascii_case("abide")
+}
+
+/// The commands that may do anything with their words, such as `python -c`.
+fn free_commands(line: &ShellLine) -> impl Iterator<Item = &Invocation> {
     let is_free = |activity: &Activity| matches!(activity, Activity::RunsCode | Activity::Unknown);
-    let commands = line
-        .commands
-        .iter()
-        .zip(&line.effects.activities)
-        .filter(|(_, activity)| is_free(activity));
-    let mut words = commands.flat_map(|(command, _)| command.args.iter().chain(&command.stdin));
-    words.any(|word| word.text.contains(".abide") && word.text.contains("permissions.json"))
+    let all = line.commands.iter().zip(&line.effects.activities);
+    all.filter(move |(_, activity)| is_free(activity))
+        .map(|(command, _)| command)
+}
+
+/// Whether one of them is told of a file in Abide's folder that has this `name`.
+fn hands_over(line: &ShellLine, name: &str) -> bool {
+    let mut words = free_commands(line).flat_map(|it| it.args.iter().chain(&it.stdin));
+    words.any(|word| word.text.contains(".abide") && word.text.contains(name))
+}
+
+/// Whether one of them is told to change a rule, through a runner, a variable or a line of code.
+fn hands_over_mend(line: &ShellLine) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || "-_./@".contains(c);
+    let tells = |command: &Invocation| {
+        let words = [&command.path]
+            .into_iter()
+            .chain(&command.args)
+            .chain(&command.stdin);
+        let parts = words.flat_map(|word| word.text.split(|c| !is_part(c)));
+        let parts: Vec<&str> = parts.filter(|it| !it.is_empty()).collect();
+        let names: Vec<&str> = parts
+            .iter()
+            .copied()
+            .filter(|it| !it.starts_with('-'))
+            .collect();
+        let changes =
+            |it: &[&str]| is_abide(it[0]) && it[1] == "rule" && !RULE_VIEWS.contains(&it[2]);
+        !is_abide(&command.program) && !parts.contains(&"--help") && names.windows(3).any(changes)
+    };
+    line.text.contains("rule") && free_commands(line).any(tells)
+}
+
+/// Whether the new text of a rubric, or the shell line that writes it, changes what `abide rule` has stored.
+fn changes_overrides(before: Option<&str>, after: &str) -> bool {
+    let stored = |text: &str| Some(parse_jsonc(text).ok()?.as_object()?.get(OVERRIDES).cloned());
+    match (before.map_or(Some(None), stored), stored(after)) {
+        // To resolve a conflict is to keep what both sides have.
+        (None, _) => false,
+        (Some(before), Some(after)) => before != after,
+        (_, None) => after.contains(OVERRIDES) && !after.trim_start().starts_with('{'),
+    }
 }
 
 /// Whether the new text of a settings file, or the shell line that writes it, lacks our entries or adds a switch.

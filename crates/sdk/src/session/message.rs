@@ -9,7 +9,7 @@ use abide_core::text::{count, one_line, shorten};
 use abide_core::{Band, Check, Enforcement, Rule, Severity, Verdict};
 
 use crate::Standing;
-use crate::policy::Policy;
+use crate::policy::{Policy, protected_tests};
 use crate::stages::MARKER;
 
 /// Limit (turns): Rules in one message. Hosts cut long messages, so the rest are only counted.
@@ -136,9 +136,21 @@ pub(super) fn habits(rules: &[&Rule]) -> String {
 
 pub(super) fn reminded(rule: &Rule) -> String {
     format!(
-        "Abide reminded the agent of {}. To overrule, type: abide allow {}",
-        rule.source, rule.id
+        "Abide reminded the agent of {}. {}",
+        rule.source,
+        overrule(rule)
     )
+}
+
+/// The line that lifts the rule for now, and the one that mends it.
+fn overrule(rule: &Rule) -> String {
+    let id = &rule.id;
+    let for_good = match rule.check {
+        _ if *id == protected_tests().id => String::new(),
+        Check::Remind(_) => format!(" (for good: abide rule off {id})"),
+        _ => format!(" (for good: abide rule wrong {id})"),
+    };
+    format!("To overrule, type: abide allow {id}{for_good}")
 }
 
 pub(super) fn question(policy: &Policy, verdicts: &[&Verdict]) -> String {
@@ -160,8 +172,9 @@ pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> Str
         let place = place.or_else(|| Some(one_line(verdicts[0].detail.as_ref()?, 100)));
         let place = issue.unwrap_or_else(|| shorten(&place.unwrap_or_default(), 100).into_owned());
         format!(
-            "Abide {what}: {place} ({}). To overrule, type: abide allow {}",
-            rule.source, rule.id
+            "Abide {what}: {place} ({}). {}",
+            rule.source,
+            overrule(rule)
         )
     };
     rules
@@ -174,8 +187,12 @@ pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> Str
 
 pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
     let list = list(policy, verdicts);
+    let id = match by_rule(policy, verdicts)[..] {
+        [(rule, _)] => &rule.id,
+        _ => "RULE",
+    };
     format!(
-        "Abide: The agent was sent back for this and has not repaired it. It is yours to decide.{list}\nIf the rule is wrong, reword it; `abide explain RULE` shows how it was read."
+        "Abide: The agent was sent back for this and has not repaired it. It is yours to decide.{list}\nIf the rule is wrong, reword it, or type: abide rule wrong {id}"
     )
 }
 

@@ -14,6 +14,7 @@ mod handle;
 mod heed;
 mod ignored;
 mod made;
+mod mends;
 mod message;
 mod notices;
 mod permit;

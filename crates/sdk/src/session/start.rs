@@ -95,6 +95,7 @@ impl Session<'_> {
 
     pub(super) async fn prompt(&mut self, text: &str) {
         let unjudged = self.unjudged_work().await;
+        self.mend_rules(text);
         let Some(policy) = self.begin_turn(text) else {
             return;
         };
@@ -123,7 +124,7 @@ impl Session<'_> {
                 }
                 Err(error) => self.decision.tell_user(format!(
                     "Abide: {}",
-                    abide_core::text::printable(&error.to_string())
+                    abide_core::text::printable(&self.engine.error_words(&error))
                 )),
             }
         }
@@ -155,6 +156,7 @@ impl Session<'_> {
         if policy.permissions.absorb(newer.permissions.clone()) {
             self.tell_user_once("permissions", crate::approvals::wording::CHANGED.into());
         }
+        self.engine.release_mended(policy, &newer);
         let loosened = policy.absorb(newer);
         self.stored(self.engine.store.write_json(&self.key(POLICY), policy));
         if !loosened.is_empty() {

@@ -23,6 +23,11 @@ const STAGES: &[Stage] = &[
     Stage::judging("done-by-others", &[Turn], blame::done_by_others),
     Stage::new("ignored", &[Edit, Turn, Unowned], paths::ignored),
     Stage::new("marker", &[Edit, Turn, Unowned, Review], markers::marked),
+    Stage::new(
+        "wrong",
+        &[Call, Edit, Turn, Unowned, Review],
+        user::called_wrong,
+    ),
     Stage::judging("ordered", &[Call, Edit, Turn, Unowned], user::ordered),
     Stage::new(
         "lifted",

@@ -1,5 +1,7 @@
 //! The user has the last word.
 
+use std::cell::LazyCell;
+
 use abide_core::check::NamedAction;
 use abide_core::{Band, Check, Verdict};
 use abide_judge::Deed;
@@ -7,6 +9,7 @@ use futures_util::future::BoxFuture;
 
 use super::reason::{Reason, Reasons};
 use super::{Becomes, Case, deeds};
+use crate::records::alarms::place_of;
 
 /// What the user's own prompt asked for.
 pub(super) fn ordered<'a>(
@@ -73,6 +76,17 @@ fn packages(deeds: &[Deed]) -> Vec<String> {
         .iter()
         .filter(|it| it.action == NamedAction::AddDependency);
     adding.flat_map(|it| it.objects.clone()).collect()
+}
+
+/// `abide rule wrong`.
+pub(super) fn called_wrong(case: &Case, verdicts: &[&Verdict]) -> Reasons {
+    Reason::dropped("this alarm was marked as wrong").for_each(verdicts, |verdict| {
+        case.rule(verdict).is_some_and(|rule| {
+            let place = LazyCell::new(|| place_of(rule, verdict, case.subject.branch.as_ref()));
+            let mut passing = rule.overrides.iter().flat_map(|it| &it.pass);
+            passing.any(|it| Some(it) == place.as_ref())
+        })
+    })
 }
 
 /// `abide allow`, in the chat or a terminal.

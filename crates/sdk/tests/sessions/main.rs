@@ -14,6 +14,7 @@ mod incoming;
 mod interrupted;
 mod lifts;
 mod lines;
+mod mends;
 mod personal;
 mod pins;
 mod policy;

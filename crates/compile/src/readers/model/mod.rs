@@ -1,5 +1,6 @@
 //! The model as a reader: what it is asked, and what is made of its answer. Nothing here calls one.
 
+mod again;
 mod answer;
 mod facts;
 mod place;
@@ -29,6 +30,9 @@ pub struct Repair {
     pub(crate) evidence: Vec<String>,
     /// The steps on which the reader may say that its check is right.
     pub(crate) disputed: Vec<ProofStep>,
+    /// It passed its proof, but the user has called one of its alarms wrong.
+    #[serde(default)]
+    pub(crate) is_asked_for: bool,
 }
 
 impl Repair {
@@ -40,7 +44,7 @@ impl Repair {
                 && rule.is_untouched()
                 && rule
                     .failure()
-                    .is_some_and(|(step, _)| step != ProofStep::Passage)
+                    .map_or(self.is_asked_for, |(step, _)| step != ProofStep::Passage)
         })
     }
 

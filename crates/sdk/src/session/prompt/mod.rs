@@ -10,6 +10,7 @@ mod answer;
 mod foreign;
 mod lifts;
 mod literal;
+mod mends;
 mod naming;
 mod objects;
 mod offers;
@@ -25,6 +26,7 @@ mod uncommitted;
 
 pub(crate) use aim::Request;
 pub(crate) use lifts::lifts;
+pub(crate) use mends::mends;
 pub(crate) use pasted::own_words;
 pub(crate) use skips::skips;
 pub(crate) use talk::Talk;

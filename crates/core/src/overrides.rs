@@ -1,0 +1,118 @@
+//! What a user changes of a rule. It is kept apart from the rule, so that no new reading undoes it.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Enforcement, Example, Globs, Rule, Status, is_default};
+
+/// Overrides, each under the id of its rule.
+pub type Overrides = BTreeMap<String, Override>;
+
+/// What `abide rule` has changed of one rule.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Override {
+    /// In place of the rule's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    /// In place of the rule's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enforce: Option<Enforcement>,
+    /// Further files that the rule is about, or that are no longer exempt.
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    pub include: Globs,
+    /// Further files that are exempt.
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    pub exclude: Globs,
+    /// The alarms that were marked as wrong, with secrets masked. Each passes: a command, a line in its file, or a file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pass: Vec<Example>,
+    /// By this the rule is found again once it has another id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub was: Option<Likeness>,
+    /// It holds for this user alone. Filled in when rules are loaded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub personal: bool,
+}
+
+/// A rule as it was when it was overridden.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Likeness {
+    /// Its instruction file.
+    pub file: String,
+    /// The start of its words.
+    pub text: String,
+    /// A hash of its check and scope.
+    pub check: String,
+    /// The commands, names, patterns or files that it was about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub about: Vec<String>,
+    /// Its sentence gave other rules too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared: bool,
+}
+
+impl Override {
+    /// Whether it changes nothing.
+    #[doc(hidden)]
+    pub fn is_empty(&self) -> bool {
+        self.status.is_none()
+            && self.enforce.is_none()
+            && self.include.is_empty()
+            && self.exclude.is_empty()
+            && self.pass.is_empty()
+    }
+
+    /// Changes `rule`, and is noted in it.
+    #[doc(hidden)]
+    pub fn apply_to(mut self, rule: &mut Rule) {
+        rule.status = self.status.unwrap_or(rule.status);
+        rule.enforce = self.enforce.unwrap_or(rule.enforce);
+        for glob in self.include.as_slice() {
+            if Self::take_glob(&mut rule.exclude, glob) {
+                continue;
+            }
+            // With no globs, a scope is the whole repository already.
+            if !rule.scope.is_empty() {
+                Self::add_glob(&mut rule.scope, glob);
+            }
+            // `*.js` adds a kind of file, and leaves the rule in its folder.
+            if !rule.source.scope.is_empty() && !glob.starts_with('*') {
+                Self::add_glob(&mut rule.source.scope, glob);
+            }
+        }
+        for glob in self.exclude.as_slice() {
+            Self::add_glob(&mut rule.exclude, glob);
+        }
+        self.was = None;
+        rule.overrides.push(self);
+    }
+
+    /// Adds `glob` to `globs`, unless it is there.
+    #[doc(hidden)]
+    pub fn add_glob(globs: &mut Globs, glob: &str) {
+        let known = globs.as_slice().iter().map(String::as_str);
+        if !known.clone().any(|it| is_same_glob(it, glob)) {
+            *globs = known.chain([glob]).collect();
+        }
+    }
+
+    /// Takes `glob` out of `globs`. Returns whether it was there.
+    #[doc(hidden)]
+    pub fn take_glob(globs: &mut Globs, glob: &str) -> bool {
+        let known = globs.as_slice().iter();
+        let left: Globs = known.filter(|it| !is_same_glob(it, glob)).collect();
+        std::mem::replace(globs, left) != *globs
+    }
+}
+
+/// `docs`, `docs/` and `docs/**` are one folder.
+fn is_same_glob(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|it| it.trim_end_matches("/**").trim_end_matches('/'));
+    one == other
+}
