@@ -46,8 +46,11 @@ fn hook(name: &str) -> Option<Hook> {
     let hook = Hook::new(name, ".", environment::of_process())
         .ok()?
         .terminal(|| host.is_at_terminal());
-    Some(if std::env::args_os().any(|word| word == "--project") {
+    let has = |flag| std::env::args_os().any(|word| word == flag);
+    Some(if has("--project") {
         hook.project()
+    } else if has("--plugin") {
+        hook.plugin()
     } else {
         hook
     })

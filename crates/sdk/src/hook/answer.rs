@@ -7,6 +7,7 @@ use abide_core::{Attendance, Decision, Effect, EventKind, Moment, Step, build};
 use abide_schema::Request;
 use async_trait::async_trait;
 
+use super::calls::Route;
 use super::{Calls, HookWatch};
 use crate::approvals::Queue;
 use crate::engine::StopHook;
@@ -37,7 +38,7 @@ const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 #[must_use]
 pub struct Hook {
     watch: HookWatch,
-    is_projects: bool,
+    route: Route,
     is_background: bool,
     is_at_terminal: Box<dyn Fn() -> bool + Send + Sync>,
 }
@@ -64,7 +65,7 @@ impl Hook {
         let watch = HookWatch::new(host, folder.into(), environment);
         Ok(Self {
             watch,
-            is_projects: false,
+            route: Route::Personal,
             is_background: false,
             is_at_terminal: Box::new(|| false),
         })
@@ -74,7 +75,16 @@ impl Hook {
     /// second call gets no reply.
     pub fn project(self) -> Self {
         Self {
-            is_projects: true,
+            route: Route::Project,
+            ..self
+        }
+    }
+
+    /// The call comes through the host's plugin or extension. As with [`project`](Self::project), only the first call
+    /// for an event gets a reply.
+    pub fn plugin(self) -> Self {
+        Self {
+            route: Route::Plugin,
             ..self
         }
     }
@@ -144,7 +154,7 @@ impl Hook {
         let name = background.map_or(host.name(), |it| it.name);
         if environment
             .state()
-            .is_some_and(|state| Calls::new(&state).is_twin(name, self.is_projects, payload))
+            .is_some_and(|state| Calls::new(&state).is_twin(name, self.route, payload))
         {
             return Ok(None);
         }

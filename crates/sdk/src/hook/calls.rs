@@ -10,6 +10,14 @@ use abide_core::text::fingerprint;
 /// A twin call comes at once, so only the calls that run in parallel lie between the two.
 const MAX_CALLS: usize = 64;
 
+/// Where the hook that makes a call is registered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Route {
+    Personal,
+    Project,
+    Plugin,
+}
+
 /// The record of calls. It is kept only once Abide has been installed, so a hook that was set up by hand writes nothing.
 #[derive(Debug)]
 pub struct Calls {
@@ -37,34 +45,40 @@ impl Calls {
         fs::metadata(self.folder.join(host)).ok()?.modified().ok()
     }
 
-    /// Notes a call, and tells whether the host has just made it through its other settings file too.
+    /// Notes a call, and tells whether the host has just made it by another route too.
     ///
-    /// The same payload through the same file is a new event: an agent may stop twice with the same words.
-    pub(super) fn is_twin(&self, host: &str, from_project: bool, payload: &[u8]) -> bool {
-        if from_project {
+    /// The same payload by the same route is a new event: an agent may stop twice with the same words.
+    pub(super) fn is_twin(&self, host: &str, route: Route, payload: &[u8]) -> bool {
+        if route != Route::Personal {
             let _ = self.keep();
         }
-        self.note(host, from_project, payload).unwrap_or(false)
+        self.note(host, route, payload).unwrap_or(false)
     }
 
-    fn note(&self, host: &str, from_project: bool, payload: &[u8]) -> io::Result<bool> {
+    /// Each line is an event: a digit for each route by which it has come, and its payload's fingerprint.
+    fn note(&self, host: &str, route: Route, payload: &[u8]) -> io::Result<bool> {
         let mut file = File::options()
             .read(true)
             .write(true)
             .create(true)
             .truncate(false)
             .open(self.folder.join(host))?;
-        let name = fingerprint(payload);
-        let [own, twin] =
-            [from_project, !from_project].map(|side| format!("{} {name}", u8::from(side)));
+        let (name, digit) = (fingerprint(payload), char::from(b'0' + route as u8));
         file.lock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes);
         let mut calls: Vec<&str> = text.lines().collect();
-        let first = calls.iter().position(|call| *call == twin);
+        let first = calls.iter().position(|call| {
+            call.split_once(' ')
+                .is_some_and(|(routes, event)| event == name && !routes.contains(digit))
+        });
+        let own = match first {
+            Some(first) => format!("{digit}{}", calls[first]),
+            None => format!("{digit} {name}"),
+        };
         match first {
-            Some(first) => drop(calls.remove(first)),
+            Some(first) => calls[first] = &own,
             None => calls.push(&own),
         }
         let text = calls[calls.len().saturating_sub(MAX_CALLS)..].join("\n");
