@@ -120,6 +120,18 @@ def test_replay_reads_the_hosts_own_transcripts(agent, project):
     assert (result["sessions"], result["edits"], result["commands"], result["corruptLines"]) == (1, 3, 1, 0)
 
 
+def accept_in_codex(project, place, file):
+    """Stores what the user's yes in `/hooks` does, for the hooks in `file`. Codex knows them by `place`."""
+    with (project.home / ".codex/config.toml").open("a") as config:
+        for name, [group] in json.loads(file.read_text())["hooks"].items():
+            event = re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
+            hook = {key: value for key, value in group["hooks"][0].items() if key != "commandWindows"}
+            entry = {"event_name": event, "hooks": [hook | {"async": False}]}
+            text = json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            digest = hashlib.sha256(text.encode()).hexdigest()
+            config.write(f'\n[hooks.state."{place}:{event}:0:0"]\ntrusted_hash = "sha256:{digest}"\n')
+
+
 @pytest.mark.hosts("codex")
 def test_doctor_agrees_with_codex_on_whether_the_hooks_are_accepted(agent, project):
     def is_refused():
@@ -130,15 +142,8 @@ def test_doctor_agrees_with_codex_on_whether_the_hooks_are_accepted(agent, proje
     assert "type /hooks" in project.abide("doctor", status=1)
     assert not is_refused()
 
-    # What the user's yes in `/hooks` stores.
     file = project.home / ".codex/hooks.json"
-    with file.with_name("config.toml").open("a") as config:
-        for name, [group] in json.loads(file.read_text())["hooks"].items():
-            event = re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
-            entry = {"event_name": event, "hooks": [group["hooks"][0] | {"async": False}]}
-            text = json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-            digest = hashlib.sha256(text.encode()).hexdigest()
-            config.write(f'\n[hooks.state."{file}:{event}:0:0"]\ntrusted_hash = "sha256:{digest}"\n')
+    accept_in_codex(project, file, file)
     assert is_refused()
     assert re.search("are accepted.*self-test passed.*last heard from", project.abide("doctor"), re.DOTALL)
 

@@ -7,6 +7,7 @@ use abide_core::headless::{ChatRecipe, Headless, JudgeRecipe};
 
 use crate::delivery::Delivery;
 use crate::environment::Environment;
+use crate::package::Package;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Acceptance, Installed, InstructionFiles, Settings};
 use crate::support::Support;
@@ -64,6 +65,11 @@ pub trait Host: Sync {
 
     /// How it is run as a judge, if it can be. It is then one of the providers of `abide login`.
     fn judge(&self) -> Option<&'static dyn JudgeRecipe> {
+        None
+    }
+
+    /// What its own installer finds in Abide's repository, if it has one.
+    fn package(&self) -> Option<Package> {
         None
     }
 

@@ -25,6 +25,7 @@ mod host;
 mod hosts;
 pub mod instructions;
 pub mod notebook;
+mod package;
 pub mod patch;
 mod published;
 mod recipe;
@@ -39,6 +40,7 @@ pub use delivery::{Background, Delivery};
 pub use environment::Environment;
 pub use host::Host;
 pub use hosts::{HOSTS, host, host_names, judges};
+pub use package::{PACKAGE_NAME, Package, Records};
 pub use published::published;
 pub use request::{PayloadError, Request};
 pub use settings::{

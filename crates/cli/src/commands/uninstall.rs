@@ -64,6 +64,15 @@ impl Uninstall {
         };
         for target in &self.targets {
             if let Target::Host(host) = target
+                && let Some(enabled) = installer.package(*host)
+            {
+                let (title, kind) = (host.title(), enabled.package.kind);
+                say!(
+                    "{title} still has Abide's {kind}. To remove that: {}",
+                    enabled.removal()
+                );
+            }
+            if let Target::Host(host) = target
                 && matches!(installer.registration(*host, other), Ok(Some(_)))
             {
                 let place = installer.shown(&installer.file(*host, other));

@@ -28,6 +28,7 @@ mod manual;
 mod model;
 #[cfg(unix)]
 mod notices;
+mod packages;
 mod page;
 mod providers;
 mod questions;

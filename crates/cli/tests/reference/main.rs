@@ -6,6 +6,8 @@ mod hosts;
 mod languages;
 mod limits;
 mod markdown;
+mod names;
+mod packages;
 mod programs;
 mod repository;
 mod schemas;

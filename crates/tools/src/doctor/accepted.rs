@@ -11,7 +11,19 @@ use crate::install::entries;
 use crate::install::{Installer, Scope, read};
 
 pub(super) fn examine(installer: &Installer, host: &dyn Host, scope: Scope) -> Option<Finding> {
-    switched_off(installer, host).or_else(|| acceptance(installer, host, scope))
+    let file = installer.file(host, scope);
+    switched_off(installer, host).or_else(|| acceptance(installer, host, &file, &settings(&file)))
+}
+
+/// The same for the `hooks` of a package, which the host knows by `place`.
+pub(super) fn examine_package(
+    installer: &Installer,
+    host: &dyn Host,
+    place: &str,
+    hooks: &str,
+) -> Option<Finding> {
+    switched_off(installer, host)
+        .or_else(|| acceptance(installer, host, Path::new(place), &parse_jsonc(hooks).ok()?))
 }
 
 fn switched_off(installer: &Installer, host: &dyn Host) -> Option<Finding> {
@@ -35,12 +47,16 @@ fn switched_off(installer: &Installer, host: &dyn Host) -> Option<Finding> {
     })
 }
 
-fn acceptance(installer: &Installer, host: &dyn Host, scope: Scope) -> Option<Finding> {
-    let file = installer.file(host, scope);
-    let (settings, shown) = (settings(&file), installer.shown(&file));
+fn acceptance(
+    installer: &Installer,
+    host: &dyn Host,
+    file: &Path,
+    settings: &Value,
+) -> Option<Finding> {
+    let shown = installer.shown(file);
     let installed = Installed {
-        file: &file,
-        entries: &entries::find(&settings, host.name()),
+        file,
+        entries: &entries::find(settings, host.name()),
         read_personal: &|name| text(&installer.file(host, Scope::Personal).with_file_name(name)),
     };
     Some(match host.acceptance(&installed)? {

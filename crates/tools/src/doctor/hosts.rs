@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::probe::{self, PROBE};
-use super::{Finding, accepted, versions};
+use super::{Finding, accepted, packages, versions};
 use crate::install::{Installer, Registration, Scope};
 
 /// What a program that was started from a desktop can count on.
@@ -59,6 +59,10 @@ fn examine_host(installer: &Installer, host: &dyn Host) -> Vec<Finding> {
             }
         }
     }
+    if let Some(package) = installer.package(host) {
+        findings.extend(packages::examine(installer, host, &package));
+        findings.extend(installed.is_empty().then(|| last_heard(installer, name)));
+    }
     if installed.is_empty() && findings.is_empty() && installer.finds(host) {
         return vec![Finding::problem(
             name,
@@ -89,12 +93,16 @@ fn examine_host(installer: &Installer, host: &dyn Host) -> Vec<Finding> {
                 )
             }
         });
-        findings.push(match Calls::new(&installer.state).last(name) {
-            Some(time) => Finding::good(name, format!("last heard from {}", ago(time))),
-            None => Finding::note(name, "not heard from yet; hooks load when a session starts"),
-        });
+        findings.push(last_heard(installer, name));
     }
     findings
+}
+
+fn last_heard(installer: &Installer, name: &'static str) -> Finding {
+    match Calls::new(&installer.state).last(name) {
+        Some(time) => Finding::good(name, format!("last heard from {}", ago(time))),
+        None => Finding::note(name, "not heard from yet; hooks load when a session starts"),
+    }
 }
 
 fn examine_file(

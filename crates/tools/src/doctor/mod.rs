@@ -4,6 +4,7 @@ mod accepted;
 mod commits;
 mod finding;
 mod hosts;
+mod packages;
 mod probe;
 mod versions;
 

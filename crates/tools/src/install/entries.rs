@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::document::Document;
-use super::{Registration, Scope, line};
+use super::{Registration, Scope, line, portable};
 
 /// What decides the lines of a host's hooks.
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ impl Lines<'_> {
             (WindowsShell::PowerShell { key: Some(key) }, None) => {
                 vec![("command", posix), (key, powershell)]
             }
+            (_, None) => vec![(
+                "command",
+                portable::for_any_shell(self.host, starts_session),
+            )],
             _ => vec![("command", posix)],
         };
         let lines = lines.into_iter();

@@ -5,12 +5,7 @@ use std::path::{Path, PathBuf};
 use abide_schema::Environment;
 use anyhow::{Context, Result, anyhow, bail};
 
-/// A host that was started from a desktop often lacks these. Gemini CLI would paste a plain `$PATH` in unquoted.
-pub(super) const USUAL_FOLDERS: &str = "PATH=${PATH%:}:~/.cargo/bin:~/.local/bin";
-
-/// What a colleague who lacks Abide is told, once a session.
-pub(super) const ADVICE: &str =
-    "This project checks its rules with Abide, which is not installed on this machine.";
+use super::portable;
 
 /// The running binary, by the name that outlasts an upgrade: a package manager's link, not its versioned target.
 pub fn program(environment: Environment) -> Result<String> {
@@ -32,6 +27,14 @@ pub fn program(environment: Environment) -> Result<String> {
     path.into_os_string()
         .into_string()
         .map_err(|path| anyhow!("{}: this path is not UTF-8", path.display()))
+}
+
+/// Whether a line that holds no path finds the binary.
+pub(crate) fn is_found(home: &Path, environment: Environment) -> bool {
+    let name = format!("abide{}", std::env::consts::EXE_SUFFIX);
+    let mut usual = portable::USUAL_FOLDERS.split(":~/").skip(1);
+    on_path("abide", environment).next().is_some()
+        || usual.any(|folder| is_executable(&home.join(folder).join(&name)))
 }
 
 pub(super) fn on_path(
@@ -69,14 +72,7 @@ pub(super) fn hook(host: &str, program: Option<&str>, starts_session: bool) -> S
     if let Some(program) = program {
         return format!("{} hook {host}", quoted(program));
     }
-    let advice = if starts_session {
-        format!(r#"; echo '{{"systemMessage":"{ADVICE}"}}'"#)
-    } else {
-        String::new()
-    };
-    format!(
-        "{USUAL_FOLDERS}; command -v abide >/dev/null && exec abide hook {host} --project; cat >/dev/null{advice}"
-    )
+    portable::posix(host, starts_session)
 }
 
 /// The same for PowerShell, in which a quoted path is only text unless `&` comes before it.
@@ -91,12 +87,7 @@ pub(super) fn powershell_hook(host: &str, program: Option<&str>, starts_session:
             format!("& '{path}' hook {host}")
         };
     }
-    let advice = if starts_session {
-        format!(" else {{ @{{systemMessage = '{ADVICE}'}} | ConvertTo-Json -Compress }}")
-    } else {
-        String::new()
-    };
-    format!("if (Get-Command abide -ErrorAction Ignore) {{ abide hook {host} --project }}{advice}")
+    portable::powershell(host, starts_session)
 }
 
 /// Whether `command` is a hook line of any version of Abide. One that the user built around it is theirs.
@@ -110,10 +101,7 @@ pub(super) fn is_hook(command: &str, host: &str) -> bool {
     }
     match &shlex::split(command).unwrap_or_default()[..] {
         [program, hook, name] => is_abide(Path::new(program)) && hook == "hook" && name == host,
-        _ => {
-            command.starts_with("PATH=")
-                && command.contains(&format!("exec abide hook {host} --project;"))
-        }
+        _ => portable::is_hook(command, host),
     }
 }
 

@@ -14,6 +14,7 @@ use self::payload::Payload;
 use crate::delivery::{Background, Delivery};
 use crate::environment::{Environment, attended};
 use crate::host::Host;
+use crate::package::Package;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings, Tolerance, WindowsShell};
 use crate::support::{Ability, Basis, Support};
@@ -143,6 +144,17 @@ impl Host for Claude {
             folder: "projects",
             reader: || Box::new(transcript::Lines::default()),
         })
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(Package::plugin(
+            ".claude-plugin/plugin.json",
+            "hooks/claude.json",
+            "claude plugin uninstall",
+            |records| {
+                records.enabled_plugin(&[".claude/settings.local.json", ".claude/settings.json"])
+            },
+        ))
     }
 
     fn instruction_files(&self) -> InstructionFiles {

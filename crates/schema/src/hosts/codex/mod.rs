@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod headless;
+mod plugin;
 mod prompt;
 mod rollout;
 mod transcript;
@@ -20,6 +21,7 @@ use crate::apply_patch;
 use crate::delivery::Delivery;
 use crate::environment::{Environment, attended};
 use crate::host::Host;
+use crate::package::Package;
 use crate::request::{PayloadError, Request};
 use crate::settings::{
     Acceptance, Form, Installed, InstructionFiles, Settings, Tolerance, WindowsShell,
@@ -207,6 +209,10 @@ impl Host for Codex {
             folder: "sessions",
             reader: || Box::new(transcript::Lines::default()),
         })
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(plugin::PLUGIN)
     }
 
     fn instruction_files(&self) -> InstructionFiles {

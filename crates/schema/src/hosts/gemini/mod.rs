@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+mod extension;
 mod headless;
 mod process;
 
@@ -16,6 +17,7 @@ use serde_json::{Value, json};
 use crate::delivery::Delivery;
 use crate::environment::{Environment, attended};
 use crate::host::Host;
+use crate::package::Package;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings, Tolerance, WindowsShell};
 use crate::support::{Ability, Basis, Support};
@@ -174,6 +176,10 @@ impl Host for Gemini {
 
     fn probe(&self, command: &str, folder: &Path) -> String {
         wire::probe("BeforeTool", "run_shell_command", command, folder)
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(extension::EXTENSION)
     }
 
     fn instruction_files(&self) -> InstructionFiles {

@@ -1,6 +1,7 @@
 //! The two hooks, and the line that each runs.
 
-use crate::install::line::{ADVICE, USUAL_FOLDERS, quoted};
+use crate::install::line::quoted;
+use crate::install::portable::{ADVICE, USUAL_FOLDERS};
 
 /// One of git's hooks.
 #[derive(Clone, Copy)]
