@@ -293,6 +293,12 @@ impl FileEdit {
         }
     }
 
+    /// Whether it changes a part of a file, which must then be there.
+    #[doc(hidden)]
+    pub fn needs_file(&self) -> bool {
+        self.replacements.iter().any(|(old, _)| !old.is_empty())
+    }
+
     /// The file is deleted.
     pub fn delete(path: impl Into<PathBuf>) -> Self {
         Self {

@@ -71,7 +71,12 @@ pub struct Rule {
 impl Rule {
     /// Whether the file at `path` is in the rule's scope. Test code inside a file is the judge's to tell.
     pub fn covers(&self, path: &str) -> bool {
-        self.has_in_scope(path) && self.reaches(path)
+        let covers = |path: &str| self.has_in_scope(path) && self.reaches(path);
+        // Nobody knows where in an absolute path the repository begins, so each place must agree.
+        if path.starts_with('/') {
+            return crate::text::path_tails(path).all(covers);
+        }
+        covers(path)
     }
 
     /// Whether the scope takes in all files of `language` that could stand at `path`, and so the code of that language

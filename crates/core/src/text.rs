@@ -140,3 +140,8 @@ pub fn env_line(line: &str) -> Option<(&str, &str)> {
     };
     (!name.starts_with('#')).then(|| (name, quoted.map_or_else(bare, |(inside, _)| inside)))
 }
+
+/// What follows each `/` of a path, the longest first.
+pub fn path_tails(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[at + 1..])
+}

@@ -1,12 +1,12 @@
 //! The judges that decide whether a change or a command breaks a rule.
 
+pub mod foreign;
 pub mod gates;
 mod heuristic;
 mod human_language;
 mod judge;
 #[cfg(feature = "linter")]
 mod linter;
-#[cfg(feature = "model")]
 pub mod model;
 #[cfg(any(feature = "linter", feature = "model"))]
 mod process;

@@ -54,4 +54,13 @@ impl Blocking<'_> {
     pub fn handle(self, action: &Action) -> Decision {
         block_on(self.0.handle(action))
     }
+
+    /// See [`Engine::handle_hook`].
+    pub fn handle_hook(
+        self,
+        host: &str,
+        payload: impl AsRef<[u8]>,
+    ) -> Result<Option<String>, Error> {
+        block_on(self.0.handle_hook(host, payload))
+    }
 }

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use abide_core::Problem;
+use abide_core::{Problem, RubricError};
 
 /// Why the engine could not do a job.
 #[derive(Debug, thiserror::Error)]
@@ -37,5 +37,18 @@ impl Error {
 
     pub(crate) fn invalid(place: impl Into<String>, cause: impl ToString) -> Self {
         Self::Invalid(Problem::new(place, cause.to_string()))
+    }
+}
+
+impl From<RubricError> for Error {
+    fn from(error: RubricError) -> Self {
+        Self::invalid("the rubric", error)
+    }
+}
+
+/// For `?` on [`Permissions::parse`](crate::Permissions::parse), whose error is a text.
+impl From<String> for Error {
+    fn from(cause: String) -> Self {
+        Self::invalid("the input", cause)
     }
 }

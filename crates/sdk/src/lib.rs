@@ -3,7 +3,7 @@
 //! An [`Engine`] holds the whole pipeline. [`Engine::check`] judges a [`Change`] and gives a [`Report`].
 //! [`Engine::handle`] follows an agent's session: each [`Action`] comes back as a [`Decision`] that says whether
 //! to go on, refuse or repair, and what to tell the agent and the person.
-//! A [`Hook`] does that for a host's own payload and gives the host's reply, exactly as `abide hook` does.
+//! [`Engine::handle_hook`] does that for a host's own payload, and a [`Hook`] is all of `abide hook`.
 //!
 //! [`Engine::read`] has a model read the instruction files once, and proves each check that it writes. Until then the
 //! offline patterns cover plain English sentences.
@@ -62,12 +62,13 @@ pub use abide_core::{
     Unchecked, Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
+pub use abide_judge::model::{ModelBackend, ModelError, ModelQuestion, ModelRequest};
 pub use approvals::trust::Grant;
-/// The attribute that an `impl` of [`Judge`], [`Reader`] or [`Approver`] needs.
+/// The attribute that an `impl` of [`Judge`], [`ModelBackend`], [`Reader`] or [`Approver`] needs.
 #[doc(no_inline)]
 pub use async_trait::async_trait;
 pub use blocking::Blocking;
-pub use engine::{Approver, Engine, EngineBuilder, Environment};
+pub use engine::{Approver, Engine, EngineBuilder, Environment, Hint};
 pub use error::Error;
 #[doc(hidden)]
 pub use hook::Calls;
@@ -86,3 +87,8 @@ pub use rules::rubrics::{Compiled, Layer};
 pub use store::write_atomically;
 #[doc(hidden)]
 pub use workspace::history;
+
+/// A shell line as a [`Judge`] finds it in [`Subject::shell`].
+pub mod shell {
+    pub use abide_core::shell::{Activity, Effects, FileUse, Invocation, ShellLine, UseKind, Word};
+}

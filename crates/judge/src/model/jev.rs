@@ -135,13 +135,8 @@ impl Jev {
 }
 
 fn probability(value: &Value) -> Result<f64, Fault> {
-    match value.as_f64() {
-        Some(number) if (0.0..=1.0).contains(&number) => Ok(number),
-        Some(number) => Err(Fault::reply(format!(
-            "the probability {number} is not between 0 and 1"
-        ))),
-        None => Err(Fault::reply("a probability is missing")),
-    }
+    let number = value.as_f64();
+    Answer::probability(number.ok_or_else(|| Fault::reply("a probability is missing"))?)
 }
 
 #[async_trait]

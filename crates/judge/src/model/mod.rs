@@ -1,17 +1,26 @@
 //! Decides the rules that need understanding, by a typed question to a model.
 
+#[cfg(feature = "model")]
 mod agent;
+mod backend;
+#[cfg(feature = "model")]
 mod chat;
 mod diff;
+#[cfg_attr(not(feature = "model"), allow(dead_code))]
 mod fault;
+#[cfg(feature = "model")]
 mod headless;
+#[cfg(feature = "model")]
 mod http;
+#[cfg(feature = "model")]
 mod jev;
 mod memory;
+#[cfg(feature = "model")]
 mod openai;
 mod provider;
 mod request;
 mod sender;
+#[cfg(feature = "model")]
 mod settings;
 
 use std::collections::HashMap;
@@ -21,12 +30,16 @@ use std::time::Instant;
 use abide_core::{Band, Check, Judgment, Moment, Rule, Subject, Unchecked, Usage, Verdict, build};
 use async_trait::async_trait;
 
+pub use self::backend::{ModelBackend, ModelError, ModelQuestion, ModelRequest};
+#[cfg(feature = "model")]
 pub use self::chat::Chat;
 pub use self::memory::Memory;
 use self::memory::{Answers, Outage};
+use self::provider::Provider;
 pub use self::request::Inquiry;
 use self::request::{Answer, Reply, Request};
 use self::sender::Sender;
+#[cfg(feature = "model")]
 pub use self::settings::{Lookup, SETTINGS, Settings};
 use crate::judge::Judge;
 
@@ -38,27 +51,38 @@ const MAX_FILES_TO_PLACE: usize = 30;
 
 /// Decides `model` checks. Nothing is connected or started until there is a question to ask.
 pub struct Model {
-    settings: Settings,
     sender: Sender,
     answers: Answers,
 }
 
 impl Model {
     /// A judge that asks the provider of `settings`, and keeps its answers and failures in `memory`.
-    pub fn new(settings: Settings, memory: Arc<dyn Memory>) -> Self {
-        Self {
-            answers: Answers::new(memory.clone(), settings.to_string()),
-            sender: Sender {
-                provider: settings.provider(),
-                outage: Outage::new(memory, &settings.identity()),
-            },
-            settings,
-        }
+    #[cfg(feature = "model")]
+    pub fn new(settings: &Settings, memory: Arc<dyn Memory>) -> Self {
+        let (name, identity) = (settings.to_string(), settings.identity());
+        Self::of(settings.provider(), name, &identity, memory)
     }
 
-    /// What it was made from.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+    /// The same for an embedder's own model.
+    pub fn own(backend: Arc<dyn ModelBackend>, memory: Arc<dyn Memory>) -> Self {
+        let name = backend.name();
+        let identity = abide_core::text::fingerprint(&name);
+        Self::of(Box::new(backend), name, &identity, memory)
+    }
+
+    fn of(
+        provider: Box<dyn Provider>,
+        name: String,
+        identity: &str,
+        memory: Arc<dyn Memory>,
+    ) -> Self {
+        Self {
+            answers: Answers::new(memory.clone(), name),
+            sender: Sender {
+                provider,
+                outage: Outage::new(memory, identity),
+            },
+        }
     }
 
     /// The requests that judging `subject` would take if no answer were cached, and their likely tokens and cost.

@@ -109,6 +109,15 @@ pub(super) struct Answer {
 }
 
 impl Answer {
+    /// `number`, if it is a probability.
+    pub fn probability(number: f64) -> Result<f64, Fault> {
+        let fault = || Fault::reply(format!("the probability {number} is not between 0 and 1"));
+        (0.0..=1.0)
+            .contains(&number)
+            .then_some(number)
+            .ok_or_else(fault)
+    }
+
     /// Probabilities have two decimals, so a sum of them may pass 1.
     pub fn new(probability: f64, said: Option<Value>) -> Self {
         Self {

@@ -1,11 +1,10 @@
 //! Puts a question to the approver.
 
-use std::pin::pin;
 use std::time::Instant;
 
 use abide_core::permissions::{Answer, Question};
-use futures_timer::Delay;
-use futures_util::future::{Either, select};
+use abide_core::{Event, EventKind, build};
+use abide_judge::foreign::{Mishap, within};
 
 use crate::Engine;
 
@@ -27,19 +26,21 @@ impl Engine {
         let Some(approver) = &self.config.approver else {
             return Reply::Nobody;
         };
-        // The timer starts a thread, which a call with nobody to ask is spared.
-        let timer = pin!(async { Delay::new(self.config.approval_timeout).await });
-        let asked = Instant::now();
-        match select(approver.ask(question), timer).await {
-            // An approver that blocks its thread keeps the timer from being heard.
-            _ if asked.elapsed() > self.config.approval_timeout => Reply::Late,
-            Either::Left((Some(answer @ Answer::Refuse(_)), _)) => Reply::Answered(answer),
-            Either::Left((Some(answer), _)) if question.answers.contains(&answer) => {
-                Reply::Answered(answer)
+        let deadline = Instant::now() + self.config.approval_timeout;
+        match within(deadline, async { approver.ask(question).await }).await {
+            Ok(Some(answer @ Answer::Refuse(_))) => Reply::Answered(answer),
+            Ok(Some(answer)) if question.answers.contains(&answer) => Reply::Answered(answer),
+            Ok(Some(_)) => Reply::Answered(Answer::Refuse(String::new())),
+            Ok(None) => Reply::Nobody,
+            Err(Mishap::Late) => Reply::Late,
+            Err(panic) => {
+                self.log(build!(Event {
+                    kind: EventKind::Error,
+                    code: Some("approver".into()),
+                    message: Some(format!("the approver {panic}"))
+                }));
+                Reply::Nobody
             }
-            Either::Left((Some(_), _)) => Reply::Answered(Answer::Refuse(String::new())),
-            Either::Left((None, _)) => Reply::Nobody,
-            Either::Right(_) => Reply::Late,
         }
     }
 }

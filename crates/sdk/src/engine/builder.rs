@@ -1,13 +1,15 @@
 //! Sets up an engine.
 
-use std::path::PathBuf;
-use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use abide_core::Rubric;
+use abide_judge::foreign::Contained;
+use abide_judge::model::ModelBackend;
 use abide_judge::{Heuristic, Judge};
 
+use super::Hint;
 use super::parts::{APPROVAL_TIMEOUT, Config, EDIT_TIMEOUT, TURN_TIMEOUT};
 use crate::store::keys::tree_folder;
 use crate::store::{DiskStore, MemoryStore, Store};
@@ -25,7 +27,10 @@ impl Engine {
             home: None,
             state: None,
             texts: Vec::new(),
-            rubric: None,
+            rubrics: Vec::new(),
+            virtual_root: None,
+            backend: None,
+            wording: None,
             covered: false,
             governed: false,
             is_copy: false,
@@ -46,6 +51,50 @@ impl Engine {
             judges: Vec::new(),
             config,
         }
+    }
+
+    /// An engine like this one for another repository, with the same judges and approver.
+    pub(crate) fn for_repository(&self, root: &Path) -> Result<Self, Error> {
+        let workspace = Arc::new(self.config.workspace_around(root, None)?);
+        let store = self.config.disk_store(workspace.root()).unwrap_or_else(|| {
+            let mut stores = (self.held.guests.lock()).unwrap_or_else(PoisonError::into_inner);
+            if !stores.contains_key(root) {
+                stores.retain(|root, _| root.exists());
+            }
+            let new = || Arc::new(MemoryStore::default()) as Arc<dyn Store>;
+            stores.entry(root.to_owned()).or_insert_with(new).clone()
+        });
+        Ok(Self {
+            workspace,
+            store,
+            policy: Arc::default(),
+            #[cfg(feature = "model")]
+            model: Arc::default(),
+            ..self.clone()
+        })
+    }
+}
+
+impl Config {
+    fn workspace_around(
+        &self,
+        folder: &Path,
+        fallback: Option<&Path>,
+    ) -> Result<DiskWorkspace, Error> {
+        Ok(DiskWorkspace::around(folder, fallback)?
+            .of_user(self.home.clone())
+            .until(self.ends_by.map(|end| end - AFTER_GIT)))
+    }
+
+    pub(crate) fn workspace_in_memory(&self) -> MemoryWorkspace {
+        let workspace = MemoryWorkspace::default();
+        (self.virtual_root.iter()).for_each(|root| workspace.start_at(root));
+        workspace
+    }
+
+    fn disk_store(&self, root: Option<&Path>) -> Option<Arc<dyn Store>> {
+        let folder = tree_folder(self.state.as_ref()?, root);
+        Some(Arc::new(DiskStore::new(folder)))
     }
 }
 
@@ -68,6 +117,14 @@ impl EngineBuilder {
     /// The root to take if the directory is in no repository and no folder above it has instructions.
     pub fn fallback_root(mut self, root: impl Into<PathBuf>) -> Self {
         self.fallback_root = Some(root.into());
+        self
+    }
+
+    /// For an engine with no directory: the absolute path that the repository has where the agent works. No disk is read.
+    ///
+    /// Without it, a session's root is its first `cwd`, and a rule whose scope is then in doubt is reported as unchecked.
+    pub fn virtual_root(mut self, root: impl Into<PathBuf>) -> Self {
+        self.config.virtual_root = Some(root.into());
         self
     }
 
@@ -104,13 +161,28 @@ impl EngineBuilder {
 
     /// Adds the rules of a rubric. One that a model made of the given [`instructions`](Self::instructions) stands for them.
     pub fn rubric(mut self, rubric: Rubric) -> Self {
-        self.config.rubric = Some(rubric);
+        self.config.rubrics.push(rubric);
         self
     }
 
-    /// Adds a judge. It is asked before the built-in ones.
+    /// Adds a judge. It is asked before the built-in ones, and sees all, secrets too; for a model, use [`model`](Self::model).
+    ///
+    /// If it panics, misses its deadline or gives no probability, its rules are reported as unchecked.
     pub fn judge(mut self, judge: impl Judge + 'static) -> Self {
-        self.judges.push(Arc::new(judge));
+        self.judges.push(Arc::new(Contained(judge)));
+        self
+    }
+
+    /// Puts the rules that need understanding to this model, in place of any that the environment names.
+    pub fn model(mut self, model: impl ModelBackend + 'static) -> Self {
+        self.config.backend = Some(Arc::new(model));
+        self
+    }
+
+    /// Has `wording` say, in each decision and report, what we would say by naming an `abide` command.
+    /// An empty text leaves the hint out.
+    pub fn reword(mut self, wording: impl Fn(&Hint) -> String + Send + Sync + 'static) -> Self {
+        self.config.wording = Some(Arc::new(wording));
         self
     }
 
@@ -163,18 +235,23 @@ impl EngineBuilder {
 
     /// Builds the engine. Rules are read when they are first needed.
     pub fn build(mut self) -> Result<Engine, Error> {
-        let workspace: Box<dyn Workspace> = match &self.directory {
-            Some(directory) => Box::new(
-                DiskWorkspace::around(directory, self.fallback_root.as_deref())?
-                    .of_user(self.config.home.clone())
-                    .until(self.config.ends_by.map(|end| end - AFTER_GIT)),
-            ),
-            None => Box::new(MemoryWorkspace::default()),
+        if let Some(root) = (self.config.virtual_root.as_ref()).filter(|it| !it.has_root()) {
+            return Err(Error::invalid(
+                root.to_string_lossy(),
+                "a virtual root must be absolute",
+            ));
+        }
+        let workspace: Arc<dyn Workspace> = match &self.directory {
+            Some(directory) => {
+                Arc::new((self.config).workspace_around(directory, self.fallback_root.as_deref())?)
+            }
+            None => Arc::new(self.config.workspace_in_memory()),
         };
-        let store: Arc<dyn Store> = match &self.config.state {
-            Some(state) => Arc::new(DiskStore::new(tree_folder(state, workspace.root()))),
-            None => Arc::new(MemoryStore::default()),
-        };
+        if self.config.state.is_none() && self.config.wording.is_none() {
+            self.config.wording = Some(Arc::new(Hint::without_state));
+        }
+        let store = (self.config.disk_store(workspace.root()))
+            .unwrap_or_else(|| Arc::new(MemoryStore::default()));
         self.judges
             .push(Arc::new(abide_judge::gates::Gates::default()));
         self.judges.push(Arc::new(Heuristic::default()));
@@ -182,12 +259,13 @@ impl EngineBuilder {
             workspace,
             store,
             judges: self.judges,
-            config: self.config,
-            policy: Mutex::default(),
-            given: Mutex::default(),
-            revisions: AtomicU64::default(),
+            config: Arc::new(self.config),
+            policy: Arc::default(),
+            given: Arc::default(),
+            revisions: Arc::default(),
             #[cfg(feature = "model")]
-            model: Mutex::default(),
+            model: Arc::default(),
+            held: Arc::default(),
         })
     }
 }

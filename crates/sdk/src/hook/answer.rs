@@ -60,8 +60,7 @@ impl Hook {
         folder: impl Into<PathBuf>,
         environment: Environment,
     ) -> Result<Self, Error> {
-        let host = abide_schema::host(host)
-            .ok_or_else(|| Error::invalid(host, "this version knows no such host"))?;
+        let host = super::reply::host_named(host)?;
         let watch = HookWatch::new(host, folder.into(), environment);
         Ok(Self {
             watch,
@@ -175,7 +174,7 @@ impl Hook {
             .map_err(|error| ("workspace", error.to_string()))?;
         let delivery = self.watch.host().delivery();
         if self.is_background {
-            engine.config.stop_hook = StopHook::Background;
+            engine.configure().stop_hook = StopHook::Background;
             if self.watch.environment().is_off() {
                 return Ok(None);
             }
@@ -186,12 +185,12 @@ impl Hook {
                 .filter(|_| decision.effect == Effect::Repair));
         }
         if delivery.background.is_some() {
-            engine.config.stop_hook = StopHook::Awaited;
+            engine.configure().stop_hook = StopHook::Awaited;
         }
         if self.watch.environment().is_off() {
             if request.action.moment() == Moment::Turn {
-                self.note(
-                    &engine,
+                engine.note(
+                    &request.action,
                     EventKind::Override,
                     "All rules are lifted by ABIDE_OFF.",
                 );
@@ -205,33 +204,7 @@ impl Hook {
                 .reply(request, &build!(Decision { to_user }))
                 .filter(|_| is_news));
         }
-        if let Some(reason) = &request.unread {
-            self.note(&engine, EventKind::Skip, reason);
-        }
-        let guest = |root: &Path| self.builder(root).build().ok();
-        let mut decision = Decision::default();
-        for action in request.carried.iter().chain([&request.action]) {
-            if decision.effect != Effect::Deny {
-                decision.merge(engine.follow(action, &guest).await);
-            }
-        }
-        engine.deliver(delivery, &request.action, &mut decision);
-        let host = self.watch.host();
-        if decision.effect != Effect::Deny
-            && host.types_unseen()
-            && super::unseen::opens_shell(&request.action)
-            && !engine.rules().is_empty()
-        {
-            let gap = format!(
-                "{} started a shell, and reports nothing that it types there, so those commands are not checked.",
-                host.title()
-            );
-            self.note(&engine, EventKind::Skip, &gap);
-            decision.tell_user(format!(
-                "Abide: {gap} Ask it to run each command by itself."
-            ));
-        }
-        Ok(host.reply(request, &decision))
+        Ok(engine.reply_to(self.watch.host(), request).await)
     }
 
     /// A session stays with the tree in which it started, wherever the agent has gone since.
@@ -251,15 +224,6 @@ impl Hook {
                 watch: self.watch(),
             }),
             None => builder,
-        }
-    }
-
-    /// Where no rule is in force, Abide writes nothing.
-    fn note(&self, engine: &Engine, kind: EventKind, reason: &str) {
-        if !engine.rules().is_empty() {
-            let mut event = self.watch.event(kind);
-            event.reason = Some(reason.into());
-            engine.log(event);
         }
     }
 }

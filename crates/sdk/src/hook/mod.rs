@@ -3,7 +3,7 @@
 mod answer;
 mod calls;
 mod delivery;
-mod trees;
+mod reply;
 mod unseen;
 mod watch;
 

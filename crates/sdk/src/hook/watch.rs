@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use abide_core::text::{fingerprint, one_line};
-use abide_core::{Attendance, Decision, Effect, Event, EventKind, Moment, Operation, Step, build};
+use abide_core::{Decision, Event, EventKind, Moment, build};
 use abide_schema::{Host, Request};
 
 use crate::Environment;
@@ -108,36 +108,10 @@ impl HookWatch {
     }
 
     fn fail_closed(&self, cause: &str) -> Option<String> {
-        let (request, environment) = (self.request()?, self.environment());
-        let Step::Call { call } = &request.action.step else {
-            return None;
-        };
-        let is_harmless = matches!(call.operation, Operation::Read { .. } | Operation::Delegate);
-        if is_harmless || environment.only_observes() {
-            return None;
-        }
-        let engine = environment
-            .builder(request.project.as_deref().unwrap_or(self.directory()))
-            .build()
-            .ok()?;
-        engine.permissions_status()?;
-        let effect = if request.action.attendance == Attendance::Askable {
-            Effect::Ask
-        } else {
-            Effect::Deny
-        };
-        let cause = one_line(cause, 300);
-        let text = Some(format!(
-            "Abide: This call needs approval, since it could not be checked: {cause}"
-        ));
-        self.host().reply(
-            request,
-            &build!(Decision {
-                effect,
-                to_agent: text.clone(),
-                to_user: text
-            }),
-        )
+        let request = self.request()?;
+        let home = request.project.as_deref().unwrap_or(self.directory());
+        let engine = self.environment().builder(home).build().ok()?;
+        (self.host()).reply(request, &engine.needs_person(&request.action, cause)?)
     }
 
     pub(super) fn new(host: &'static dyn Host, folder: PathBuf, environment: Environment) -> Self {

@@ -8,12 +8,14 @@ mod line;
 #[cfg(feature = "linter")]
 mod linters;
 #[cfg(feature = "model")]
+mod model_settings;
 mod models;
 mod pipeline;
 mod questions;
 pub(crate) mod standing;
 mod subject;
 mod unchecked;
+mod unplaced;
 
 pub(crate) use call::{Call, Target, working_folder};
 pub(crate) use guarded::Guarded;

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use abide_core::{Band, Check, Enforcement, Judgment, Moment, Rule, Subject, Unchecked};
 use futures_util::future::{BoxFuture, join_all};
 
-use super::NO_MODEL;
 use super::questions::{self, Stake};
 use crate::Engine;
 use crate::policy::Policy;
@@ -69,20 +68,18 @@ impl Engine {
                 None => {}
             }
         }
-        // The built-in exact judge is last in line and goes first, so that a slow judge cannot use up its time.
-        for (judge, rules) in self
-            .judges
-            .iter()
-            .zip(&by_judge)
-            .rev()
-            .filter(|(_, rules)| !rules.is_empty())
-        {
-            judgment.merge(judge.judge(subject, rules, deadline).await);
-        }
+        // The built-in exact judge is last in line and goes first, so that a slow judge cannot use up its time. Those
+        // that wait for something do so side by side.
+        let busy = self.judges.iter().zip(&by_judge).rev();
+        let mut work: Vec<BoxFuture<Judgment>> = (busy.filter(|(_, rules)| !rules.is_empty()))
+            .map(|(judge, rules)| judge.judge(subject, rules, deadline))
+            .collect();
         if !others.is_empty() || !for_model.is_empty() {
-            let outside = self.judge_outside(subject, others, for_model, deadline);
-            judgment.merge(Box::pin(outside).await);
+            work.push(Box::pin(
+                self.judge_outside(subject, others, for_model, deadline),
+            ));
         }
+        (join_all(work).await.into_iter()).for_each(|part| judgment.merge(part));
         questions::follow_up(subject, stakes, &mut judgment);
         for verdict in &mut judgment.verdicts {
             let only_notes = verdict.band == Band::Flag;
@@ -103,7 +100,7 @@ impl Engine {
     }
 
     /// Asks the model and runs the linters side by side, so that neither can use up the other's time.
-    #[cfg_attr(not(any(feature = "linter", feature = "model")), allow(unused))]
+    #[cfg_attr(not(feature = "linter"), allow(unused_mut))]
     async fn judge_outside(
         &self,
         subject: &Subject,
@@ -112,12 +109,9 @@ impl Engine {
         deadline: Instant,
     ) -> Judgment {
         let mut judges: Vec<BoxFuture<Judgment>> = Vec::new();
-        #[cfg(feature = "model")]
         if !stakes.is_empty() {
             judges.push(Box::pin(self.ask_model(subject, &stakes, deadline)));
         }
-        #[cfg(not(feature = "model"))]
-        rules.extend(stakes.iter().map(|stake| stake.rule));
         #[cfg(feature = "linter")]
         if let Some(linted) = take(
             &mut rules,
@@ -151,7 +145,6 @@ fn take<'a>(rules: &mut Vec<&'a Rule>, wanted: impl Fn(&Check) -> bool) -> Optio
 
 fn why_no_judge(check: &Check) -> &'static str {
     match check {
-        Check::Model(_) => NO_MODEL,
         Check::Lint(_) => "it is left to the repository's linter",
         _ => "no judge takes this kind of check",
     }

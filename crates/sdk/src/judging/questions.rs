@@ -150,7 +150,7 @@ impl Engine {
 
     fn has_own_judge(&self) -> bool {
         let question = Check::Model(Default::default());
-        self.judges.iter().any(|judge| judge.accepts(&question))
+        self.config.backend.is_some() || self.judges.iter().any(|judge| judge.accepts(&question))
     }
 }
 

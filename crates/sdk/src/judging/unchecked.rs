@@ -4,9 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use abide_core::{Event, EventKind, Moment, Subject, Unchecked, build};
 
+use crate::Engine;
+use crate::engine::reworded;
+
 pub(crate) const NO_MODEL: &str = "it needs a model, and none is set up";
 pub(crate) const UNTRUSTED: &str =
-    "the repository's linters do not run until you type `abide trust` in a terminal";
+    "the repository's linters do not run until they are trusted; type `abide trust` in a terminal";
+
+impl Engine {
+    /// Puts the hints in each reason into the embedder's words. A reason that is all hint cannot be left out.
+    pub(crate) fn reword_reasons(&self, unchecked: &mut [Unchecked]) {
+        let Some(wording) = &self.config.wording else {
+            return;
+        };
+        for miss in unchecked {
+            miss.reason = Some(reworded(&miss.reason, &**wording))
+                .filter(|reason| !reason.is_empty())
+                .unwrap_or_else(|| "it is not set up".into());
+        }
+    }
+}
 
 /// The part of a shell line that could not be read is a check that did not run.
 pub(crate) fn unread(subject: &Subject) -> Option<Unchecked> {

@@ -82,7 +82,7 @@ impl<'a> Stage<'a> {
         for step in steps(&engine, rule, example) {
             let mut action = Action::new("proof", step);
             action.cwd = folder.as_ref().map(Into::into);
-            let decision = engine.blocking().handle(&action);
+            let decision = pollster::block_on(engine.handle_here(&action));
             if let Some(verdict) = decision
                 .verdicts
                 .into_iter()

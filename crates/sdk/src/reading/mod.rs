@@ -8,9 +8,11 @@ mod replay;
 
 use std::collections::HashSet;
 use std::sync::PoisonError;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use abide_compile::{Answer, Outline, Repair};
 use abide_core::{Problem, ReadingRequest, Revision, Rule, build};
+use abide_judge::foreign::caught;
 use async_trait::async_trait;
 use futures_util::StreamExt;
 #[cfg(feature = "model")]
@@ -22,6 +24,9 @@ use crate::{Compiled, Engine, Error, Layer};
 /// Limit (instructions): Requests that are with the reader at one time.
 const AT_ONCE: usize = 4;
 
+/// Limit (instructions): A reader's failures in a row. The other requests then wait for the next reading.
+const FAILURES_IN_A_ROW: usize = 3;
+
 /// A first reading, the rest of replies that were cut off, and the repairs.
 const MAX_ROUNDS: usize = 6;
 
@@ -29,6 +34,9 @@ const MAX_ROUNDS: usize = 6;
 const MAX_ANSWER_BYTES: usize = 64 << 20;
 
 /// Reads instruction files. Abide trusts nothing that it says until that is proved.
+///
+/// Your own is treated like the built-in ones. It sees no secret, long files come in parts, nothing that it has read
+/// is sent again, and after repeated failures or panics it is asked no more.
 #[async_trait]
 pub trait Reader: Send + Sync {
     /// A model's reply to the request's text, as it came. `None` leaves those lines to the offline patterns.
@@ -83,8 +91,18 @@ impl Engine {
                 break;
             }
             reader.progress(done, asked.len());
+            let failures = &AtomicUsize::new(0);
             let ask = |request: ReadingRequest| async move {
-                (reader.read(&request).await, request.files)
+                if failures.load(Ordering::Relaxed) >= FAILURES_IN_A_ROW {
+                    return (Ok(None), request.files);
+                }
+                let reply = caught(async { reader.read(&request).await }).await;
+                let reply = reply.unwrap_or_else(|panic| Err(format!("the reader {panic}")));
+                match reply {
+                    Ok(_) => failures.store(0, Ordering::Relaxed),
+                    Err(_) => drop(failures.fetch_add(1, Ordering::Relaxed)),
+                }
+                (reply, request.files)
             };
             let mut replies = futures_util::stream::iter(requests)
                 .map(ask)
@@ -238,8 +256,7 @@ impl Engine {
         }
         *self.given.lock().unwrap_or_else(PoisonError::into_inner) = Some(compiled.rubric.clone());
         *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        self.revisions
-            .fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        self.revisions.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }
 

@@ -32,6 +32,8 @@ const MAX_FILES: usize = 200;
 /// Imports lead where they do in the repository at `root`.
 pub(super) fn bare_engine(rubric: Option<Rubric>, root: Option<&Path>) -> Engine {
     let mut builder = Engine::builder()
+        // So that an example with an absolute path lies outside.
+        .virtual_root("/repository")
         .edit_timeout(Duration::from_secs(600))
         .turn_timeout(Duration::from_secs(600));
     if let Some(rubric) = rubric {
@@ -40,7 +42,7 @@ pub(super) fn bare_engine(rubric: Option<Rubric>, root: Option<&Path>) -> Engine
     let mut engine = builder
         .build()
         .expect("an engine in memory has nothing to open");
-    engine.config.aliases_from = root.map(Path::to_owned);
+    engine.configure().aliases_from = root.map(Path::to_owned);
     engine
 }
 

@@ -16,6 +16,9 @@ const LOGS: [&str; 4] = [LOG, "events.1.jsonl", "events.2.jsonl", "events.3.json
 /// are kept, and `report` and `learn` read them all.
 const MAX_LOG_BYTES: u64 = 8 << 20;
 
+/// Limit (storage): The event log of an engine with no state folder, some 10,000 events. The oldest give way.
+const MAX_MEMORY_LOG_BYTES: usize = 3 << 20;
+
 /// Keeps the log, and this file itself, out of `git status`.
 const GITIGNORE: &str =
     "# Written by Abide: the log is yours alone.\n/.gitignore\n/events*.jsonl\n";
@@ -25,7 +28,8 @@ impl Engine {
     pub fn log(&self, mut event: Event) {
         event.at = timestamp();
         if let Some(sink) = &self.config.event_sink {
-            sink(&event);
+            // A sink's fault must not cost the decision that is being logged.
+            let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sink(&event)));
         }
         let Ok(line) = serde_json::to_vec(&event) else {
             return;
@@ -52,6 +56,7 @@ impl Engine {
                     .for_each(|pair| logs.rename(pair[0], pair[1]));
             }
         }
+        logs.bound(LOG, MAX_MEMORY_LOG_BYTES);
         logs.append_line(LOG, line)
     }
 

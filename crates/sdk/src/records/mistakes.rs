@@ -72,6 +72,7 @@ impl Engine {
 
     pub(crate) fn remember_mistake(&self, mut mistake: Mistake) {
         mistake.at = now();
+        self.store.bound(MISTAKES, MAX_KEPT * MAX_TEXT_CHARS);
         if mistake.is_private() {
             (mistake.file, mistake.text) = (None, None);
         }
@@ -83,6 +84,10 @@ impl Engine {
 
     /// The rules that the agents keep breaking, the worst first. Forgets old mistakes on the way.
     pub(crate) fn habits<'a>(&self, policy: &'a Policy) -> Vec<&'a Rule> {
+        // Sessions in memory share no repository.
+        if self.root().is_none() {
+            return Vec::new();
+        }
         let mistakes = self.recent_mistakes();
         if self.store.written(MISTAKES).is_some() {
             let lines = mistakes

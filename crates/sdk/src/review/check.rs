@@ -87,13 +87,15 @@ impl Engine {
         if let Some(rules) = &review.accepted {
             Arc::make_mut(&mut policy).rules = rules.to_vec();
         }
-        review
-            .files
-            .retain(|file| !policy.ignored.hides(&file.path));
+        let mut unplaced = Vec::new();
+        review.files.retain_mut(|file| {
+            self.place(&mut file.path, &mut unplaced) && !policy.ignored.hides(&file.path)
+        });
         follow_renames(&mut review.files);
         let (mut subject, mut unreadable) =
             subject_of(Moment::Edit, std::mem::take(&mut review.files));
         subject.task = review.task.take();
+        unreadable.append(&mut unplaced);
 
         let mut sections = Vec::new();
         for phase in [Moment::Edit, Moment::Turn]
@@ -114,6 +116,19 @@ impl Engine {
             sections.push((subject.moment, files_of(&subject), judgment));
         }
         self.report(&policy, sections)
+    }
+
+    /// Makes `path` start at the root, however it was spelt. False if it lies elsewhere.
+    fn place(&self, path: &mut String, unchecked: &mut Vec<Unchecked>) -> bool {
+        let given = Path::new(path.as_str());
+        // A plain path needs no look at the disk, and an audit has thousands.
+        if !given.has_root() && !path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return true;
+        }
+        let whole = self.root().unwrap_or(Path::new("")).join(given);
+        unchecked.extend(self.unplaced(&whole, Moment::Edit));
+        let placed = self.workspace.locate_file(&whole);
+        placed.map(|placed| *path = placed).is_some()
     }
 
     /// Judges a shell line as the hook would before it runs in `folder`. Nothing is run.
@@ -154,7 +169,6 @@ impl Engine {
     }
 
     /// The requests that a review would take at most, with their likely tokens and cost. Nothing is sent.
-    #[cfg(feature = "model")]
     #[doc(hidden)]
     pub fn estimate(&self, review: Review) -> (usize, abide_core::Usage) {
         use abide_judge::Judge;
@@ -219,6 +233,7 @@ impl Engine {
             report.spend_usd += usage.cost_usd;
             report.usage += usage;
             unchecked.append(&mut skipped);
+            self.reword_reasons(&mut unchecked);
             report.sections.push(build!(Section {
                 phase,
                 files,

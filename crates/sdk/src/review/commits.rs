@@ -159,10 +159,10 @@ impl Engine {
         let root = resolve(scratch.path());
         let mut reader = Engine::builder().build()?;
         (reader.workspace, reader.config) = (
-            Box::new(DiskWorkspace::plain(root.clone())),
+            Arc::new(DiskWorkspace::plain(root.clone())),
             self.config.clone(),
         );
-        reader.config.is_copy = true;
+        reader.configure().is_copy = true;
         let in_tree = |file: &Path| {
             tree.get_key_value(reader.workspace.locate(file)?.as_str())
                 .map(|(path, _)| *path)

@@ -73,11 +73,13 @@ impl Engine {
             Layer::Personal,
             Layer::Given,
         ] {
-            if layer == Layer::Given && !self.rubric_is_of_given_texts() {
-                self.config
-                    .rubric
+            if layer == Layer::Given {
+                let others = self
+                    .config
+                    .rubrics
                     .iter()
-                    .for_each(|rubric| policy.add_rubric(rubric));
+                    .filter(|it| !self.is_of_given_texts(it));
+                others.for_each(|rubric| policy.add_rubric(rubric));
             } else if layer == Layer::Global && self.config.covered {
                 continue;
             }

@@ -377,33 +377,31 @@ impl Engine {
             .unwrap_or_else(PoisonError::into_inner)
             .clone();
         own.or_else(|| {
-            self.config
-                .rubric
-                .clone()
-                .filter(|_| self.rubric_is_of_given_texts())
-        })
-    }
-
-    pub(crate) fn rubric_is_of_given_texts(&self) -> bool {
-        self.config.rubric.as_ref().is_some_and(|rubric| {
-            rubric
-                .sources
+            let read = self
+                .config
+                .rubrics
                 .iter()
-                .any(|source| !source.read_by_model.is_empty())
-                && rubric.sources.iter().all(|source| {
-                    self.config
-                        .texts
-                        .iter()
-                        .any(|(path, _)| *path == source.path)
-                })
+                .filter(|it| self.is_of_given_texts(it));
+            read.cloned().reduce(|mut all, next| {
+                all.sources.extend(next.sources);
+                all.rules.extend(next.rules);
+                all.wrappers.extend(next.wrappers);
+                all
+            })
         })
     }
 
+    pub(crate) fn is_of_given_texts(&self, rubric: &Rubric) -> bool {
+        let is_given = |path: &str| self.config.texts.iter().any(|(given, _)| given == path);
+        let sources = &rubric.sources;
+        sources.iter().any(|it| !it.read_by_model.is_empty())
+            && sources.iter().all(|it| is_given(&it.path))
+    }
+
+    /// In memory there are only the files of one session, which have no say.
     pub(crate) fn ignore_patterns(&self) -> String {
-        self.workspace
-            .read(IGNORE_FILE)
-            .into_text()
-            .unwrap_or_default()
+        let text = |_| self.workspace.read(IGNORE_FILE).into_text();
+        self.root().and_then(text).unwrap_or_default()
     }
 
     fn read_repository(&self, files: &[String], stored: Option<&Rubric>) -> Reading {

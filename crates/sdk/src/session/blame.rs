@@ -377,6 +377,10 @@ impl Session<'_> {
             others: Vec::new(),
             claimed: HashSet::new(),
         };
+        // Sessions in memory share no files.
+        if self.engine.root().is_none() {
+            return timeline;
+        }
         let store = &self.engine.store;
         for folder in store
             .children(SESSIONS)

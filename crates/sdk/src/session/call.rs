@@ -102,7 +102,7 @@ impl Session<'_> {
             Operation::Read { paths } => {
                 let inside = paths
                     .iter()
-                    .filter_map(|path| workspace.locate(&self.cwd().join(path)));
+                    .filter_map(|path| workspace.locate_file(&self.cwd().join(path)));
                 call.subject
                     .touches
                     .extend(inside.map(|path| Touch::new(path, Access::Read)));
@@ -114,7 +114,9 @@ impl Session<'_> {
                         deletes: file.deletes,
                     });
                     if let Some(path) = self.judged_path(policy, file) {
-                        let exists = file.before.is_some() || workspace.read(&path).exists();
+                        let exists = file.before.is_some()
+                            || file.needs_file()
+                            || workspace.read(&path).exists();
                         call.subject
                             .touches
                             .push(Touch::new(path, Access::between(exists, !file.deletes)));

@@ -12,6 +12,8 @@ use crate::stages::{Occasion, follow_renames};
 use crate::workspace::snapshot::Difference;
 use crate::workspace::{Content, nested};
 
+const NOT_TOLD: &str = "its text is not known; give the edit's `before` or `after`";
+
 impl Session<'_> {
     pub(super) async fn after_edit(
         &mut self,
@@ -76,7 +78,7 @@ impl Session<'_> {
     pub(super) fn own_path(&self, file: &FileEdit) -> Option<String> {
         let workspace = &*self.engine.workspace;
         workspace
-            .locate(&self.cwd().join(&file.path))
+            .locate_file(&self.cwd().join(&file.path))
             .filter(|path| !nested::in_other_worktree(workspace, path))
     }
 
@@ -90,9 +92,12 @@ impl Session<'_> {
         let before = match &file.before {
             Some(text) => Content::of(text.clone()),
             None if file.creates => Content::Absent,
-            None => self.text_before(call, &path),
+            None => self.text_before(call, file, &path),
         };
-        let after = result_of(file, &before).unwrap_or_else(|| self.engine.workspace.read(&path));
+        let after = result_of(file, &before).unwrap_or_else(|| match self.engine.root() {
+            Some(_) => self.engine.workspace.read(&path),
+            None => Content::Opaque(NOT_TOLD.into()),
+        });
         self.engine.workspace.remember(&path, &after);
         let fact = Fact::Wrote {
             call: call.id.clone(),
@@ -108,7 +113,14 @@ impl Session<'_> {
         })
     }
 
-    fn text_before(&self, call: &ToolCall, file: &str) -> Content {
+    fn text_before(&self, call: &ToolCall, edit: &FileEdit, file: &str) -> Content {
+        if self.engine.root().is_none() {
+            return match self.engine.workspace.read(file) {
+                known @ Content::Text(_) => known,
+                _ if edit.needs_file() => Content::Opaque(NOT_TOLD.into()),
+                _ => Content::Absent,
+            };
+        }
         let intent = self
             .journal()
             .turn()
@@ -125,7 +137,6 @@ impl Session<'_> {
             });
         match intent {
             Some(before) => self.kept(before.as_deref()),
-            None if self.engine.root().is_none() => self.engine.workspace.read(file),
             None => Content::Opaque(
                 "its text before the edit is not known; the end of the turn will judge it".into(),
             ),

@@ -10,8 +10,8 @@ use crate::records::lifts::Mode;
 use crate::store::keys::POLICY;
 
 impl Engine {
-    /// Decides what follows from one action of an agent. What fails inside is logged, and never stops the agent.
-    pub async fn handle(&self, action: &Action) -> Decision {
+    /// Decides on an action by this working tree's rules.
+    pub(crate) async fn handle_here(&self, action: &Action) -> Decision {
         let mut session = Session::new(self, action);
         session.run().await;
         session.pass_on_late_notes();
@@ -60,6 +60,7 @@ impl Session<'_> {
                 return self.pin_rules();
             }
             Step::Notification => return self.wake(),
+            Step::SessionEnd => return self.engine.forget(&self.action.session),
             _ if matches!(self.mode, Mode::Paused { .. }) => return self.note_pause(),
             Step::SessionStart => {
                 self.announce();

@@ -8,6 +8,7 @@ mod carry;
 mod conclude;
 mod dialogue;
 mod edit;
+mod entry;
 mod gates;
 mod guard;
 mod handle;
@@ -26,6 +27,7 @@ mod settle;
 mod start;
 mod state;
 mod stop;
+mod trees;
 mod written;
 
 pub(in crate::session) use state::{Session, name_of};

@@ -1,12 +1,14 @@
 //! Removes the state that nobody will need again.
 
 use std::path::PathBuf;
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering;
 
 use crate::Engine;
 use crate::approvals::choices::CHOICES;
 use crate::approvals::trust::TRUST;
 use crate::records::lifts::PAUSE;
-use crate::store::keys::{GUESTS, JOURNAL, SESSIONS, TREES};
+use crate::store::keys::{GUESTS, JOURNAL, SESSIONS, TREES, guests_key, session_folder};
 use crate::store::{DiskStore, SECOND, Store, now};
 
 /// A store's working tree, written when a session starts there.
@@ -27,23 +29,63 @@ const GONE_TREE_LIFE: u64 = 30 * DAY;
 /// observe mode stay.
 const SILENT_TREE_LIFE: u64 = 180 * DAY;
 
+/// Limit (storage): Ended sessions of an engine with no state folder whose journals are kept, so that what they wrote is
+/// not blamed on a session that goes on.
+const MAX_ENDED: u64 = 32;
+
 impl Engine {
+    /// Frees the memory of a session that is over. What is on a disk stays, since a host may resume it.
+    pub(crate) fn forget(&self, session: &str) {
+        let folder = session_folder(session);
+        (self
+            .held
+            .files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner))
+        .remove(&folder);
+        if self.config.state.is_none() {
+            let slot = self.held.ended.fetch_add(1, Ordering::Relaxed) % MAX_ENDED;
+            let kept = format!("{SESSIONS}/ended-{slot}/{JOURNAL}");
+            self.store.rename(&format!("{folder}/{JOURNAL}"), &kept);
+            self.store.remove(&folder);
+            self.store.remove(&guests_key(session));
+        }
+    }
+
     /// Removes this tree's old sessions and, once a day, what is old in all the others.
     pub(crate) fn remove_old_state(&self) {
-        remove_old_sessions(&*self.store);
         let Some(folder) = &self.config.state else {
+            // One engine in memory may have thousands of sessions.
+            if is_sweep_due(&*self.store) {
+                self.remove_silent_sessions();
+            }
             return;
         };
+        self.remove_silent_sessions();
         let _ = self.store.write_json(ROOT, &self.root());
         let state = DiskStore::new(folder.clone());
-        if state.written(SWEPT).is_some_and(|at| age(at) < DAY) || state.write(SWEPT, b".").is_err()
-        {
+        if !is_sweep_due(&state) {
             return;
         }
         for name in state.children(TREES) {
             sweep_tree(&DiskStore::new(folder.join(TREES).join(name)));
         }
     }
+
+    fn remove_silent_sessions(&self) {
+        for folder in remove_old_sessions(&*self.store) {
+            (self
+                .held
+                .files
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner))
+            .remove(&folder);
+        }
+    }
+}
+
+fn is_sweep_due(store: &dyn Store) -> bool {
+    store.written(SWEPT).is_none_or(|at| age(at) >= DAY) && store.write(SWEPT, b".").is_ok()
 }
 
 fn sweep_tree(store: &dyn Store) {
@@ -84,7 +126,9 @@ fn sweep_tree(store: &dyn Store) {
     }
 }
 
-fn remove_old_sessions(store: &dyn Store) {
+/// Gives the keys that it has removed.
+fn remove_old_sessions(store: &dyn Store) -> Vec<String> {
+    let mut removed = Vec::new();
     let is_old = |last: Option<u64>| last.is_some_and(|last| age(last) > SESSION_LIFE);
     let journal_of = |name: &str| store.written(&format!("{SESSIONS}/{name}/{JOURNAL}"));
     for folder in [GUESTS, SESSIONS] {
@@ -92,9 +136,11 @@ fn remove_old_sessions(store: &dyn Store) {
             let key = format!("{folder}/{name}");
             if is_old(journal_of(&name).or_else(|| store.written(&key))) {
                 store.remove(&key);
+                removed.push(key);
             }
         }
     }
+    removed
 }
 
 fn age(at: u64) -> u64 {

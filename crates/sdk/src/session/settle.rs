@@ -12,7 +12,7 @@ use super::prompt::{self, Request, Talk};
 use super::state::MAX_LOGGED;
 use super::{Session, message};
 use crate::policy::Policy;
-use crate::records::lifts::{Mode, StoredLift};
+use crate::records::lifts::Mode;
 use crate::stages::{self, Becomes, Blame, Case, Occasion, SessionFacts, Settled, Softening};
 
 impl Session<'_> {
@@ -124,14 +124,7 @@ impl Session<'_> {
 
     /// The rules that the user has lifted from a terminal. Those from the chat are in the journal.
     pub(super) fn lifted_rules(&self) -> BTreeSet<String> {
-        let (turn, session) = self.journal().lifts_since();
-        let holds = |lift: &StoredLift| lift.at >= if lift.session { session } else { turn };
-        self.engine
-            .stored_lifts()
-            .into_iter()
-            .filter(holds)
-            .map(|lift| lift.rule)
-            .collect()
+        (self.engine).lifted(&self.key(""), self.journal().lifts_since())
     }
 }
 

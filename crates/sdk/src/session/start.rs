@@ -89,6 +89,8 @@ impl Session<'_> {
     /// Whether `state` differs from the last one stored under `key` for this working tree.
     pub(super) fn is_new(&self, key: &str, state: &str) -> bool {
         let state = fingerprint(state).into_bytes();
+        // In memory, each session has a tree of its own.
+        let key = &(self.engine.root()).map_or_else(|| self.key(key), |_| key.to_owned());
         let store = &self.engine.store;
         store.read(key).is_none_or(|known| known != state) && self.stored(store.write(key, &state))
     }
@@ -113,7 +115,7 @@ impl Session<'_> {
                     self.log(lifts::event(&lift));
                     Ok(())
                 }
-                _ => self.engine.lift(&lift),
+                _ => self.engine.lift_here(&self.action.session, &lift),
             };
             match done {
                 Ok(()) => {
@@ -128,7 +130,7 @@ impl Session<'_> {
                 )),
             }
         }
-        if !matches!(self.engine.mode(), Mode::Paused { .. }) {
+        if !matches!(self.engine.mode(&self.key("")), Mode::Paused { .. }) {
             self.gate_prompt(&policy, text).await;
         }
     }
@@ -228,9 +230,9 @@ impl Session<'_> {
         }
         // A lift is for the turn in which it is given. One given after that turn's last sign of life is for this.
         let others = || {
-            store
-                .children(SESSIONS)
-                .into_iter()
+            let has_lifts = !self.engine.stored_lifts("").is_empty();
+            let names = has_lifts.then(|| store.children(SESSIONS));
+            (names.into_iter().flatten())
                 .filter_map(|it| store.written(&format!("{SESSIONS}/{it}/{JOURNAL}")))
         };
         let since = journal

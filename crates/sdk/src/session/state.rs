@@ -10,7 +10,7 @@ use abide_core::{Action, Decision, Event, EventKind, build};
 
 use crate::Engine;
 use crate::records::lifts::Mode;
-use crate::store::keys::{JOURNAL, SESSIONS};
+use crate::store::keys::{JOURNAL, session_folder};
 use crate::store::{Tick, now};
 use crate::workspace::Content;
 
@@ -40,11 +40,12 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(engine: &'a Engine, action: &'a Action) -> Self {
+        let folder = session_folder(&action.session);
         Self {
             engine,
             action,
-            folder: format!("{SESSIONS}/{}", fingerprint(&action.session)),
-            mode: engine.mode(),
+            mode: engine.mode(&format!("{folder}/")),
+            folder,
             started: Instant::now(),
             journal: OnceLock::new(),
             advised: 0,

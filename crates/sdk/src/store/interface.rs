@@ -15,6 +15,9 @@ pub(crate) trait Store: Send + Sync {
 
     fn append_line(&self, key: &str, line: &[u8]) -> io::Result<()>;
 
+    /// Drops the oldest lines of a log that has passed `bytes`, if it takes up memory. A disk has room to rotate it.
+    fn bound(&self, _key: &str, _bytes: usize) {}
+
     /// Removes `key` and all below it.
     fn remove(&self, key: &str);
 

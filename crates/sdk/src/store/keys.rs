@@ -18,6 +18,16 @@ pub(crate) const JOURNAL: &str = "journal.jsonl";
 pub(crate) const POLICY: &str = "policy.json";
 pub(crate) const SNAPSHOT: &str = "turn/snapshot.json";
 
+/// The folder of the session with this id, which is hashed and never used as a path.
+pub(crate) fn session_folder(id: &str) -> String {
+    format!("{SESSIONS}/{}", fingerprint(id))
+}
+
+/// Where the session with this id lists its guests.
+pub(crate) fn guests_key(id: &str) -> String {
+    format!("{GUESTS}/{}", fingerprint(id))
+}
+
 /// Where all that belongs to one working tree is kept.
 pub(crate) fn tree_folder(state: &Path, root: Option<&Path>) -> PathBuf {
     state.join(TREES).join(fingerprint(

@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::{Store, Tick, now};
@@ -8,7 +9,7 @@ use super::{Store, Tick, now};
 pub(crate) struct MemoryStore {
     /// Each value with the time of its last write.
     values: Mutex<BTreeMap<String, (Vec<u8>, u64)>>,
-    locked: Mutex<bool>,
+    locked: Mutex<BTreeSet<String>>,
     unlocked: Condvar,
 }
 
@@ -37,16 +38,27 @@ impl Store for MemoryStore {
         Ok(())
     }
 
+    fn bound(&self, key: &str, bytes: usize) {
+        let mut values = self.values();
+        if let Some((log, _)) = values.get_mut(key).filter(|(log, _)| log.len() > bytes) {
+            // A little more goes, so that the rest is not moved at every line.
+            let excess = log.len() - (bytes - bytes / 32);
+            let rest_of_line = memchr::memchr(b'\n', &log[excess..]).map_or(0, |at| at + 1);
+            log.drain(..excess + rest_of_line);
+        }
+    }
+
     fn remove(&self, key: &str) {
-        self.values()
-            .retain(|name, _| name != key && below(name, key).is_none());
+        let mut values = self.values();
+        values.remove(key);
+        values.extract_if(below(key), |_, _| true).for_each(drop);
     }
 
     fn children(&self, key: &str) -> Vec<String> {
         let values = self.values();
         let names: BTreeSet<&str> = values
-            .keys()
-            .filter_map(|name| below(name, key)?.split('/').next())
+            .range(below(key))
+            .filter_map(|(name, _)| name[key.len() + 1..].split('/').next())
             .collect();
         names.into_iter().map(String::from).collect()
     }
@@ -66,14 +78,13 @@ impl Store for MemoryStore {
         self.values().get(key).map(|(_, written)| *written)
     }
 
-    /// One lock serves all keys: it is held only for a moment.
-    fn lock(&self, _key: &str) -> Box<dyn Send + '_> {
+    fn lock(&self, key: &str) -> Box<dyn Send + '_> {
         let locked = self.locked.lock().unwrap_or_else(PoisonError::into_inner);
-        *self
-            .unlocked
-            .wait_while(locked, |locked| *locked)
-            .unwrap_or_else(PoisonError::into_inner) = true;
-        Box::new(Held(self))
+        self.unlocked
+            .wait_while(locked, |locked| locked.contains(key))
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(key.to_owned());
+        Box::new(Held(self, key.to_owned()))
     }
 
     fn tick(&self, _key: &str) -> Tick {
@@ -82,15 +93,17 @@ impl Store for MemoryStore {
     }
 }
 
-fn below<'a>(name: &'a str, key: &str) -> Option<&'a str> {
-    name.strip_prefix(key)?.strip_prefix('/')
+/// The keys that start with `key` and a slash, after which `0` is the next character.
+fn below(key: &str) -> Range<String> {
+    format!("{key}/")..format!("{key}0")
 }
 
-struct Held<'a>(&'a MemoryStore);
+struct Held<'a>(&'a MemoryStore, String);
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        *self.0.locked.lock().unwrap_or_else(PoisonError::into_inner) = false;
-        self.0.unlocked.notify_one();
+        let mut locked = self.0.locked.lock().unwrap_or_else(PoisonError::into_inner);
+        locked.remove(&self.1);
+        self.0.unlocked.notify_all();
     }
 }

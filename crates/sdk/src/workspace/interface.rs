@@ -13,6 +13,11 @@ pub(crate) trait Workspace: Send + Sync {
     /// The path inside the workspace to which `path` leads, through `..` and symbolic links. Empty for the root.
     fn locate(&self, path: &Path) -> Option<String>;
 
+    /// The same for a file that a tool names. Where nothing is known of the root, an absolute path stays so.
+    fn locate_file(&self, path: &Path) -> Option<String> {
+        self.locate(path)
+    }
+
     fn read(&self, path: &str) -> Content;
 
     /// A file in `.abide/`, which a sparse checkout leaves off the disk unless it is asked for.

@@ -21,5 +21,5 @@ pub(crate) use content::{Content, read_bytes};
 pub(crate) use disk::DiskWorkspace;
 pub(crate) use ignores::ignored;
 pub(crate) use interface::Workspace;
-pub(crate) use memory::MemoryWorkspace;
+pub(crate) use memory::{MemoryWorkspace, whole_path};
 pub(crate) use paths::{resolve, with_slashes};

@@ -6,20 +6,20 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use abide_core::shell::{ShellLine, UseKind};
-use abide_core::text::{fingerprint, printable};
-use abide_core::{Action, Decision, Effect, FileEdit, Operation, Step, ToolCall, build};
+use abide_core::text::printable;
+use abide_core::{Action, Decision, Effect, FileEdit, Moment, Operation, Step, ToolCall, build};
 
-use crate::Engine;
+use crate::engine::StopHook;
 use crate::judging::working_folder;
-use crate::store::keys::GUESTS;
+use crate::records::lifts::Mode;
+use crate::store::keys::{guests_key, session_folder};
 use crate::workspace::git::Git;
 use crate::workspace::nested::{self, MAX_NESTED};
 use crate::workspace::resolve;
-
-/// Builds the engine of the repository at a root.
-type Guests<'a> = &'a (dyn Fn(&Path) -> Option<Engine> + Sync);
+use crate::{Engine, Error, Lift};
 
 /// Where a call acts.
 #[derive(Default)]
@@ -33,18 +33,39 @@ struct Reach {
 }
 
 impl Engine {
-    /// Like [`Engine::handle`], for a session that started in this engine's tree and may work in others too.
-    pub(super) async fn follow(&self, action: &Action, guests: Guests<'_>) -> Decision {
+    /// Carries out the user's order for one session alone, and logs it. Never call this on the agent's word.
+    pub fn lift_for(&self, session: &str, lift: &Lift) -> Result<(), Error> {
+        let at_home = self.lift_here(session, lift);
+        let roots: Vec<PathBuf> = self
+            .store
+            .read_json(&guests_key(session))
+            .unwrap_or_default();
+        let guests = roots.iter().filter_map(|root| self.guest(root));
+        // Only one of the trees need have the rule.
+        guests.fold(at_home, |so_far, guest| {
+            so_far.or(guest.lift_here(session, lift))
+        })
+    }
+
+    /// Decides for a session that started in this engine's tree and may work in others too.
+    pub(super) async fn follow(&self, action: &Action) -> Decision {
         let reach = self.reach(action);
         let (roots, known) = self.guest_roots(action, &reach);
-        let mut decision = self.handle(action).await;
+        let mut decision = self.handle_here(action).await;
         for (index, root) in roots.iter().enumerate() {
-            let Some(mut guest) = guests(root).filter(|guest| is_wanted(guest, root, &decision))
+            let Some(mut guest) = self.guest(root).filter(|_| decision.effect != Effect::Deny)
             else {
                 continue;
             };
-            guest.config.covered = self.covers(root);
-            guest.config.governed = self.read_permissions().is_on();
+            match self.mode(&format!("{}/", session_folder(&action.session))) {
+                Mode::Paused { .. }
+                    if !matches!(action.moment(), Moment::Prompt | Moment::Session) =>
+                {
+                    break;
+                }
+                Mode::Observe => guest.configure().observe = true,
+                _ => {}
+            }
             if index >= known && !matches!(action.step, Step::Prompt { .. } | Step::SessionStart) {
                 guest.join(action, self.prompt_of(action)).await;
             }
@@ -59,6 +80,27 @@ impl Engine {
             merge(&mut decision, theirs, action);
         }
         decision
+    }
+
+    /// `None` in the place of a worktree that was removed. The repository around it has had its say.
+    fn guest(&self, root: &Path) -> Option<Self> {
+        let mut guest = self.for_repository(root).ok()?;
+        let covered = self.covers(root);
+        if covered {
+            guest.given = Arc::default();
+        }
+        let config = guest.configure();
+        (config.covered, config.stop_hook) = (covered, StopHook::Alone);
+        config.governed = self.read_permissions().is_on();
+        if covered {
+            (config.texts, config.rubrics) = Default::default();
+        }
+        if config.state.is_none() {
+            // Nobody can read a guest's log in memory.
+            let home = self.clone();
+            config.event_sink = Some(Arc::new(move |event| home.log(event.clone())));
+        }
+        (guest.root() == Some(root)).then_some(guest)
     }
 
     fn reach(&self, action: &Action) -> Reach {
@@ -95,7 +137,7 @@ impl Engine {
         let Some(home) = self.root() else {
             return (Vec::new(), 0);
         };
-        let key = format!("{GUESTS}/{}", fingerprint(&action.session));
+        let key = guests_key(&action.session);
         let mut roots: Vec<PathBuf> = self.store.read_json(&key).unwrap_or_default();
         let (mut places, known) = (
             BTreeSet::from_iter(action.cwd.iter().map(|cwd| resolve(cwd))),
@@ -137,13 +179,19 @@ impl Engine {
     fn may_have_rules(&self, root: &Path) -> bool {
         crate::rules::discovery::has_instructions(root)
             || root.join(crate::approvals::PERMISSIONS_FILE).exists()
-            || (!self.covers(root) && !self.read_global().documents.is_empty())
+            || (!self.covers(root) && self.has_rules_for_any_tree())
+    }
+
+    fn has_rules_for_any_tree(&self) -> bool {
+        !(self.config.texts.is_empty()
+            && self.config.rubrics.is_empty()
+            && self.read_global().documents.is_empty())
     }
 
     /// Starts a guest's turn late, with the words that began it at home. Their orders have been answered there.
     async fn join(&self, action: &Action, text: String) {
         let cwd = self.root().map(Path::to_owned);
-        self.handle(&build!(Action {
+        self.handle_here(&build!(Action {
             session: action.session.clone(),
             cwd,
             step: Step::Prompt { text }
@@ -154,7 +202,7 @@ impl Engine {
     /// A guest judges what is done inside it. Of other commands it only notes when they ran, for the blame.
     async fn take_part(&self, action: &Action, reach: &Reach) -> Decision {
         let (Step::Call { call } | Step::Done { call, .. }) = &action.step else {
-            return self.handle(action).await;
+            return self.handle_here(action).await;
         };
         let inside = |path: &Path| self.root().is_some_and(|root| path.starts_with(root));
         let files: Vec<FileEdit> = reach
@@ -171,7 +219,7 @@ impl Engine {
             _ => !files.is_empty(),
         };
         if concerned {
-            return self.handle(action).await;
+            return self.handle_here(action).await;
         }
         let mut decision = Decision::default();
         if matches!(action.step, Step::Call { .. }) && !files.is_empty() {
@@ -184,18 +232,13 @@ impl Engine {
                     operation
                 }),
             };
-            decision = self.handle(&edit).await;
+            decision = self.handle_here(&edit).await;
         }
         if reach.writes && decision.effect != Effect::Deny {
             self.note_call_elsewhere(action);
         }
         decision
     }
-}
-
-/// In the place of a worktree that was removed stands the repository around it, which has had its say.
-fn is_wanted(guest: &Engine, root: &Path, so_far: &Decision) -> bool {
-    guest.root() == Some(root) && so_far.effect != Effect::Deny
 }
 
 fn reach_of(line: &ShellLine, cwd: &Path) -> Reach {

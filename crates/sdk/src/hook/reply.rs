@@ -1,0 +1,92 @@
+//! An engine's reply in a host's own terms.
+
+use abide_core::{Action, Decision, Effect, Event, EventKind, build};
+use abide_judge::foreign::caught;
+use abide_schema::{Host, Request};
+
+use crate::{Engine, Error};
+
+pub(super) fn host_named(name: &str) -> Result<&'static dyn Host, Error> {
+    abide_schema::host(name).ok_or_else(|| Error::invalid(name, "this version knows no such host"))
+}
+
+impl Engine {
+    /// [`handle`](Self::handle) for the payload of a hook of `host`, such as `claude` or `codex`. The result is what
+    /// `abide hook HOST` would print; `None` stands for nothing.
+    ///
+    /// The rules, judges and approver are this engine's. [`Hook`](crate::Hook) finds them as the command does.
+    ///
+    /// ```
+    /// let engine = abide::Engine::builder().instructions("AGENTS.md", "- Never run `git push --force`.").build()?;
+    /// let payload = r#"{"hook_event_name": "PreToolUse", "session_id": "1", "cwd": "/srv/app",
+    ///                   "tool_name": "Bash", "tool_input": {"command": "git push -f"}}"#;
+    ///
+    /// let reply = engine.blocking().handle_hook("claude", payload)?;
+    ///
+    /// assert!(reply.unwrap().contains(r#""permissionDecision":"deny""#));
+    /// # Ok::<(), abide::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no host has this name, or the payload is not one of its.
+    pub async fn handle_hook(
+        &self,
+        host: &str,
+        payload: impl AsRef<[u8]>,
+    ) -> Result<Option<String>, Error> {
+        let host = host_named(host)?;
+        let variable = |name: &str| self.config.environment.as_ref()?(name);
+        let request = host.read(payload.as_ref(), &variable);
+        let Some(request) = request.map_err(|error| Error::invalid(host.name(), error))? else {
+            return Ok(None);
+        };
+        Ok(caught(self.reply_to(host, &request))
+            .await
+            .unwrap_or_else(|panic| {
+                host.reply(
+                    &request,
+                    &self.after_panic(&request.action, &format!("Abide {panic}")),
+                )
+            }))
+    }
+
+    pub(super) async fn reply_to(&self, host: &dyn Host, request: &Request) -> Option<String> {
+        if let Some(reason) = &request.unread {
+            self.note(&request.action, EventKind::Skip, reason);
+        }
+        let mut decision = Decision::default();
+        for action in request.carried.iter().chain([&request.action]) {
+            if decision.effect != Effect::Deny {
+                decision.merge(self.decide(action).await);
+            }
+        }
+        self.deliver(host.delivery(), &request.action, &mut decision);
+        if decision.effect != Effect::Deny
+            && host.types_unseen()
+            && super::unseen::opens_shell(&request.action)
+            && !self.rules().is_empty()
+        {
+            let gap = format!(
+                "{} started a shell, and reports nothing that it types there, so those commands are not checked.",
+                host.title()
+            );
+            self.note(&request.action, EventKind::Skip, &gap);
+            decision.tell_user(format!(
+                "Abide: {gap} Ask it to run each command by itself."
+            ));
+        }
+        host.reply(request, &decision)
+    }
+
+    /// Where no rule is in force, Abide writes nothing.
+    pub(super) fn note(&self, action: &Action, kind: EventKind, reason: &str) {
+        if !self.rules().is_empty() {
+            self.log(build!(Event {
+                kind,
+                phase: Some(action.moment()),
+                session_id: Some(action.session.clone()),
+                reason: Some(reason.into())
+            }));
+        }
+    }
+}
