@@ -14,7 +14,7 @@ use futures_util::future::{Either, select};
 
 use crate::judge::Judge;
 
-/// Code that works until its deadline needs a moment to hand over what it has.
+/// A judge that works until its deadline needs a moment to hand over what it has.
 const GRACE: Duration = Duration::from_millis(50);
 
 /// Why such code gave no result. It is displayed as the end of a sentence about that code.
@@ -40,15 +40,15 @@ pub async fn caught<T>(work: impl Future<Output = T>) -> Result<T, Mishap> {
 
 /// The same, but `work` is dropped at `deadline`. If it blocks its thread past that, its result is.
 pub async fn within<T>(deadline: Instant, work: impl Future<Output = T>) -> Result<T, Mishap> {
-    let end = deadline + GRACE;
     // The timer starts a thread, which work that is ready at once is spared.
-    let timer = pin!(async { Delay::new(end.saturating_duration_since(Instant::now())).await });
+    let timer =
+        pin!(async { Delay::new(deadline.saturating_duration_since(Instant::now())).await });
     // A result that was ready in time still counts if the executor was slow to poll for it.
     let (mut work, mut has_overrun) = (pin!(caught(work)), false);
     let watched = std::future::poll_fn(|context| {
-        let was_in_time = Instant::now() <= end;
+        let was_in_time = Instant::now() <= deadline;
         let progress = work.as_mut().poll(context);
-        has_overrun |= was_in_time && Instant::now() > end;
+        has_overrun |= was_in_time && Instant::now() > deadline;
         progress
     });
     let result = match select(watched, timer).await {
@@ -82,14 +82,16 @@ impl<J: Judge> Judge for Contained<J> {
             })
         };
         let work = async { self.0.judge(subject, rules, deadline).await };
-        let mut judgment = within(deadline, work).await.unwrap_or_else(|mishap| {
-            let code = match mishap {
-                Mishap::Late => "judge-timeout",
-                Mishap::Panicked(_) => "judge",
-            };
-            let miss = |rule: &&Rule| failed(&rule.id, code, format!("the judge {mishap}"));
-            Judgment::new(Vec::new(), rules.iter().map(miss).collect())
-        });
+        let mut judgment = within(deadline + GRACE, work)
+            .await
+            .unwrap_or_else(|mishap| {
+                let code = match mishap {
+                    Mishap::Late => "judge-timeout",
+                    Mishap::Panicked(_) => "judge",
+                };
+                let miss = |rule: &&Rule| failed(&rule.id, code, format!("the judge {mishap}"));
+                Judgment::new(Vec::new(), rules.iter().map(miss).collect())
+            });
         let odd = (judgment.verdicts).extract_if(.., |it| !(0.0..=1.0).contains(&it.probability));
         for verdict in odd {
             let reason = format!(

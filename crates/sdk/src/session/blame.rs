@@ -7,6 +7,7 @@ use abide_core::shell::{Invocation, ShellLine, UseKind};
 use abide_core::{Change, Check, Rule, Unchecked, build};
 use abide_judge::programs::may_rewrite_sources;
 
+use super::state::OPAQUE;
 use super::{Session, name_of};
 use crate::judging::change_of;
 use crate::policy::Policy;
@@ -291,7 +292,8 @@ impl Session<'_> {
                 |next| next.before.map(String::from),
             );
             // A write that changes nothing only records how the file stood.
-            let only_records = write.before.is_some() && write.before == write.after;
+            let only_records =
+                write.before.is_some_and(|name| name != OPAQUE) && write.before == write.after;
             if write.unconfirmed
                 && !only_records
                 && (write.after.is_none() || next.as_deref() != write.after)

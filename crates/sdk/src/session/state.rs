@@ -17,6 +17,9 @@ use crate::workspace::Content;
 /// Limit (storage): Files, and verdicts, that one event names.
 pub(super) const MAX_LOGGED: usize = 200;
 
+/// The name of each text that is not known.
+pub(super) const OPAQUE: &str = "opaque";
+
 /// One action being handled.
 pub(super) struct Session<'a> {
     pub engine: &'a Engine,
@@ -188,6 +191,6 @@ pub(super) fn name_of(content: &Content) -> Option<String> {
     match content {
         Content::Absent => None,
         Content::Text(text) => Some(fingerprint(text)),
-        Content::Opaque(_) => Some("opaque".into()),
+        Content::Opaque(_) => Some(OPAQUE.into()),
     }
 }

@@ -138,11 +138,11 @@ fn a_faulty_approver_or_sink_lets_nothing_through() {
 fn a_panic_inside_fails_open_for_rules_and_closed_for_permissions() {
     let call = ToolCall::shell("1", "make deploy");
     let action = Action::new("s", Step::Call { call });
-    let faulty = || builder().environment(|_| panic!("no such variable"));
-    let stop = Action::new("s", Step::SessionStart);
-    let open = faulty().build().unwrap().blocking().handle(&stop);
+    let faulty = || builder().reword(|_| panic!("no such words"));
+    let start = Action::new("s", Step::SessionStart);
+    let open = faulty().build().unwrap().blocking().handle(&start);
     assert_eq!(open.effect, Effect::Proceed);
-    assert!(open.unchecked[0].reason.contains("no such variable"));
+    assert!(open.unchecked[0].reason.contains("no such words"));
     let asking = faulty()
         .permissions(Permissions::default())
         .build()
@@ -271,17 +271,13 @@ impl Reader for BrokenReader {
 
 #[test]
 fn an_own_reader_sees_no_secret_and_is_left_alone_when_it_fails() {
-    let line = |n| {
-        format!("- Keep part {n} of the shop small, and log in with password = \"hunter2-x9\".\n")
+    let text =
+        "Here we keep a part of the shop, which takes password = \"hunter2-x9\".\n\n".repeat(300);
+    let add = |builder: EngineBuilder, part| {
+        builder.instructions(format!("{part}/AGENTS.md"), format!("{part}. {text}"))
     };
-    let text: String = (0..4000).map(line).collect();
-    let (engine, reader) = (
-        Engine::builder()
-            .instructions("AGENTS.md", text)
-            .build()
-            .unwrap(),
-        BrokenReader::default(),
-    );
+    let engine = (0..8).fold(Engine::builder(), add).build().unwrap();
+    let reader = BrokenReader::default();
     let revision = engine.blocking().read(Layer::Given, &reader).unwrap();
     let requests = reader.0.into_inner().unwrap();
     assert!(revision.failures[0].cause.contains("out of tokens"));
