@@ -1,5 +1,6 @@
 //! Times whole processes side by side, and says of each target whether it is met. See `docs/performance.md`.
 
+mod history;
 mod memory;
 mod project;
 mod race;
@@ -28,6 +29,9 @@ struct Arguments {
     /// The binary of an earlier release, to compare with
     #[arg(long)]
     earlier: Option<PathBuf>,
+    /// A folder of git repositories whose rules a model has read
+    #[arg(long)]
+    repositories: Option<PathBuf>,
     /// How often each quick case runs; slow ones run less often
     #[arg(long, default_value_t = 200)]
     rounds: usize,
@@ -38,6 +42,7 @@ struct Bench {
     abide: PathBuf,
     peers: Option<PathBuf>,
     earlier: Option<PathBuf>,
+    repositories: Option<PathBuf>,
     rounds: usize,
 }
 
@@ -50,6 +55,7 @@ fn main() -> Result<()> {
         abide,
         peers,
         earlier,
+        repositories,
         rounds,
     } = Arguments::parse();
     let real = |path: PathBuf| {
@@ -62,6 +68,7 @@ fn main() -> Result<()> {
         abide,
         peers: peers.map(real).transpose()?,
         earlier: earlier.map(real).transpose()?,
+        repositories: repositories.map(real).transpose()?,
         rounds,
     };
     for section in if sections.is_empty() {

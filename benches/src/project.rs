@@ -3,12 +3,14 @@
 use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::Bench;
+use crate::history::git;
 use crate::race::{Case, Job};
 use crate::workload::{self, ANCHOR};
 
@@ -44,6 +46,47 @@ impl<'a> Project<'a> {
         Ok(project)
     }
 
+    /// A checkout of the repository at `source`, with Abide installed.
+    pub fn clone_of(bench: &'a Bench, source: &Path) -> Result<Self> {
+        let project = Self::new(bench)?;
+        project.abide("init claude").run()?;
+        let objects = git(
+            source,
+            &[
+                "rev-parse",
+                "--path-format=absolute",
+                "--git-path",
+                "objects",
+            ],
+        )?;
+        project.put(".git/objects/info/alternates", &objects)?;
+        let _ = fs::copy(
+            Path::new(objects.trim()).with_file_name("shallow"),
+            project.root.join(".git/shallow"),
+        );
+        let head = git(source, &["rev-parse", "HEAD"])?;
+        project.git(&format!("reset -q --hard {head}")).run()?;
+        Ok(project)
+    }
+
+    /// Dates the last commit's files back, since git rereads each one that is as new as its index.
+    pub fn settle_index(&self) -> Result<()> {
+        let listing = [
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-commit-id",
+            "HEAD",
+        ];
+        for path in git(&self.root, &listing)?.split_terminator('\0') {
+            if let Ok(file) = File::options().write(true).open(self.root.join(path)) {
+                file.set_modified(SystemTime::now() - Duration::from_secs(5))?;
+            }
+        }
+        self.git("status").run().map(drop)
+    }
+
     /// A repository in which these rules are in force and a turn has begun.
     pub fn with_rules(bench: &'a Bench, rules: &[Value]) -> Result<Self> {
         let project = Self::new(bench)?;
@@ -70,7 +113,7 @@ impl<'a> Project<'a> {
 
     pub fn commit(&self) -> Result<()> {
         self.git("add -A").run()?;
-        self.git("-c user.name=b -c user.email=b@example.invalid -c gc.auto=0 commit -q -m work")
+        self.git("-c user.name=b -c user.email=b@example.invalid -c gc.auto=0 commit -q --allow-empty -m work")
             .run()
             .map(drop)
     }
@@ -121,12 +164,12 @@ impl<'a> Project<'a> {
     /// A hook that must say nothing, and log no error.
     pub fn hook(&self, event: &str, fields: Value) -> Job<'_> {
         let job = self.abide("hook claude").input(self.payload(event, fields));
-        job.expect(|reply| {
-            reply.is_empty()
-                && self
-                    .last_event()
-                    .is_none_or(|event| event["kind"] != "error")
-        })
+        job.expect(|reply| reply.is_empty() && !self.has_logged_error())
+    }
+
+    pub fn has_logged_error(&self) -> bool {
+        self.last_event()
+            .is_some_and(|event| event["kind"] == "error")
     }
 
     /// A hook that must say nothing, and log that it judged by some rules.
@@ -148,7 +191,11 @@ impl<'a> Project<'a> {
 
     /// The fields of a shell call.
     pub fn shell(&self, command: &str) -> Value {
-        json!({"tool_name": "Bash", "tool_use_id": format!("call-{}", self.serial()), "tool_input": {"command": command}})
+        self.tool("Bash", json!({"command": command}))
+    }
+
+    pub fn tool(&self, name: &str, input: Value) -> Value {
+        json!({"tool_name": name, "tool_use_id": format!("call-{}", self.serial()), "tool_input": input})
     }
 
     /// The fields of the call that puts `line` into the middle of the edited file.

@@ -18,6 +18,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         return Ok(());
     };
     let earlier = Bench {
+        repositories: None,
         abide,
         peers: None,
         earlier: None,

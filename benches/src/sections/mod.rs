@@ -9,6 +9,8 @@ mod late;
 mod model;
 mod peers;
 mod proof;
+mod real;
+mod sessions;
 mod turns;
 mod untracked;
 
@@ -18,6 +20,8 @@ use crate::Bench;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Section {
+    /// Real commits as an agent's turns, in each of `--repositories`
+    Real,
     /// The hooks around a tool call
     Calls,
     /// The hook after an edit
@@ -36,6 +40,8 @@ pub enum Section {
     Proof,
     /// The exact judge in this process, beside one parse
     Judge,
+    /// One engine in memory, after 100,000 sessions
+    Sessions,
     /// A hook and an audit that wait for a scripted model
     Model,
     /// Empty Python and Node hooks, and the peers
@@ -47,6 +53,8 @@ pub enum Section {
 impl Section {
     pub fn run(self, bench: &Bench) -> Result<()> {
         match self {
+            Self::Real => real::run(bench),
+            Self::Sessions => sessions::run(bench),
             Self::Calls => hooks::calls(bench),
             Self::Edits => hooks::edits(bench),
             Self::Turns => turns::run(bench),
