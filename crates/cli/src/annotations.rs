@@ -60,12 +60,17 @@ fn result(rule: &Rule, verdict: &Verdict) -> Value {
     }
     let artifact =
         json!({"uri": utf8_percent_encode(file, IN_PATHS).to_string(), "uriBaseId": "%SRCROOT%"});
-    json!({
+    let mut result = json!({
         "ruleId": rule.id,
         "level": level(verdict),
         "message": message(&describe(rule, verdict)),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
-    })
+    });
+    // All messages that break a rule have its sentence as their place, and only this tells them apart.
+    if let Some(commit) = &verdict.commit {
+        result["partialFingerprints"] = json!({"commitSha/v1": commit});
+    }
+    result
 }
 
 /// In a SARIF message, brackets make a link and braces a placeholder.
@@ -150,7 +155,10 @@ fn describe(rule: &Rule, verdict: &Verdict) -> String {
         .as_ref()
         .map(|detail| format!("; {detail}"))
         .unwrap_or_default();
-    format!("{} ({}{detail})", rule.text, rule.source)
+    let commit = (verdict.commit.as_ref())
+        .map(|commit| format!("Commit {commit:.12}: "))
+        .unwrap_or_default();
+    format!("{commit}{} ({}{detail})", rule.text, rule.source)
 }
 
 /// One text for each reason.

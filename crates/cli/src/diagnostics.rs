@@ -100,7 +100,8 @@ pub fn render(rule: &Rule, verdict: &Verdict) -> String {
             .primary_title(printable(&rule.text))
             .id(printable(&rule.id)),
     );
-    let file = verdict.file.as_deref().map(printable);
+    let commit = verdict.commit.as_ref().map(|id| format!("commit {id:.12}"));
+    let file = verdict.file.as_deref().or(commit.as_deref()).map(printable);
     // A command check's detail is its own pattern, which the rule's words give better.
     let mut detail = verdict
         .detail

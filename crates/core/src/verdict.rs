@@ -32,6 +32,9 @@ pub struct Verdict {
     /// The character after the match's last one in that line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end_column: Option<usize>,
+    /// The id of the commit whose message breaks the rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
     /// The source line, or the command, that breaks the rule. It is never written to the event log.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<String>,

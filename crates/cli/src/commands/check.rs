@@ -20,9 +20,12 @@ pub struct Check {
     /// Judge what is staged for the next commit
     #[arg(long, conflicts_with_all = ["diff", "command"])]
     staged: bool,
-    /// Judge all work since the branch left REF, by the rules that REF has
+    /// Judge all work and commit messages since the branch left REF, by the rules that REF has
     #[arg(long, value_name = "REF", conflicts_with_all = ["diff", "command", "staged"])]
     base: Option<String>,
+    /// With --base: leave out the commit messages, as where a merge squashes them
+    #[arg(long, requires = "base")]
+    no_messages: bool,
     /// Judge the commit message in this file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "diff", "command", "staged", "base"])]
     message_file: Option<PathBuf>,
@@ -106,6 +109,9 @@ impl Check {
             _ if self.staged => engine.staged(&paths)?,
             _ => engine.uncommitted(&paths)?,
         };
+        if self.no_messages {
+            review = review.without_messages();
+        }
         if let Some(task) = &self.task {
             review = review.task(task);
         }

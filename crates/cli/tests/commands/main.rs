@@ -25,6 +25,7 @@ mod linters;
 #[cfg(unix)]
 mod managers;
 mod manual;
+mod messages;
 mod model;
 #[cfg(unix)]
 mod notices;

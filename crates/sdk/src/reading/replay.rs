@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use abide_compile::Fault;
-use abide_core::check::CommitPart;
 use abide_core::text::one_line;
 use abide_core::{
     Band, Change, Check, Enforcement, HistoryRate, ProofStep, Rubric, Rule, Verdict, build,
@@ -13,6 +12,7 @@ use abide_core::{
 use abide_judge::secrets::{is_secret_file, redact};
 
 use crate::policy::{Ignored, Policy};
+use crate::review::messages::reads_messages;
 use crate::workspace::history::{Blobs, Commit, History, can_replay};
 use crate::{Engine, Review, parallel};
 
@@ -109,10 +109,6 @@ pub(super) fn against(engine: &Engine, rules: &[&Rule]) -> Vec<Option<Fault>> {
         });
     }
     faults
-}
-
-fn reads_messages(rule: &Rule) -> bool {
-    matches!(&rule.check, Check::Commit(it) if matches!(it.part, CommitPart::Subject | CommitPart::Message))
 }
 
 /// A reading's id is not unique yet.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use abide_core::{Band, Change, Judgment, Moment, Report, Rule, Section, Unchecked, build};
 
+use super::messages::Message;
 use crate::judging::{files_of, subject_of, unread};
 use crate::policy::Policy;
 use crate::stages::{Case, Occasion, follow_renames, settle};
@@ -24,6 +25,8 @@ pub struct Review {
     pub(crate) policy: Option<Arc<Policy>>,
     /// For a merge: each file's text on the other side.
     pub(crate) merged: HashMap<String, String>,
+    /// For a branch: the messages of its commits.
+    pub(crate) messages: Vec<Message>,
     pub(crate) only: Option<Moment>,
     pub(crate) task: Option<String>,
 }
@@ -57,6 +60,15 @@ impl Review {
     pub fn task(self, task: impl Into<String>) -> Self {
         Self {
             task: Some(task.into()),
+            ..self
+        }
+    }
+
+    /// Leaves out the commit messages of a branch.
+    #[doc(hidden)]
+    pub fn without_messages(self) -> Self {
+        Self {
+            messages: Vec::new(),
             ..self
         }
     }
@@ -114,6 +126,10 @@ impl Engine {
                 .judgment;
             judgment.unchecked.append(&mut unreadable);
             sections.push((subject.moment, files_of(&subject), judgment));
+        }
+        if review.only.is_none() {
+            let judgment = self.judge_messages(&policy, &review.messages).await;
+            sections.extend(judgment.map(|it| (Moment::Call, Vec::new(), it)));
         }
         self.report(&policy, sections)
     }
@@ -252,7 +268,7 @@ impl Engine {
 }
 
 /// The files and folders that the user named; with none, all.
-pub(crate) struct Choice(Vec<String>);
+pub(crate) struct Choice(pub(super) Vec<String>);
 
 impl Choice {
     pub fn has(&self, path: &str) -> bool {

@@ -4,26 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use abide_core::check::CommitPart;
-use abide_core::{Check, Moment, Report, Rule};
+use abide_core::{Moment, Report};
 
+use super::messages::{Message, on_messages};
 use crate::policy::Policy;
 use crate::rules::discovery::folder_of;
-use crate::stages::{Case, Occasion, settle};
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, DiskWorkspace, resolve};
 use crate::{Engine, Error, Review};
-
-/// Git writes these subjects itself, or will rewrite them.
-const GENERATED: &[&str] = &[
-    "Merge ",
-    "Revert \"",
-    "Reapply \"",
-    "fixup! ",
-    "squash! ",
-    "amend! ",
-];
 
 /// Below this line, `git commit --verbose` shows the diff.
 const SCISSORS: &str = "------------------------ >8 ------------------------";
@@ -88,7 +77,7 @@ impl Engine {
         Ok(review)
     }
 
-    /// All work since the branch left `base`, to be judged by the rules that `base` has now.
+    /// All work since the branch left `base`, with its commit messages, to be judged by the rules that `base` has now.
     pub fn since(&self, base: &str, paths: &[PathBuf]) -> Result<Review, Error> {
         let (git, wanted) = (self.git()?, self.choice(paths)?);
         let first = |arguments: &[&str]| {
@@ -112,6 +101,7 @@ impl Engine {
             Snapshot::of_commit(fork).differences(&*self.workspace, &|path| wanted.has(path))?;
         Ok(Review {
             files,
+            messages: Message::since(git, &tip, &wanted.0)?,
             policy: Some(self.policy_at(git, &tip)?),
             ..Review::default()
         })
@@ -127,20 +117,8 @@ impl Engine {
             .git()?
             .lines(&["stripspace", "--strip-comments"], &written)?
             .join("\n");
-        let exempt = message.is_empty() || GENERATED.iter().any(|start| message.starts_with(start));
-        let wanted = |rule: &Rule| {
-            !exempt
-                && matches!(&rule.check, Check::Commit(it) if matches!(it.part, CommitPart::Message | CommitPart::Subject))
-        };
-        let (policy, line) = (
-            self.current_policy(),
-            format!("git commit -m {}", abide_core::text::shell_word(&message)),
-        );
-        let subject = self.shell_call(&policy, &line, self.git()?.root()).subject;
-        let case = Case::new(Occasion::Call, self, &policy, &subject);
-        let judgment = settle(&case, self.judge(&policy, &subject, wanted).await)
-            .await
-            .judgment;
+        let policy = on_messages(&self.current_policy());
+        let judgment = self.judge_message(&policy, &message).await;
         Ok(self.report(&policy, vec![(Moment::Call, Vec::new(), judgment)]))
     }
 

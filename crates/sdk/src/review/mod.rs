@@ -2,3 +2,4 @@
 
 pub(crate) mod check;
 mod commits;
+pub(crate) mod messages;

@@ -32,12 +32,14 @@ pub struct Commit {
 impl Commit {
     /// Its message without the ` (#12)` that a forge adds to the subject when it merges.
     pub fn message_as_written(&self) -> String {
-        let own = self
-            .subject
-            .strip_suffix(')')
-            .and_then(|it| it.trim_end_matches(char::is_numeric).strip_suffix(" (#"));
-        format!("{}\n{}", own.unwrap_or(&self.subject), self.body)
+        format!("{}\n{}", without_request_number(&self.subject), self.body)
     }
+}
+
+pub(crate) fn without_request_number(subject: &str) -> &str {
+    let open = subject.strip_suffix(')');
+    open.and_then(|it| it.trim_end_matches(char::is_numeric).strip_suffix(" (#"))
+        .unwrap_or(subject)
 }
 
 /// History does not tell which commands ran, whether a generator wrote a file, or whether the user agreed.
