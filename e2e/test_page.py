@@ -114,6 +114,18 @@ def test_hostile_text_stays_text_and_inside_the_page(project, show, width):
     assert (page.locator("h1").count(), page.title()) == (1, f"{project.root.name} · Abide report")
 
 
+def test_the_first_screen_has_the_catches_the_overrides_and_three_steps(project, show):
+    events = [check(n, f"{n}.ts", f"rule-{n % 9}") for n in range(30)]
+    events += [{"kind": "override", "at": "2026-03-02T00:00:00Z", "ruleIds": [f"rule-{n % 9}"]} for n in range(30)]
+    store(project, [rule(f"rule-{n}") for n in range(9)], events)
+
+    page = show()
+
+    assert [page.locator(f"#{part} .rows li").count() for part in ("caught", "overruled", "next")] == [5, 5, 3]
+    assert page.inner_text("#next code") == "abide rule force rule-0 advise"
+    assert page.evaluate("document.querySelector('#next').getBoundingClientRect().bottom <= innerHeight")
+
+
 def test_the_policy_refuses_script_style_and_images(show):
     page = show()
 

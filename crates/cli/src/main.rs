@@ -11,6 +11,7 @@ mod environment;
 mod hook;
 mod names;
 mod reading;
+mod screen;
 mod status;
 mod table;
 mod watchdog;

@@ -8,6 +8,17 @@ use crate::output::{BOLD, DIM};
 
 /// A heading that starts with `>` has its column set flush right.
 pub fn print<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+    if let [titles, rows @ ..] = &lines(headings, rows)[..] {
+        say!("{BOLD}{titles}{BOLD:#}");
+        rows.iter().for_each(|row| say!("{row}"));
+    }
+}
+
+/// The lines that [`print`] prints: none if there are no rows.
+pub fn lines<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Vec<String> {
     let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
     let rows: Vec<[String; N]> = rows
         .into_iter()
@@ -33,10 +44,8 @@ pub fn print<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item =
             .trim_end()
             .to_owned()
     };
-    if !rows.is_empty() {
-        say!("{BOLD}{}{BOLD:#}", line(&titles));
-        rows.iter().for_each(|row| say!("{}", line(row)));
-    }
+    let titles = (!rows.is_empty()).then_some(&titles);
+    titles.into_iter().chain(&rows).map(line).collect()
 }
 
 /// One line for each reason.

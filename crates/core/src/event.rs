@@ -51,6 +51,9 @@ pub struct Event {
     /// Why a check was skipped, a rule lifted or a compile needed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// What `abide rule` did: `off`, `on`, `weaken`, `force`, `include`, `exclude`, `wrong` or `reset`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mend: Option<String>,
     /// An error's kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,

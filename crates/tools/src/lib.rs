@@ -8,12 +8,16 @@ pub mod install;
 pub mod integrate;
 pub mod learn;
 pub mod login;
+pub mod logs;
 mod misses;
 pub mod refine;
 pub mod replay;
 pub mod report;
+mod sentences;
 mod statistics;
+mod steps;
 pub mod tune;
 
 pub use misses::Miss;
 pub use statistics::{Latency, dollars};
+pub use steps::Step;

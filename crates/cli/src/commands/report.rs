@@ -3,14 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use abide_core::text::{count, printable};
-use abide_tools::report::{self, Activity, Counts};
+use abide_tools::logs::{self, Logs};
+use abide_tools::report::{self, Activity, Counts, RuleActivity};
+use anstyle::Style;
 use anyhow::Context;
 
+use crate::output::DIM;
+use crate::screen::{Screen, fit};
 use crate::status::Status;
 use crate::{environment, output, table};
 
+/// The rules that the first screen has room for.
+const MOST_CAUGHT: usize = 5;
+const MOST_OVERRULED: usize = 3;
+const RULE_COLUMNS: usize = 44;
+
 #[derive(clap::Args)]
 pub struct Report {
+    /// Count these logs, or those in these folders, in place of the repository's; an event in two counts once
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// Print all figures of every rule, and the checks that did not run
+    #[arg(long)]
+    all: bool,
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
@@ -22,10 +37,29 @@ pub struct Report {
 impl Report {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
-        match self.html {
-            Some(file) => write_page(&report::page(&engine)?, file)?,
-            None if self.json => output::json(&report::read(&engine))?,
-            None => print(&report::read(&engine)),
+        let logs = Logs::read(&engine, &self.logs)?;
+        if let Some(file) = self.html {
+            write_page(&report::page(&engine, &logs)?, file)?;
+            return Ok(Status::Clean);
+        }
+        let activity = report::summarize(&engine, &logs);
+        if self.json {
+            output::json(&activity)?;
+            return Ok(Status::Clean);
+        }
+        if logs.unreadable_lines > 0 {
+            let lines = count(logs.unreadable_lines, "line");
+            let first = logs.first_unreadable.map(|it| format!("; {it}"));
+            output::warning(format!(
+                "{lines} of the log could not be read{}",
+                first.unwrap_or_default()
+            ));
+        }
+        match period(&activity) {
+            None if logs.named > 0 => say!("Those logs are empty."),
+            None => say!("Nothing is logged for this repository yet."),
+            Some(period) if self.all => print_all(&period, &activity),
+            Some(period) => first_screen(&period, &activity).print(),
         }
         Ok(Status::Clean)
     }
@@ -42,6 +76,10 @@ fn write_page(page: &str, file: Option<PathBuf>) -> anyhow::Result<()> {
     }
     let file = std::path::absolute(file)?;
     let name = printable(&file.to_string_lossy()).into_owned();
+    anyhow::ensure!(
+        !file.is_dir() && !logs::is_log(&file),
+        "{name} is no place for the page; name the logs before --html, and the page's file after it"
+    );
     // An atomic write would put a file in the place of a device or a pipe.
     anyhow::ensure!(
         file.is_file() || !file.exists(),
@@ -53,25 +91,80 @@ fn write_page(page: &str, file: Option<PathBuf>) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print(activity: &Activity) {
-    if activity.unreadable_lines > 0 {
-        output::warning(format!(
-            "{} of the log could not be read",
-            count(activity.unreadable_lines, "line")
-        ));
-    }
-    let Some((from, to)) = activity.from.as_ref().zip(activity.to.as_ref()) else {
-        return say!("Nothing is logged for this repository yet.");
-    };
+/// `None` if there are no events.
+fn period(activity: &Activity) -> Option<String> {
+    let (from, to) = activity.from.as_ref().zip(activity.to.as_ref())?;
     let (checks, sessions) = (
         count(activity.checks.runs, "check"),
         count(activity.sessions, "session"),
     );
-    say!(
-        "{checks} in {sessions}, from {:.10} to {:.10}.",
-        printable(from),
-        printable(to)
+    let logs = match activity.logs {
+        0 => String::new(),
+        some => format!(" of {}", count(some, "log")),
+    };
+    let days = match (format!("{from:.10}"), format!("{to:.10}")) {
+        (from, to) if from == to => format!("on {from}"),
+        (from, to) => format!("from {from} to {to}"),
+    };
+    Some(format!("{checks} in {sessions}{logs}, {days}."))
+}
+
+fn first_screen(period: &str, activity: &Activity) -> Screen {
+    let mut screen = Screen::default();
+    screen.line(Style::new(), period);
+
+    screen.heading(activity.caught());
+    let row = |rule: &RuleActivity| {
+        let it = rule.counts;
+        let [caught, repaired, stopped, overruled, left] = [
+            it.catches,
+            it.repairs,
+            it.stopped,
+            it.overruled,
+            it.left_broken,
+        ]
+        .map(|it| it.to_string());
+        [
+            fit(&rule.rule_id, RULE_COLUMNS),
+            caught,
+            repaired,
+            stopped,
+            overruled,
+            left,
+        ]
+    };
+    screen.table(
+        [
+            "Rule",
+            ">Caught",
+            ">Repaired",
+            ">Stopped",
+            ">Overruled",
+            ">Left broken",
+        ],
+        activity.most_caught().take(MOST_CAUGHT).map(row),
     );
+
+    screen.heading(activity.overruled());
+    let overruled = activity.most_overruled().into_iter().take(MOST_OVERRULED);
+    for (rule, ways) in overruled {
+        let rule = fit(&rule.rule_id, RULE_COLUMNS);
+        screen.line(Style::new(), format!("  {rule}: {ways}"));
+    }
+
+    screen.steps(&activity.next);
+    let rest = format!(
+        "--all has the figures of {}, and {} that did not run. --html writes a page.",
+        count(activity.rules.len(), "rule"),
+        count(activity.totals.misses, "check"),
+    );
+    screen.line(DIM, rest);
+    screen
+}
+
+fn print_all(period: &str, activity: &Activity) {
+    say!("{}", printable(period));
+    say!("{}\n{}", activity.caught(), activity.overruled());
     say!(
         "Half took at most {:.1} ms, and 95% at most {:.1} ms.\n",
         activity.checks.median_ms,

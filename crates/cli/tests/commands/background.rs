@@ -114,7 +114,12 @@ fn the_stop_does_not_wait_for_the_judge_which_wakes_the_agent_at_most_twice_for_
     let report = scratch.json(&["report"]).1;
     let totals = ["catches", "repairs", "misses", "spendUsd"].map(|it| &report["totals"][it]);
     assert_eq!(json!(totals), json!([1, 0, 0, 0.25]));
-    assert!(scratch.abide(&["report"]).out.contains("900 tokens"));
+    assert!(
+        scratch
+            .abide(&["report", "--all"])
+            .out
+            .contains("900 tokens")
+    );
 }
 
 #[test]

@@ -38,6 +38,7 @@ mod released;
 mod replay;
 mod rule;
 mod scratch;
+mod screens;
 mod server;
 #[cfg(unix)]
 mod stress;

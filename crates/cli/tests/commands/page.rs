@@ -38,13 +38,15 @@ fn the_page_follows_each_catch_to_its_end() {
 
     let phrases = [
         "1 of 3 catches were repaired or stopped",
-        "Repaired 1 Stopped 0 Lifted or not followed up 1 Left broken 1",
+        "Repaired 1 Stopped 0 Overruled 1 Left broken 1 Not followed up 0",
         "Repaired: 1. 1 caught 100% repaired 0% noise",
         "1 caught 0% repaired 100% noise",
         "Repaired fixed a.ts:1 after an edit",
-        "Lifted lifted a.ts:2",
+        "Overruled lifted a.ts:2",
         "Escalated ignored b.ts:2",
-        "Seen again ignored b.ts:2",
+        "Caught 3 Repaired 1 Overruled 1 Left broken 1",
+        "Overruled 1 1 lifted lifted 1 lifted 1",
+        "abide rule wrong lifted",
     ];
     assert_shows(&words(&scratch), &phrases);
 }

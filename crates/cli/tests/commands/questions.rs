@@ -248,7 +248,7 @@ fn the_report_counts_advice_and_how_often_its_lines_then_changed() {
         figures(&scratch, "errors", ["advised", "heeded", "notes"]),
         json!([3, 1, 0])
     );
-    let table = scratch.abide(&["report"]).out;
+    let table = scratch.abide(&["report", "--all"]).out;
     let row = table
         .lines()
         .find(|line| line.starts_with("errors"))

@@ -52,7 +52,7 @@ fn audit_lists_files_in_order_and_counts_by_rule() {
             "a binary file"
         ])
     );
-    let text = scratch.abide(&["audit", "z.ts", "./z.ts"]).out;
+    let text = scratch.abide(&["audit", "--all", "z.ts", "./z.ts"]).out;
     assert!(
         text.starts_with("z.ts\n     1  no-hack  HACK\\u{1b}[2J\n"),
         "{text}"

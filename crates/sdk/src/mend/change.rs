@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use abide_core::text::printable;
-use abide_core::{Check, Event, EventKind, Override, Overrides, Rule, Status, build};
+use abide_core::{Check, Enforcement, Event, EventKind, Override, Overrides, Rule, Status, build};
 
 use super::order::{Mend, MendOrder};
 use super::paths;
@@ -83,6 +83,7 @@ impl Engine {
             layer,
         };
 
+        let was = target.under(target.tiers.len())[at].enforce;
         let before = target.tiers[target.tier].overrides.clone();
         let (mut own, bound) = target.take_override();
         let mut lines = self.change(order, &mut own, &target)?;
@@ -111,7 +112,7 @@ impl Engine {
                 .map_err(Error::io(state_folder))?;
             let file = self.store_overrides(tier.layer, &tier.overrides)?;
             lines.push(format!("That is stored in {}.", file.display()));
-            self.log_mend(order, &id, &summary);
+            self.log_mend(order, &id, &summary, was);
         }
         // The team's rubric is not read again for one user's sake.
         if order.mend == Mend::Wrong && !(is_own && target.layer == Layer::Repository) {
@@ -197,7 +198,7 @@ impl Engine {
             "Rule \"{}\" is gone, and so is what was changed of it.",
             printable(&id)
         );
-        self.log_mend(order, &id, &summary);
+        self.log_mend(order, &id, &summary, Enforcement::default());
         Ok(vec![summary])
     }
 
@@ -235,15 +236,26 @@ impl Engine {
         Ok(inside.unwrap_or(&compiled.path).to_owned())
     }
 
-    fn log_mend(&self, order: &MendOrder, id: &str, summary: &str) {
+    fn log_mend(&self, order: &MendOrder, id: &str, summary: &str, was: Enforcement) {
         // Only an alarm that is overruled counts against its rule.
         let kind = if order.mend == Mend::Wrong {
             EventKind::Override
         } else {
             EventKind::RuleChanged
         };
+        let mend = match order.mend {
+            Mend::Off => "off",
+            Mend::On => "on",
+            Mend::Force(force) if force < was => "weaken",
+            Mend::Force(_) => "force",
+            Mend::Include(_) => "include",
+            Mend::Exclude(_) => "exclude",
+            Mend::Wrong => "wrong",
+            Mend::Reset => "reset",
+        };
         self.log(build!(Event {
             kind,
+            mend: Some(mend.into()),
             rule_ids: vec![id.to_owned()],
             reason: Some(summary.to_owned())
         }));

@@ -1,17 +1,16 @@
 //! Judges files as if they had just been written.
 
+mod next;
+mod summary;
 mod tree;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use abide::{
-    Band, Change, Check, Enforcement, Engine, Moment, Problem, Report, Review, Rule, Unchecked,
-    Usage, Verdict,
-};
+use abide::{Change, Check, Enforcement, Engine, Moment, Review, Rule, Unchecked, Usage, Verdict};
 use anyhow::Result;
-use serde::Serialize;
 
+pub use self::summary::{RuleCount, Summary};
 pub(crate) use self::tree::Tree;
 use crate::misses::{self, Miss};
 use abide::parallel;
@@ -27,6 +26,7 @@ pub struct Audit<'a> {
     tree: Tree,
     rules: Arc<[Rule]>,
     left_out: Vec<Miss>,
+    is_whole: bool,
 }
 
 /// What an audit will take.
@@ -38,40 +38,6 @@ pub struct Estimate {
     pub requests: usize,
     /// Their likely tokens, and the price where it is known.
     pub usage: Usage,
-}
-
-/// The counts of a whole audit.
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Summary {
-    /// The files that were judged.
-    pub files: usize,
-    /// Each rule that was applied, the most broken first.
-    pub rules: Vec<RuleCount>,
-    /// The checks that did not run.
-    pub unchecked: Vec<Miss>,
-    /// Rules and rubrics that could not be loaded.
-    pub problems: Vec<Problem>,
-    /// The model's tokens.
-    pub usage: Usage,
-    /// What the model was paid, in US dollars.
-    pub spend_usd: f64,
-}
-
-/// How one rule fared.
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct RuleCount {
-    /// The rule.
-    pub rule_id: String,
-    /// Its sentence.
-    pub text: String,
-    /// The places that an agent would have to repair.
-    pub broken: usize,
-    /// The places of which only the user would be told.
-    pub notes: usize,
-    /// The files with either.
-    pub files: usize,
 }
 
 /// Files that are read and judged together, and the folders on the way that could not be read.
@@ -113,6 +79,7 @@ impl<'a> Audit<'a> {
             tree: Tree::new(engine, paths)?,
             rules: rules.into(),
             left_out,
+            is_whole: paths.is_empty(),
         })
     }
 
@@ -135,26 +102,14 @@ impl<'a> Audit<'a> {
         estimate
     }
 
-    /// Judges the files on all cores. As they get done, `found` gets their number and their verdicts, by file and line.
+    /// Judges the files on all cores. As they get done, `found` gets their number and their violations, by file and line.
     pub fn run(self, mut found: impl FnMut(usize, &[Verdict])) -> Summary {
-        let count = |rule: &Rule| RuleCount {
-            rule_id: rule.id.clone(),
-            text: rule.text.clone(),
-            ..Default::default()
-        };
-        let (rules, unchecked) = (
-            self.rules.iter().map(count).collect(),
-            self.left_out.clone(),
-        );
-        let mut summary = Summary {
-            rules,
-            unchecked,
-            ..Summary::default()
-        };
+        let mut summary = Summary::new(&self.rules, self.left_out.clone());
         // Only a review tells of a rubric that cannot be read.
-        summary.add(pollster::block_on(
-            self.engine.review(self.review(Vec::new())),
-        ));
+        summary.add(
+            &self.rules,
+            pollster::block_on(self.engine.review(self.review(Vec::new()))),
+        );
         let judge = |batch: Batch| {
             let (done, (changes, unread)) = (batch.iter().flatten().count(), self.read(batch));
             (
@@ -170,11 +125,12 @@ impl<'a> Audit<'a> {
         };
         parallel::in_order(threads, self.batches(), judge, |(done, unread, report)| {
             misses::count_all(&mut summary.unchecked, &unread);
-            found(done, &summary.add(report));
+            found(done, &summary.add(&self.rules, report));
         });
         summary
             .rules
             .sort_by_key(|rule| std::cmp::Reverse((rule.broken, rule.notes)));
+        summary.next = next::steps(self.engine, &self.rules, &summary, self.is_whole);
         summary
     }
 
@@ -219,41 +175,5 @@ impl<'a> Audit<'a> {
 
     fn review(&self, changes: Vec<Change>) -> Review {
         Review::new(changes).accepted(self.rules.clone())
-    }
-}
-
-impl Summary {
-    /// Counts a batch, and returns its verdicts outside the clear band.
-    fn add(&mut self, report: Report) -> Vec<Verdict> {
-        misses::count_all(&mut self.unchecked, report.unchecked());
-        self.files += report
-            .sections
-            .first()
-            .map_or(0, |section| section.files.len());
-        self.usage += report.usage;
-        self.spend_usd += report.spend_usd;
-        self.problems = report.problems;
-
-        let mut verdicts: Vec<Verdict> = report
-            .sections
-            .into_iter()
-            .flat_map(|section| section.verdicts)
-            .collect();
-        verdicts.retain(|verdict| verdict.band != Band::Clear);
-        verdicts.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-        for of_file in verdicts.chunk_by(|a, b| a.file == b.file) {
-            for rule in &mut self.rules {
-                let count = |band| {
-                    of_file
-                        .iter()
-                        .filter(|it| it.band == band && it.rule_id == rule.rule_id)
-                        .count()
-                };
-                let (broken, notes) = (count(Band::Act), count(Band::Flag));
-                (rule.broken, rule.notes) = (rule.broken + broken, rule.notes + notes);
-                rule.files += usize::from(broken + notes > 0);
-            }
-        }
-        verdicts
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use abide::{Check, Engine, Event, Rule};
+use abide::{Engine, Event, EventKind, Rule};
 
-use super::tally::{Catch, Outcome, Tally};
-use super::{Activity, Counts, RuleActivity};
+use super::tally::{Outcome, Tally};
+use super::{Activity, Counts, RuleActivity, next};
+use crate::logs::Logs;
 use crate::statistics::Latency;
 
 /// Reads the engine's log and counts it.
@@ -17,31 +18,40 @@ pub fn read(engine: &Engine) -> Activity {
     }
 }
 
-/// Counts `events`, which are in the order of time. `rules` are those in force now.
-pub fn count(events: &[Event], rules: &[Rule]) -> Activity {
-    count_catches(events, rules).0
+/// Counts `logs` by the engine's rules, and says what to do next.
+pub fn summarize(engine: &Engine, logs: &Logs) -> Activity {
+    let rules = engine.rules();
+    with_steps(engine, logs, &rules, &Tally::of(&logs.events, &rules))
 }
 
-/// The figures, and the catches behind them.
-pub(super) fn count_catches<'a>(
-    events: &'a [Event],
-    rules: &'a [Rule],
-) -> (Activity, Vec<Catch<'a>>) {
-    let asked = rules
-        .iter()
-        .filter(|rule| matches!(rule.check, Check::Model(_)))
-        .map(|rule| rule.id.as_str());
-    let Tally {
-        mut activity,
-        mut by_rule,
-        catches,
-        latencies,
-        ..
-    } = Tally::of(events, asked.collect());
-    for catch in &catches {
-        let counts = by_rule.entry(catch.place.0).or_default();
-        counts.catches += 1;
-        counts.repairs += usize::from(catch.outcome == Outcome::Repaired);
+/// Counts `events`, which are in the order of time. `rules` are those in force now.
+pub fn count(events: &[Event], rules: &[Rule]) -> Activity {
+    sum_up(events, rules, &Tally::of(events, rules))
+}
+
+pub(super) fn with_steps(engine: &Engine, logs: &Logs, rules: &[Rule], tally: &Tally) -> Activity {
+    let activity = sum_up(&logs.events, rules, tally);
+    Activity {
+        next: next::steps(engine, rules, logs, &activity, tally),
+        logs: logs.named,
+        unreadable_lines: logs.unreadable_lines,
+        ..activity
+    }
+}
+
+fn sum_up(events: &[Event], rules: &[Rule], tally: &Tally) -> Activity {
+    let (mut activity, mut by_rule) = (tally.activity.clone(), tally.by_rule.clone());
+    for catch in &tally.catches {
+        for counts in [
+            by_rule.entry(catch.place.0).or_default(),
+            &mut activity.totals,
+        ] {
+            counts.catches += 1;
+            counts.repairs += usize::from(catch.outcome == Outcome::Repaired);
+            counts.stopped += usize::from(catch.outcome == Outcome::Stopped);
+            counts.overruled += usize::from(catch.outcome == Outcome::Hidden(EventKind::Override));
+            counts.left_broken += usize::from(catch.outcome.is_left_broken());
+        }
     }
     let row = |(id, counts): (&str, Counts)| {
         let text = rules
@@ -52,6 +62,7 @@ pub(super) fn count_catches<'a>(
             rule_id: id.to_owned(),
             text,
             counts,
+            ways: tally.ways.get(id).cloned().unwrap_or_default(),
         }
     };
     activity.rules = by_rule.into_iter().map(row).collect();
@@ -60,8 +71,6 @@ pub(super) fn count_catches<'a>(
     });
     for RuleActivity { counts, .. } in &activity.rules {
         let totals = &mut activity.totals;
-        totals.catches += counts.catches;
-        totals.repairs += counts.repairs;
         totals.advised += counts.advised;
         totals.heeded += counts.heeded;
         totals.notes += counts.notes;
@@ -82,6 +91,6 @@ pub(super) fn count_catches<'a>(
         .filter_map(|event| event.session_id.as_ref())
         .collect::<HashSet<_>>()
         .len();
-    activity.checks = Latency::of(&latencies);
-    (activity, catches)
+    activity.checks = Latency::of(&tally.latencies);
+    activity
 }

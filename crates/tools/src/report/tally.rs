@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use abide::{Band, Event, EventKind, Moment, Unchecked, Verdict};
+use abide::{Band, Event, EventKind, Moment, Rule, Unchecked, Verdict};
 
+use super::overruling::{Overruling, uses_lift};
 use super::{Activity, Counts};
 use crate::misses;
+use crate::sentences::Sentences;
 
 /// A rule and a file.
 pub(super) type Place<'a> = (&'a str, Option<&'a str>);
@@ -36,19 +38,61 @@ pub(super) enum Outcome {
     Told,
 }
 
+impl Outcome {
+    pub fn is_left_broken(self) -> bool {
+        matches!(self, Self::Broken | Self::Hidden(EventKind::Escalation))
+    }
+}
+
+/// The first time that the log tells of something.
+pub(super) struct Sighting<'a> {
+    pub event: usize,
+    pub rule: &'a str,
+    pub what: Seen<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Seen<'a> {
+    /// With the index of its catch.
+    Caught(&'a Verdict, usize),
+    /// Advice, or a note.
+    Flagged(&'a Verdict),
+    Overruled,
+}
+
+/// What stands against a rule as it is now.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dispute {
+    /// The overrides that speak against it, since it was last changed.
+    pub objections: usize,
+    /// The index of the event of that change.
+    pub changed: usize,
+    /// The index of the event in which `abide rule` last did anything to it.
+    pub answered: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Tally<'a> {
     pub activity: Activity,
     /// Without catches and repairs, which follow from `catches`.
     pub by_rule: BTreeMap<&'a str, Counts>,
     pub catches: Vec<Catch<'a>>,
+    pub sightings: Vec<Sighting<'a>>,
+    pub ways: HashMap<&'a str, BTreeMap<Overruling, usize>>,
+    pub disputes: HashMap<&'a str, Dispute>,
     pub latencies: Vec<f64>,
     model_rules: HashSet<&'a str>,
+    sentences: Sentences<'a>,
     /// For each file, the catches that no end of a turn has settled, by rule.
     open: HashMap<(Session<'a>, Option<&'a str>), HashMap<&'a str, usize>>,
     /// For each rule, the catches that may still be broken.
     broken: HashMap<(Session<'a>, &'a str), Vec<usize>>,
-    noted: HashSet<(Session<'a>, Place<'a>)>,
+    /// For each rule, the last call that it refused.
+    refused: HashMap<(Session<'a>, &'a str), usize>,
+    /// The sentences and files of which somebody has been told.
+    told: HashSet<(Session<'a>, Place<'a>)>,
+    /// The turn's overrides in files, which its end logs again.
+    excused: HashMap<Session<'a>, HashSet<(Place<'a>, Overruling)>>,
 }
 
 pub(super) fn place<'a>(event: &'a Event, verdict: &'a Verdict) -> Place<'a> {
@@ -72,9 +116,11 @@ fn only_gives_reasons(event: &Event) -> bool {
 }
 
 impl<'a> Tally<'a> {
-    pub fn of(events: &'a [Event], model_rules: HashSet<&'a str>) -> Self {
+    pub fn of(events: &'a [Event], rules: &'a [Rule]) -> Self {
+        let questions = rules.iter().filter(|rule| rule.is_question());
         let mut tally = Self {
-            model_rules,
+            model_rules: questions.map(|rule| rule.id.as_str()).collect(),
+            sentences: Sentences::new(rules),
             ..Self::default()
         };
         events
@@ -86,6 +132,7 @@ impl<'a> Tally<'a> {
 
     fn add(&mut self, at: usize, event: &'a Event) {
         let count: fn(&mut Counts) = match event.kind {
+            _ if event.mend.is_some() => return self.mend(at, event),
             EventKind::Check if only_gives_reasons(event) => return,
             EventKind::Check => return self.check(at, event),
             EventKind::Advice | EventKind::Heeded => return self.advice(event),
@@ -109,19 +156,9 @@ impl<'a> Tally<'a> {
                 );
                 |counts| counts.misses += 1
             }
-            // One `abide allow` is one override, however often it is then used.
-            EventKind::Override
-                if event
-                    .reason
-                    .as_deref()
-                    .is_some_and(|it| it.contains("while the rule was")) =>
-            {
-                |_| {}
-            }
-            EventKind::Override if event.reason == Some(abide::Lift::Resume.to_string()) => return,
             EventKind::Override => {
-                self.activity.totals.overrides += 1;
-                |counts| counts.overrides += 1
+                self.overrule(at, event);
+                |_| {}
             }
             EventKind::Escalation => |counts| counts.escalations += 1,
             _ => return,
@@ -140,6 +177,78 @@ impl<'a> Tally<'a> {
         }
     }
 
+    fn overrule(&mut self, at: usize, event: &'a Event) {
+        let session = event.session_id.as_deref();
+        if uses_lift(event) && event.phase == Some(Moment::Call) {
+            for rule in &event.rule_ids {
+                if let Some(index) = self.refused.remove(&(session, rule.as_str())) {
+                    self.catches[index].outcome = Outcome::Hidden(EventKind::Override);
+                }
+            }
+        }
+        let Some(way) = Overruling::of(event) else {
+            return;
+        };
+        let mut is_news = event.rule_ids.is_empty();
+        for rule in &event.rule_ids {
+            let sentence = self.sentences.of(rule);
+            let own = event.softened.iter().filter(|it| it.rule_id == *rule);
+            let files: HashSet<&str> = own.filter_map(|it| it.file.as_deref()).collect();
+            let excused = self.excused.entry(session).or_default();
+            let new_files = (files.iter())
+                .filter(|file| excused.insert(((sentence, Some(**file)), way)))
+                .count();
+            if files.is_empty() || new_files > 0 {
+                is_news = true;
+                self.by_rule.entry(rule).or_default().overrides += 1;
+                *self.ways.entry(rule).or_default().entry(way).or_default() += 1;
+                self.disputes.entry(rule).or_default().objections +=
+                    usize::from(way.is_objection());
+                // The catch that a lift answers tells of it already.
+                let last = self.sightings.last().filter(|it| it.rule == rule.as_str());
+                if !(way == Overruling::Lifted
+                    && last.is_some_and(|it| matches!(it.what, Seen::Caught(..))))
+                {
+                    self.see(at, rule, Seen::Overruled);
+                }
+            }
+        }
+        if is_news {
+            self.activity.totals.overrides += 1;
+            *self.activity.ways.entry(way).or_default() += 1;
+        }
+    }
+
+    /// `abide rule` knows no session. What the rule caught last would look repaired from now on.
+    fn mend(&mut self, at: usize, event: &'a Event) {
+        self.overrule(at, event);
+        let way = Overruling::of(event);
+        for rule in &event.rule_ids {
+            let dispute = self.disputes.entry(rule).or_default();
+            dispute.answered = at;
+            if way != Some(Overruling::Wrong) {
+                (dispute.objections, dispute.changed) = (0, at);
+            }
+            let own = self
+                .catches
+                .iter_mut()
+                .rev()
+                .filter(|it| it.place.0 == rule.as_str());
+            let ended: Vec<&mut Catch> = match way {
+                None => Vec::new(),
+                Some(Overruling::Wrong) => own.take(1).collect(),
+                Some(_) => own.take_while(|it| it.outcome.is_left_broken()).collect(),
+            };
+            for catch in ended {
+                catch.outcome = Outcome::Hidden(EventKind::Override);
+            }
+        }
+    }
+
+    fn see(&mut self, event: usize, rule: &'a str, what: Seen<'a>) {
+        self.sightings.push(Sighting { event, rule, what });
+    }
+
     fn advice(&mut self, event: &'a Event) {
         for rule in &event.rule_ids {
             let counts = self.by_rule.entry(rule).or_default();
@@ -156,52 +265,76 @@ impl<'a> Tally<'a> {
         let verdicts = event.verdicts.as_deref().unwrap_or_default();
         self.share_price(event, verdicts);
 
-        let places = |band: Band| -> HashSet<Place> {
-            verdicts
-                .iter()
-                .filter(|verdict| verdict.band == band)
-                .map(|verdict| place(event, verdict))
-                .collect()
+        let session = event.session_id.as_deref();
+        let is_followed = |verdict: &'a Verdict| {
+            let (rule, file) = place(event, verdict);
+            (self.open.get(&(session, file))).is_some_and(|open| open.contains_key(rule))
         };
-        let (session, broken, noted) = (
-            event.session_id.as_deref(),
-            places(Band::Act),
-            places(Band::Flag),
-        );
-        let notes = verdicts
-            .iter()
-            .filter(|it| it.band == Band::Flag && !is_advice(event, it));
-        for place in notes
-            .map(|verdict| place(event, verdict))
-            .filter(|place| self.noted.insert((session, *place)))
-        {
-            self.by_rule.entry(place.0).or_default().notes += 1;
-        }
-        if matches!(event.phase, Some(Moment::Edit | Moment::Turn)) {
-            broken
-                .iter()
-                .for_each(|place| self.catch(at, event, *place));
-            self.settle(event, |place| {
-                let is_unjudged = event.rule_ids.iter().any(|rule| rule == place.0);
-                !broken.contains(place) && !noted.contains(place) && !is_unjudged
+        let violations = self.sentences.violations(verdicts, is_followed);
+        let (broken, flagged): (Vec<_>, Vec<_>) =
+            violations.into_iter().partition(|it| it.band == Band::Act);
+        let is_change = matches!(event.phase, Some(Moment::Edit | Moment::Turn));
+        let mut caught: HashMap<Place, usize> = HashMap::new();
+        for verdict in broken {
+            let place = place(event, verdict);
+            let index = *caught.entry(place).or_insert_with(|| {
+                if is_change {
+                    self.catch_change(at, event, place)
+                } else {
+                    self.catch_call(at, event, place)
+                }
             });
-        } else {
-            let outcome = if event.blocked == Some(true) {
-                Outcome::Stopped
-            } else {
-                Outcome::Told
-            };
-            self.catches.extend(broken.into_iter().map(|place| Catch {
-                event: at,
-                place,
-                repairable: false,
-                outcome,
-            }));
+            if self.catches[index].event == at {
+                self.see(at, place.0, Seen::Caught(verdict, index));
+            }
+            self.told
+                .insert((session, (self.sentences.of(place.0), place.1)));
+        }
+        for verdict in flagged {
+            let (rule, file) = place(event, verdict);
+            if self.told.insert((session, (self.sentences.of(rule), file))) {
+                self.by_rule.entry(rule).or_default().notes +=
+                    usize::from(!is_advice(event, verdict));
+                self.see(at, rule, Seen::Flagged(verdict));
+            }
+        }
+        if event.phase == Some(Moment::Turn) && event.blocked != Some(true) {
+            self.excused.remove(&session);
+        }
+        if is_change {
+            let found = verdicts.iter().filter(|it| it.band != Band::Clear);
+            let found: HashSet<Place> = found.map(|verdict| place(event, verdict)).collect();
+            self.settle(event, |place| {
+                !found.contains(place) && event.rule_ids.iter().all(|rule| rule != place.0)
+            });
         }
     }
 
-    /// Opens a catch, unless the file has one that was not repaired.
-    fn catch(&mut self, at: usize, event: &'a Event, place: Place<'a>) {
+    /// Each call is a catch of its own. Returns its index.
+    fn catch_call(&mut self, at: usize, event: &'a Event, place: Place<'a>) -> usize {
+        let (session, index) = (event.session_id.as_deref(), self.catches.len());
+        let outcome = if event.blocked == Some(true) {
+            self.refused.insert((session, place.0), index);
+            Outcome::Stopped
+        } else {
+            // The write may go ahead, and is then seen again as a change.
+            if place.1.is_some() {
+                let open = self.open.entry((session, place.1)).or_default();
+                open.insert(place.0, index);
+            }
+            Outcome::Told
+        };
+        self.catches.push(Catch {
+            event: at,
+            place,
+            repairable: false,
+            outcome,
+        });
+        index
+    }
+
+    /// Opens a catch, unless the file has one that was not repaired. Returns its index.
+    fn catch_change(&mut self, at: usize, event: &'a Event, place: Place<'a>) -> usize {
         let session = event.session_id.as_deref();
         let open = self.open.entry((session, place.1)).or_default();
         // An edit is judged on its own lines only. The end of the turn shows that it repaired nothing.
@@ -216,7 +349,7 @@ impl<'a> Tally<'a> {
         match self.catches.get_mut(index) {
             // The check of the last strike follows its escalation in the log.
             Some(catch) if catch.outcome == Outcome::Hidden(EventKind::Escalation) => {}
-            Some(catch) => catch.outcome = Outcome::Broken,
+            Some(catch) => (catch.outcome, catch.repairable) = (Outcome::Broken, true),
             None => self.catches.push(Catch {
                 event: at,
                 place,
@@ -229,6 +362,7 @@ impl<'a> Tally<'a> {
             .entry((session, place.0))
             .or_default()
             .push(index);
+        index
     }
 
     /// Marks the catches that the event's check found clean as repaired.

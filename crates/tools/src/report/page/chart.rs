@@ -166,10 +166,15 @@ impl Chart {
 
 impl Bar {
     pub fn new(amounts: impl IntoIterator<Item = Amount>) -> Self {
+        Self::within(0, amounts)
+    }
+
+    /// It is full only if the amounts reach `whole`.
+    pub fn within(whole: usize, amounts: impl IntoIterator<Item = Amount>) -> Self {
         let amounts: Vec<Amount> = amounts.into_iter().collect();
         Self {
             title: describe(&amounts),
-            parts: parts(&amounts, total(&amounts), |before, _| before),
+            parts: parts(&amounts, whole.max(total(&amounts)), |before, _| before),
         }
     }
 }

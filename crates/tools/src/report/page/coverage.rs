@@ -3,6 +3,7 @@
 use abide::{Engine, Layer, Rule, Status};
 
 use super::chart::Bar;
+use super::prose::Prose;
 use super::words::{clean, number};
 
 /// Limit (commands): Rules in each group of enforcement, on the page of `report`.
@@ -52,7 +53,7 @@ pub(super) struct Group {
     pub explanation: &'static str,
     pub count: String,
     /// Each rule's sentence, and where it stands.
-    pub rules: Vec<(String, String)>,
+    pub rules: Vec<(Prose, String)>,
     pub left_out: usize,
 }
 
@@ -96,7 +97,7 @@ impl Group {
     fn new((class, name, explanation): Standing, rules: Vec<&Rule>) -> Option<Self> {
         let listed = |rule: &&Rule| {
             (
-                clean(&rule.text, 200),
+                Prose::new(&rule.text, 200),
                 clean(&format!("{} · {}", rule.id, rule.source), 160),
             )
         };

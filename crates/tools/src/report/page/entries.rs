@@ -1,12 +1,11 @@
-//! The single verdicts, overrides and escalations, newest first.
+//! The single violations and overrides, newest first and each once.
 
-use std::collections::HashMap;
-
-use abide::{Band, Event, EventKind, Moment, Verdict};
+use abide::{Event, Moment, Verdict};
 use askama::Template;
 
+use super::prose::Prose;
 use super::words::{Fate, clean, number, time};
-use crate::report::tally::{Catch, Outcome, Place, is_advice, place};
+use crate::report::tally::{Seen, Sighting, Tally, is_advice, place};
 
 /// Limit (commands): Latest entries of all rules, on the page of `report`.
 const MAX_LATEST: usize = 50;
@@ -15,15 +14,8 @@ const MAX_OF_RULE: usize = 25;
 
 /// All that the log says of single rules, but for clear verdicts and misses.
 pub(super) struct Ledger<'a> {
-    events: &'a [Event],
-    records: Vec<Record<'a>>,
-    outcomes: HashMap<(usize, Place<'a>), Outcome>,
-}
-
-struct Record<'a> {
-    event: usize,
-    rule: &'a str,
-    verdict: Option<&'a Verdict>,
+    pub events: &'a [Event],
+    pub tally: &'a Tally<'a>,
 }
 
 /// A table of some records.
@@ -42,111 +34,61 @@ pub(super) struct Entry {
     class: &'static str,
     outcome: &'static str,
     place: String,
-    detail: String,
+    detail: Prose,
     session: String,
 }
 
-impl<'a> Ledger<'a> {
-    pub fn new(events: &'a [Event], catches: &[Catch<'a>]) -> Self {
-        let mut records = Vec::new();
-        for (at, event) in events.iter().enumerate().rev() {
-            if event.kind == EventKind::Check {
-                let telling = event
-                    .verdicts
-                    .iter()
-                    .flatten()
-                    .filter(|verdict| verdict.band != Band::Clear);
-                records.extend(telling.map(|it| Record {
-                    event: at,
-                    rule: &it.rule_id,
-                    verdict: Some(it),
-                }));
-            } else if matches!(event.kind, EventKind::Override | EventKind::Escalation) {
-                records.extend(event.rule_ids.iter().map(|rule| Record {
-                    event: at,
-                    rule,
-                    verdict: None,
-                }));
-            }
-        }
-        Self {
-            events,
-            records,
-            outcomes: catches
-                .iter()
-                .map(|it| ((it.event, it.place), it.outcome))
-                .collect(),
-        }
-    }
-
+impl Ledger<'_> {
     pub fn latest(&self) -> Entries {
         Entries {
             names_rules: true,
-            ..self.table(self.records.iter().collect(), MAX_LATEST)
+            ..self.table(|_| true, MAX_LATEST)
         }
     }
 
     pub fn of_rule(&self, id: &str) -> Entries {
-        self.table(
-            self.records
-                .iter()
-                .filter(|record| record.rule == id)
-                .collect(),
-            MAX_OF_RULE,
-        )
+        self.table(|sighting| sighting.rule == id, MAX_OF_RULE)
     }
 
-    fn table(&self, records: Vec<&Record<'a>>, limit: usize) -> Entries {
-        let entries = records
-            .iter()
-            .take(limit)
-            .map(|record| self.entry(record))
-            .collect();
+    fn table(&self, wanted: impl Fn(&Sighting) -> bool, limit: usize) -> Entries {
+        let all = self.tally.sightings.iter().rev();
+        let sightings: Vec<&Sighting> = all.filter(|it| wanted(it)).collect();
+        let entries = sightings.iter().take(limit).map(|it| self.entry(it));
         Entries {
-            entries,
+            entries: entries.collect(),
             names_rules: false,
-            total: (records.len() > limit).then(|| number(records.len())),
+            total: (sightings.len() > limit).then(|| number(sightings.len())),
         }
     }
 
-    fn entry(&self, record: &Record<'a>) -> Entry {
-        let event = &self.events[record.event];
-        let (class, outcome) = self.outcome(record);
-        let (place, detail) = match record.verdict {
-            Some(verdict) => (location(event, verdict), detail(event, verdict)),
-            None => (
+    fn entry(&self, sighting: &Sighting) -> Entry {
+        let event = &self.events[sighting.event];
+        let (class, outcome) = match sighting.what {
+            Seen::Overruled => (Fate::OVERRULED.class, "Override"),
+            Seen::Flagged(verdict) if is_advice(event, verdict) => ("amber", "Advice"),
+            Seen::Flagged(_) => ("amber", "Note"),
+            Seen::Caught(_, catch) => {
+                let (fate, word) = Fate::of(self.tally.catches[catch].outcome);
+                (fate.class, word)
+            }
+        };
+        let (place, detail) = match sighting.what {
+            Seen::Caught(verdict, _) | Seen::Flagged(verdict) => {
+                (location(event, verdict), detail(event, verdict))
+            }
+            Seen::Overruled => (
                 event.files.as_deref().unwrap_or_default().join(", "),
                 event.reason.clone().unwrap_or_default(),
             ),
         };
         Entry {
             time: time(&event.at),
-            rule: clean(record.rule, 80),
+            rule: clean(sighting.rule, 80),
             class,
             outcome,
             place: clean(&place, 160),
-            detail: clean(&detail, 160),
+            detail: Prose::new(&detail, 160),
             session: clean(event.session_id.as_deref().unwrap_or_default(), 9),
-        }
-    }
-
-    /// A colour's class, and a word.
-    fn outcome(&self, record: &Record<'a>) -> (&'static str, &'static str) {
-        let event = &self.events[record.event];
-        match record.verdict {
-            None if event.kind == EventKind::Escalation => (Fate::LEFT.class, "Escalation"),
-            None => (Fate::LIFTED.class, "Override"),
-            Some(verdict) if is_advice(event, verdict) => ("amber", "Advice"),
-            Some(verdict) if verdict.band == Band::Flag => ("amber", "Note"),
-            Some(verdict) => match self
-                .outcomes
-                .get(&(record.event, place(event, verdict)))
-                .copied()
-                .map(Fate::of)
-            {
-                Some((fate, word)) => (fate.class, word),
-                None => ("slate", "Seen again"),
-            },
         }
     }
 }

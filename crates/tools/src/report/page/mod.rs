@@ -5,6 +5,8 @@
 mod chart;
 mod coverage;
 mod entries;
+mod opening;
+mod prose;
 mod words;
 
 use abide::{Engine, Event, EventKind, Moment, Rule};
@@ -15,10 +17,13 @@ use sha2::{Digest, Sha256};
 use self::chart::{Bar, Chart};
 use self::coverage::Coverage;
 use self::entries::{Entries, Ledger};
+use self::opening::Opening;
+use self::prose::Prose;
 use self::words::{Fate, clean, counted, duration, number, percent, time};
-use super::count::count_catches;
-use super::tally::Catch;
+use super::count::with_steps;
+use super::tally::{Catch, Tally};
 use super::{Activity, RuleActivity};
+use crate::logs::Logs;
 use crate::statistics::{Latency, dollars};
 
 /// Limit (commands): Rules that get a row on the page of `report`. The most caught come first.
@@ -29,12 +34,13 @@ const NOISY_SHARE: f64 = 0.2;
 
 const STYLE: &str = include_str!("../../../templates/report/style.css");
 
-/// Reads the engine's log and returns the page.
-pub fn page(engine: &Engine) -> anyhow::Result<String> {
-    let ((events, unreadable_lines), rules) = (engine.events(), engine.rules());
-    let (activity, catches) = count_catches(&events, &rules);
-    let (coverage, ledger) = (Coverage::of(engine, &rules), Ledger::new(&events, &catches));
-    let row = |rule: &RuleActivity| Row::new(rule, &rules, &catches, &ledger);
+/// The page on `logs`, by the engine's rules.
+pub fn page(engine: &Engine, logs: &Logs) -> anyhow::Result<String> {
+    let (events, rules) = (&logs.events[..], engine.rules());
+    let tally = &Tally::of(events, &rules);
+    let (activity, catches) = (with_steps(engine, logs, &rules, tally), &tally.catches[..]);
+    let (coverage, ledger) = (Coverage::of(engine, &rules), Ledger { events, tally });
+    let row = |rule: &RuleActivity| Row::new(rule, &rules, catches, &ledger);
     let folder = engine
         .root()
         .and_then(|root| root.file_name())
@@ -45,13 +51,14 @@ pub fn page(engine: &Engine) -> anyhow::Result<String> {
         repository: clean(&folder.to_string_lossy(), 80),
         style_hash: BASE64_STANDARD.encode(Sha256::digest(&style)),
         style,
-        headline: headline(&activity, &catches),
+        headline: headline(&activity, catches),
         period: period(&activity),
-        tiles: tiles(&activity, &catches, &coverage),
-        timeline: Chart::timeline(&events, &catches),
+        opening: Opening::new(&activity, catches),
+        tiles: tiles(&activity, catches, &coverage),
+        timeline: Chart::timeline(events, catches),
         fates: Fate::ALL
             .iter()
-            .map(|fate| (*fate, number(fate.among(&catches))))
+            .map(|fate| (*fate, number(fate.among(catches))))
             .collect(),
         rows: activity
             .rules
@@ -70,12 +77,12 @@ pub fn page(engine: &Engine) -> anyhow::Result<String> {
         misses: activity
             .unchecked
             .iter()
-            .map(|miss| (number(miss.count), clean(&miss.reason, 300)))
+            .map(|miss| (number(miss.count), Prose::new(&miss.reason, 300)))
             .collect(),
-        histogram: Chart::histogram(&latencies(&events, |_| true)),
-        timings: timings(&events),
+        histogram: Chart::histogram(&latencies(events, |_| true)),
+        timings: timings(events),
         latest: ledger.latest(),
-        unreadable: (unreadable_lines > 0).then(|| counted(unreadable_lines, "line")),
+        unreadable: (logs.unreadable_lines > 0).then(|| counted(logs.unreadable_lines, "line")),
     };
     Ok(page.render()?)
 }
@@ -88,13 +95,14 @@ struct Page {
     style_hash: String,
     headline: String,
     period: String,
+    opening: Opening,
     tiles: [Tile; 6],
     timeline: Option<Chart>,
     fates: Vec<(Fate, String)>,
     rows: Vec<Row>,
     rows_left_out: usize,
     coverage: Coverage,
-    misses: Vec<(String, String)>,
+    misses: Vec<(String, Prose)>,
     histogram: Option<Chart>,
     timings: Vec<[String; 4]>,
     latest: Entries,
@@ -112,7 +120,7 @@ struct Tile {
 /// What came of one rule.
 struct Row {
     id: String,
-    text: String,
+    text: Prose,
     source: String,
     catches: String,
     fates: Bar,
@@ -131,7 +139,7 @@ impl Row {
             .filter(|catch| catch.place.0 == id)
             .copied()
             .collect();
-        let overridden = counts.overrides.min(counts.catches);
+        let overridden = activity.objections().min(counts.catches);
         let source = |rule: &Rule| {
             clean(
                 &format!("{} · {} check", rule.source, rule.check.kind()),
@@ -140,11 +148,11 @@ impl Row {
         };
         Self {
             id: clean(id, 80),
-            text: clean(
+            text: Prose::new(
                 activity
                     .text
                     .as_deref()
-                    .unwrap_or("This rule is no longer in force."),
+                    .unwrap_or("This rule is not in force here."),
                 600,
             ),
             source: rules
@@ -210,8 +218,12 @@ fn period(activity: &Activity) -> String {
         counted(activity.checks.runs, "check"),
         counted(activity.sessions, "session"),
     );
+    let logs = match activity.logs {
+        0 => String::new(),
+        some => format!(" of {}", counted(some, "log")),
+    };
     format!(
-        "{checks} in {sessions}, from {} to {} UTC.",
+        "{checks} in {sessions}{logs}, from {} to {} UTC.",
         time(from),
         time(to)
     )
@@ -274,13 +286,13 @@ fn tiles(activity: &Activity, catches: &[Catch], coverage: &Coverage) -> [Tile; 
             "Misses",
             "misses",
             number(totals.misses),
-            "checks that did not run".into(),
+            "checks not run".into(),
         ),
         tile(
             "Median check",
             "latency",
             timed(checks.median_ms),
-            format!("95th percentile {}", timed(checks.p95_ms)),
+            format!("95% within {}", timed(checks.p95_ms)),
         ),
         tile(
             "Spend",

@@ -25,26 +25,36 @@ impl Fate {
         class: "blue",
         name: "Stopped",
     };
-    pub const LIFTED: Self = Self {
+    pub const OVERRULED: Self = Self {
+        class: "violet",
+        name: "Overruled",
+    };
+    pub const OPEN: Self = Self {
         class: "grey",
-        name: "Lifted or not followed up",
+        name: "Not followed up",
     };
     pub const LEFT: Self = Self {
         class: "red",
         name: "Left broken",
     };
-    pub const ALL: [Self; 4] = [Self::REPAIRED, Self::STOPPED, Self::LIFTED, Self::LEFT];
+    pub const ALL: [Self; 5] = [
+        Self::REPAIRED,
+        Self::STOPPED,
+        Self::OVERRULED,
+        Self::LEFT,
+        Self::OPEN,
+    ];
 
     /// With the word for this very outcome.
     pub fn of(outcome: Outcome) -> (Self, &'static str) {
         match outcome {
             Outcome::Repaired => (Self::REPAIRED, "Repaired"),
             Outcome::Stopped => (Self::STOPPED, "Stopped"),
-            Outcome::Told => (Self::LIFTED, "Not stopped"),
+            Outcome::Told => (Self::OPEN, "Not stopped"),
             Outcome::Broken => (Self::LEFT, "Left broken"),
             Outcome::Hidden(EventKind::Escalation) => (Self::LEFT, "Escalated"),
-            Outcome::Hidden(EventKind::Override) => (Self::LIFTED, "Lifted"),
-            Outcome::Hidden(_) => (Self::LIFTED, "Not judged again"),
+            Outcome::Hidden(EventKind::Override) => (Self::OVERRULED, "Overruled"),
+            Outcome::Hidden(_) => (Self::OPEN, "Not judged again"),
         }
     }
 
