@@ -4,6 +4,7 @@ pub mod audit;
 pub mod bench;
 pub mod calibrate;
 pub mod doctor;
+pub mod export;
 pub mod install;
 pub mod integrate;
 pub mod learn;

@@ -8,6 +8,7 @@ mod check;
 mod compile;
 mod doctor;
 mod explain;
+mod export;
 mod init;
 mod integrate;
 mod layers;
@@ -56,8 +57,10 @@ pub enum Command {
     Check(check::Check),
     /// Judge whole files as if they had just been written
     Audit(audit::Audit),
-    /// Count the catches, repairs, overrides, misses and spend in the log
+    /// Show what was caught, repaired and overruled, in your log or your team's
     Report(report::Report),
+    /// Send the log's new events to an OpenTelemetry collector
+    Export(export::Export),
     /// Measure the time, tokens and cost of an edit here
     Bench(bench::Bench),
     /// Show which rules your agent broke in past sessions
@@ -121,6 +124,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Audit(command) => command.run(),
             Self::Report(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Replay(command) => command.run(),
 

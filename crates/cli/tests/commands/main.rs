@@ -11,6 +11,7 @@ mod docs;
 mod embedded;
 #[cfg(unix)]
 mod endings;
+mod export;
 mod fuzz;
 mod git;
 mod hook;

@@ -116,7 +116,7 @@ impl Http {
     }
 }
 
-fn client(endpoint: &Endpoint) -> Result<Client, Box<dyn Error>> {
+pub(super) fn client(endpoint: &Endpoint) -> Result<Client, Box<dyn Error>> {
     #[allow(
         deprecated,
         reason = "ring has no post-quantum key exchange, but is far smaller to build than aws-lc"
@@ -223,7 +223,7 @@ impl Line {
         if let Some(id) = header(response.headers(), "x-typesafe-request-id") {
             fault.message += &format!(" [request {}]", abide_core::text::shorten(id, 80));
         }
-        fault.wait = asked_wait(response.headers());
+        fault.wait = asked_wait(response.headers()).filter(|wait| *wait <= LONGEST_ASKED_WAIT);
         Err(fault)
     }
 }
@@ -232,29 +232,28 @@ fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok().map(str::trim)
 }
 
-fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+pub(super) fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
     let number = |name, unit: f64| {
         Duration::try_from_secs_f64(header(headers, name)?.parse::<f64>().ok()? * unit).ok()
     };
     let date = || httpdate::parse_http_date(header(headers, "retry-after")?).ok();
-    let wait =
-        (number("retry-after-ms", 0.001).or_else(|| number("retry-after", 1.0))).or_else(|| {
-            Some(
-                date()?
-                    .duration_since(SystemTime::now())
-                    .unwrap_or_default(),
-            )
-        });
-    wait.filter(|wait| *wait <= LONGEST_ASKED_WAIT)
+    (number("retry-after-ms", 0.001).or_else(|| number("retry-after", 1.0))).or_else(|| {
+        Some(
+            date()?
+                .duration_since(SystemTime::now())
+                .unwrap_or_default(),
+        )
+    })
+}
+
+fn cannot_connect(error: &(dyn Error + 'static)) -> String {
+    format!("the model cannot be reached: {}", innermost(error))
 }
 
 /// The innermost cause is the one that says "connection refused".
-fn cannot_connect(error: &(dyn Error + 'static)) -> String {
+pub(super) fn innermost(error: &(dyn Error + 'static)) -> String {
     let cause = std::iter::successors(Some(error), |error| (*error).source())
         .last()
         .unwrap_or(error);
-    format!(
-        "the model cannot be reached: {}",
-        quoted(&cause.to_string())
-    )
+    quoted(&cause.to_string())
 }

@@ -276,22 +276,22 @@ impl Places<'_> {
                 keys[0]
             ));
         }
-        let (host, exempt) = (
-            url.host_str().unwrap_or_default(),
-            self.first(&["NO_PROXY", "no_proxy"]),
-        );
-        let covers =
-            |name: &str| name == "*" || host == name || host.ends_with(&format!(".{name}"));
-        let direct = exempt.is_some_and(|list| {
-            list.split(',')
-                .any(|it| covers(it.trim().trim_start_matches('.')))
-        });
         Ok(Endpoint {
-            proxy: self
-                .first(&["HTTPS_PROXY", "https_proxy"])
-                .filter(|_| !direct),
+            proxy: proxy_for(&url, self.0),
             url,
             key,
         })
     }
+}
+
+pub(super) fn proxy_for<'a>(url: &Url, places: &'a [Lookup<'a>]) -> Option<String> {
+    let (host, places) = (url.host_str().unwrap_or_default(), Places(places));
+    let covers = |name: &str| name == "*" || host == name || host.ends_with(&format!(".{name}"));
+    let direct = places.first(&["NO_PROXY", "no_proxy"]).is_some_and(|list| {
+        list.split(',')
+            .any(|it| covers(it.trim().trim_start_matches('.')))
+    });
+    places
+        .first(&["HTTPS_PROXY", "https_proxy"])
+        .filter(|_| !direct)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use abide_core::Event;
 
 use crate::Engine;
+use crate::store::keys::tree_folder;
 use crate::store::{DiskStore, Store};
 
 const LOG: &str = "events.jsonl";
@@ -84,6 +85,22 @@ impl Engine {
         }
         events.sort_by(|a, b| a.at.cmp(&b.at));
         (events, unreadable)
+    }
+
+    /// Where the log and its rotated parts are, if they exist. Those of one folder come newest first.
+    #[doc(hidden)]
+    pub fn log_files(&self) -> Vec<PathBuf> {
+        let in_repository = self.repository_log().map(|log| log.with_file_name(""));
+        let folders = in_repository.into_iter().chain(self.state_folder());
+        folders
+            .flat_map(|folder| LOGS.map(|log| folder.join(log)))
+            .collect()
+    }
+
+    /// The user's own folder for this working tree.
+    #[doc(hidden)]
+    pub fn state_folder(&self) -> Option<PathBuf> {
+        Some(tree_folder(self.config.state.as_ref()?, self.root()))
     }
 
     /// Gives the repository its `.abide/` folder. From then on the log is kept there.

@@ -22,6 +22,7 @@ const USERS_COMMANDS: &[&str] = &[
     "trust",
     "approvals",
     "uninstall",
+    "export",
     "hook",
 ];
 
