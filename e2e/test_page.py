@@ -116,7 +116,7 @@ def test_hostile_text_stays_text_and_inside_the_page(project, show, width):
 
 def test_the_first_screen_has_the_catches_the_overrides_and_three_steps(project, show):
     events = [check(n, f"{n}.ts", f"rule-{n % 9}") for n in range(30)]
-    events += [{"kind": "override", "at": "2026-03-02T00:00:00Z", "ruleIds": [f"rule-{n % 9}"]} for n in range(30)]
+    events += [{"kind": "override", "at": f"2026-03-02T00:{n:02}:00Z", "ruleIds": [f"rule-{n % 9}"]} for n in range(30)]
     store(project, [rule(f"rule-{n}") for n in range(9)], events)
 
     page = show()

@@ -38,6 +38,14 @@ impl Report {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
         let logs = Logs::read(&engine, &self.logs)?;
+        if logs.unreadable_lines > 0 {
+            let lines = count(logs.unreadable_lines, "line");
+            let first = logs.first_unreadable.as_ref().map(|it| format!("; {it}"));
+            output::warning(format!(
+                "{lines} of the log could not be read{}",
+                first.unwrap_or_default()
+            ));
+        }
         if let Some(file) = self.html {
             write_page(&report::page(&engine, &logs)?, file)?;
             return Ok(Status::Clean);
@@ -46,14 +54,6 @@ impl Report {
         if self.json {
             output::json(&activity)?;
             return Ok(Status::Clean);
-        }
-        if logs.unreadable_lines > 0 {
-            let lines = count(logs.unreadable_lines, "line");
-            let first = logs.first_unreadable.map(|it| format!("; {it}"));
-            output::warning(format!(
-                "{lines} of the log could not be read{}",
-                first.unwrap_or_default()
-            ));
         }
         match period(&activity) {
             None if logs.named > 0 => say!("Those logs are empty."),
