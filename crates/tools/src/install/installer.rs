@@ -10,7 +10,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::document::{Blanks, Document};
 use super::files::{read, replace};
-use super::{Outcome, Registration, Scope, entries, line};
+use super::{Outcome, Registration, Scope, entries, folders, line};
 
 /// The line of a plugin that names the binary starts so.
 const PLUGIN_PROGRAM: &str = "const PROGRAM = ";
@@ -69,33 +69,34 @@ impl Installer<'_> {
     /// Makes `host` call Abide. Every byte that is not Abide's stays as it is.
     pub fn install(&self, host: &dyn Host, scope: Scope) -> Result<Outcome> {
         let program = (scope == Scope::Personal).then_some(self.program.as_str());
-        let outcome = self.rewrite(&self.writable(host, scope)?, |old, note| {
-            match host.settings().form {
-                Form::Entries {
+        let file = self.writable(host, scope)?;
+        let missing = folders::missing(&file);
+        let outcome = self.rewrite(&file, |old, note| match host.settings().form {
+            Form::Entries {
+                events,
+                timeout,
+                on_windows,
+                ..
+            } => {
+                let mut document = Document::open(old, Blanks::read(note))?;
+                let background = host.delivery().background;
+                entries::add(
+                    &mut document,
+                    self.lines(host, on_windows),
                     events,
+                    background,
                     timeout,
-                    on_windows,
-                    ..
-                } => {
-                    let mut document = Document::open(old, Blanks::read(note))?;
-                    let background = host.delivery().background;
-                    entries::add(
-                        &mut document,
-                        self.lines(host, on_windows),
-                        events,
-                        background,
-                        timeout,
-                        program,
-                    )?;
-                    document.blanks().write(note)?;
-                    Ok(document.into_bytes())
-                }
-                Form::Plugin(source) if old.is_none_or(|old| is_own_plugin(old, source)) => {
-                    Ok(Some(plugin(source, program).into()))
-                }
-                Form::Plugin(_) => bail!("Abide did not write this file"),
+                    program,
+                )?;
+                document.blanks().write(note)?;
+                Ok(document.into_bytes())
             }
+            Form::Plugin(source) if old.is_none_or(|old| is_own_plugin(old, source)) => {
+                Ok(Some(plugin(source, host.name(), program).into()))
+            }
+            Form::Plugin(_) => bail!("Abide did not write this file"),
         })?;
+        folders::remember(&self.note(&file).with_extension("folders"), missing);
         abide::Calls::new(&self.state)
             .keep()
             .with_context(|| self.state.display().to_string())?;
@@ -120,6 +121,7 @@ impl Installer<'_> {
             }
         })?;
         let _ = fs::remove_file(self.note(&file));
+        folders::remove(&file, &self.note(&file).with_extension("folders"));
         if outcome == Outcome::Changed && scope == Scope::Project {
             let folders = file
                 .ancestors()
@@ -251,9 +253,12 @@ impl Installer<'_> {
     }
 }
 
-fn plugin(source: &str, program: Option<&str>) -> String {
+fn plugin(source: &str, host: &str, program: Option<&str>) -> String {
     let line = |program: &str| format!("{PLUGIN_PROGRAM}{};", serde_json::Value::from(program));
-    source.replacen(&line("abide"), &line(program.unwrap_or("abide")), 1)
+    let named = |host: &str| format!("const HOST = \"{host}\";");
+    source
+        .replacen(&named("opencode"), &named(host), 1)
+        .replacen(&line("abide"), &line(program.unwrap_or("abide")), 1)
 }
 
 /// Every version's plugin starts with the same words.
@@ -277,7 +282,7 @@ fn plugin_registration(
     let program = named
         .and_then(|named| serde_json::from_str::<String>(named).ok())
         .filter(|_| scope == Scope::Personal);
-    let outdated = text != plugin(source, program.as_deref());
+    let outdated = text != plugin(source, host, program.as_deref());
     Some(Registration {
         line: line::hook(host, program.as_deref(), true),
         missing: Vec::new(),

@@ -3,6 +3,7 @@
 mod document;
 pub(crate) mod entries;
 mod files;
+mod folders;
 pub mod git;
 mod installer;
 pub(crate) mod line;
