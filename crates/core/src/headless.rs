@@ -69,6 +69,11 @@ pub trait JudgeRecipe: Sync {
 
     /// What those lines say went wrong.
     fn complaint<'a>(&self, events: &'a [Value]) -> Option<&'a str>;
+
+    /// As [`ChatRecipe::clean_up`].
+    fn clean_up(&self, _job: &Job, _events: &[Value]) -> Option<Run> {
+        None
+    }
 }
 
 /// One request to a host.

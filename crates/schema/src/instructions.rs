@@ -45,6 +45,15 @@ pub static PLACES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     )
 });
 
+/// Folders below [`PLACES`] that hold no rules.
+pub static EXCEPT: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    distinct(
+        HOSTS
+            .iter()
+            .flat_map(|host| host.instruction_files().except),
+    )
+});
+
 /// What is read in each folder above the repository.
 pub static ABOVE: LazyLock<Vec<&str>> =
     LazyLock::new(|| distinct(HOSTS.iter().flat_map(|host| host.instruction_files().above)));

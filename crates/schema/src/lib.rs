@@ -27,6 +27,7 @@ pub mod instructions;
 pub mod notebook;
 mod package;
 pub mod patch;
+mod plugin;
 mod published;
 mod recipe;
 mod request;

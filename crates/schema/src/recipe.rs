@@ -52,3 +52,22 @@ pub(crate) fn usage(events: &[Value], inputs: &[&str]) -> Usage {
             .unwrap_or(0.0),
     })
 }
+
+/// The job's role for a host that cannot hold its model to a schema.
+pub(crate) fn role_with_schema(job: &Job, schema: &Value) -> String {
+    format!(
+        "{}\nAnswer with one JSON object and nothing else. Its JSON Schema is: {schema}",
+        job.role
+    )
+}
+
+/// The JSON object in such a model's reply, which may have put words or a fence around it.
+pub(crate) fn object_in(reply: &str) -> Option<Value> {
+    let parse = |(start, _)| {
+        let mut values =
+            serde_json::Deserializer::from_str(reply.get(start..)?).into_iter::<Value>();
+        values.next()?.ok()
+    };
+    let is_filled = |it: &Value| it.as_object().is_some_and(|it| !it.is_empty());
+    reply.match_indices('{').filter_map(parse).find(is_filled)
+}

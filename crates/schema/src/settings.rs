@@ -51,6 +51,8 @@ pub struct InstructionFiles {
     pub personal: &'static [&'static str],
     /// Files and folders that speak for the folder above them, with the ending of the files in such a folder.
     pub places: &'static [(&'static str, &'static str)],
+    /// Folders below `places` that hold no rules.
+    pub except: &'static [&'static str],
     /// Files that it also reads in each folder above the repository.
     pub above: &'static [&'static str],
     /// Its own folder, relative to the user's home. [`Settings::moved_by`] moves it too.
@@ -113,7 +115,8 @@ pub enum Form {
         /// What runs a command on Windows.
         on_windows: WindowsShell,
     },
-    /// A file of Abide's own. Its line `const PROGRAM = "abide";` names the binary.
+    /// A file of Abide's own. Its line `const PROGRAM = "abide";` names the binary, and `const HOST = "opencode";`
+    /// the host, where several load the same file.
     Plugin(&'static str),
 }
 

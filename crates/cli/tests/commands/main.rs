@@ -15,6 +15,8 @@ mod export;
 mod fuzz;
 mod git;
 mod hook;
+#[cfg(unix)]
+mod hosts;
 mod install;
 #[cfg(unix)]
 mod integrate;

@@ -53,17 +53,23 @@ impl Agent {
             .await?;
             setup.push(headless::printed(output));
         }
-        let run = self.recipe.run(
-            &scratch.job(ROLE, text, &setup),
-            &schema(),
-            self.model.as_deref(),
-        )?;
-        process::run(
+        let job = scratch.job(ROLE, text, &setup);
+        let run = self.recipe.run(&job, &schema(), self.model.as_deref())?;
+        let output = process::run(
             scratch.command(self.program, &run),
             [run.preamble.as_str(), text].concat(),
             deadline,
         )
-        .await
+        .await?;
+        if let Some(run) = self
+            .recipe
+            .clean_up(&job, &headless::events(&output.stdout))
+        {
+            // A session that is left over is no reason to lose the verdicts.
+            let command = scratch.command(self.program, &run);
+            let _ = process::run(command, String::new(), deadline).await;
+        }
+        Ok(output)
     }
 
     fn prompt(request: &Request) -> String {

@@ -1,9 +1,12 @@
 //! The adapters. A new host is a module here, and an entry in [`HOSTS`].
 
 mod claude;
+mod cline;
 mod codex;
 mod gemini;
+mod kilo;
 mod opencode;
+mod pi;
 
 use abide_core::headless::Headless;
 
@@ -15,6 +18,9 @@ pub const HOSTS: &[&dyn Host] = &[
     &codex::Codex,
     &gemini::Gemini,
     &opencode::OpenCode,
+    &pi::Pi,
+    &kilo::Kilo,
+    &cline::Cline,
 ];
 
 /// The host that `abide hook NAME` speaks to.

@@ -4,6 +4,7 @@ mod dialects;
 mod notebooks;
 mod patches;
 mod payloads;
+mod plugins;
 mod published;
 mod replies;
 mod transcripts;

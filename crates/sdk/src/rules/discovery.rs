@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use abide_compile::Document;
 use abide_core::text::{decode, normalize, sha256};
 use abide_core::{Problem, Source};
-use abide_schema::instructions::{NAMES, PLACES};
+use abide_schema::instructions::{EXCEPT, NAMES, PLACES};
 
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::walk;
@@ -30,6 +30,7 @@ pub(crate) fn folder_of(path: &str) -> Option<&str> {
         };
         (fits && (folder.is_empty() || folder.ends_with('/'))).then(|| folder.trim_end_matches('/'))
     });
+    let in_place = in_place.filter(|_| !EXCEPT.iter().any(|folder| path.contains(folder)));
     in_place.or_else(|| match path.rsplit_once('/') {
         // Deeper down, an `agents.md` is more often a page about agents.
         Some((folder, name)) => NAMES.contains(&name).then_some(folder),

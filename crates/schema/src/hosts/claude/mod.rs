@@ -162,6 +162,7 @@ impl Host for Claude {
             names: &["CLAUDE.md"],
             personal: &["CLAUDE.local.md"],
             places: &[(".claude/CLAUDE.md", ""), (".claude/rules/", ".md")],
+            except: &[],
             above: &["CLAUDE.md", "CLAUDE.local.md"],
             folder: ".claude",
             global: &["CLAUDE.md", "rules/"],

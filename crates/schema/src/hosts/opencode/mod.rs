@@ -1,35 +1,48 @@
-//! OpenCode. It has no command hooks, so `plugin.js` runs inside it and passes its own hooks' arguments on.
+//! OpenCode 1 and 2. It has no command hooks, so `plugin.js` runs inside it and passes its own hooks' arguments on.
 
 mod headless;
 
 use std::path::{Path, PathBuf};
 
-use abide_core::headless::ChatRecipe;
+use abide_core::headless::{ChatRecipe, JudgeRecipe};
+use abide_core::shell::Dialect;
 use abide_core::{
-    Action, Agent, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall,
-    build,
+    Action, Agent, Attendance, Decision, FileEdit, Operation, Outcome, Step, ToolCall, build,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::apply_patch;
+pub(super) use self::headless::Recipe;
 use crate::environment::{Environment, attended};
 use crate::host::Host;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings};
 use crate::support::{Ability, Basis, Support};
 use crate::wire::{self, take};
+use crate::{apply_patch, dialect, plugin};
 
-/// Tools that change no file. Some wait for the user, who may be editing meanwhile.
+const RECIPE: Recipe = Recipe {
+    program: "opencode",
+    prefix: "OPENCODE",
+    package: "@opencode-ai/plugin",
+    switches: &[],
+};
+
+/// Tools that change no file, Kilo's among them. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
+    "board_post",
+    "board_read",
+    "cancel_wakeup",
     "codesearch",
     "glob",
     "invalid",
+    "kilo_local_recall",
     "list",
     "lsp",
     "plan_enter",
     "plan_exit",
     "question",
+    "schedule_wakeup",
     "skill",
     "todoread",
     "todowrite",
@@ -41,7 +54,7 @@ pub(crate) struct OpenCode;
 
 #[derive(Deserialize)]
 struct Payload {
-    /// The name of the host's hook, or `session.start`, `tool.error` or `stop`.
+    /// The name of the hook in version 1, or `session.start`, `tool.error`, `shell.exited` or `stop`.
     hook: String,
     #[serde(default)]
     input: Value,
@@ -54,6 +67,14 @@ struct Payload {
     agent: Option<String>,
     #[serde(default)]
     attended: bool,
+    /// At a stop, the shell lines that still run.
+    #[serde(default)]
+    background: Vec<String>,
+    /// At a stop, a subagent still runs.
+    #[serde(default)]
+    busy: bool,
+    #[serde(skip)]
+    dialect: Dialect,
     #[serde(skip)]
     unread: Option<String>,
 }
@@ -70,7 +91,7 @@ impl Host for OpenCode {
     fn support(&self) -> Support {
         Support {
             ask: Ability::No,
-            ..Support::full(Basis::Run, &["1.19.5"])
+            ..Support::full(Basis::Run, &["1.19.5", "2.2.5"])
         }
     }
 
@@ -90,6 +111,7 @@ impl Host for OpenCode {
             .cwd
             .as_ref()
             .map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder)));
+        payload.dialect = dialect::of_users_shell(payload.cwd.as_deref(), environment);
         let Some(step) = payload.step(own == session) else {
             return Ok(None);
         };
@@ -98,6 +120,7 @@ impl Host for OpenCode {
             agent: (own != session).then(|| build!(Agent { id: own, kind })),
             session,
             cwd,
+            background: payload.background,
             // A plugin cannot put a question.
             attendance: if attended(environment, || payload.attended) {
                 Attendance::Watching
@@ -116,18 +139,7 @@ impl Host for OpenCode {
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
-        let (key, text) = match (decision.effect, &decision.to_agent) {
-            (Effect::Ask | Effect::Deny, reason) => {
-                ("deny", reason.as_ref().or(decision.to_user.as_ref()))
-            }
-            (effect, text) => (
-                "toAgent",
-                text.as_ref()
-                    .filter(|_| effect == Effect::Repair || !wire::is_stop(request)),
-            ),
-        };
-        let reply = text.map_or(Value::Null, |text| json!({key: text}));
-        wire::with_note(reply, &decision.to_user)
+        plugin::reply(request, decision)
     }
 
     fn settings(&self) -> Settings {
@@ -159,7 +171,11 @@ impl Host for OpenCode {
     }
 
     fn chat(&self) -> Option<&'static dyn ChatRecipe> {
-        Some(&headless::Chat)
+        Some(&RECIPE)
+    }
+
+    fn judge(&self) -> Option<&'static dyn JudgeRecipe> {
+        Some(&RECIPE)
     }
 
     fn task_arguments(&self, task: &str) -> Vec<String> {
@@ -197,9 +213,13 @@ impl Payload {
                 call: self.call(),
                 outcome: build!(Outcome { status: Some(1) }),
             },
+            "shell.exited" => Step::BackgroundEnd {
+                call: take(&mut self.input, "callID").unwrap_or_default(),
+                outcome: self.shell_outcome(),
+            },
             "stop" => Step::Stop {
                 message: take(&mut self.output, "text").unwrap_or_default(),
-                busy: false,
+                busy: self.busy,
             },
             _ => return None,
         })
@@ -213,10 +233,12 @@ impl Payload {
         let args = self.input.get_mut("args").or(self.output.get_mut("args"));
         let args = &mut args.map(Value::take).unwrap_or_default();
         let operation = match tool.as_str() {
-            "bash" => take(args, "command").map(|command| Operation::Shell { command }),
-            "write" | "edit" => take(args, "filePath").map(|path| {
+            "bash" | "shell" | "background_process" => {
+                take(args, "command").map(|command| Operation::Shell { command })
+            }
+            "write" | "edit" => path(args).map(|path| {
                 let file = build!(FileEdit {
-                    path: path.into(),
+                    path,
                     creates: self.output["metadata"]["exists"] == false,
                     after: take(args, "content"),
                     replacements: take(args, "oldString")
@@ -226,15 +248,12 @@ impl Payload {
                 });
                 Operation::Edit { files: vec![file] }
             }),
-            "apply_patch" => take(args, "patchText")
+            "apply_patch" | "patch" => take(args, "patchText")
                 .map(|patch| apply_patch::operation(&patch, &mut self.unread)),
-            "read" | "grep" => {
-                let path = take(args, "filePath").or_else(|| take(args, "path"));
-                Some(Operation::Read {
-                    paths: path.into_iter().map(PathBuf::from).collect(),
-                })
-            }
-            "task" => Some(Operation::Delegate),
+            "read" | "grep" => Some(Operation::Read {
+                paths: path(args).into_iter().collect(),
+            }),
+            "task" | "subagent" => Some(Operation::Delegate),
             tool => READING_TOOLS
                 .contains(&tool)
                 .then(|| Operation::Read { paths: Vec::new() }),
@@ -244,6 +263,7 @@ impl Payload {
             tool,
             operation: operation.unwrap_or_default()
         })
+        .in_dialect(self.dialect)
         .with_input(args.take())
     }
 
@@ -251,15 +271,31 @@ impl Payload {
         if !matches!(operation, Operation::Shell { .. }) {
             return build!(Outcome { status: Some(0) });
         }
-        let status = match self.output["metadata"].get("exit") {
+        self.shell_outcome()
+    }
+
+    fn shell_outcome(&mut self) -> Outcome {
+        let metadata = &self.output["metadata"];
+        let running = metadata["status"] == "running";
+        let status = match metadata.get("exit") {
             Some(Value::Null) => Some(wire::KILLED),
+            None if metadata["timeout"] == true || metadata["signal"].is_string() => {
+                Some(wire::KILLED)
+            }
             exit => exit
                 .and_then(Value::as_i64)
                 .and_then(|status| status.try_into().ok()),
         };
         build!(Outcome {
             status,
+            running,
             output: take(&mut self.output, "output").unwrap_or_default()
         })
     }
+}
+
+/// Version 1 mostly calls it `filePath`.
+fn path(args: &mut Value) -> Option<PathBuf> {
+    let path = take(args, "filePath").or_else(|| take(args, "path"));
+    path.map(PathBuf::from)
 }
