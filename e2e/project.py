@@ -63,21 +63,23 @@ class Agent:
     """One real host at work in a project."""
 
     def __init__(self, host: str, project: Project) -> None:
-        self.host, self.project = host, project
+        self.host, self.project, self.driver = host, project, DRIVERS[host]
+        self.name = self.driver.name or host
+        self.programs = CACHE / self.driver.package / "node_modules/.bin"
 
     def start(self, rules: str, files: dict[str, str] | None = None) -> None:
         """Commits `rules` as AGENTS.md, with `files`, and runs `abide init`."""
         self.project.commit({"AGENTS.md": rules, **(files or {})})
-        self.project.abide("init", self.host)
+        self.project.abide("init", self.name)
 
-    def init_reading(self, *answers: str) -> Run:
-        """Runs `abide init --yes`. The host's model gives `answers` in turn."""
-        project, programs = self.project, CACHE / "node_modules/.bin"
-        driver = DRIVERS[self.host](programs / self.host, project.root, project.home, [*map(Say, answers)], None)
+    def serve_abide(self, answers: Sequence[str], *words: str, status: int = 0) -> Run:
+        """Runs a command of Abide's that starts the host by itself. The host's model gives `answers` in turn."""
+        project = self.project
+        driver = self.driver(self.programs / self.name, project.root, project.home, [*map(Say, answers)], None)
         with driver.as_reader() as variables:
-            words = [f"{name}={value}" for name, value in variables.items()]
-            path = f"PATH={programs}:{project.environment['PATH']}"
-            driver.result.output = project.command("env", *words, path, project.binary, "init", self.host, "--yes")
+            settings = [f"{name}={value}" for name, value in variables.items()]
+            path = f"PATH={self.programs}:{project.environment['PATH']}"
+            driver.result.output = project.command("env", *settings, path, project.binary, *words, status=status)
         return driver.result
 
     def run(
@@ -89,6 +91,8 @@ class Agent:
         model: str | None = None,
     ) -> Run:
         """Plays one turn. `options` go to the host, which starts in `folder`."""
-        program, start = CACHE / "node_modules/.bin" / self.host, (self.project.root / folder).resolve()
-        driver = DRIVERS[self.host](program, start, self.project.home, steps, model)
-        return driver.run(prompt, options, self.project.environment)
+        environment, start = self.project.environment, (self.project.root / folder).resolve()
+        if (self.programs / "node").exists():
+            environment = environment | {"PATH": f"{self.programs}:{environment['PATH']}"}
+        driver = self.driver(self.programs / self.name, start, self.project.home, steps, model)
+        return driver.run(prompt, options, environment)

@@ -1,4 +1,4 @@
-"""What other tools read of Abide's: SARIF, the pre-commit framework's hooks, and the OpenCode plugin."""
+"""What other tools read of Abide's: SARIF, the pre-commit framework's hooks, and the plugins."""
 
 import json
 import sys
@@ -38,8 +38,8 @@ def test_the_pre_commit_framework_runs_both_hooks(project):
     project.command("git", "commit", "-am", "Log")
 
 
-def test_the_opencode_plugin_passes_tsc(project):
-    project.abide("init", "opencode", "--project")
+def test_the_plugins_pass_tsc(project):
+    project.abide("init", "opencode", "pi", "cline", "--project")
     options = ["--noEmit", "--strict", "--allowJs", "--checkJs", "--module", "esnext", "--target", "es2022"]
     types = ["--typeRoots", MODULES / "@types", "--types", "node"]
-    project.command(MODULES / ".bin/tsc", *options, *types, ".opencode/plugins/abide.js")
+    project.command(MODULES / ".bin/tsc", *options, *types, *project.root.glob(".*/*/abide.js"))

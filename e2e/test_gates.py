@@ -22,6 +22,7 @@ def started(agent, project):
     agent.start(RULES, {"app.ts": "export const a = 1;\n", "RELEASING.md": "Tags start with a v.\n"})
 
 
+@pytest.mark.core
 def test_sent_back_until_the_check_has_run_and_passed(agent):
     run = agent.run(
         Edit("app.ts", "a = 1", "a = 3"),
@@ -49,8 +50,7 @@ def test_one_that_never_complies_is_released(agent, project):
     assert "Pattern Analysis" in run.after(second)
     assert run.stops == 3
     assert [event["kind"] for event in project.events()].count("escalation") == 1
-    # `codex exec` shows no notes.
-    assert agent.host == "codex" or "The agent never ran it" in run.output
+    assert not agent.driver.shows_notes or "The agent never ran it" in run.output
 
 
 def test_a_reminder_arrives_before_its_command_runs(agent, project):

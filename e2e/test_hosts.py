@@ -32,10 +32,10 @@ def assert_each_file_is_judged(told):
     assert "src/moved.ts:3" not in told
 
 
-@pytest.mark.hosts("codex", "opencode")
+@pytest.mark.hosts("codex", "opencode", "opencode2")
 def test_each_file_of_a_patch_is_judged(agent):
     agent.start(RULES, PATCHED)
-    run = agent.run(patch := Patch(PATCH), model="gpt-5" if agent.host == "opencode" else None)
+    run = agent.run(patch := Patch(PATCH), model="gpt-5" if agent.name == "opencode" else None)
     assert_each_file_is_judged(run.after(patch))
 
 
@@ -47,7 +47,7 @@ def test_a_patch_through_the_shell_is_judged_at_once(agent, start):
     assert_each_file_is_judged(run.after(line))
 
 
-@pytest.mark.hosts("claude", "opencode")
+@pytest.mark.hosts("claude", "opencode", "opencode2", "kilo")
 def test_a_subagent_is_sent_back_for_its_own_work(agent):
     agent.start(RULES, FILES)
     steps = [write := Write("src/sub.ts", "console.log(1);\n"), stop := Say("Finished."), Shell("rm src/sub.ts")]
@@ -57,7 +57,7 @@ def test_a_subagent_is_sent_back_for_its_own_work(agent):
     assert run.stops == 1
 
 
-@pytest.mark.hosts("claude", "codex")
+@pytest.mark.hosts("claude", "codex", "opencode2", "pi")
 def test_parallel_calls_are_each_judged(agent):
     agent.start(RULES, FILES)
     run = agent.run(both := Parallel([Write(f"src/{name}.ts", f"console.log('{name}');\n") for name in "abc"]))

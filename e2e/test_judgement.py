@@ -50,11 +50,11 @@ def test_a_long_reply_arrives_whole(agent):
     assert "Repair a.ts now" in run.after(write)
 
 
-@pytest.mark.hosts("claude", "codex", "opencode")
+@pytest.mark.hosts("claude", "codex", "opencode", "opencode2", "kilo")
 def test_rules_are_put_back_when_the_host_compacts_in_mid_turn(agent):
     start(agent)
     # OpenCode's request for a summary has no tools, so its driver answers that itself.
-    summary = [] if agent.host == "opencode" else [Say("<summary>A file was written.</summary>")]
+    summary = [] if agent.host in ("opencode", "kilo") else [Say("<summary>A file was written.</summary>")]
     work = [Shell("git stash"), Write("a.ts", "f();\n"), full := Filling(Shell("true"))]
     run = agent.run(*work, *summary, following := Shell("ls"))
     sent = {exchange.step: "\n".join(exchange.lines) for exchange in run.exchanges}
@@ -62,7 +62,7 @@ def test_rules_are_put_back_when_the_host_compacts_in_mid_turn(agent):
     assert all(words in sent[following].partition(PINNED)[2] for words in (STASH, ERRORS))
 
 
-@pytest.mark.hosts("claude", "codex", "opencode")
+@pytest.mark.hosts("claude", "codex", "opencode", "opencode2", "kilo")
 def test_a_subagent_starts_with_the_rules(agent):
     start(agent)
     # Codex's subagent runs alongside its parent.

@@ -1,5 +1,6 @@
 """One table of scenarios for every host. Each looks at what the model was sent."""
 
+import pytest
 from drivers import Edit, Say, Shell, Write
 
 RULES = """\
@@ -14,6 +15,7 @@ FILES = {"src/app.ts": "export const a = 1;\n", "schema.sql": "-- empty\n", "CHA
 LOGGING = 'from AGENTS.md line 3: "Never use `console.log`; use the logger."'
 
 
+@pytest.mark.core
 def test_bad_edit(agent):
     agent.start(RULES, FILES)
     run = agent.run(
@@ -37,6 +39,7 @@ def test_shell_written_file(agent):
     assert run.stops == 2
 
 
+@pytest.mark.core
 def test_forbidden_command(agent, project):
     agent.start(RULES, FILES)
     run = agent.run(tag := Shell("touch ran && git tag v1"))
@@ -80,8 +83,7 @@ def test_third_strike(agent, project):
     assert "(Try 2/3)" in run.after(second)
     assert run.stops == 3
     assert [event["kind"] for event in project.events()].count("escalation") == 1
-    # `codex exec` shows no notes.
-    assert agent.host == "codex" or "If the rule is wrong, reword it" in run.output
+    assert not agent.driver.shows_notes or "If the rule is wrong, reword it" in run.output
 
 
 def test_only_a_command_that_passed_is_evidence(agent):
@@ -99,7 +101,7 @@ def test_only_a_command_that_passed_is_evidence(agent):
 
 def test_installed_both_ways_a_change_is_judged_once(agent, project):
     agent.start(RULES, FILES)
-    project.abide("init", agent.host, "--project")
+    project.abide("init", agent.name, "--project")
     project.put_on_path()
     run = agent.run(Write("src/new.ts", "console.log(2);\n"), stop := Say("One."), Shell("rm src/new.ts"))
     assert [event["phase"] for event in project.events() if event.get("blocked")] == ["edit", "turn"]
@@ -109,14 +111,30 @@ def test_installed_both_ways_a_change_is_judged_once(agent, project):
 
 def test_project_settings_in_a_colleagues_clone(agent, project):
     project.commit({"AGENTS.md": RULES})
-    project.abide("init", agent.host, "--project")
+    project.abide("init", agent.name, "--project")
 
     without = agent.run(Write("a.ts", "console.log(1);\n"), Shell("true"))
     assert "Abide" not in without.sent
     assert (project.root / "a.ts").exists()
-    assert agent.host == "codex" or "not installed" in without.output
+    assert agent.host in ("codex", "opencode2") or "not installed" in without.output
     assert all(error not in without.output for error in ("abide: not found", "abide: command not found"))
 
     project.put_on_path()
     run = agent.run(write := Write("b.ts", "console.log(2);\n"), Shell("rm b.ts"))
     assert LOGGING in run.after(write)
+
+
+@pytest.mark.core
+def test_uninstall_leaves_the_settings_as_they_were(agent, project):
+    def files():
+        found = (path for top in (project.home, project.root) for path in top.rglob("*"))
+        return {path: path.is_file() and path.read_bytes() for path in found if ".abide" not in path.parts}
+
+    project.commit({"AGENTS.md": RULES})
+    agent.run()
+    before = files()
+    for scope in ([], ["--project"]):
+        project.abide("init", agent.name, *scope)
+        assert files() != before
+        project.abide("uninstall", agent.name, *scope)
+        assert files() == before

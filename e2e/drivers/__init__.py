@@ -2,12 +2,23 @@
 
 from .base import Driver, Run
 from .claude import Claude
+from .cline import Cline
 from .codex import Codex
 from .gemini import Gemini
-from .opencode import OpenCode
+from .opencode import Kilo, OpenCode, OpenCode2
+from .pi import Pi
 from .steps import Edit, Filling, Parallel, Patch, Say, Shell, Step, Subagent, Tool, Write
 
-DRIVERS: dict[str, type[Driver]] = {"claude": Claude, "codex": Codex, "gemini": Gemini, "opencode": OpenCode}
+DRIVERS: dict[str, type[Driver]] = {
+    "claude": Claude,
+    "codex": Codex,
+    "gemini": Gemini,
+    "opencode": OpenCode,
+    "opencode2": OpenCode2,
+    "pi": Pi,
+    "kilo": Kilo,
+    "cline": Cline,
+}
 
 __all__ = [
     "DRIVERS",

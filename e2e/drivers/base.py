@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,16 @@ from typing import Any
 from .steps import Filling, Json, Parallel, Say, Step, Subagent
 
 TIMEOUT_SECONDS = 180
+
+
+class Tier(Enum):
+    """Which scenarios run on a host without `--all-hosts`. Every host on every scenario takes too long for CI."""
+
+    ALWAYS = auto()
+    CORE = auto()
+    """Those that are marked `core`."""
+    ON_REQUEST = auto()
+    """None, and it is not installed."""
 
 
 @dataclass
@@ -33,6 +44,8 @@ class Run:
     exchanges: list[Exchange] = field(default_factory=list)
     output: str = ""
     """All that the host printed, which includes its notes for the user."""
+    tools: set[str] = field(default_factory=set)
+    """The tools that the model was offered, where the driver tells."""
 
     def after(self, step: Step) -> str:
         """What was new to the model in its next request after `step`; empty if there was none."""
@@ -78,6 +91,15 @@ def event_stream(events: Sequence[Json]) -> str:
 class Driver(ABC):
     """One run of one host."""
 
+    name: str | None = None
+    """Abide's name for the host, which is that of its program, if that is not its key in `DRIVERS`."""
+    package = ""
+    """Its folder in `e2e/hosts`, if it is installed apart from the others."""
+    tier = Tier.ALWAYS
+    shows_notes = True
+    """Headless, it prints Abide's notes for the user."""
+    can_read = True
+    """Abide can run it as a reader."""
     is_reader = False
     """The script answers requests that have no tools."""
 

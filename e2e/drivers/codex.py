@@ -22,6 +22,8 @@ ACCEPTED = ["--trust", "--dangerously-bypass-hook-trust"]
 
 
 class Codex(Driver):
+    shows_notes = False
+
     def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
         (self.home / ".codex").mkdir(exist_ok=True)
         settings = [word for setting in settings_for(address) for word in ("-c", setting)]

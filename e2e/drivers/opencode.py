@@ -1,16 +1,19 @@
-"""OpenCode, over OpenAI's Chat Completions API."""
+"""OpenCode 1 and 2, and Kilo."""
 
 import json
-import uuid
 from collections.abc import Sequence
+from typing import Any
 
-from .base import Driver, calls, event_stream, input_tokens
+from .base import Tier
+from .chat import ChatDriver
 from .steps import Edit, Json, Patch, Say, Shell, Step, Subagent, Tool, Write
 
 SWITCHED_OFF = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"]
 
 
-class OpenCode(Driver):
+class OpenCode(ChatDriver):
+    prefix = "OPENCODE"
+
     def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
         model = self.model or "scripted"
         provider = {
@@ -25,45 +28,64 @@ class OpenCode(Driver):
             "share": "disabled",
         }
         # Every start tries to install a package.
-        variables = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), "npm_config_offline": "true"}
-        switches = {f"OPENCODE_DISABLE_{name}": "1" for name in SWITCHED_OFF}
+        variables = {f"{self.prefix}_CONFIG_CONTENT": json.dumps(config), "npm_config_offline": "true"}
+        switches = {f"{self.prefix}_DISABLE_{name}": "1" for name in SWITCHED_OFF}
         return ["run", "--title", "scripted", *options], variables | switches
 
     def standard_input(self, prompt: str) -> str:
         """As an argument, the prompt would arrive in quotes."""
         return prompt
 
-    def answer(self, path: str, request: Json) -> str:
-        # A request without tools wants a title or a summary.
-        step = self.take(request["messages"]) if request.get("tools") or self.is_reader else Say("ok")
-        delta: Json
-        if isinstance(step, Say):
-            delta, reason = {"content": step.text}, "stop"
-        else:
-            functions = [{"index": index, **self.call(call)} for index, call in enumerate(calls(step))]
-            delta, reason = {"tool_calls": functions}, "tool_calls"
-        choices: list[Json] = [{"delta": {"role": "assistant", **delta}}, {"delta": {}, "finish_reason": reason}]
-        chunks: list[Json] = [{"id": "chat", "choices": [{"index": 0, **it}]} for it in choices]
-        tokens = input_tokens(step)
-        chunks[-1]["usage"] = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
-        return event_stream(chunks) + "data: [DONE]\n\n"
-
-    def call(self, step: Step) -> Json:
+    def tool(self, step: Step) -> Tool:
         match step:
-            case Tool(name, arguments):
-                function = {"name": name, "arguments": json.dumps(arguments)}
-                return {"id": f"call_{uuid.uuid4().hex}", "type": "function", "function": function}
             case Shell(command):
-                return self.call(Tool("bash", {"command": command}))
+                return Tool("bash", {"command": command})
             case Write(path, content):
-                return self.call(Tool("write", {"filePath": str(self.folder / path), "content": content}))
+                return Tool("write", {"filePath": str(self.folder / path), "content": content})
             case Edit(path, old, new):
-                return self.call(
-                    Tool("edit", {"filePath": str(self.folder / path), "oldString": old, "newString": new})
-                )
+                return Tool("edit", {"filePath": str(self.folder / path), "oldString": old, "newString": new})
             case Patch(text):
-                return self.call(Tool("apply_patch", {"patchText": text}))
+                return Tool("apply_patch", {"patchText": text})
             case Subagent(prompt, _, kind):
-                task = {"description": "task", "prompt": prompt, "subagent_type": kind or "general"}
-                return self.call(Tool("task", task))
+                return Tool("task", {"description": "task", "prompt": prompt, "subagent_type": kind or "general"})
         raise ValueError(f"OpenCode has no such step: {step}")
+
+
+class OpenCode2(OpenCode):
+    name, package, tier, shows_notes = "opencode", "opencode2", Tier.CORE, False
+
+    def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+        """Its background service would outlive the test."""
+        return super().command(address, prompt, ["--standalone", *options])
+
+    def spoken(self, step: Say) -> Step:
+        """It takes a summary only if that has one of its headings."""
+        return Say(f"## Objective\n{step.text}") if step.text.startswith("<summary>") else step
+
+    def take(self, conversation: list[Json], shown: Any = None) -> Step:
+        """It puts a line of its own before a subagent's prompt."""
+        own = "You are a subagent spawned by another session.\\n"
+        return super().take(json.loads(json.dumps(conversation).replace(own, "")), shown)
+
+    def tool(self, step: Step) -> Tool:
+        match step:
+            case Shell(command):
+                return Tool("shell", {"command": command})
+            case Write(path, content):
+                return Tool("write", {"path": path, "content": content})
+            case Edit(path, old, new):
+                return Tool("edit", {"path": path, "oldString": old, "newString": new})
+            case Patch(text):
+                return Tool("patch", {"patchText": text})
+            case Subagent(prompt, _, kind):
+                return Tool("subagent", {"description": "task", "prompt": prompt, "agent": kind or "general"})
+        raise ValueError(f"OpenCode has no such step: {step}")
+
+
+class Kilo(OpenCode):
+    prefix, package, tier = "KILO", "kilo", Tier.ON_REQUEST
+
+    def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+        """Unlike OpenCode, it asks before most commands."""
+        arguments, variables = super().command(address, prompt, ["--auto", *options])
+        return arguments, variables | {"KILO_TELEMETRY_LEVEL": "off"}
