@@ -19,7 +19,8 @@ def test_the_host_judges_with_no_tools_and_no_hooks(agent, project):
     start(agent)
     project.write({"a.ts": f"{SWALLOWING}\n"})
     claim = {"rule": "errors", "file": "a.ts", "quote": SWALLOWING, "certain": True}
-    project.environment["ABIDE_PROVIDER"] = agent.name
+    # OpenCode 1 and Kilo start four times for one verdict.
+    project.environment |= {"ABIDE_PROVIDER": agent.name, "ABIDE_EDIT_CHECK_TIMEOUT_MS": "120000"}
 
     run = agent.serve_abide([f"Here:\n```json\n{json.dumps({'violations': [claim]})}\n```"], "check", status=1)
 
