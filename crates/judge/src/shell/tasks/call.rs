@@ -1,6 +1,7 @@
 //! One call of a task runner, which each kind of manifest turns into the shell lines that it runs.
 
 use abide_core::shell::Word;
+use abide_core::text::shell_word;
 
 pub(super) struct Call<'a> {
     /// The manifest's text.
@@ -20,7 +21,7 @@ impl Call<'_> {
 
     /// The line that runs the script `name`.
     pub fn other(&self, name: &str) -> String {
-        format!("{} {}", self.again, quoted(name))
+        format!("{} {}", self.again, shell_word(name))
     }
 
     /// What a script is handed, as it would be written after its line.
@@ -38,7 +39,7 @@ impl Call<'_> {
                     if word.dynamic {
                         UNKNOWN.into()
                     } else {
-                        quoted(&word.text)
+                        shell_word(&word.text)
                     }
                 )
             })
@@ -48,10 +49,6 @@ impl Call<'_> {
 
 /// Stands for a value that only the runner can tell.
 pub(super) const UNKNOWN: &str = "${value}";
-
-pub(super) fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
 
 /// A line whose failure does not fail the script.
 pub(super) fn ignoring_failure(line: &str) -> String {

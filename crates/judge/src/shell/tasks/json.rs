@@ -1,9 +1,10 @@
 //! The scripts of `package.json`, `composer.json` and `deno.json`.
 
 use abide_core::text::parse_jsonc;
+use abide_core::text::shell_word;
 use serde_json::{Map, Value};
 
-use super::call::{Call, quoted};
+use super::call::Call;
 use crate::programs::wildcard;
 use crate::shell::paths;
 
@@ -64,7 +65,7 @@ pub(super) fn named(call: &Call) -> Option<Vec<String>> {
         .flat_map(|pattern| scripts.keys().filter(move |name| fits(pattern, name)));
     Some(
         names
-            .map(|name| format!("npm run {}", quoted(name)))
+            .map(|name| format!("npm run {}", shell_word(name)))
             .collect(),
     )
 }

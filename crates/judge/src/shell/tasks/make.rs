@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::call::{Call, UNKNOWN, quoted, recipe_line};
+use abide_core::text::shell_word;
+
+use super::call::{Call, UNKNOWN, recipe_line};
 use crate::programs::listed;
 
 /// So many variables are filled in for one line, since they may refer to each other without end.
@@ -35,7 +37,7 @@ pub(super) fn lines(call: &Call, read: &dyn Fn(&str) -> Option<String>) -> Optio
         .extend(given.map(|(name, value)| (name.into(), value.into())));
     let settings: String = settings
         .iter()
-        .map(|it| format!(" {}", quoted(it)))
+        .map(|it| format!(" {}", shell_word(it)))
         .collect();
 
     let mut targets = file

@@ -1,8 +1,9 @@
 //! Finds the script that a command starts, and reads it as a line of its own.
 
 use abide_core::shell::{Activity, Invocation, Script, ShellLine, Word};
+use abide_core::text::shell_word;
 
-use super::call::{Call, quoted};
+use super::call::Call;
 use super::{file, json, just, make, mise, taskfile};
 use crate::programs::{self, Program, Syntax, listed};
 use crate::shell::arguments::Arguments;
@@ -157,7 +158,7 @@ impl<'a> Opener<'a> {
         let call = Call {
             text: &text,
             again: named.as_ref().map_or(form.into(), |file| {
-                format!("{form} -f {}", quoted(&file.text))
+                format!("{form} -f {}", shell_word(&file.text))
             }),
             operands: &operands,
             passed: first.map_or(&[], |at| &command.args[at + 1..]),
