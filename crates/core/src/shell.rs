@@ -44,6 +44,9 @@ pub struct ShellLine {
     pub effects: Effects,
     /// Why some of the line could not be read, if so.
     pub unread: Option<String>,
+    /// The language in which it was read.
+    #[doc(hidden)]
+    pub dialect: Dialect,
 }
 
 /// One simple command.
@@ -79,6 +82,9 @@ pub struct Invocation {
     /// It stands in a substitution, so what it prints becomes part of the line.
     #[doc(hidden)]
     pub substituted: bool,
+    /// The language of the shell that starts it.
+    #[doc(hidden)]
+    pub dialect: Dialect,
     /// The required commands whose script is this command and nothing more.
     #[doc(hidden)]
     pub spells_out: Vec<String>,

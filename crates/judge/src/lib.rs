@@ -24,10 +24,12 @@ pub use heuristic::aliases;
 pub use judge::Judge;
 #[cfg(feature = "linter")]
 pub use linter::Linters;
+#[cfg(any(feature = "linter", feature = "model"))]
+pub use process::command_for;
 pub use programs::knows_program;
 pub use shell::{
-    CommandPattern, PatternError, keeps_tree, message_files, open_scripts, parse_shell,
-    shell_spans, stages, switches_branch,
+    CommandPattern, PatternError, dialect_of, keeps_tree, message_files, open_scripts, parse_shell,
+    parse_shell_as, shell_spans, stages, switches_branch,
 };
 pub use shell::{Deed, deeds};
 pub use syntax::OUT_OF_TIME;

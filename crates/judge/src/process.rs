@@ -13,6 +13,16 @@ const MAX_OUTPUT_BYTES: u64 = 64 << 20;
 /// How long a program's children may hold its pipes open after it has ended.
 const GRACE: Duration = Duration::from_millis(200);
 
+/// The command that starts the program `name`. On Windows, what npm installs is a batch file, which is not found by itself.
+pub fn command_for(name: &str) -> Command {
+    let path = std::env::var_os("PATH").filter(|_| cfg!(windows));
+    let folders = path.iter().flat_map(std::env::split_paths);
+    let mut files = folders
+        .filter(|folder| folder.is_absolute())
+        .flat_map(|folder| ["exe", "cmd"].map(|ending| folder.join(format!("{name}.{ending}"))));
+    Command::new(files.find(|it| it.is_file()).unwrap_or_else(|| name.into()))
+}
+
 pub(crate) struct Output {
     /// Absent if a signal ended it.
     pub status: Option<i32>,

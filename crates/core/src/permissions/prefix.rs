@@ -94,10 +94,12 @@ impl Prefix {
             HARMLESS_VARIABLES.contains(&name.as_str())
                 || (!value.dynamic && self.assignments.contains(&format!("{name}={}", value.text)))
         };
-        self.words.iter().all(|word| {
-            actual
-                .next()
-                .is_some_and(|it| !it.dynamic && it.text == *word)
+        // `npm` is also `npm.cmd`, and `Get-Content` also `gc`. In a folder, it is another program.
+        let is_program =
+            |word: &String| *word == command.program && !command.path.text.contains('/');
+        self.words.iter().enumerate().all(|(at, word)| {
+            let is_same = |it: &Word| it.text == *word || (at == 0 && is_program(word));
+            actual.next().is_some_and(|it| !it.dynamic && is_same(it))
         }) && command.assignments.iter().all(expected)
     }
 }

@@ -92,13 +92,13 @@ const FILES: Enum = Enum {
 const WRAPS: Enum = Enum {
     name: "Wraps",
     variants: "nothing command command-after-operand after-separator script tool line \
-        line-after-operand first-line each-line shell clauses",
+        line-after-operand first-line each-line shell clauses power-shell cmd expression process",
 };
 const TRAIT: Enum = Enum {
     name: "Trait",
-    variants: "awk-script builtin changes-folder detaches elsewhere find-expression hides-status lists local \
-        no-flags no-short-help ordered own-flags package-tool packages passes-input pathspecs plus-flags refspecs sed-script \
-        single-dash versioned",
+    variants: "abbreviates awk-script builtin changes-folder detaches elsewhere find-expression hides-status lists local \
+        no-flags no-short-help ordered own-flags package-tool packages passes-input pathspecs plus-flags refspecs renames \
+        sed-script single-dash slash-flags versioned",
 };
 const MAKES: Enum = Enum {
     name: "Makes",
@@ -164,6 +164,7 @@ pub static USAGE: &[Key] = &[
     ("code_flags", Words, Field),
     ("code_calls", Texts, Field),
     ("code_comments", Words, Field),
+    ("cmdlet", Table(&CMDLET), Optional),
 ];
 
 static IDENTITY: &[Key] = &[
@@ -178,6 +179,9 @@ static IDENTITY: &[Key] = &[
 static OF_PROGRAMS: &[Key] = &[
     ("prints", Choice(&PRINTS), Field),
     ("stands_for", Text, Field),
+    ("counterpart", Text, Field),
+    ("powershell_names", Words, Elsewhere),
+    ("cmd_names", Words, Elsewhere),
     ("launchers", Texts, Pool),
     ("never_flags", Texts, Pool),
     ("tests", Table(&TESTS), Field),
@@ -209,6 +213,25 @@ static BEYOND: Record = Record {
     groups: &[&[
         ("operands", Count, Required),
         ("does", Choice(&ACTIVITY), Required),
+    ]],
+};
+
+pub static CMDLET: Record = Record {
+    name: "Cmdlet",
+    groups: &[&[
+        ("positional", Flags, Field),
+        ("operands", Flags, Field),
+        ("switches", Flags, Field),
+        ("text", Flags, Field),
+    ]],
+};
+
+/// `[any.cmdlet]`: the parameters that every cmdlet takes.
+pub static ANY_CMDLET: Record = Record {
+    name: "",
+    groups: &[&[
+        ("common_valued", Flags, Pool),
+        ("common_switches", Flags, Pool),
     ]],
 };
 
@@ -304,6 +327,7 @@ pub static ANY: Record = Record {
         ("tests", Table(&ANY_TESTS), Elsewhere),
         ("reports", Table(&REPORTS), Elsewhere),
         ("bans", Table(&BANS), Elsewhere),
+        ("cmdlet", Table(&ANY_CMDLET), Elsewhere),
     ]],
 };
 
@@ -316,6 +340,7 @@ pub static BANS: Record = Record {
         ("variants", Texts, Pool),
         ("counterparts", Texts, Pool),
         ("direct_words", Words, Pool),
+        ("system_words", Words, Pool),
         ("everyday_words", Words, Pool),
         ("not_managing", Texts, Pool),
         ("places", Texts, Pool),

@@ -51,6 +51,8 @@ pub fn generate(files: &[(String, String)]) -> Result<String> {
         .map(|it| writer.entry(&format::PROGRAM, *it))
         .collect::<Result<Vec<_>>>()?;
     let mut code = vec![
+        writer.builtins("powershell_names")?,
+        writer.builtins("cmd_names")?,
         format!(
             "pub(super) static PROGRAMS: &[Program] = {};",
             slice(&entries)
@@ -71,6 +73,7 @@ pub fn generate(files: &[(String, String)]) -> Result<String> {
     ];
     let records = [
         &format::PROGRAM,
+        &format::CMDLET,
         &format::TESTS,
         &format::SCRIPTS,
         &format::PROSE,
@@ -82,7 +85,12 @@ pub fn generate(files: &[(String, String)]) -> Result<String> {
     code.extend(records.map(empty_struct));
     let keys = records
         .into_iter()
-        .chain([&format::REPORTS, &format::BANS, &format::SCRIPT_NAMES])
+        .chain([
+            &format::REPORTS,
+            &format::BANS,
+            &format::SCRIPT_NAMES,
+            &format::ANY_CMDLET,
+        ])
         .flat_map(Record::keys);
     for (key, ..) in keys.filter(|(.., place)| place.is_pooled()) {
         let pool = writer.pools.remove(key).unwrap_or_default();
@@ -151,6 +159,33 @@ impl<'a> Writer<'a> {
             self.task(entry, &nodes)?;
         }
         Ok(literal(record, &fields))
+    }
+
+    /// The sorted index of a shell's own commands, by their names under `key` in lower case. A cmdlet also has its own.
+    fn builtins(&self, key: &str) -> Result<String> {
+        let mut index = BTreeMap::new();
+        for (at, entry) in self.programs.iter().enumerate() {
+            let original = entry
+                .child("like")
+                .map(|it| self.original(it))
+                .transpose()?;
+            let is_cmdlet = original
+                .iter()
+                .chain([entry])
+                .any(|it| it.child("cmdlet").is_some());
+            let own = (is_cmdlet && key == "powershell_names").then(|| entry.name());
+            let others = entry.child(key).map(Node::words).transpose()?;
+            for name in others.into_iter().flatten().chain(own) {
+                if let Some(first) = index.insert(name.to_ascii_lowercase(), at) {
+                    let place = self.programs[first].place();
+                    return Err(entry.error(format!("takes the name `{name}` of {place}")));
+                }
+            }
+        }
+        let (name, index) = (key.to_uppercase(), Vec::from_iter(index));
+        Ok(format!(
+            "pub(super) static {name}: &[(&str, usize)] = &{index:?};"
+        ))
     }
 
     /// The entry that a `like` names.

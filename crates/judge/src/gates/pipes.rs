@@ -28,7 +28,10 @@ pub(super) fn passes_through(command: &Invocation) -> bool {
 }
 
 pub(super) fn is_redirected(line: &ShellLine) -> bool {
-    line.text.contains("/dev/null")
+    let text = line.text.to_ascii_lowercase();
+    ["/dev/null", ">$null", "> $null", ">nul", "> nul"]
+        .iter()
+        .any(|nowhere| text.contains(nowhere))
         || line
             .effects
             .files

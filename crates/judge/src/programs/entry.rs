@@ -42,10 +42,12 @@ pub(crate) struct Program {
     pub code_flags: &'static str,
     pub code_calls: &'static [&'static str],
     pub code_comments: &'static str,
+    pub cmdlet: Option<&'static Cmdlet>,
     pub makes: Makes,
     pub keeps_tree: bool,
     pub prints: Prints,
     pub stands_for: &'static str,
+    pub counterpart: &'static str,
     pub tests: &'static Tests,
     pub scripts: &'static Scripts,
     pub prose: &'static Prose,
@@ -61,6 +63,14 @@ pub(crate) struct When {
 pub(crate) struct Beyond {
     pub operands: usize,
     pub does: Activity,
+}
+
+/// How PowerShell hands a cmdlet its arguments.
+pub(crate) struct Cmdlet {
+    pub positional: &'static str,
+    pub operands: &'static str,
+    pub switches: &'static str,
+    pub text: &'static str,
 }
 
 /// How a test runner is told to run only some tests, or for how long.
@@ -207,6 +217,14 @@ pub(crate) enum Wraps {
     Shell,
     /// The words after each of the `clause_flags`, up to `;`.
     Clauses,
+    /// A line of PowerShell, be it encoded or on its standard input, or a script.
+    PowerShell,
+    /// The line of `cmd` after `/c`.
+    Cmd,
+    /// Its operand or its input, as a line of the shell that it runs in.
+    Expression,
+    /// Its operands, for which it waits only if told to.
+    Process,
 }
 
 /// What a command adds to a repository's history, or to its pages on a forge.
@@ -258,6 +276,8 @@ pub(crate) enum Prints {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Trait {
+    /// Its flags are whole words in any case, and any start of one will do.
+    Abbreviates,
     /// Its script is in awk's language.
     AwkScript,
     /// It runs inside the shell.
@@ -296,10 +316,14 @@ pub(crate) enum Trait {
     PlusFlags,
     /// Its operands are git refspecs.
     Refspecs,
+    /// Its last operand is a new name in the same folder.
+    Renames,
     /// Its script is in sed's language.
     SedScript,
     /// Its long flags have one dash.
     SingleDash,
+    /// Its flags start with `/`. The entry has them with `-`, in lower case.
+    SlashFlags,
     /// Its name may end in a version: `python3.12`.
     Versioned,
 }
@@ -320,6 +344,14 @@ impl Program {
         pairs(self.spellings)
             .find(|(other, _)| *other == word)
             .map(|(_, usual)| usual)
+    }
+
+    /// The flag that `start` stands for, if the entry [`Trait::Abbreviates`] and has one.
+    pub fn completed(&self, start: &str) -> Option<&'static str> {
+        let spelled = pairs(self.spellings).map(|(_, usual)| usual);
+        let mut flags = spelled.chain(self.valued.split_ascii_whitespace());
+        let is_open = self.is(Trait::Abbreviates) && self.usual(start).is_none();
+        flags.find(|flag| is_open && flag.starts_with(start))
     }
 
     /// Whether the entry knows this flag well enough to say that it takes no value unless `valued` lists it.

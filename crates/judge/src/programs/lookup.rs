@@ -1,15 +1,13 @@
 //! Finds a program's entry, and answers what needs only its name.
 
 use abide_core::check::NamedAction;
-use abide_core::shell::Activity;
+use abide_core::shell::{Activity, Dialect};
+use abide_core::windows::without_ending;
 
 use super::action::{Action, Wording};
 use super::entry::{Prints, Program, Trait, Wraps};
-use super::table::{MANIFESTS, NAMED_ACTIONS, NAMES, PROGRAMS};
+use super::table::{CMD_NAMES, MANIFESTS, NAMED_ACTIONS, NAMES, POWERSHELL_NAMES, PROGRAMS};
 use super::words::listed;
-
-/// The endings of programs on Windows.
-const ENDINGS: &[&str] = &[".exe", ".cmd", ".bat"];
 
 pub(crate) static UNKNOWN: Program = Program {
     traits: &[Trait::Ordered],
@@ -23,18 +21,29 @@ pub(crate) static USERS_WRAPPER: Program = Program {
 
 /// The entry of a program. `pip3.12` and `git.exe` are `pip` and `git`.
 pub(crate) fn find(name: &str) -> Option<&'static Program> {
-    let exact = |name: &str| {
-        let at = NAMES.binary_search_by_key(&name, |(known, _)| known).ok()?;
-        Some(&PROGRAMS[NAMES[at].1])
-    };
-    let name = ENDINGS
-        .iter()
-        .find_map(|ending| name.strip_suffix(ending))
-        .unwrap_or(name);
+    // `test.cmd` is a project's own script.
+    let stem = without_ending(name);
+    let exact =
+        |name: &str| indexed(NAMES, name).filter(|it| stem.is_none() || !it.is(Trait::Builtin));
+    let name = stem.unwrap_or(name);
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     exact(name).or_else(|| {
         exact(unversioned).filter(|it| it.name == unversioned && it.is(Trait::Versioned))
     })
+}
+
+/// The entry of a command that PowerShell or `cmd` has itself, by any of its names in lower case.
+pub(crate) fn builtin(dialect: Dialect, name: &str) -> Option<&'static Program> {
+    match dialect {
+        Dialect::PowerShell => indexed(POWERSHELL_NAMES, name),
+        Dialect::Cmd => indexed(CMD_NAMES, name),
+        _ => None,
+    }
+}
+
+fn indexed(index: &[(&str, usize)], name: &str) -> Option<&'static Program> {
+    let at = index.binary_search_by_key(&name, |(known, _)| known).ok()?;
+    Some(&PROGRAMS[index[at].1])
 }
 
 /// The entry of a program, if that says how its words are read.

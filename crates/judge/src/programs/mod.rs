@@ -18,13 +18,13 @@ mod words;
 
 pub(crate) use action::{Action, Objects};
 pub use action::{Pair, Wording};
-pub(crate) use entry::{Files, Makes, Prints, Program, Syntax, Tests, Trait, When, Wraps};
+pub(crate) use entry::{Cmdlet, Files, Makes, Prints, Program, Syntax, Tests, Trait, When, Wraps};
 pub use entry::{Job, Naming};
 pub use jobs::{is_meant_to_write, may_rewrite_sources};
 pub(crate) use jobs::{names_job, names_writer};
 pub(crate) use lookup::named_actions;
 pub use lookup::wordings;
-pub(crate) use lookup::{UNKNOWN, USERS_WRAPPER, described, find, prints};
+pub(crate) use lookup::{UNKNOWN, USERS_WRAPPER, builtin, described, find, prints};
 pub use lookup::{changes_folder, is_shell, knows_program, passes_text_on, script_commands};
 pub use prose::{
     actions, commands_named_by, is_versatile, naming, purpose, queries, rival_commands, runners,
@@ -35,6 +35,7 @@ pub(crate) use table::{
     NEVER_FLAGS, NO_TESTS, PASSED, PASSED_TITLE, PASSES_ONLY, SKIPPED, TESTS_PASSED, VOLUME_FLAGS,
     WATCH_WORDS,
 };
+pub(crate) use table::{COMMON_SWITCHES, COMMON_VALUED, SYSTEM_WORDS};
 pub(crate) use table::{
     COUNTERPARTS, DIRECT_WORDS, ELSEWHERE_WORDS, EVERYDAY_WORDS, GRAVE_WORDS, NOT_MANAGING,
     PLACE_NEGATIONS, PLACE_SWITCHES, PLACES, VARIANTS,

@@ -1,5 +1,5 @@
-//! The generated tables: `PROGRAMS` in the order of the files, the sorted index `NAMES`, `TASKS`, `ACTIONS`,
-//! `NAMED_ACTIONS`, and one list for each key whose values hold for all programs.
+//! The generated tables: `PROGRAMS` in the order of the files, the sorted indexes `NAMES`, `POWERSHELL_NAMES` and
+//! `CMD_NAMES`, `TASKS`, `ACTIONS`, `NAMED_ACTIONS`, and one list for each key whose values hold for all programs.
 
 #![allow(
     clippy::needless_update,
@@ -11,8 +11,8 @@ use abide_core::shell::Activity;
 
 use super::action::{Action, Objects, Packages, Pair, Wording};
 use super::entry::{
-    Beyond, Files, Job, Makes, Naming, Prints, Program, Prose, Rewrites, Scripts, Syntax, Task,
-    Tests, Trait, When, Wraps,
+    Beyond, Cmdlet, Files, Job, Makes, Naming, Prints, Program, Prose, Rewrites, Scripts, Syntax,
+    Task, Tests, Trait, When, Wraps,
 };
 
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));

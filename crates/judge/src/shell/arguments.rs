@@ -6,7 +6,7 @@ use abide_core::shell::{Activity, Invocation, Word};
 use abide_core::{Subject, build};
 
 use super::paths;
-use crate::programs::{self, Program, Trait, Wraps, listed};
+use crate::programs::{self, COMMON_VALUED, Program, Trait, Wraps, listed};
 
 /// How many short flags are read from one word, and how many folders from one command.
 const MAX_JOINED: usize = 64;
@@ -112,6 +112,9 @@ impl<'a> Arguments<'a> {
                     self.program.does == Activity::RunsCode && !self.starts_command(None);
                 self.forwards |= forwards;
                 (self.separator, follows) = ((!forwards).then_some(self.operands.len()), None);
+            } else if takes_flags && self.program.is(Trait::SlashFlags) && is_switch(text) {
+                self.read_switches(word, &mut args);
+                follows = self.flags.len().checked_sub(1);
             } else if takes_flags && text.len() > 1 && text.starts_with(self.program.flag_signs()) {
                 self.read_flag(word, &mut args);
                 if listed(self.program.paired, text) {
@@ -189,7 +192,34 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// `/s`, `/S/Q`, `/c:text`, or one flag of a program that [`Trait::Abbreviates`].
+    fn read_switches(&mut self, word: &'a Word, args: &mut &'a [Word]) {
+        let text = word.text.trim_start_matches(['/', '-']);
+        let (names, attached) = text
+            .split_once(':')
+            .map_or((text, None), |(names, value)| (names, Some(value)));
+        for name in names.split('/').take(MAX_JOINED) {
+            let name = format!("-{}", name.to_ascii_lowercase());
+            let name = self
+                .program
+                .completed(&name)
+                .map_or(name.into(), Cow::Borrowed);
+            let value = match attached {
+                Some(text) => Some(Cow::Owned(build!(Word {
+                    text: text.to_owned(),
+                    dynamic: word.dynamic
+                }))),
+                None if self.takes_value(&name) => args.split_off_first().map(Cow::Borrowed),
+                None => None,
+            };
+            self.push_flag(name, value);
+        }
+    }
+
     fn read_flag(&mut self, word: &'a Word, args: &mut &'a [Word]) {
+        if self.program.is(Trait::Abbreviates) {
+            return self.read_switches(word, args);
+        }
         let part = |text: &str| {
             Cow::Owned(build!(Word {
                 text: text.to_owned(),
@@ -204,6 +234,7 @@ impl<'a> Arguments<'a> {
         let single_dash = self.levels[0].is(Trait::SingleDash);
         let is_whole = text.starts_with("--")
             || single_dash
+            || self.program.cmdlet.is_some()
             || self.takes_value(name)
             || text[1..].bytes().all(|byte| byte.is_ascii_digit())
             || (!self.levels[0].is_described && text.len() > 4);
@@ -257,6 +288,7 @@ impl<'a> Arguments<'a> {
     fn takes_value(&self, flag: &str) -> bool {
         let usual = self.usual(flag).unwrap_or(flag);
         self.entries().any(|entry| listed(entry.valued, usual))
+            || (self.program.cmdlet.is_some() && COMMON_VALUED.contains(&flag))
     }
 
     fn may_take_value(&self, flag: &Flag) -> bool {
@@ -347,7 +379,7 @@ impl<'a> Arguments<'a> {
     pub fn only_informs(&self) -> bool {
         let is_alone = self.flags.len() == 1 && self.operands.is_empty() && self.rest.is_empty();
         let is_reader = self.program.does == Activity::Reads && self.program.sub.is_empty();
-        self.has("--help -help")
+        self.has("--help -help -?")
             || (is_alone && self.has("-h") && !is_reader && !self.program.is(Trait::NoShortHelp))
             || (is_alone && self.levels.len() == 1 && self.has("--version -version"))
     }
@@ -358,6 +390,14 @@ impl<'a> Arguments<'a> {
                 .as_ref()
                 .is_none_or(|value| !listed("false none 0", &value.text))
         };
-        self.named("--dry-run -dry-run --dryrun").any(is_on)
+        self.named("--dry-run -dry-run --dryrun -WhatIf").any(is_on)
     }
+}
+
+/// Whether a word is a flag in the manner of Windows, and no path. Git's Bash needs the slash twice.
+fn is_switch(text: &str) -> bool {
+    let names = text.split(':').next().unwrap_or(text);
+    names.starts_with('/')
+        && !names.ends_with('/')
+        && (names.chars()).all(|c| c.is_ascii_alphanumeric() || "/-?".contains(c))
 }

@@ -71,7 +71,7 @@ pub(super) fn offences(
     if check.chains.is_empty() {
         return ban.offences(candidate, None);
     }
-    let Some(operator) = chains::first(&candidate.line.text, &check.chains) else {
+    let Some(operator) = chains::first(candidate.line, &check.chains) else {
         return Ok(Vec::new());
     };
     if names_commands(check) {
@@ -174,6 +174,7 @@ impl Ban<'_> {
                 let is_away = command.elsewhere && reach::spares_elsewhere(rule, check, pattern);
                 !is_away
                     && !is_spared(check, pattern, &command.program)
+                    && !reach::spares_counterpart(rule, pattern, command)
                     && !reach::only_quotes(pattern, candidate.line, indexes[0])
             };
             let equals = patterns(&reach::equals(rule, written, pattern))?;

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use abide_core::build;
-use abide_core::shell::{Activity, Effects, FileUse, Invocation, UseKind, Word};
+use abide_core::shell::{Activity, Dialect, Effects, FileUse, Invocation, UseKind, Word};
 
 use super::arguments::{Arguments, Flag};
-use super::paths;
+use super::limits::FOUND_LEVELS;
 use super::scripts::{awk_only_prints, sed_only_prints};
+use super::{paths, windows};
 use crate::programs::{
     Files, NEVER_FLAGS, Program, Trait, When, Wraps, fits_any, listed, wildcard,
 };
@@ -15,11 +16,15 @@ use crate::programs::{
 /// The text of a written file is sought among this many of the latest.
 const MAX_REMEMBERED: usize = 256;
 
-/// Each level costs a walk of the disk. What `find` changes further down is seen at the end of the turn.
-const FOUND_LEVELS: usize = 3;
-
 /// A program that is named by its path is the well-known one only in these folders.
 const SYSTEM_FOLDERS: &str = "/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin";
+
+/// And below these on Windows, in lower case and after the drive's letter.
+const WINDOWS_FOLDERS: &[&str] = &[
+    ":/program files/",
+    ":/program files (x86)/",
+    ":/windows/system32/",
+];
 
 /// Variables and `git -c` settings, in lower case, that change only how output looks.
 const HARMLESS_SETTINGS: &str = "lc_* lang=* language=* tz=* term=* columns=* lines=* ifs=* ci=* no_color=* \
@@ -39,7 +44,11 @@ pub fn keeps_tree(command: &Invocation) -> bool {
 /// Adds a command's activity and files to the line's.
 pub(super) fn record(effects: &mut Effects, command: &Invocation, arguments: &Arguments) {
     let (index, folder) = (effects.activities.len(), arguments.folder(command));
-    let mut uses = uses(arguments);
+    let own = (command.dialect != Dialect::Posix).then(|| windows::operands(command, arguments));
+    let words = own
+        .as_ref()
+        .map_or_else(|| operands(arguments), |own| own.iter().collect());
+    let mut uses = uses(arguments, &words);
     let writes = uses.iter().any(|(_, kind, _)| *kind != UseKind::Read);
     let activity = match activity(command, arguments) {
         Activity::Reads if writes => Activity::Writes,
@@ -51,7 +60,9 @@ pub(super) fn record(effects: &mut Effects, command: &Invocation, arguments: &Ar
     }
     effects.unnamed_writes |= activity == Activity::Writes
         && (!writes || uses.is_empty() || arguments.program.is(Trait::FindExpression));
+    let mut text = windows::text_written(command, arguments).filter(|_| uses.len() == 1);
     for (word, kind, sources) in uses {
+        let word = windows::as_path(&word, command.dialect);
         let Some(path) = paths::file(&folder, &word) else {
             effects.unnamed_writes |= kind != UseKind::Read && activity == Activity::Writes;
             continue;
@@ -67,7 +78,8 @@ pub(super) fn record(effects: &mut Effects, command: &Invocation, arguments: &Ar
             is_glob,
             kind,
             from,
-            named_by: Some(index)
+            named_by: Some(index),
+            text: text.take()
         }));
     }
 }
@@ -94,7 +106,7 @@ fn activity(command: &Invocation, arguments: &Arguments) -> Activity {
         return declared;
     }
     let folder = command.path.text.rsplit_once('/').map(|(folder, _)| folder);
-    if command.path.dynamic || folder.is_some_and(|folder| !listed(SYSTEM_FOLDERS, folder)) {
+    if command.path.dynamic || folder.is_some_and(|folder| !is_system_folder(folder)) {
         return Activity::RunsCode;
     }
     let own = arguments
@@ -114,11 +126,18 @@ fn activity(command: &Invocation, arguments: &Arguments) -> Activity {
         .chain(own);
     let is_steered =
         settings.any(|setting| !fits_any(HARMLESS_SETTINGS, &setting.to_ascii_lowercase()));
-    if is_steered && !arguments.program.is(Trait::Builtin) {
+    if is_steered && !arguments.program.is(Trait::Builtin) && arguments.program.cmdlet.is_none() {
         Activity::Unknown
     } else {
         declared
     }
+}
+
+fn is_system_folder(folder: &str) -> bool {
+    let on_drive = || paths::join(folder, "-").to_ascii_lowercase();
+    listed(SYSTEM_FOLDERS, folder)
+        || (WINDOWS_FOLDERS.iter())
+            .any(|it| on_drive().get(1..).is_some_and(|rest| rest.starts_with(it)))
 }
 
 /// What the program's entry says of these arguments.
@@ -266,8 +285,8 @@ fn has_active_script(arguments: &Arguments) -> bool {
 }
 
 /// Each file, what is done to it, and the files that are copied to it.
-fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
-    let (program, words, mut uses) = (arguments.program, operands(arguments), Vec::new());
+fn uses<'a>(arguments: &Arguments, words: &[&'a Word]) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
+    let (program, mut uses) = (arguments.program, Vec::new());
     let mut add = |words: &[&Word], kind: UseKind| {
         uses.extend(words.iter().map(|word| ((*word).clone(), kind, Vec::new())))
     };
@@ -294,13 +313,13 @@ fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
             add(arguments.rest.first().as_slice(), UseKind::Read);
         }
         Files::None => {}
-        Files::Read => add(&words, read),
+        Files::Read => add(words, read),
         Files::ReadAfterScript => add(
             from(usize::from(!arguments.has(program.script_flags))),
             read,
         ),
-        Files::Write => add(&words, UseKind::Write),
-        Files::Delete => add(&words, UseKind::Delete),
+        Files::Write => add(words, UseKind::Write),
+        Files::Delete => add(words, UseKind::Delete),
         Files::InThenOut => {
             add(&words[..words.len().min(1)], UseKind::Read);
             add(from(1), UseKind::Write);
@@ -333,7 +352,7 @@ fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
                 arguments.values("--target-directory").next(),
                 words.split_last(),
             ) {
-                (Some(folder), _) => (Some(folder.into_owned()), &words[..]),
+                (Some(folder), _) => (Some(folder.into_owned()), words),
                 (None, Some((last, sources))) if !sources.is_empty() => {
                     (Some((*last).clone()), sources)
                 }
@@ -353,7 +372,7 @@ fn uses<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
 }
 
 /// What `find` deletes or rewrites, if only names select it: wildcards for the first levels below each start.
-fn found_and_changed<'a>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'a Word>)> {
+fn found_and_changed<'a, 'w>(arguments: &Arguments<'a>) -> Vec<(Word, UseKind, Vec<&'w Word>)> {
     let is_plain = |flag: &Flag| match &*flag.name {
         "-type" => flag.value.as_ref().is_some_and(|value| value.text == "f"),
         name => listed("-name -delete -exec -print", name),

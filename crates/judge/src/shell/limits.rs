@@ -13,3 +13,6 @@ pub(super) const MAX_EXPANDED: usize = 4 * MAX_LENGTH;
 
 /// The most characters of a command that a verdict quotes.
 pub(super) const MAX_EXCERPT: usize = 300;
+
+/// Each level costs a walk of the disk. What `find` or a cmdlet changes further down is seen at the end of the turn.
+pub(super) const FOUND_LEVELS: usize = 3;

@@ -26,6 +26,7 @@ mod scripts;
 mod switch;
 mod tasks;
 mod walk;
+mod windows;
 
 pub(crate) use actions::decide as decide_actions;
 pub use actions::{Deed, deeds};
@@ -37,4 +38,5 @@ pub use pattern::{CommandPattern, PatternError};
 pub(crate) use reach::spellings;
 pub use switch::switches_branch;
 pub use tasks::open_scripts;
-pub use walk::parse_shell;
+pub use walk::{parse_shell, parse_shell_as};
+pub use windows::dialect_of;

@@ -1,6 +1,7 @@
 //! Paths as a line writes them. Nothing here looks at the disk.
 
 use abide_core::shell::Word;
+use abide_core::windows::{from_bash, is_windows_path, without_prefix};
 
 /// Expansions that stand for a known folder.
 const FOLDERS: &[(&str, &str)] = &[
@@ -11,6 +12,11 @@ const FOLDERS: &[(&str, &str)] = &[
     ("$(pwd)", "."),
 ];
 
+/// The drives of PowerShell that hold no files.
+const PROVIDERS: &[&str] = &[
+    "env", "variable", "alias", "function", "hkcu", "hklm", "cert",
+];
+
 /// Where `path` leads from `folder`. A part that is known only at run time stays as written.
 pub(super) fn join(folder: &str, path: &str) -> String {
     let known = FOLDERS.iter().find_map(|(written, meant)| {
@@ -19,6 +25,7 @@ pub(super) fn join(folder: &str, path: &str) -> String {
             .filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
         Some(format!("{meant}{rest}"))
     });
+    let known = known.or_else(|| on_drive(path));
     let path = known.as_deref().unwrap_or(path);
     let folder = if is_rooted(path) || path.starts_with(['$', '`']) {
         ""
@@ -32,18 +39,35 @@ pub(super) fn join(folder: &str, path: &str) -> String {
         .filter(|part| !matches!(*part, "" | "."))
     {
         match parts.last() {
+            Some(last) if part == ".." && has_drive(last) => {}
             Some(last) if part == ".." && !matches!(*last, ".." | "~") && !is_dynamic(last) => {
                 parts.pop();
             }
             _ => parts.push(part),
         }
     }
-    let root = if folder.starts_with('/') || path.starts_with('/') {
-        "/"
-    } else {
-        ""
+    let root = match if folder.is_empty() { path } else { folder } {
+        share if cfg!(windows) && share.starts_with("//") && parts.len() > 1 => "//",
+        start if start.starts_with('/') => "/",
+        _ => "",
     };
-    format!("{root}{}", parts.join("/"))
+    let slash = matches!(parts[..], [drive] if has_drive(drive)).then_some("/");
+    format!("{root}{}{}", parts.join("/"), slash.unwrap_or_default())
+}
+
+/// A path that starts at a drive or a share, in one spelling: `C:/repo`.
+fn on_drive(path: &str) -> Option<String> {
+    let plain = without_prefix(path);
+    if !is_windows_path(&plain) {
+        return from_bash(path).filter(|_| cfg!(windows));
+    }
+    let mut path = plain.replace('\\', "/");
+    path[..1].make_ascii_uppercase();
+    Some(path)
+}
+
+fn has_drive(path: &str) -> bool {
+    is_windows_path(path) || matches!(path.as_bytes(), [b'A'..=b'Z', b':'])
 }
 
 /// The file that `word` names from `folder`, unless only the run can tell.
@@ -68,7 +92,7 @@ pub(super) fn is_dynamic(path: &str) -> bool {
 }
 
 pub(super) fn is_rooted(path: &str) -> bool {
-    path.starts_with(['/', '~'])
+    path.starts_with(['/', '~']) || has_drive(path)
 }
 
 /// Whether `path` is a stream, and no file.
@@ -79,10 +103,16 @@ pub(super) fn is_stream(path: &str) -> bool {
     ) || ["/dev/fd/", "<(", ">("]
         .iter()
         .any(|start| path.starts_with(start))
+        || path
+            .split_once(':')
+            .is_some_and(|(drive, _)| PROVIDERS.iter().any(|it| it.eq_ignore_ascii_case(drive)))
 }
 
 /// Whether `path` is `folder` or lies below it.
 pub(super) fn is_within(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    path.split_at_checked(folder.len())
+        .is_some_and(|(start, rest)| {
+            (start == folder || (has_drive(folder) && start.eq_ignore_ascii_case(folder)))
+                && (rest.is_empty() || rest.starts_with('/'))
+        })
 }

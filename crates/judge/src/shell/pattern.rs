@@ -1,9 +1,11 @@
 //! Command patterns, which are read by the same parser as the lines that they match.
 
-use abide_core::shell::{Activity, Invocation, ShellLine, Word};
+use abide_core::shell::{Activity, Dialect, Invocation, ShellLine, Word};
+use abide_core::windows::without_ending;
 
 use super::arguments::{Arguments, Flag, Operand};
 use super::walk::parse_shell;
+use super::windows::file_name;
 use super::{effects, paths, refspecs};
 use crate::programs::{Trait, Wraps, listed, wildcard};
 
@@ -208,13 +210,27 @@ fn same_program((pattern, wanted): Read, (command, arguments): Read) -> bool {
         .program
         .strip_prefix(&pattern.program)
         .is_some_and(|rest| rest.starts_with('.'));
-    let is_fed_shell = !pattern.fed_by.is_empty()
-        && [wanted, arguments]
-            .iter()
-            .all(|it| it.program.wraps == Wraps::Shell);
+    let is_shell = |it: &Arguments| {
+        matches!(
+            it.program.wraps,
+            Wraps::Shell | Wraps::PowerShell | Wraps::Expression
+        )
+    };
+    let is_fed_shell = !pattern.fed_by.is_empty() && is_shell(wanted) && is_shell(arguments);
+    let (sought, typed) = (file_name(&pattern.path.text), file_name(&command.path.text));
+    let stem = without_ending(typed);
+    // `npm.cmd` is only itself, so that a rule can ask for it in the place of `npm`.
+    if without_ending(sought).is_some() {
+        return wildcard(&sought.to_lowercase(), &typed.to_lowercase())
+            && same_place(pattern, command);
+    }
+    let is_on_windows = (command.dialect != Dialect::Posix || stem.is_some())
+        && stem.unwrap_or(typed).eq_ignore_ascii_case(sought);
     let same_name = wildcard(&pattern.program, &command.program)
         || pattern.program == arguments.names[0]
         || (wanted.names[0] == arguments.names[0] && is_version)
+        || pattern.program == arguments.program.counterpart
+        || is_on_windows
         || is_fed_shell;
     same_name && same_place(pattern, command)
 }

@@ -12,7 +12,7 @@ use super::pattern::CommandPattern;
 use super::walk::parse_shell;
 use crate::programs::{
     self, COUNTERPARTS, DIRECT_WORDS, ELSEWHERE_WORDS, EVERYDAY_WORDS, GRAVE_WORDS, Job, Prints,
-    Program, Trait, VARIANTS,
+    Program, SYSTEM_WORDS, Trait, VARIANTS,
 };
 
 pub(super) fn is_grave(pattern: &CommandPattern) -> bool {
@@ -139,6 +139,27 @@ pub(super) fn spares_elsewhere(
     check.places.is_empty()
         && !pattern.line().commands.iter().any(|it| it.elsewhere)
         && (spans(rule).any(is_offered) || (!is_grave(pattern) && said.any(is_runner)))
+}
+
+/// Whether `command` only does the work of the banned program, and the rule leaves it alone: "use `Remove-Item`, not `rm`".
+pub(super) fn spares_counterpart(
+    rule: &Rule,
+    pattern: &CommandPattern,
+    command: &Invocation,
+) -> bool {
+    let (banned, typed) = (pattern.program(), &command.path.text);
+    let is_other = !typed.eq_ignore_ascii_case(banned)
+        && programs::find(&command.program).is_some_and(|it| it.counterpart == banned);
+    let is_named = |span: &str| {
+        let first = span.split(' ').next().unwrap_or(span);
+        is_among(&[typed, &command.program], first)
+    };
+    let is_whole = matches!(&pattern.line().commands[..], [only] if only.args.is_empty());
+    let mut said = sentences(rule).flat_map(words);
+    is_other
+        && (spans(rule).any(is_named)
+            || sentences(rule).any(|text| text.contains(&command.program))
+            || (is_whole && said.any(|word| is_among(SYSTEM_WORDS, word))))
 }
 
 /// Whether `pattern` bans a whole program, and the command at `index` is only the shell's way to quote a long text:

@@ -153,8 +153,8 @@ fn files_are_named_from_the_folder_in_which_the_line_starts() {
     let rows = [
         ("cat a <b >c 2>>d 2>&1 >/dev/null", "<b >c >d <a"),
         (
-            "cd x && cd ../y && rm -rf a ../b /c ~/d $HOME/e $f",
-            "-y/a -b -/c -~/d -~/e",
+            "cd x && cd ../y && rm -rf a ../b /cc ~/d $HOME/e $f",
+            "-y/a -b -/cc -~/d -~/e",
         ),
         ("(cd x); a && b > c", ">c"),
         ("cd $x; rm a", ""),

@@ -3,7 +3,9 @@
 mod actions;
 mod commands;
 mod commits;
+mod dialects;
 mod effects;
+mod powershell;
 mod programs;
 mod properties;
 mod runners;

@@ -12,7 +12,7 @@ pub(super) fn opens_shell(action: &Action) -> bool {
     let Operation::Shell { command } = &call.operation else {
         return false;
     };
-    let line = abide_judge::parse_shell(command, &[]);
+    let line = abide_judge::parse_shell_as(command, call.dialect, &[]);
     let is_redirected = line
         .effects
         .files

@@ -1,8 +1,9 @@
 //! The files that a call names, found on the disk.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use abide_core::shell::{FileUse, Invocation, ShellLine, UseKind};
+use abide_core::shell::{Dialect, FileUse, Invocation, ShellLine, UseKind};
+use abide_core::windows::is_windows_path;
 use abide_core::{Access, Check, Moment, Rule, Subject, Touch, build};
 
 use super::guarded::Guarded;
@@ -32,7 +33,17 @@ pub(crate) struct Target {
 
 impl Engine {
     pub(crate) fn shell_call(&self, policy: &Policy, line: &str, cwd: &Path) -> Call {
-        let mut shell = self.read_line(policy, line, cwd, Moment::Call);
+        self.shell_call_as(policy, line, abide_judge::dialect_of(line), cwd)
+    }
+
+    pub(crate) fn shell_call_as(
+        &self,
+        policy: &Policy,
+        line: &str,
+        dialect: Dialect,
+        cwd: &Path,
+    ) -> Call {
+        let mut shell = self.read_line(policy, line, dialect, cwd, Moment::Call);
         let mut call = self.call_on_files(policy, &shell.effects.files, cwd);
         if call.is_cut_short {
             shell
@@ -52,7 +63,9 @@ impl Engine {
             .root()
             .filter(|_| has("commit"))
             .and_then(|root| branch_of(&shell, &root.join(cwd)));
-        subject.root = self.root().map(|root| root.to_string_lossy().into_owned());
+        subject.root = self
+            .root()
+            .map(|root| root.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
         subject.shell = Some(shell);
         self.add_commit_facts(policy, subject, cwd);
         call
@@ -91,6 +104,10 @@ impl Engine {
     }
 
     fn paths_among(&self, file: &FileUse, cwd: &Path, guarded: &Guarded) -> Vec<PathBuf> {
+        // Under WSL, a line may name a file of Windows.
+        if !cfg!(windows) && is_windows_path(&file.path) {
+            return Vec::new();
+        }
         let split = |path: &'_ str| match (path.strip_prefix("~/"), &self.config.home) {
             (Some(rest), Some(home)) => (home.clone(), rest.to_owned()),
             _ => (cwd.to_owned(), path.to_owned()),
@@ -103,6 +120,7 @@ impl Engine {
                 .join(path.replace("**", "*"));
             let options = glob::MatchOptions {
                 require_literal_leading_dot: true,
+                case_sensitive: !cfg!(windows),
                 ..glob::MatchOptions::new()
             };
             let mut all = glob::glob_with(&pattern.to_string_lossy(), options)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use abide_core::check::CommitPart;
-use abide_core::shell::ShellLine;
+use abide_core::shell::{Dialect, ShellLine};
 use abide_core::{Check, Moment, Subject};
 
 use crate::Engine;
@@ -16,10 +16,11 @@ impl Engine {
         &self,
         policy: &Policy,
         text: &str,
+        dialect: Dialect,
         cwd: &Path,
         moment: Moment,
     ) -> ShellLine {
-        let mut line = abide_judge::parse_shell(text, &policy.wrappers);
+        let mut line = abide_judge::parse_shell_as(text, dialect, &policy.wrappers);
         let read = |path: &str| {
             self.workspace
                 .read(&self.workspace.locate(&cwd.join(path))?)

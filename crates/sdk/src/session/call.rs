@@ -97,7 +97,9 @@ impl Session<'_> {
                 return self.engine.call_on_files(policy, &files, self.cwd());
             }
             Operation::Shell { command } => {
-                return self.engine.shell_call(policy, command, self.cwd());
+                return self
+                    .engine
+                    .shell_call_as(policy, command, tool.dialect, self.cwd());
             }
             Operation::Read { paths } => {
                 let inside = paths

@@ -219,6 +219,7 @@ impl Site<'_> {
         let names = [
             self.command().program.as_str(),
             self.candidate.arguments[self.index].names[0],
+            self.candidate.arguments[self.index].program.counterpart,
         ];
         patterns.lines().find(|pattern| {
             let program = pattern.split(' ').next().unwrap_or_default();

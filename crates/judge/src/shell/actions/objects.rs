@@ -4,8 +4,8 @@ use abide_core::Subject;
 
 use crate::programs::{Action, Files, Trait, fits_any, listed, wildcard};
 use crate::shell::arguments::{Arguments, Operand};
-use crate::shell::paths;
 use crate::shell::pattern::Candidate;
+use crate::shell::{paths, windows};
 
 /// The operands after those that `pattern` itself has.
 fn own_operands<'a>(arguments: &'a Arguments<'a>, pattern: &str) -> &'a [Operand<'a>] {
@@ -70,7 +70,8 @@ pub(super) fn manifests(folder: &str, names: &str) -> Option<Vec<String>> {
 /// The paths that the command at `index` names; `.` for the repository's root.
 pub(super) fn files(subject: &Subject, candidate: &Candidate, index: usize) -> Vec<String> {
     let (command, arguments) = (&candidate.line.commands[index], &candidate.arguments[index]);
-    let mut words: Vec<String> = arguments.words().iter().map(|it| it.text.clone()).collect();
+    let operands = windows::operands(command, arguments).into_iter();
+    let mut words: Vec<String> = operands.map(|it| it.text).collect();
     match arguments.program.files {
         Files::Copy => drop(words.drain(..words.len().saturating_sub(1))),
         Files::Restore => {

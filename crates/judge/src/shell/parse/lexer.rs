@@ -7,7 +7,7 @@ use abide_core::build;
 use abide_core::shell::{Role, Span};
 
 use super::tokens::RawWord;
-use crate::shell::limits::{MAX_DEPTH, MAX_LENGTH, MAX_PIECES};
+use crate::shell::limits::{MAX_COMMANDS, MAX_DEPTH, MAX_LENGTH, MAX_PIECES};
 
 pub(super) struct Lexer<'a> {
     /// Cut short while a heredoc's body or the inside of backticks is read.
@@ -18,7 +18,7 @@ pub(super) struct Lexer<'a> {
     pub problem: Option<String>,
     pub spans: Vec<Span>,
     pieces: usize,
-    pub commands: usize,
+    commands: usize,
 }
 
 impl<'a> Lexer<'a> {
@@ -70,6 +70,40 @@ impl<'a> Lexer<'a> {
         self.rest().starts_with(prefix) && !self.take(prefix.len(), role).is_empty()
     }
 
+    /// Takes the next character, if there is one.
+    pub fn take_char(&mut self, role: Role) -> &'a str {
+        self.take(self.rest().chars().next().map_or(0, char::len_utf8), role)
+    }
+
+    pub fn take_while(&mut self, role: Role, goes_on: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        match rest.find(|c| !goes_on(c)).unwrap_or(rest.len()) {
+            0 => "",
+            length => self.take(length, role),
+        }
+    }
+
+    /// What has been read from `start` on.
+    pub fn since(&self, start: usize) -> &'a str {
+        &self.text[start..self.at]
+    }
+
+    /// Goes back to an earlier place.
+    pub fn rewind(&mut self, at: usize) {
+        self.at = at;
+        while self.spans.pop_if(|last| last.range.start >= at).is_some() {}
+        if let Some(last) = self.spans.last_mut() {
+            last.range.end = at;
+        }
+    }
+
+    pub fn count_command(&mut self) {
+        self.commands += 1;
+        if self.commands > MAX_COMMANDS {
+            self.fail(format!("it has more than {MAX_COMMANDS} commands"));
+        }
+    }
+
     pub fn fail(&mut self, why: impl Into<String>) {
         self.problem.get_or_insert_with(|| why.into());
     }
@@ -81,6 +115,15 @@ impl<'a> Lexer<'a> {
         }
         let result = read(self);
         self.depth -= 1;
+        result
+    }
+
+    /// Reads the next `length` bytes as if nothing followed them.
+    pub fn within<T>(&mut self, length: usize, read: impl FnOnce(&mut Self) -> T) -> T {
+        let (whole, waiting) = (self.text, std::mem::take(&mut self.heredocs));
+        self.text = &whole[..self.at + length];
+        let result = self.nested(read);
+        (self.text, self.heredocs) = (whole, waiting);
         result
     }
 }

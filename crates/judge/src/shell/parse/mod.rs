@@ -2,6 +2,7 @@
 //!
 //! A lexer of our own (`statements`, `words`) cuts the line into `tokens`, and tree-sitter nests an `outline` of those.
 //! No library does both steps well enough. The tests hold the lines below, with how they must be read.
+//! `powershell` and `cmd` give the same tokens, by way of `shapes`, so that all from here on is shared.
 //!
 //! # Why not tree-sitter-bash alone
 //!
@@ -27,16 +28,21 @@
 //! | `(` 25 times, then `ls` | an error after 6 s; each `(` doubles the time, as does each nested `case` |
 //! | `$(` 10,000 times | a stack overflow, which aborts the process |
 
+mod cmd;
+mod dialects;
 mod escapes;
 mod lexer;
 mod outline;
+mod powershell;
+mod shapes;
 mod statements;
 mod tokens;
 mod words;
 
+pub(super) use cmd::split_arguments;
+pub use dialects::shell_spans;
+pub(super) use dialects::{spans, tokens};
 pub(super) use escapes::unescape;
 pub(super) use lexer::name_length;
 pub(super) use outline::{Outline, children};
-pub use statements::shell_spans;
-pub(super) use statements::tokens;
 pub(super) use tokens::{Piece, RawWord, Redirect, Simple, Token};

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use abide_core::shell::{Role, Span};
+use abide_core::shell::Role;
 
 use super::lexer::{Heredoc, Lexer, ends_word, name_length};
 use super::tokens::{Piece, RawWord, Redirect, Simple, Token};
@@ -21,20 +21,6 @@ const KEYWORDS: &[&str] = &[
     "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!",
     "for", "select", "case", "function",
 ];
-
-/// The tokens of a script that stands `depth` levels deep, and why they stop short if they do.
-pub fn tokens(text: &str, depth: usize) -> (Vec<Token<'_>>, Option<String>) {
-    let mut lexer = Lexer::new(text, depth);
-    (lexer.script(false), lexer.problem)
-}
-
-/// Cuts a line into stretches to colour. They are in order and cover all of it.
-pub fn shell_spans(line: &str) -> Vec<Span> {
-    let mut lexer = Lexer::new(line, 0);
-    lexer.script(false);
-    lexer.take(line.len() - lexer.at, Role::Plain);
-    lexer.spans
-}
 
 /// The part of one script that has been read.
 #[derive(Default)]
@@ -103,12 +89,11 @@ impl<'a> Lexer<'a> {
         if command.is_empty() {
             return;
         }
-        self.commands += 1;
-        if self.commands > MAX_COMMANDS {
-            self.fail(format!("it has more than {MAX_COMMANDS} commands"));
-        } else if command.words.is_empty()
-            && script.tokens.last().is_some_and(Token::closes_compound)
-        {
+        self.count_command();
+        if self.problem.is_some() {
+            return;
+        }
+        if command.words.is_empty() && script.tokens.last().is_some_and(Token::closes_compound) {
             script.tokens.push(Token::Redirects(command.redirects));
         } else {
             script.tokens.push(Token::Simple(command));

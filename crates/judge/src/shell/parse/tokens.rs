@@ -24,6 +24,10 @@ pub struct Simple<'a> {
     pub assignments: Vec<(&'a str, RawWord<'a>)>,
     pub words: Vec<RawWord<'a>>,
     pub redirects: Vec<Redirect<'a>>,
+    /// The entry of the cmdlet or the command of `cmd` that the first word names.
+    pub program: Option<&'static str>,
+    /// What an expression of PowerShell gives. It has no words.
+    pub values: Vec<RawWord<'a>>,
 }
 
 pub struct Redirect<'a> {

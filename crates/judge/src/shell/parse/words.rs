@@ -178,15 +178,6 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Reads the next `length` bytes as if nothing followed them.
-    fn within<T>(&mut self, length: usize, read: impl FnOnce(&mut Self) -> T) -> T {
-        let (whole, waiting) = (self.text, std::mem::take(&mut self.heredocs));
-        self.text = &whole[..self.at + length];
-        let result = self.nested(read);
-        (self.text, self.heredocs) = (whole, waiting);
-        result
-    }
-
     fn bracketed(&mut self, opener: &str, closer: char) -> Piece<'a> {
         let (start, mut inner) = (self.at, Vec::new());
         self.take(opener.len(), Role::Expansion);

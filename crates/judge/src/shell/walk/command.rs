@@ -6,12 +6,13 @@ use abide_core::build;
 use abide_core::shell::{FileUse, Invocation, UseKind, Word};
 
 use super::expand::{echoed, printed};
+use super::variables::key;
 use super::walker::{Context, Outcome, Walker};
 use crate::programs::fits_any;
 use crate::shell::arguments::Arguments;
 use crate::shell::limits::MAX_COMMANDS;
 use crate::shell::parse::{Redirect, Simple, name_length};
-use crate::shell::{effects, paths};
+use crate::shell::{effects, paths, windows};
 
 /// Variables that are usually exported already, and that decide which code a program runs.
 const STEERING: &str = "PATH HOME ENV SHELL CDPATH PS4 PROMPT_COMMAND BASH* LD_* DYLD_* GIT_* XDG_* LESS* *PAGER \
@@ -34,10 +35,13 @@ impl Walker<'_> {
             }
             outcome.ensures = substituted.ensures;
         }
+        if let Ok([value]) = <[Word; 1]>::try_from(self.words(&simple.values, &context)) {
+            outcome.output = Some(Rc::new(value));
+        }
         let stdout = self.redirect(&simple.redirects, &mut context);
         if !words.is_empty() {
             context.fed_by.extend(start..self.line.commands.len());
-            outcome = self.run(words, assignments, &context);
+            outcome = self.run_as(simple.program, words, assignments, &context);
         }
         if let Some(file) = stdout {
             let own = start..self.line.commands.len();
@@ -52,7 +56,10 @@ impl Walker<'_> {
     pub fn assign(&mut self, name: &str, value: Option<Word>) {
         let value =
             value.filter(|value| !value.dynamic || !value.text.starts_with(['$', '`', '(']));
-        if fits_any(STEERING, name)
+        let (name, is_exported) = key(name, self.shell.dialect);
+        let name = &*name;
+        if is_exported
+            || fits_any(STEERING, name)
             || self
                 .shell
                 .exported
@@ -130,6 +137,7 @@ impl Walker<'_> {
     }
 
     fn use_file(&mut self, word: &Word, kind: UseKind) -> Option<usize> {
+        let word = &windows::as_path(word, self.shell.dialect);
         if paths::is_stream(&word.text) && word.text != "-" {
             return None;
         }
@@ -148,13 +156,24 @@ impl Walker<'_> {
     }
 
     /// What the line has written to a file so far.
-    fn text_of(&mut self, file: &Word) -> Option<Rc<Word>> {
+    pub fn text_of(&mut self, file: &Word) -> Option<Rc<Word>> {
         let text = effects::text_of(&self.line.effects, &self.shell.folder, file)?.clone();
         self.spend(text.text.len()).then(|| Rc::new(text))
     }
 
     /// Records a command, and all that it starts.
-    pub fn run(&mut self, mut words: Vec<Word>, own: Assignments, context: &Context) -> Outcome {
+    pub fn run(&mut self, words: Vec<Word>, own: Assignments, context: &Context) -> Outcome {
+        self.run_as(None, words, own, context)
+    }
+
+    /// `builtin` is the entry of the shell's own command that the first word names.
+    fn run_as(
+        &mut self,
+        builtin: Option<&str>,
+        mut words: Vec<Word>,
+        own: Assignments,
+        context: &Context,
+    ) -> Outcome {
         let index = self.line.commands.len();
         if index >= MAX_COMMANDS {
             self.give_up(format!("it has more than {MAX_COMMANDS} commands"));
@@ -176,11 +195,15 @@ impl Walker<'_> {
         {
             return Outcome::default();
         }
+        let dialect = self.shell.dialect;
+        windows::turn_slashes(&mut words, dialect);
         let (path, mut assignments) = (words.remove(0), Assignments::clone(&self.shell.exported));
         assignments.retain(|(name, _)| own.iter().all(|(other, _)| other != name));
         assignments.extend(own);
         let command = build!(Invocation {
-            program: path.text.rsplit('/').next().unwrap_or_default().to_owned(),
+            program: builtin
+                .map_or_else(|| windows::program_name(&path.text, dialect), String::from),
+            dialect,
             path,
             args: words,
             folder: self.shell.folder.to_string(),
@@ -197,7 +220,9 @@ impl Walker<'_> {
         let arguments = Arguments::with_wrappers(&command, self.wrappers);
         effects::record(&mut self.line.effects, &command, &arguments);
         self.line.commands.push(Invocation::default());
-        let mut outcome = match self.builtin(&command, context) {
+        let mut outcome = match (self.windows_builtin(&command, &arguments))
+            .or_else(|| self.builtin(&command, context))
+        {
             Some(outcome) => outcome,
             None => {
                 self.nested(|walker| walker.start_wrapped(index, &command, &arguments, context))
@@ -252,7 +277,7 @@ impl Walker<'_> {
         Some(outcome)
     }
 
-    fn change_folder(&mut self, path: &str) {
+    pub fn change_folder(&mut self, path: &str) {
         let folder = match path {
             "-" => self
                 .shell

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use abide_core::build;
 use abide_core::shell::Word;
 
+use super::variables::{key, unknown, unset};
 use super::walker::{Context, Outcome, Walker};
 use crate::shell::limits::MAX_LENGTH;
 use crate::shell::parse::{Piece, RawWord, unescape};
@@ -80,6 +81,7 @@ impl Walker<'_> {
     }
 
     fn expand(&mut self, pieces: &[Piece], fields: &mut Fields, context: &Context) {
+        let dialect = self.shell.dialect;
         for piece in pieces {
             match piece {
                 Piece::Bare(text) => fields.push(text, false, has_wildcard(text)),
@@ -90,12 +92,13 @@ impl Walker<'_> {
                     quoted,
                 } => {
                     let variables = Rc::clone(&self.shell.variables);
+                    let (name, _) = key(name, dialect);
                     match variables
-                        .get(*name)
+                        .get(&*name)
                         .filter(|value| self.is_within_budget() && self.spend(weight(value)))
                     {
                         Some(value) => fields.push_value(value, *quoted),
-                        None => fields.push(written, true, false),
+                        None => fields.push(&unset(&name, written, dialect), true, false),
                     }
                 }
                 Piece::Substitution {
@@ -113,7 +116,7 @@ impl Walker<'_> {
                         .outcome
                         .output
                         .take()
-                        .filter(|_| written.starts_with(['$', '`']))
+                        .filter(|_| !written.starts_with(['<', '>']))
                     {
                         Some(output) => {
                             let mut output = Rc::unwrap_or_clone(output);
@@ -122,12 +125,12 @@ impl Walker<'_> {
                                 .truncate(output.text.trim_end_matches('\n').len());
                             fields.push_value(&output, *quoted);
                         }
-                        None => fields.push(written, true, false),
+                        None => fields.push(&unknown(written, dialect), true, false),
                     }
                 }
                 Piece::Opaque { inner, written } => {
                     self.expand(inner, &mut Fields::default(), context);
-                    fields.push(written, true, false);
+                    fields.push(&unknown(written, dialect), true, false);
                 }
             }
         }

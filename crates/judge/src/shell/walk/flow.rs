@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use abide_core::shell::{Activity, ShellLine, UseKind};
+use abide_core::shell::{Activity, Dialect, ShellLine, UseKind};
 use tree_sitter::Node;
 
 use super::walker::{Context, Outcome, Walker};
 use crate::shell::parse::{Outline, RawWord, Token, children, tokens};
+use crate::shell::windows::dialect_of;
 
 /// Limit (shell): Words of a `for` loop that is read once for each.
 const MAX_UNROLLED: usize = 8;
 
-/// Reads a shell line. `wrappers` are the user's own programs that run the rest of their arguments.
+/// Reads a shell line, as POSIX unless it is plainly not. `wrappers` are the user's own programs that run the rest of their arguments.
 ///
 /// ```
 /// let line = abide_judge::parse_shell("cd web && sudo sh -c 'rm -rf dist'", &[]);
@@ -21,7 +22,12 @@ const MAX_UNROLLED: usize = 8;
 /// assert_eq!(line.effects.files[0].path, "web/dist");
 /// ```
 pub fn parse_shell(line: &str, wrappers: &[String]) -> ShellLine {
-    let mut walker = Walker::new(line, wrappers);
+    parse_shell_as(line, dialect_of(line), wrappers)
+}
+
+/// Reads a line that is known to go to a shell of this `dialect`.
+pub fn parse_shell_as(line: &str, dialect: Dialect, wrappers: &[String]) -> ShellLine {
+    let mut walker = Walker::new(line, dialect, wrappers);
     let outcome = walker.text(line, &Context::default());
     let mut line = walker.line;
     for index in outcome
@@ -48,7 +54,7 @@ pub fn parse_shell(line: &str, wrappers: &[String]) -> ShellLine {
 
 impl Walker<'_> {
     pub fn text(&mut self, text: &str, context: &Context) -> Outcome {
-        let (tokens, problem) = tokens(text, self.depth);
+        let (tokens, problem) = tokens(text, self.shell.dialect, self.depth);
         problem
             .into_iter()
             .for_each(|problem| self.give_up(problem));
@@ -190,8 +196,19 @@ impl Walker<'_> {
 
     /// A function that is named only once does not run in this line, but it may stay in the shell.
     fn may_call(&mut self, name: &str) -> bool {
-        let is_called =
-            !self.spend(self.line.text.len()) || self.line.text.matches(name).nth(1).is_some();
+        let is_called = !self.spend(self.line.text.len())
+            || match self.shell.dialect {
+                Dialect::Posix => self.line.text.matches(name).nth(1).is_some(),
+                // The name may stand in any case, or in an encoded script.
+                _ => {
+                    self.line
+                        .text
+                        .to_lowercase()
+                        .matches(&name.to_lowercase())
+                        .count()
+                        != 1
+                }
+            };
         self.line.effects.unnamed_writes |= !is_called;
         is_called
     }
@@ -206,7 +223,8 @@ impl Walker<'_> {
             let mut outcome = self.subshell(|walker| walker.stage(outline, *stage, &context));
             context.fed_by.extend(start..self.line.commands.len());
             context.stdin.clone_from(&outcome.output);
-            if self.shell.pipefail {
+            if self.shell.pipefail || (self.line.commands.len() > start && self.hands_failure_on())
+            {
                 outcome.ensures.append(&mut sum.ensures);
             }
             sum = outcome;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use abide_core::build;
-use abide_core::shell::{ShellLine, Word};
+use abide_core::shell::{Dialect, ShellLine, Word};
 
 use crate::shell::limits::{MAX_DEPTH, MAX_EXPANDED};
 
@@ -19,6 +19,7 @@ pub(super) struct Walker<'a> {
 /// What a subshell inherits and cannot hand back.
 #[derive(Clone, Default)]
 pub(super) struct Shell {
+    pub dialect: Dialect,
     pub folder: Rc<str>,
     pub previous_folder: Option<Rc<str>>,
     /// The variables whose values the line gives.
@@ -67,14 +68,18 @@ pub(super) struct Outcome {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(text: &str, wrappers: &'a [String]) -> Self {
+    pub fn new(text: &str, dialect: Dialect, wrappers: &'a [String]) -> Self {
         let line = build!(ShellLine {
-            text: text.to_owned()
+            text: text.to_owned(),
+            dialect
         });
         Self {
             line,
             wrappers,
-            shell: Shell::default(),
+            shell: Shell {
+                dialect,
+                ..Shell::default()
+            },
             depth: 0,
             expanded: 0,
         }

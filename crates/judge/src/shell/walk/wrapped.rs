@@ -176,6 +176,10 @@ impl Walker<'_> {
                     _ => self.run_script(index, rest, context),
                 }
             }
+            Wraps::PowerShell => self.start_powershell(index, command, arguments, context),
+            Wraps::Cmd => self.start_cmd(index, command, arguments, context),
+            Wraps::Expression => self.start_expression(index, command, arguments, context),
+            Wraps::Process => self.start_process(command, arguments, context),
             Wraps::Clauses => {
                 for clause in &arguments.clauses {
                     let found = clause
@@ -195,7 +199,7 @@ impl Walker<'_> {
     }
 
     /// A wrapper does nothing itself once its script is read, unless part of that script is made at run time.
-    fn run_line(&mut self, index: usize, line: &Word, context: &Context) -> Outcome {
+    pub fn run_line(&mut self, index: usize, line: &Word, context: &Context) -> Outcome {
         let activity = &mut self.line.effects.activities[index];
         if line.dynamic && *activity == Activity::Reads {
             *activity = Activity::RunsCode;
@@ -208,7 +212,7 @@ impl Walker<'_> {
     }
 
     /// A script file, which the line may have written itself.
-    fn run_script(&mut self, index: usize, words: &[Word], context: &Context) -> Outcome {
+    pub fn run_script(&mut self, index: usize, words: &[Word], context: &Context) -> Outcome {
         let written = effects::text_of(&self.line.effects, &self.shell.folder, &words[0]).cloned();
         let outcome = self.run(words.to_vec(), Vec::new(), context);
         if let Some(text) = written {

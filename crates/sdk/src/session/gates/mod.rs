@@ -146,7 +146,7 @@ impl Session<'_> {
         };
         let line = self
             .engine
-            .read_line(policy, command, self.cwd(), Moment::Result);
+            .read_line(policy, command, tool.dialect, self.cwd(), Moment::Result);
         self.record_runs(policy, &tool.id, &line, outcome);
         if outcome.running || !has_gates(policy, Moment::Result) {
             return;
@@ -316,9 +316,13 @@ impl Session<'_> {
     /// Whether a command that still runs in the background could change how this stop is judged.
     pub(super) fn awaits_command(&self, policy: &Policy) -> bool {
         self.action.background.iter().any(|line| {
-            let line = self
-                .engine
-                .read_line(policy, line, self.cwd(), Moment::Result);
+            let line = self.engine.read_line(
+                policy,
+                line,
+                abide_judge::dialect_of(line),
+                self.cwd(),
+                Moment::Result,
+            );
             is_worth_waiting_for(&line, &policy.rules)
         })
     }
