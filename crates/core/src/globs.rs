@@ -9,6 +9,9 @@ use crate::language::{Language, fits};
 /// Limit (files): Alternatives from the `{a,b}` of one glob.
 const MAX_ALTERNATIVES: usize = 1024;
 
+/// Whether the system's usual file system takes `SRC` for `src`.
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+
 /// Globs over paths that are relative to the repository and use `/`.
 ///
 /// `**` crosses folders and `{a,b}` lists alternatives. A glob that names a folder covers all below it. A glob with
@@ -19,11 +22,37 @@ pub struct Globs {
     written: Vec<String>,
     #[serde(skip)]
     compiled: OnceLock<Vec<Pattern>>,
+    #[serde(skip)]
+    folded: OnceLock<Box<Globs>>,
 }
 
 impl Globs {
     /// Whether any glob matches `path` or a folder above it. An invalid glob matches nothing.
+    ///
+    /// On Windows and macOS, names match in any case. Capitals beside a wildcard still count: `*Test.java` is not
+    /// `Latest.java`.
     pub fn matches(&self, path: &str) -> bool {
+        match IGNORES_CASE {
+            true => self.matches_in_any_case(path),
+            false => self.matches_exactly(path),
+        }
+    }
+
+    /// What [`Globs::matches`] is on Windows and macOS.
+    #[doc(hidden)]
+    pub fn matches_in_any_case(&self, path: &str) -> bool {
+        // A class such as `[a-z]` is about case.
+        let plain = self.written.iter().filter(|glob| !glob.contains('['));
+        let folded = || Box::new(plain.map(|glob| names_in_lower_case(glob)).collect());
+        self.matches_exactly(path)
+            || (!self.is_empty()
+                && self
+                    .folded
+                    .get_or_init(folded)
+                    .matches_exactly(&path.to_lowercase()))
+    }
+
+    fn matches_exactly(&self, path: &str) -> bool {
         let compiled = || {
             let elaborate = self.written.iter().filter(|glob| Plain::of(glob).is_none());
             self.compiled.get_or_init(|| {
@@ -81,7 +110,7 @@ impl<S: Into<String>> FromIterator<S> for Globs {
     fn from_iter<I: IntoIterator<Item = S>>(globs: I) -> Self {
         Self {
             written: globs.into_iter().map(Into::into).collect(),
-            compiled: OnceLock::new(),
+            ..Self::default()
         }
     }
 }
@@ -139,6 +168,16 @@ impl<'a> Plain<'a> {
             }),
         }
     }
+}
+
+fn names_in_lower_case(glob: &str) -> String {
+    let parts = glob.split_inclusive('/');
+    parts
+        .map(|part| match part.contains(['*', '?']) {
+            true => part.to_owned(),
+            false => part.to_lowercase(),
+        })
+        .collect()
 }
 
 fn compile(glob: &str) -> Result<Vec<Pattern>, String> {

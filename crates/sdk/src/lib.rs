@@ -86,7 +86,7 @@ pub use rules::rubrics::{Compiled, Layer};
 #[doc(hidden)]
 pub use store::write_atomically;
 #[doc(hidden)]
-pub use workspace::history;
+pub use workspace::{history, real_path};
 
 /// A shell line as a [`Judge`] finds it in [`Subject::shell`].
 pub mod shell {

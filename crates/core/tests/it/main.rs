@@ -3,3 +3,4 @@
 mod english;
 mod frozen;
 mod permissions;
+mod windows;

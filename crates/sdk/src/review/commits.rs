@@ -18,6 +18,7 @@ use crate::{Engine, Error, Review};
 const SCISSORS: &str = "------------------------ >8 ------------------------";
 
 /// The mode of a symbolic link in a tree.
+#[cfg(unix)]
 const LINK: &str = "120000";
 
 impl Engine {
@@ -186,6 +187,7 @@ fn blob(entry: &str) -> Option<(&str, (&str, &str))> {
 }
 
 /// Writes one file of a tree below `root`. For a link, returns where it leads.
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn copy(
     git: &Git,
     (mode, id): (&str, &str),

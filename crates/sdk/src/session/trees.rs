@@ -124,7 +124,10 @@ impl Engine {
                     ..Reach::default()
                 }
             }
-            Operation::Shell { command } => reach_of(&abide_judge::parse_shell(command, &[]), &cwd),
+            Operation::Shell { command } => reach_of(
+                &abide_judge::parse_shell_as(command, call.dialect, &[]),
+                &cwd,
+            ),
             operation => Reach {
                 writes: *operation == Operation::Unknown,
                 ..Reach::default()

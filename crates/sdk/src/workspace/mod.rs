@@ -22,4 +22,5 @@ pub(crate) use disk::DiskWorkspace;
 pub(crate) use ignores::ignored;
 pub(crate) use interface::Workspace;
 pub(crate) use memory::{MemoryWorkspace, whole_path};
+pub use paths::real_path;
 pub(crate) use paths::{resolve, with_slashes};

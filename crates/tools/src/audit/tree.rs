@@ -24,7 +24,7 @@ impl Tree {
     /// The whole repository if there are no `paths`.
     pub fn new(engine: &Engine, paths: &[PathBuf]) -> Result<Self> {
         let root = engine.root().context("there is no repository")?.to_owned();
-        let locate = |path: &PathBuf| match path.canonicalize() {
+        let locate = |path: &PathBuf| match abide::real_path(path) {
             Ok(real) if real.starts_with(&root) => Ok(real),
             Ok(_) => Err(anyhow!("{}: outside the repository", path.display())),
             Err(error) if error.kind() == ErrorKind::NotFound => {

@@ -214,7 +214,7 @@ impl Installer<'_> {
         let file = self.file(host, scope);
         let real = file
             .ancestors()
-            .find_map(|path| path.canonicalize().ok())
+            .find_map(|path| abide::real_path(path).ok())
             .unwrap_or_default();
         if scope == Scope::Project && !real.starts_with(&self.root) {
             bail!(

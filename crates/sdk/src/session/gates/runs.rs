@@ -74,7 +74,7 @@ impl Session<'_> {
         let Some(root) = self.engine.root().filter(|_| !command.folder.is_empty()) else {
             return false;
         };
-        let Ok(folder) = self.cwd().join(&command.folder).canonicalize() else {
+        let Ok(folder) = crate::workspace::real_path(&self.cwd().join(&command.folder)) else {
             return false;
         };
         self.engine.workspace.locate(&folder).is_none() && !resolve(root).starts_with(&folder)

@@ -124,7 +124,7 @@ fn remove(places: &Places, place: &Place, hook: Hook) -> Result<Outcome> {
 /// A clone's links must not choose which of the user's files is written.
 fn leads_out(root: &Path, place: &Place) -> bool {
     let mut folders = place.file().ancestors().skip(1);
-    let real = folders.find_map(|it| it.canonicalize().ok());
+    let real = folders.find_map(|it| abide::real_path(it).ok());
     !real.is_some_and(|it| it.starts_with(root))
 }
 
