@@ -1,7 +1,7 @@
 //! The tasks that the user's own coding agent is given, with its tools.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use abide::{Compiled, Layer};
 use abide_schema::{HOSTS, Host};
@@ -56,7 +56,7 @@ pub fn task(compiled: &Compiled, layer: Layer) -> String {
 
 /// Runs `host` on `task` in the folder that holds the rubric's `.abide/`, and waits for it.
 pub fn delegate(host: &dyn Host, task: &str, rubric: &Path) -> anyhow::Result<()> {
-    let mut command = Command::new(host.program());
+    let mut command = abide_judge::command_for(host.program());
     command.args(host.task_arguments(task)).stdin(Stdio::null());
     if let Some(folder) = rubric.ancestors().nth(2) {
         command.current_dir(folder);

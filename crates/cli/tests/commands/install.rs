@@ -1,6 +1,7 @@
 //! `init`, `uninstall` and `doctor`.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use abide_core::text::{decode, parse_jsonc};
@@ -180,6 +181,7 @@ fn a_file_that_cannot_be_understood_is_left_alone_and_the_other_hosts_are_served
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_stays_a_link_and_a_clones_link_leads_nowhere() {
     let scratch = ruled();
@@ -292,6 +294,7 @@ fn problems(scratch: &Scratch) -> Vec<String> {
         .collect()
 }
 
+#[cfg(unix)]
 #[test]
 fn doctor_names_each_problem_with_the_command_that_mends_it() {
     let scratch = ruled();
@@ -379,7 +382,7 @@ fn doctor_shows_no_key_and_runs_no_line_of_a_clone() {
 #[test]
 fn on_windows_codex_and_gemini_get_powershell_lines() {
     let folder = tempfile::tempdir().unwrap();
-    let home = folder.path().canonicalize().unwrap();
+    let home = abide::real_path(folder.path()).unwrap();
     fs::create_dir(home.join("repo")).unwrap();
     let installer = |program: &str| Installer {
         state: home.join(".abide"),
@@ -406,7 +409,7 @@ fn on_windows_codex_and_gemini_get_powershell_lines() {
             "claude",
             Scope::Personal,
             r"C:\abide.exe",
-            r"'C:\abide.exe' hook claude",
+            r"echo \'' <#' >/dev/null; exec 'C:\abide.exe' hook claude #>",
         ),
         (
             "codex",

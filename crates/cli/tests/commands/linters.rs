@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::scratch::{Scratch, reply, run};
-use crate::server::{Server, asking, assert_says, rule};
+#[cfg(target_os = "linux")]
+use crate::server::{Server, asking};
+use crate::server::{assert_says, rule};
 
 fn linting(id: &str, mut check: Value) -> Value {
     check["type"] = "lint".into();

@@ -13,6 +13,7 @@ mod embedded;
 mod endings;
 mod export;
 mod fuzz;
+#[cfg(unix)]
 mod git;
 mod hook;
 #[cfg(unix)]
@@ -32,6 +33,7 @@ mod messages;
 mod model;
 #[cfg(unix)]
 mod notices;
+#[cfg(unix)]
 mod packages;
 mod page;
 mod providers;
@@ -49,3 +51,4 @@ mod stress;
 mod terminal;
 mod trees;
 mod tuning;
+mod windows;

@@ -21,13 +21,7 @@ pub struct Ran {
 impl Scratch {
     /// A repository with these files committed.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let scratch = Self(tempfile::tempdir().unwrap());
-        [scratch.root(), scratch.home()]
-            .iter()
-            .for_each(|folder| fs::create_dir(folder).unwrap());
-        files
-            .iter()
-            .for_each(|(path, text)| scratch.put(path, text));
+        let scratch = Self::without_git(files);
         [
             "init -q -b work",
             "add -A",
@@ -38,8 +32,19 @@ impl Scratch {
         scratch
     }
 
+    pub fn without_git(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(tempfile::tempdir().unwrap());
+        [scratch.root(), scratch.home()]
+            .iter()
+            .for_each(|folder| fs::create_dir(folder).unwrap());
+        files
+            .iter()
+            .for_each(|(path, text)| scratch.put(path, text));
+        scratch
+    }
+
     pub fn root(&self) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join("repo")
+        abide::real_path(self.0.path()).unwrap().join("repo")
     }
 
     pub fn home(&self) -> PathBuf {
@@ -64,6 +69,7 @@ impl Scratch {
             .env("PATH", std::env::var_os("PATH").unwrap());
         command
             .env("HOME", self.home())
+            .env("USERPROFILE", self.home())
             .env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }

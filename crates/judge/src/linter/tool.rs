@@ -8,7 +8,7 @@ use abide_core::check::{LintCheck, Linter};
 use abide_core::{Rule, TestCode};
 
 use super::output::{self, Finding};
-use crate::process;
+use crate::process::{self, command_for};
 
 /// The word of a command that stands for the changed files.
 const FILES: &str = "{files}";
@@ -193,7 +193,7 @@ impl Run<'_> {
             Tool::Command(words) => {
                 let in_repository = words[0].contains('/').then(|| self.root.join(&words[0]));
                 let mut command =
-                    Command::new(in_repository.unwrap_or_else(|| words[0].clone().into()));
+                    in_repository.map_or_else(|| command_for(&words[0]), Command::new);
                 for word in &words[1..] {
                     match input {
                         Input::Files(paths) if word == FILES => {
@@ -275,7 +275,8 @@ impl Run<'_> {
 
     /// The repository's own copy, or else the one on the PATH.
     fn program(&self, name: &str, places: &[&str]) -> Command {
-        Command::new(self.nearest(places).unwrap_or_else(|| name.into()))
+        self.nearest(places)
+            .map_or_else(|| command_for(name), Command::new)
     }
 
     fn nearest(&self, places: &[&str]) -> Option<PathBuf> {

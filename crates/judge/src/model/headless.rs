@@ -45,7 +45,7 @@ impl Scratch {
     }
 
     pub fn command(&self, program: &str, run: &Run) -> Command {
-        let mut command = Command::new(program);
+        let mut command = crate::process::command_for(program);
         // OpenCode believes `PWD` rather than its working directory.
         command
             .args(&run.arguments)

@@ -24,6 +24,9 @@ impl Lines<'_> {
             (WindowsShell::PowerShell { .. }, Some(_)) if self.is_windows => {
                 vec![("command", powershell)]
             }
+            (WindowsShell::Bash, Some(program)) if self.is_windows => {
+                vec![("command", line::windows_hook(self.host, program))]
+            }
             (WindowsShell::PowerShell { key: Some(key) }, None) => {
                 vec![("command", posix), (key, powershell)]
             }

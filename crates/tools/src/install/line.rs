@@ -7,6 +7,9 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::portable;
 
+/// PowerShell would turn every failure into 1.
+const KEEP_STATUS: &str = "; exit $LASTEXITCODE";
+
 /// The running binary, by the name that outlasts an upgrade: a package manager's link, not its versioned target.
 pub fn program(environment: Environment) -> Result<String> {
     let running = std::env::current_exe().context("the path of this program is not known")?;
@@ -43,11 +46,15 @@ pub(super) fn on_path(
 ) -> impl Iterator<Item = PathBuf> + use<> {
     let folders: Vec<PathBuf> =
         std::env::split_paths(&environment("PATH").unwrap_or_default()).collect();
-    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    // What npm installs on Windows is a batch file.
+    let endings = [std::env::consts::EXE_SUFFIX]
+        .into_iter()
+        .chain(cfg!(windows).then_some(".cmd"));
+    let names: Vec<String> = endings.map(|ending| format!("{program}{ending}")).collect();
     folders
         .into_iter()
         .filter(|it| it.is_absolute())
-        .map(move |it| it.join(&name))
+        .flat_map(move |it| Vec::from_iter(names.iter().map(|name| it.join(name))))
         .filter(|it| is_executable(it))
 }
 
@@ -90,9 +97,21 @@ pub(super) fn powershell_hook(host: &str, program: Option<&str>, starts_session:
     portable::powershell(host, starts_session)
 }
 
+/// The line for a host that on Windows takes Git's Bash, but PowerShell where that is missing.
+pub(super) fn windows_hook(host: &str, program: &str) -> String {
+    let posix = hook(host, Some(program), false);
+    let powershell = powershell_hook(host, Some(program), false);
+    portable::for_both(
+        &format!("exec {posix}"),
+        &format!("{powershell}{KEEP_STATUS}"),
+    )
+}
+
 /// Whether `command` is a hook line of any version of Abide. One that the user built around it is theirs.
 pub(super) fn is_hook(command: &str, host: &str) -> bool {
-    let called = command
+    let half = portable::powershell_half(command).and_then(|it| it.strip_suffix(KEEP_STATUS));
+    let called = half
+        .unwrap_or(command)
         .strip_prefix("& ")
         .and_then(|rest| rest.strip_suffix(&format!(" hook {host}")));
     if let Some(path) = called {

@@ -14,6 +14,8 @@ pub(super) const ADVICE: &str = "Abide is not installed on this machine, so no r
 
 /// To PowerShell a backslash escapes nothing, so it alone sees a comment begin here.
 const FORK: &str = r"echo \'' <#' >/dev/null; ";
+/// And here that comment ends, where one of the POSIX shell begins.
+const JOIN: &str = " #> | Out-Null; ";
 
 /// The line for a POSIX shell. It reads its input to the end, since a host reports a broken pipe as a failed hook.
 pub(super) fn posix(host: &str, starts_session: bool) -> String {
@@ -38,7 +40,16 @@ pub(super) fn for_any_shell(host: &str, starts_session: bool) -> String {
         posix(host, starts_session),
         powershell(host, starts_session),
     );
-    format!("{FORK}{posix}; exit #> | Out-Null; {powershell}")
+    for_both(&format!("{posix}; exit"), &powershell)
+}
+
+pub(super) fn for_both(posix: &str, powershell: &str) -> String {
+    format!("{FORK}{posix}{JOIN}{powershell}")
+}
+
+/// The half of a line for both shells that PowerShell runs.
+pub(super) fn powershell_half(command: &str) -> Option<&str> {
+    Some(command.strip_prefix(FORK)?.split_once(JOIN)?.1)
 }
 
 /// Whether some version of Abide wrote `command` for a POSIX shell, or for any.
