@@ -6,6 +6,7 @@
 use abide_core::Rule;
 use abide_core::check::{CommandCheck, NamedAction};
 use abide_core::shell::{Activity, Invocation, ShellLine};
+use abide_core::windows::without_ending;
 
 use super::arguments::Arguments;
 use super::pattern::CommandPattern;
@@ -156,10 +157,20 @@ pub(super) fn spares_counterpart(
     };
     let is_whole = matches!(&pattern.line().commands[..], [only] if only.args.is_empty());
     let mut said = sentences(rule).flat_map(words);
-    is_other
-        && (spans(rule).any(is_named)
-            || sentences(rule).any(|text| text.contains(&command.program))
-            || (is_whole && said.any(|word| is_among(SYSTEM_WORDS, word))))
+    // "Use `curl.exe`, not `curl`", which is an alias there.
+    let has_ending = |it: &Invocation| without_ending(&it.path.text).is_some();
+    let is_offered = has_ending(command)
+        && !pattern.line().commands.iter().any(has_ending)
+        && spans(rule).any(|span| {
+            span.split(' ')
+                .next()
+                .is_some_and(|it| it.eq_ignore_ascii_case(typed))
+        });
+    is_offered
+        || (is_other
+            && (spans(rule).any(is_named)
+                || sentences(rule).any(|text| text.contains(&command.program))
+                || (is_whole && said.any(|word| is_among(SYSTEM_WORDS, word)))))
 }
 
 /// Whether `pattern` bans a whole program, and the command at `index` is only the shell's way to quote a long text:

@@ -206,6 +206,14 @@ fn a_ban_covers_the_counterpart_unless_the_rule_offers_it() {
         rule.text = text.into();
         assert_rule(&rule, PowerShell, &["rm a"], &["Remove-Item a"]);
     }
+    let mut rule = ban("npm");
+    rule.text = "Use `npm.cmd`, not `npm`.".into();
+    assert_rule(
+        &rule,
+        PowerShell,
+        &["npm ci", "npm.exe ci"],
+        &["NPM.cmd ci"],
+    );
 }
 
 #[test]
