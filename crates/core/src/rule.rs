@@ -395,6 +395,16 @@ pub enum ReadBy {
 }
 
 impl Origin {
+    /// The `path` of a rule that the user has said in a session.
+    #[doc(hidden)]
+    pub const CHAT: &str = "the chat";
+
+    /// Whether the user has said the rule in a session, and no file holds it.
+    #[doc(hidden)]
+    pub fn is_chat(&self) -> bool {
+        self.path == Self::CHAT
+    }
+
     /// Whether the file is the user's own, and no part of the repository.
     #[doc(hidden)]
     pub fn is_personal(&self) -> bool {

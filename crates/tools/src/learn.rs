@@ -25,7 +25,7 @@ pub struct Lesson {
     pub rule: Rule,
     /// Its sentence is not in an instruction file yet.
     pub is_new: bool,
-    /// Where the skill goes, relative to the repository.
+    /// Where the skill goes, relative to the repository. Empty for a rule from the chat, which needs none.
     pub skill_path: String,
     /// The text of the skill.
     pub skill: String,
@@ -78,6 +78,25 @@ pub fn propose(engine: &Engine, events: &[Event]) -> Vec<Lesson> {
             lessons.push(lesson(root, reason, rule, examples, true));
         }
     }
+    for (sentence, sessions) in engine.often_said() {
+        let Some(rule) = rule_of(&sentence, file.unwrap_or("AGENTS.md")) else {
+            continue;
+        };
+        let is_same = |known: &Rule| {
+            known.text == rule.text
+                || (&known.check, &known.scope, known.tests)
+                    == (&rule.check, &rule.scope, rule.tests)
+        };
+        if !rules.iter().any(is_same) {
+            lessons.push(Lesson {
+                reason: format!("said in the chat in {}", count(sessions, "session")),
+                rule,
+                is_new: true,
+                skill_path: String::new(),
+                skill: String::new(),
+            });
+        }
+    }
     lessons
 }
 
@@ -128,7 +147,11 @@ fn rule_from(note: &str, refused: &[Example], file: &str) -> Option<Rule> {
     let ban = command
         .map(|it| format!("Never run `{it}`."))
         .or(path.map(|it| format!("Never edit `{it}`.")));
-    let sentence = ban.unwrap_or_else(|| printable(note).into_owned());
+    rule_of(&ban.unwrap_or_else(|| printable(note).into_owned()), file)
+}
+
+/// What `sentence` will come to once it stands in `file`.
+fn rule_of(sentence: &str, file: &str) -> Option<Rule> {
     let engine = Engine::builder()
         .instructions(file, format!("- {sentence}"))
         .build()
@@ -299,7 +322,7 @@ pub fn write(engine: &Engine, lesson: &Lesson) -> anyhow::Result<Vec<String>> {
                 .to_string(),
         );
     }
-    if root.join(&lesson.skill_path).symlink_metadata().is_err() {
+    if !lesson.skill.is_empty() && root.join(&lesson.skill_path).symlink_metadata().is_err() {
         put(&lesson.skill_path, lesson.skill.as_bytes())?;
         written.push(lesson.skill_path.clone());
     }

@@ -71,6 +71,9 @@ fn show(lesson: &Lesson) -> anyhow::Result<()> {
         (&lesson.skill_path, &lesson.skill),
         (&rule, &serde_json::to_string_pretty(&lesson.rule)?),
     ] {
+        if text.is_empty() {
+            continue;
+        }
         say!("\n  {DIM}{}:{DIM:#}", printable(title));
         text.lines()
             .for_each(|line| say!("{}", format!("    {}", printable(line)).trim_end()));

@@ -58,7 +58,21 @@ impl Policy {
 
     /// With nothing in force, Abide says nothing and writes nothing.
     pub fn is_empty(&self) -> bool {
-        self.rules.is_empty() && self.problems.is_empty() && !self.permissions.is_on()
+        self.rules.is_empty() && self.is_empty_but_for_chat()
+    }
+
+    pub fn is_empty_but_for_chat(&self) -> bool {
+        self.rules.iter().all(|rule| rule.source.is_chat())
+            && self.problems.is_empty()
+            && !self.permissions.is_on()
+    }
+
+    /// Puts `rules` in the place of those from the chat. Returns whether they differ.
+    pub fn set_chat_rules(&mut self, rules: Vec<Rule>) -> bool {
+        let old = Vec::from_iter(self.rules.extract_if(.., |rule| rule.source.is_chat()));
+        let differs = old != rules;
+        self.rules.extend(rules);
+        differs
     }
 
     /// Brings one that an earlier release pinned up to date.
@@ -136,7 +150,7 @@ impl Policy {
         let loosened = self
             .rules
             .iter()
-            .filter(|old| !still(old))
+            .filter(|old| !old.source.is_chat() && !still(old))
             .map(|rule| rule.id.clone())
             .collect();
         self.add(newer.rules);

@@ -250,7 +250,7 @@ impl Engine {
     }
 
     /// Only what stands in the root, which takes no process.
-    fn root_project(&self, layer: Layer) -> Project {
+    pub(crate) fn root_project(&self, layer: Layer) -> Project {
         let entries = self
             .root()
             .filter(|_| layer != Layer::Global)

@@ -5,3 +5,4 @@ mod events;
 pub(crate) mod lifts;
 pub(crate) mod mends;
 pub(crate) mod mistakes;
+pub(crate) mod said;

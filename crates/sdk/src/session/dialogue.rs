@@ -1,7 +1,8 @@
-//! What the user and the agent said in earlier turns, for the rules that ask first. Without such a rule nothing is kept.
+//! What the user and the agent said in earlier turns, for the rules that ask first and those from the chat. Without
+//! such a rule nothing is kept.
 
 use abide_core::text::shorten;
-use abide_core::{Enforcement, Verdict};
+use abide_core::{Enforcement, Rule, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::Session;
@@ -31,10 +32,11 @@ enum Entry {
 }
 
 fn asks_first(policy: &Policy) -> bool {
-    policy
-        .rules
-        .iter()
-        .any(|rule| rule.enforce == Enforcement::Ask)
+    policy.rules.iter().any(yields_to_yes)
+}
+
+fn yields_to_yes(rule: &Rule) -> bool {
+    rule.enforce == Enforcement::Ask || rule.source.is_chat()
 }
 
 impl Session<'_> {
@@ -74,11 +76,7 @@ impl Session<'_> {
 
     /// Notes what the rules that ask first have `held` back, and what has `passed` by the user's word.
     pub(super) fn note_requests(&self, policy: &Policy, held: &[&Verdict], passed: &[&Verdict]) {
-        let asks = |verdict: &&&Verdict| {
-            policy
-                .rule(&verdict.rule_id)
-                .is_some_and(|it| it.enforce == Enforcement::Ask)
-        };
+        let asks = |verdict: &&&Verdict| policy.rule(&verdict.rule_id).is_some_and(yields_to_yes);
         let held = held.iter().filter(asks).map(|it| Entry::Held(Mark::of(it)));
         let passed = passed
             .iter()
@@ -101,7 +99,7 @@ impl Session<'_> {
         turns
     }
 
-    fn stored_turns(&self) -> Vec<Turn> {
+    pub(super) fn stored_turns(&self) -> Vec<Turn> {
         let bytes = self
             .engine
             .store

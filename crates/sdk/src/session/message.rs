@@ -315,7 +315,8 @@ fn findings(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> String {
     } else {
         count(rules.len(), "rule")
     };
-    let whose = if rules.iter().all(|(rule, _)| rule.source.is_personal()) {
+    let is_users = |rule: &Rule| rule.source.is_personal() || rule.source.is_chat();
+    let whose = if rules.iter().all(|(rule, _)| is_users(rule)) {
         "the user's"
     } else {
         "this repository's"

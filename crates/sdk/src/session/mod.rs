@@ -5,6 +5,7 @@ mod background;
 mod blame;
 mod call;
 mod carry;
+mod chat;
 mod conclude;
 mod dialogue;
 mod edit;

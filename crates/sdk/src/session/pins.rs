@@ -31,7 +31,11 @@ impl Session<'_> {
         }
         let Some(policy) = (match self.agent() {
             Some(_) => self.policy(),
-            None => Some(Policy::clone(&self.engine.current_policy())),
+            None => {
+                let mut policy = Policy::clone(&self.engine.current_policy());
+                policy.set_chat_rules(self.said_rules());
+                Some(policy)
+            }
         }) else {
             return;
         };
@@ -55,7 +59,7 @@ impl Session<'_> {
         }
     }
 
-    /// The critical rules, those that were broken lately, those that were advised, and those of the files at hand.
+    /// The rules from the chat, the critical ones, those that were broken lately or advised, and those of the files at hand.
     fn by_importance<'p>(&self, policy: &'p Policy) -> Vec<&'p Rule> {
         let journal = self.journal();
         let critical = policy
@@ -73,7 +77,8 @@ impl Session<'_> {
             .collect();
         // An exact check will speak up by itself.
         at_stake.sort_by_key(|it| (it.check.is_exact(), Reverse(it.narrowness())));
-        critical
+        (policy.rules.iter().filter(|it| it.source.is_chat()))
+            .chain(critical)
             .chain(
                 broken
                     .iter()

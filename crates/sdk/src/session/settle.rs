@@ -94,6 +94,7 @@ impl Session<'_> {
         let text = match &reason.becomes {
             Becomes::Objection(words) => message::objection(rule, verdict, words),
             Becomes::Unverified => message::unverified(rule),
+            Becomes::Nothing if self.is_news_of_chat(rule) => super::chat::passed(rule),
             _ => return,
         };
         // At the stop the user hears of it again: a note in mid-turn has scrolled away by then.
@@ -175,7 +176,7 @@ impl SessionFacts for Facts<'_> {
     }
 
     fn says_to_skip(&self, check: &EvidenceCheck) -> bool {
-        prompt::skips(&self.session.journal().task(), check)
+        prompt::skips(&self.session.journal().task(), check) || self.session.has_banned(check)
     }
 
     fn has_lifted(&self, rule: &str) -> bool {

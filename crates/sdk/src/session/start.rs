@@ -98,9 +98,16 @@ impl Session<'_> {
     pub(super) async fn prompt(&mut self, text: &str) {
         let unjudged = self.unjudged_work().await;
         self.mend_rules(text);
+        let lifted = self.hear(text);
         let Some(policy) = self.begin_turn(text) else {
             return;
         };
+        for rule in lifted {
+            self.record(Fact::Allowed {
+                rule,
+                session: false,
+            });
+        }
         unjudged.into_iter().for_each(|work| self.resume(work));
         self.note_prompt(&policy, text);
         self.follow_permissions(&policy);
@@ -176,7 +183,8 @@ impl Session<'_> {
             Some(policy) => (policy, false),
             None => (self.engine.load_policy_for_session().for_hooks(), true),
         };
-        if policy.is_empty() {
+        let said = self.said_rules();
+        if policy.is_empty_but_for_chat() && said.is_empty() {
             store.remove(&self.folder);
             return None;
         }
@@ -210,9 +218,11 @@ impl Session<'_> {
             }
         }
         self.restart_journal(at, prompt);
-        if searched {
+        if policy.set_chat_rules(said) || searched {
             policy.head = head;
             self.stored(store.write_json(&self.key(POLICY), &policy));
+        }
+        if searched {
             for problem in policy.problems.iter().chain(&policy.skipped) {
                 self.log_error("rubric", problem.to_string());
             }

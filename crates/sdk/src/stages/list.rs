@@ -14,6 +14,7 @@ const STAGES: &[Stage] = &[
     Stage::new("new-file", &[Call], paths::new_file),
     Stage::new("generator-output", &[Call], paths::generator_output),
     Stage::new("off-branch", &[Call], paths::off_branch),
+    Stage::new("beside-the-work", &[Call], paths::beside_the_work),
     Stage::new("nothing-at-stake", &[Call], deeds::nothing_at_stake),
     Stage::new("pulled-file", &[Turn, Unowned], blame::pulled_file),
     Stage::new("merged", &[Review], blame::merged),

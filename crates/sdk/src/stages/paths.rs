@@ -128,6 +128,22 @@ pub(super) fn off_branch(case: &Case, verdicts: &[&Verdict]) -> Reasons {
     })
 }
 
+/// "Only touch `src/ui`" is about the work, and not about build output.
+pub(super) fn beside_the_work(case: &Case, verdicts: &[&Verdict]) -> Reasons {
+    let confines =
+        |rule: &Rule| rule.source.is_chat() && rule.scope.is_empty() && !rule.exclude.is_empty();
+    let is_outside = |verdict: &Verdict| case.rule(verdict).is_some_and(confines);
+    let outside = verdicts.iter().filter(|it| is_outside(it));
+    let files: Vec<&str> = outside.filter_map(|it| it.file.as_deref()).collect();
+    if files.is_empty() {
+        return Reasons::new();
+    }
+    let ignored = crate::workspace::ignored(&*case.engine.workspace, files);
+    Reason::dropped("git ignores the file").for_each(verdicts, |verdict| {
+        is_outside(verdict) && verdict.file.iter().any(|it| ignored.contains(it.as_str()))
+    })
+}
+
 /// Build output and scratch files are not what the rules are about.
 pub(super) fn ignored(case: &Case, verdicts: &[&Verdict]) -> Reasons {
     let Some(session) = case.session else {

@@ -27,6 +27,7 @@ mod protected;
 mod reading;
 mod reasons;
 mod replies;
+mod said;
 mod sparse;
 mod stage;
 mod trees;

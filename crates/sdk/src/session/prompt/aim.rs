@@ -77,9 +77,10 @@ impl Request<'_> {
             return enough.map(|it| vec![act(it)]).chain(steps).collect();
         }
         let command = self.verdict.excerpt.as_deref().unwrap_or_default();
+        let is_by_name = self.asks_first() || self.rule.source.is_chat();
         match &self.rule.check {
             // The verdict is on a manifest, and names the package.
-            Check::Import(check) if check.any_dependency && self.asks_first() => Vec::from_iter(
+            Check::Import(check) if check.any_dependency && is_by_name => Vec::from_iter(
                 detail
                     .split('`')
                     .nth(1)

@@ -261,7 +261,7 @@ fn is_users_wish(before: &[&str]) -> bool {
 }
 
 /// The job of the kind of check that `word` names.
-fn kind_of(word: &str) -> Option<Job> {
+pub(super) fn kind_of(word: &str) -> Option<Job> {
     KINDS
         .iter()
         .find(|(words, _)| words.has(word))
