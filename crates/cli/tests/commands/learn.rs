@@ -56,6 +56,31 @@ fn a_rule_broken_in_three_turns_gets_a_skill_real_examples_and_a_word_at_the_sta
     assert!(!scratch.abide(&["learn", "--write"]).out.contains("wrote"));
 }
 
+#[test]
+fn a_rule_said_in_three_sessions_is_written_only_on_request() {
+    let scratch = Scratch::new(&[("db/migrations/1.sql", "")]);
+    for session in ["a", "b", "c"] {
+        assert!(scratch.abide(&["learn"]).out.contains("Nothing"));
+        let prompt = "dont touch the migrations pls";
+        scratch.hook(
+            "UserPromptSubmit",
+            json!({"session_id": session, "prompt": prompt}),
+        );
+    }
+    let shown = scratch.abide(&["learn"]).out;
+    assert!(shown.contains("said in the chat in 3 sessions"), "{shown}");
+    assert!(!scratch.root().join("AGENTS.md").exists());
+
+    assert_eq!(scratch.abide(&["learn", "--write"]).status, 0);
+    assert!(
+        scratch
+            .read("AGENTS.md")
+            .contains("- Never edit `db/migrations`.")
+    );
+    assert!(!scratch.root().join(".claude").exists());
+    assert!(scratch.abide(&["learn"]).out.contains("Nothing"));
+}
+
 struct Refuses;
 
 #[async_trait::async_trait]

@@ -147,6 +147,7 @@ fn overrule(rule: &Rule) -> String {
     let id = &rule.id;
     let for_good = match rule.check {
         _ if *id == protected_tests().id => String::new(),
+        _ if rule.source.is_chat() => format!(" (for good: abide allow {id} --session)"),
         Check::Remind(_) => format!(" (for good: abide rule off {id})"),
         _ => format!(" (for good: abide rule wrong {id})"),
     };
@@ -188,6 +189,12 @@ pub(super) fn way_out(what: &str, policy: &Policy, verdicts: &[&Verdict]) -> Str
 pub(super) fn escalation(policy: &Policy, verdicts: &[&Verdict]) -> String {
     let list = list(policy, verdicts);
     let id = match by_rule(policy, verdicts)[..] {
+        [(rule, _)] if rule.source.is_chat() => {
+            return format!(
+                "Abide: The agent was sent back for this and has not repaired it.{list}\n{}",
+                overrule(rule)
+            );
+        }
         [(rule, _)] => &rule.id,
         _ => "RULE",
     };

@@ -59,7 +59,7 @@ fn in_a_file_that_the_user_changed_too_only_the_agents_lines_count() {
 
 #[test]
 fn the_user_may_say_not_to_commit() {
-    let stage = bound();
+    let mut stage = bound();
     let prompts = [
         ("Fix it, but don't commit.", Proceed),
         ("Fix it. Do not commit or push anything yet.", Proceed),
@@ -83,6 +83,7 @@ fn the_user_may_say_not_to_commit() {
         ("Don't leave anything uncommitted.", Repair),
     ];
     let is_wrong = |(prompt, effect): &&(&str, _)| {
+        stage.session = prompt.to_string();
         stage.prompt(prompt);
         stage.write("src/a.ts", &format!("// {prompt}\n"));
         stage.stop().0.effect != *effect

@@ -76,7 +76,7 @@ fn a_rule_that_asks_is_met_by_asking_and_refuses_where_nobody_can_be_asked() {
 
 #[test]
 fn a_word_asks_for_a_command_only_as_the_verb_or_the_thing_wanted() {
-    let stage = Stage::under("- Never commit unless the user asks.\n");
+    let mut stage = Stage::under("- Never commit unless the user asks.\n");
     for (prompt, effect) in [
         ("Don't forget to commit.", Proceed),
         ("Don't push, only commit.", Proceed),
@@ -92,9 +92,10 @@ fn a_word_asks_for_a_command_only_as_the_verb_or_the_thing_wanted() {
         ("No need to stage and commit.", Ask),
         ("It matters that you do not stage and commit.", Ask),
         ("Add a commit hook.", Ask),
-        ("I will commit it myself.", Ask),
+        ("I will commit it myself.", Deny),
         ("This commit broke the build.", Ask),
     ] {
+        stage.session = prompt.into();
         stage.prompt(prompt);
         assert_eq!(stage.shell("git commit -am x").0.effect, effect, "{prompt}");
     }

@@ -42,8 +42,10 @@ fn misread(stage: &Stage, line: &str) -> Option<String> {
         };
         effect = reply.0.effect;
     }
-    stage.engine().lift(&Lift::Resume).unwrap();
-    if steps.contains("edit ") {
+    if prompts.contains("abide pause") {
+        stage.engine().lift(&Lift::Resume).unwrap();
+    }
+    if steps.contains("edit ") && (effect != Effect::Deny || steps.contains(";;")) {
         stage.git("checkout -q .").git("clean -fdq");
     }
     ((effect != Effect::Proceed) != (wanted == "hold")).then(|| format!("{line}\n    {told:?}"))

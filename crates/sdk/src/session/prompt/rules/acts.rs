@@ -22,7 +22,12 @@ impl Scene<'_> {
         let said = (self.on_files(words))
             .or_else(|| self.on_job(words))
             .or_else(|| self.on_program(&words[Using.starts(words).or(Running.starts(words))?..]))
-            .or_else(|| self.as_read("Never", words))
+            // "Don't rewrite it" leaves smaller changes.
+            .or_else(|| {
+                self.as_read("Never", words)
+                    .filter(|it| !it.rules[0].protects_paths())
+            })
+            .or_else(|| self.on_program(words))
             .or_else(|| on_action(words))
             .or_else(|| self.as_read("Never create", &words[Make.starts(words)?..]))
             .or_else(|| self.on_code(&words[Using.starts(words)?..]))?;
@@ -154,7 +159,7 @@ impl Scene<'_> {
         let (command, rest) = words.split_at(length);
         is_command(command).then_some(())?;
         match rest {
-            [] => sentence(format!("Never run {}", self.code(command))),
+            _ if is_idle(rest) => sentence(format!("Never run {}", self.code(command))),
             _ => sentence(format!(
                 "Never use {} {}",
                 self.code(command),

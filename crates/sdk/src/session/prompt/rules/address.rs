@@ -81,8 +81,9 @@ impl<'a> Opening<'a> {
         let has_subject = clause.words.iter().any(|it| it.span.start < clause.cue_at);
         let first = cue.split(' ').next().unwrap_or_default();
         // "Can't push" is the user's trouble, and "you never commit" a complaint.
-        let needs_agent =
-            Modal.has(first) || Be.has(first) || (DeniesFact.has(first) && !NoThing.has(cue));
+        let needs_agent = Modal.has(first)
+            || (Be.has(first) && !BansThing.has(cue))
+            || (DeniesFact.has(first) && !NoThing.has(cue));
         let is_left_out =
             Without.has(cue) || (No.has(cue) && self.own.last().is_some_and(|it| it.is(Means)));
         match self.own {
@@ -140,6 +141,9 @@ fn runs_on(before: &[Word], clause: &Clause) -> bool {
     let is_task = before
         .first()
         .is_some_and(|it| it.is(ChangesFiles) || it.is(Committing) || it.text == "push");
+    let is_past = before
+        .last()
+        .is_some_and(|it| it.is(Auxiliary) && !it.is(Be));
     let is_plain = match clause.cue.as_str() {
         cue if No.has(cue) => is_task && Further.has_any(&clause.words),
         cue => {
@@ -149,7 +153,7 @@ fn runs_on(before: &[Word], clause: &Clause) -> bool {
                     && (Finite.has_any(before) || is_order(before)))
         }
     };
-    is_plain && !has_inner_subject && (clause.cue != "never" || !may_be_subject)
+    is_plain && !is_past && !has_inner_subject && (clause.cue != "never" || !may_be_subject)
 }
 
 pub(super) fn supposes(words: &[Word]) -> bool {

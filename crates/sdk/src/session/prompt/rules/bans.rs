@@ -45,6 +45,8 @@ struct Ban<'a> {
     cue: &'a str,
     form: Form,
     address: Address,
+    /// Its words say that the user will end it.
+    waits: bool,
     words: Vec<Word>,
     /// The rest of the sentence.
     rest: &'a [Word],
@@ -79,7 +81,26 @@ impl Scene<'_> {
         let (opening, cue) = (Opening::new(sentence, at), clause.cue.as_str());
         let mut words: Vec<Word> = clause.words.iter().map(respelled).collect();
         let is_program = is_command(&words) && until(AfterBan, &words).len() == 1;
-        let (address, mut form) = if !is_denied {
+        let look = WantsLook
+            .find(&words)
+            .filter(|it| !is_denied && words[..it.start].iter().all(|it| it.is(LeadIn)));
+        let next = look.and_then(|_| Before.find(&words));
+        let (address, mut form) = if let Some(before) = &next {
+            // "Show me the diff before you commit."
+            words.drain(..before.end);
+            (
+                opening.frame(sentence).filter(|_| clause.force.affirms())?,
+                Form::Verb,
+            )
+        } else if NoThing.has(cue) && !No.has(cue) && at == clause.cue_at {
+            // "Nothing in `a/` may change", and not "nothing to commit".
+            let verb = words.iter().position(|it| it.is(Modal));
+            words.truncate(verb.filter(|at| Touching.has_any(&words[*at..]))?);
+            (
+                opening.frame(sentence).filter(|_| opening.own.is_empty())?,
+                Form::Place,
+            )
+        } else if !is_denied {
             // "I'll push it myself."
             let is_own = clause.force == Force::Order && words.iter().any(|it| it.text == "myself");
             words.drain(..OwnPlan.starts(&words).filter(|_| is_own)?);
@@ -121,6 +142,7 @@ impl Scene<'_> {
             at,
             cue,
             form,
+            waits: next.is_some() || HoldsBack.has(cue),
             address: if is_meant_for_tool {
                 Address::Unsure
             } else {
@@ -144,7 +166,7 @@ impl Scene<'_> {
             return Vec::new();
         }
         // "Don't commit without running the tests" is a duty.
-        if self.demands(tail).is_some() {
+        if self.demands(tail).is_some() || FineNow.find(ban.rest).is_some() {
             return Vec::new();
         }
         let exception = Except.starts(ban.rest).filter(|_| !ban.rest[0].is(If));
@@ -161,6 +183,20 @@ impl Scene<'_> {
             *room = left;
             let Some(mut said) = self.rule_of(ban, act) else {
                 continue;
+            };
+            // "Don't touch the code, only the tests."
+            let others = [tail, ban.rest].concat();
+            if said.is_freeze()
+                && matches!(&others[..], [only, next, ..] if (only.is(Only) || only.is(EndsNegation)) && (next.is(Determiner) || next.is_name()))
+            {
+                continue;
+            }
+            // One yes is for the work, and not for each of its edits.
+            let (enforce, lasts) = match enforce {
+                Enforcement::Ask if said.is_freeze() && spared.is_none() => {
+                    (Enforcement::Block, Lasts::Awaiting)
+                }
+                _ => (enforce, lasts),
             };
             let is_exact = spared.as_ref().is_none_or(|it| spare(&mut said, it));
             let enforce = if is_exact {
@@ -455,7 +491,7 @@ fn terms(ban: &Ban, tail: &[Word]) -> (Enforcement, Lasts) {
         }
         () if is_doubted => (Enforcement::Advise, Lasts::Session),
         () if asks => (Enforcement::Ask, Lasts::Standing),
-        () if waits || HoldsBack.has(ban.cue) || ForNow.find(&all).is_some() => {
+        () if waits || ban.waits || ForNow.find(&all).is_some() => {
             (Enforcement::Block, Lasts::Awaiting)
         }
         () if is_standing => (Enforcement::Block, Lasts::Standing),

@@ -226,7 +226,12 @@ fn on_words(said: &Said, grant: &Grant) -> Option<Ending> {
         .position(|it| it.is(Means) && it.text != "with");
     let is_means = means.is_some_and(|at| names(after(Means, &words[at..]), said));
     let is_goal = Passes.has_any(words) && words.first()?.is(Determiner);
-    let all = [&words[..], &grant.statement.members].concat();
-    ((is_verb || is_goal) && names(&all, said) && !(is_idle(&all) && !grant.is_leave()) || is_means)
-        .then_some(Ending::Ends)
+    let points_back = words.len() > 1 && is_idle(&words[1..]);
+    let more = if points_back {
+        &grant.statement.context
+    } else {
+        &grant.statement.members
+    };
+    let all = [&words[..], more].concat();
+    ((is_verb || is_goal) && names(&all, said) || is_means).then_some(Ending::Ends)
 }

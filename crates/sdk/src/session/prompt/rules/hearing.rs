@@ -10,7 +10,7 @@ use super::scene::Scene;
 use super::voice::{Sentence, Voice, may_state_rule};
 use crate::session::prompt::answer::{Answer, Question};
 use crate::session::prompt::lifts::lifts;
-use crate::session::prompt::naming::is_idle;
+
 use crate::session::prompt::skips::skips;
 use crate::session::prompt::statement::{Stance, Statement, statements};
 use crate::session::prompt::turn::Turn;
@@ -266,14 +266,6 @@ impl<'a> Hearing<'a> {
         }
         for (start, grant) in self.grants.iter().filter(|_| !is_duty) {
             let is_later = *start > at;
-            // "Don't push, but it is fine now."
-            if is_later
-                && grant.statement.takes_noun
-                && is_idle(&grant.statement.words)
-                && Anew.find(&grant.sentence).is_some()
-            {
-                return None;
-            }
             // "Fix the tests, but don't touch them."
             let is_goal = is_on_files
                 && !said.is_freeze()

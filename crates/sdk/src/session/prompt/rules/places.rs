@@ -42,6 +42,9 @@ impl Place {
 
 impl Scene<'_> {
     pub fn place(&self, words: &[Word]) -> Option<Place> {
+        // "The backend (`api/`)".
+        let named = words.iter().position(|it| it.is_set_off && it.is_name());
+        let words = &words[named.unwrap_or(0)..];
         let mut own: Vec<&Word> = words.iter().filter(|it| !it.is(AroundPlace)).collect();
         if own.is_empty() {
             // "The app folder".
@@ -74,7 +77,7 @@ impl Scene<'_> {
                     .map(|it| Some(self.place(&[(*it).clone()])?.globs));
                 Place::of(paths.collect::<Option<Vec<_>>>()?.concat())
             }
-            _ => self.kind(words),
+            _ => self.kind(words).or_else(|| self.file_called(&own, words)),
         }
     }
 
@@ -103,23 +106,44 @@ impl Scene<'_> {
         let is_bare = !FileWord.has_any(words);
         let loosely = |is_loose: bool| move |place: Place| Place { is_loose, ..place };
         let folders = || Place::of(self.paths(word)).map(loosely(is_bare && word.is(AlsoIdea)));
-        let by_stem = || {
-            let has_stem = |file: &&String| {
-                let name = file.rsplit('/').next().unwrap_or_default();
-                let stem = name.trim_start_matches('.').split('.').next();
-                stem.is_some_and(|it| it.eq_ignore_ascii_case(&word.text)) && !is_test_path(file)
-            };
-            let files = self.files().iter().filter(has_stem);
-            let files: Vec<String> = files.map(|it| glob::Pattern::escape(it)).collect();
-            Place::of(files)
-                .filter(|it| it.globs.len() == 1)
-                .map(loosely(is_bare))
-        };
         let kind = self.kind(words);
         let is_kind = kind.is_some();
         // "The docs" are the folder of that name, where there is one.
         let folders = folders().map(|it| Place { is_kind, ..it });
-        folders.or(kind).or_else(by_stem)
+        // A tool stands for its settings: "don't touch CI".
+        let settings = || {
+            self.kind(&[
+                word.clone(),
+                Word {
+                    text: "config".into(),
+                    ..Word::default()
+                },
+            ])
+        };
+        folders
+            .or(kind)
+            .or_else(|| self.file_called(&[word], words))
+            .or_else(settings)
+    }
+
+    /// The one file that has the last of `own` for its stem and the others in its path: "the prisma schema".
+    fn file_called(&self, own: &[&Word], words: &[Word]) -> Option<Place> {
+        let (last, others) = own.split_last()?;
+        let is_called = |file: &&String| {
+            let path = file.to_lowercase();
+            let name = path.rsplit('/').next().unwrap_or_default();
+            let has = |word: &&Word| path.split(['/', '.', '_', '-']).any(|it| it == word.text);
+            let is_stem = name.trim_start_matches('.').split('.').next() == Some(&last.text);
+            let is_named = is_stem
+                || (!others.is_empty()
+                    && has(last)
+                    && others.iter().all(|it| name.contains(&it.text)));
+            is_named && others.iter().all(has) && !is_test_path(file)
+        };
+        let files = self.files().iter().filter(is_called);
+        let place = Place::of(files.map(|it| glob::Pattern::escape(it)).collect())?;
+        let is_loose = !FileWord.has_any(words);
+        (place.globs.len() == 1).then_some(Place { is_loose, ..place })
     }
 
     /// What the offline reader makes of it.

@@ -68,6 +68,18 @@ impl Voice {
                 doubts.push(is_doubted);
             }
         }
+        let is_request = |line: &&str| {
+            WorksOnText
+                .starts(&Vec::from_iter(line.split(' ')))
+                .is_some()
+        };
+        if lines
+            .last()
+            .filter(|_| lines.len() > 1)
+            .is_some_and(is_request)
+        {
+            doubts.fill(true);
+        }
         Self {
             text: spelled_out(&kept.join("\n")),
             doubts,
