@@ -74,12 +74,10 @@ impl Session<'_> {
         }
         let (journal, old) = (self.journal(), all.iter().filter(|it| !it.is_fresh));
         let mut taken: Vec<String> = old.flat_map(Said::ids).collect();
-        taken.extend(
-            self.engine
-                .stored_lifts(&self.folder)
-                .into_iter()
-                .map(|it| it.rule),
-        );
+        for folder in [String::new(), self.key("")] {
+            let lifts = self.engine.stored_lifts(&folder);
+            taken.extend(lifts.into_iter().map(|it| it.rule));
+        }
         for said in all.iter_mut().filter(|it| it.is_fresh) {
             for rule in &mut said.rules {
                 let own = format!("chat-{}", rule.id);

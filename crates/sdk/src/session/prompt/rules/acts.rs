@@ -27,7 +27,10 @@ impl Scene<'_> {
                 self.as_read("Never", words)
                     .filter(|it| !it.rules[0].protects_paths())
             })
-            .or_else(|| self.on_program(words))
+            .or_else(|| {
+                let naming = programs::naming(&words.first()?.text);
+                (naming == Some(Naming::Unmistakable)).then(|| self.on_program(words))?
+            })
             .or_else(|| on_action(words))
             .or_else(|| self.as_read("Never create", &words[Make.starts(words)?..]))
             .or_else(|| self.on_code(&words[Using.starts(words)?..]))?;

@@ -45,8 +45,11 @@ impl<'a> Opening<'a> {
             let body = after(BeforeBan, part);
             if part.last().is_some_and(|it| it.has_colon) && !body.is_empty() {
                 (!heads_quotation(part)).then_some(())?;
-                is_sure &=
-                    RuleHeading.find(part).is_some() || (is_order(body) && !Tool.has_any(body));
+                // "Add a lint rule:" heads a rule for the program.
+                is_sure &= match RuleHeading.find(part) {
+                    Some(_) => !is_order(body),
+                    None => is_order(body) && !Tool.has_any(body),
+                };
             }
             (!Quotes.has_any(body) || AsksNot.find(body).is_some()).then_some(())?;
             let is_placed = body.first().is_some_and(|it| it.is(Place));
@@ -103,7 +106,14 @@ impl<'a> Opening<'a> {
             }
             _ if LeavesOut.has(cue) || Not.has(cue) => None,
             [] if needs_agent && !has_subject && first != "must" => None,
+            // "I don't want to commit" may leave it to the agent.
+            [] if cue.ends_with("want")
+                && clause.words.first().is_some_and(|it| it.text == "to") =>
+            {
+                doubt(sentence.has(ForNow))
+            }
             [] => doubt(!self.shares_subject()),
+            [only] if only.text == cue => Some(frame),
             [verb] if NoThing.has(cue) && has_subject && verb.is(Verb) => Some(frame),
             [agent, rest @ ..]
                 if agent.text.starts_with("you") && after(Degree, after(Be, rest)).is_empty() =>

@@ -72,7 +72,7 @@ impl Scene<'_> {
 
     fn ban<'a>(&'a self, clause: &'a Clause) -> Option<Ban<'a>> {
         let is_denied = clause.force.denies();
-        let first = clause.words.first().map(|it| it.span.start);
+        let first = clause.words.iter().map(|it| it.span.start).min();
         let at = [first, is_denied.then_some(clause.cue_at)]
             .into_iter()
             .flatten()
@@ -104,7 +104,9 @@ impl Scene<'_> {
             // "I'll push it myself."
             let is_own = clause.force == Force::Order && words.iter().any(|it| it.text == "myself");
             words.drain(..OwnPlan.starts(&words).filter(|_| is_own)?);
-            (!Updating.has_any(&words) && !Coding.has_any(&words)).then_some(())?;
+            // To look at a thing oneself does not forbid the agent to.
+            let shared = [Updating, Coding, Running, TestCheck, BuildCheck];
+            (!shared.iter().any(|it| it.has_any(&words))).then_some(())?;
             (opening.frame(sentence)?, Form::Verb)
         } else if (Not.has(cue) || Instead.has(cue)) && is_program {
             // "Use pnpm, not npm."
@@ -265,7 +267,12 @@ impl Scene<'_> {
             Form::Thing if is_fact_too(ban.cue) => touching(act),
             Form::Thing => touching(act).or_else(|| self.absence(after(Determiner, act))),
             Form::Absence => {
-                let act = after(Indefinite, act);
+                // By itself, "any" is the type.
+                let act = if act.len() > 1 {
+                    after(Indefinite, act)
+                } else {
+                    act
+                };
                 let act = &act[usize::from(act.first()?.text == "more")..];
                 match act.split_last()? {
                     _ if Touching.starts(act).is_some() || act[0].is_gerund() => self.act(act),
@@ -512,7 +519,10 @@ fn is_no_ban(acts: &[Word], tail: &[Word], sentence: &Sentence) -> bool {
     let is_dated = tail
         .first()
         .is_some_and(|it| matches!(&*it.text, "since" | "after" | "when"));
-    is_answer || is_outcome || is_dated || Finite.has_any(acts)
+    let is_left = acts
+        .windows(2)
+        .any(|it| it[0].text == "to" && (it[1].is(Verb) || it[1].is(ChangesFiles)));
+    is_answer || is_left || is_outcome || is_dated || Finite.has_any(acts)
 }
 
 /// Whether the cue as often tells how a thing is.

@@ -151,7 +151,7 @@ impl Scene<'_> {
         if let Some((job, commands)) = job.zip(commands) {
             // The user has named no command, so the agent's own choice will do.
             (*own, *partial) = (commands, true);
-            said.breach = format!("a try to {act} before a pass of the {}", job_name(job));
+            said.breach = format!("an attempt to {act} without running the {}", job_name(job));
         }
         Some(said)
     }

@@ -125,8 +125,12 @@ impl Scene<'_> {
             _ => grant.is_work() || grant.starts_with(Harming) || grant.starts_with(Updating),
         };
         // "The tests are fine" is more often why they must stay.
-        let is_allowed =
-            grant.statement.takes_noun && grant.has(Anew) && !grant.starts_with(Running);
+        let mut pairs = grant.sentence.windows(2);
+        let is_exception =
+            pairs.any(|it| it[0].text == "but" && it[1].is_name() && words.first() == Some(&it[1]));
+        let is_allowed = grant.statement.takes_noun
+            && (grant.has(Anew) || is_exception)
+            && !grant.starts_with(Running);
         // "Make the tests pass" is an order to change the code.
         let is_goal = Passes.has_any(&words) || words.iter().any(|it| it.text == "failing");
         ((is_verb && !is_goal) || is_allowed).then_some(())?;
