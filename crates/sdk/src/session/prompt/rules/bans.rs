@@ -263,6 +263,16 @@ impl Scene<'_> {
         match ban.form {
             Form::Thing if is_read_only(ban.cue) && is_occasion(act) => Some(freeze()),
             Form::Thing | Form::Place if is_pointer(act) => touching(&self.antecedent(ban)?),
+            // "Keep the API unchanged" need not mean its folder.
+            Form::Place
+                if ban
+                    .sentence
+                    .from(ban.at)
+                    .first()
+                    .is_some_and(|it| it.text == "keep") =>
+            {
+                self.on_files(&with_verb("change", act))
+            }
             Form::Place => touching(act),
             Form::Thing if is_fact_too(ban.cue) => touching(act),
             Form::Thing => touching(act).or_else(|| self.absence(after(Determiner, act))),
@@ -544,7 +554,7 @@ fn is_occasion(words: &[Word]) -> bool {
 /// "It", "those files".
 fn is_pointer(words: &[Word]) -> bool {
     matches!(words, [first, rest @ ..]
-        if first.is(Pronoun) && !matches!(&*first.text, "all" | "everything") && rest.iter().all(|it| it.is(FileWord)))
+        if first.is(Pronoun) && words.iter().all(|it| !it.has_colon) && !matches!(&*first.text, "all" | "everything") && rest.iter().all(|it| it.is(FileWord)))
 }
 
 /// Whether `words` name no place of their own.

@@ -267,7 +267,9 @@ impl<'a> Hearing<'a> {
         for (start, grant) in self.grants.iter().filter(|_| !is_duty) {
             let is_later = *start > at;
             // "Fix the tests, but don't touch them."
+            let is_apart = sentence.has(TheRest) || (is_later && Anew.has_any(&grant.sentence));
             let is_goal = is_on_files
+                && !is_apart
                 && !said.is_freeze()
                 && !grant.statement.takes_noun
                 && ![Edit, Make, Deleting]
