@@ -27,4 +27,7 @@ pub use proof::{
 };
 pub use readers::model::{Answer, Proposal, Repair, count_requests, requests, unread};
 pub use readers::offline::route;
-pub use rubric::{add_context, compile, locate, plain_words, settle, stale, true_line};
+pub use rubric::{
+    Sides, add_context, compile, file_text, join, locate, plain_words, renamed, settle, stale,
+    true_line,
+};

@@ -31,6 +31,7 @@ mod reading;
 mod report;
 mod rubric;
 mod rule;
+mod shared;
 pub mod shell;
 mod stored;
 mod subject;
@@ -61,6 +62,7 @@ pub use rubric::{Problem, Rubric, RubricError, Source, Thresholds};
 pub use rule::{
     Calibration, Example, Examples, Moment, Origin, ReadBy, Rule, Severity, Status, TestCode,
 };
+pub use shared::SharedRubric;
 pub(crate) use stored::is_default;
 #[doc(hidden)]
 pub use subject::Alias;

@@ -2,12 +2,13 @@ use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::text::parse_jsonc;
-use crate::{Band, Check, Overrides, Rule, Status, is_default};
+use crate::rule::is_id;
+use crate::text::{conflict_marker, parse_jsonc};
+use crate::{Band, Check, Overrides, ReadBy, Rule, SharedRubric, Status, is_default};
 
-/// The newest format of the rubric.
+/// The newest format that lists all rules in `rules`, as a rubric in memory does.
 const VERSION: u32 = 3;
 
 /// What the instruction files ask: the content of `.abide/rubric.json`.
@@ -15,7 +16,7 @@ const VERSION: u32 = 3;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Rubric {
-    /// The format: 1, 2 or 3. An earlier one is brought up to 3 when it is read.
+    /// The format: 1 to 4. A file is written as 4, with each rule in its passage. In memory it is always 3.
     pub version: u32,
     /// When the rules last changed, in RFC 3339. Version 3 leaves it out, since two branches would both change it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -26,6 +27,9 @@ pub struct Rubric {
     /// Kept by hand: never recompiled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub manual: bool,
+    /// The shared rubrics whose rules hold here too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extends: Vec<SharedRubric>,
     /// Where the bands begin.
     #[serde(default, skip_serializing_if = "is_default")]
     pub thresholds: Thresholds,
@@ -38,7 +42,8 @@ pub struct Rubric {
     /// The instruction files that were read.
     #[serde(default)]
     pub sources: Vec<Source>,
-    /// The rules, in the order of their sentences.
+    /// The rules, in the order of their sentences. In a file of version 4, only those that stand in no passage.
+    #[serde(default)]
     pub rules: Vec<Rule>,
 }
 
@@ -64,6 +69,51 @@ pub struct Source {
     /// The digests of the other passages, which only the offline patterns have been through.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub read_offline: Vec<String>,
+    /// In a file of version 4, in place of those two lists: each passage, with its rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    passages: Vec<Passage>,
+}
+
+/// A heading, paragraph, list item, table row or code block. The last of a file is empty, so that adding one changes
+/// no other line.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Passage {
+    /// A hash of its words.
+    digest: String,
+    /// Who has read it.
+    reader: Option<ReadBy>,
+    /// The rules that quote it. They leave out `source.path`, and `source.passages` if that is just this one.
+    rules: Vec<Value>,
+}
+
+impl Source {
+    /// Lists the passages as version 3 does, and returns their rules.
+    fn unfold(&mut self) -> Vec<Value> {
+        let mut entries = Vec::new();
+        for passage in std::mem::take(&mut self.passages) {
+            for mut entry in passage.rules {
+                let origin = entry
+                    .as_object_mut()
+                    .map(|it| it.entry("source").or_insert(json!({})));
+                if let Some(Value::Object(origin)) = origin {
+                    origin.insert("path".into(), json!(self.path));
+                    if origin.contains_key("reader") || origin.contains_key("digest") {
+                        origin
+                            .entry("passages")
+                            .or_insert_with(|| json!([passage.digest]));
+                    }
+                }
+                entries.push(entry);
+            }
+            match passage.reader {
+                _ if passage.digest.is_empty() => {}
+                Some(ReadBy::Model) => self.read_by_model.push(passage.digest),
+                _ => self.read_offline.push(passage.digest),
+            }
+        }
+        entries
+    }
 }
 
 /// The probabilities at which the bands begin.
@@ -134,27 +184,41 @@ pub enum RubricError {
     #[error("not a rubric: {0}")]
     Shape(String),
     /// A later Abide wrote it.
-    #[error("the rubric has version {0}, and this Abide reads up to {VERSION}; upgrade Abide")]
+    #[error("the rubric has version {0}, and this Abide reads up to {newest}; upgrade Abide", newest = Rubric::FILE_VERSION)]
     Version(u64),
+    /// Git could not merge it. This is the line of the first marker.
+    #[error("line {0} has a conflict marker")]
+    Conflict(usize),
 }
 
 impl Rubric {
+    /// The format in which a rubric's file is written.
+    #[doc(hidden)]
+    pub const FILE_VERSION: u32 = 4;
+
     /// Reads a rubric of any version. A rule that cannot be used is left out and reported; the others load.
     pub fn parse(text: &str) -> Result<(Self, Vec<Problem>), RubricError> {
-        let mut json = parse_jsonc(text).map_err(RubricError::Syntax)?;
-        if let Some(version) = json["version"]
-            .as_u64()
-            .filter(|version| *version > VERSION.into())
-        {
+        let mut json = parse_jsonc(text).map_err(|cause| {
+            let marker = text.lines().position(|it| conflict_marker(it).is_some());
+            marker.map_or(RubricError::Syntax(cause), |at| {
+                RubricError::Conflict(at + 1)
+            })
+        })?;
+        let version = json["version"].as_u64().unwrap_or_default();
+        if version > Self::FILE_VERSION.into() {
             return Err(RubricError::Version(version));
         }
-        let entries = json
-            .get_mut("rules")
-            .and_then(Value::as_array_mut)
-            .map(std::mem::take);
-        let entries = entries.ok_or_else(|| RubricError::Shape("it has no `rules` list".into()))?;
+        // A version that is no number gets its own error below.
+        let needs_list = version <= VERSION.into() && json.get("version").is_none_or(Value::is_u64);
+        let listed = match json.get_mut("rules") {
+            Some(Value::Array(entries)) => std::mem::take(entries),
+            None if !needs_list => Vec::new(),
+            _ => return Err(RubricError::Shape("it has no `rules` list".into())),
+        };
         let mut rubric =
             Self::deserialize(json).map_err(|error| RubricError::Shape(error.to_string()))?;
+        let placed = rubric.sources.iter_mut().flat_map(Source::unfold);
+        let entries: Vec<Value> = placed.chain(listed).collect();
 
         let mut problems = Vec::new();
         let Thresholds { act, flag } = rubric.thresholds;
@@ -180,21 +244,23 @@ impl Rubric {
         }
         if rubric.version < VERSION {
             rubric.rules.iter_mut().for_each(crate::wording::spell_out);
-            rubric.version = VERSION;
         }
+        rubric.version = VERSION;
         Ok((rubric, problems))
     }
 
-    /// The text of the rubric's file: a line for each field of a rule, and for each passage.
+    /// The rubric as JSON of version 3, with all its rules in one list.
     pub fn to_json(&self) -> String {
-        let mut text = String::new();
-        lay_out(
-            &serde_json::to_value(self).expect("a rubric has only string keys"),
-            "",
-            0,
-            &mut text,
-        );
-        text + "\n"
+        format!("{:#}\n", json!(self))
+    }
+
+    /// Adds `rule`, under another id if its own is taken. Returns the id.
+    #[doc(hidden)]
+    pub fn add_rule(&mut self, mut rule: Rule) -> String {
+        rule.id = free_id(&rule, |id| self.rules.iter().any(|it| it.id == id));
+        let id = rule.id.clone();
+        self.rules.push(rule);
+        id
     }
 
     /// The rules that run, each confined to the part of the repository that its file speaks for.
@@ -227,6 +293,7 @@ impl Default for Rubric {
             compiled_at: None,
             compiled_by: None,
             manual: false,
+            extends: Vec::new(),
             thresholds: Thresholds::default(),
             wrappers: Vec::new(),
             overrides: Overrides::new(),
@@ -236,38 +303,19 @@ impl Default for Rubric {
     }
 }
 
-/// Writes JSON so that git can merge it and a person review it.
-fn lay_out(value: &Value, key: &str, depth: usize, text: &mut String) {
-    let is_spread = depth < 3 || matches!(key, "readByModel" | "readOffline");
-    let (brackets, entries): (_, Vec<(Option<&String>, &Value)>) = match value {
-        Value::Array(items) if is_spread && !items.is_empty() => {
-            ("[]", items.iter().map(|it| (None, it)).collect())
-        }
-        Value::Object(map) if is_spread => {
-            ("{}", map.iter().map(|(key, it)| (Some(key), it)).collect())
-        }
-        _ => return text.push_str(&value.to_string()),
-    };
-    *text += &brackets[..1];
-    for (index, (key, value)) in entries.into_iter().enumerate() {
-        *text += &format!(
-            "{}\n{}",
-            if index == 0 { "" } else { "," },
-            "  ".repeat(depth + 1)
-        );
-        text.extend(key.map(|key| format!("{}: ", Value::from(key.as_str()))));
-        lay_out(value, key.map_or("", String::as_str), depth + 1, text);
-    }
-    *text += &format!("\n{}{}", "  ".repeat(depth), &brackets[1..]);
+/// Readers on two branches may have chosen the same name. The later rule gets its passage's digest after it.
+fn free_id(rule: &Rule, is_taken: impl Fn(&str) -> bool) -> String {
+    let passage = rule.source.passages.first().and_then(|it| it.get(..4));
+    let marks = passage.filter(|it| is_id(it)).map(String::from).into_iter();
+    let marks = marks.chain((2..).map(|number: usize| number.to_string()));
+    std::iter::once(rule.id.clone())
+        .chain(marks.map(|mark| format!("{}-{mark}", rule.id)))
+        .find(|id| !is_taken(id))
+        .unwrap_or_default()
 }
 
 fn usable(mut rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {
-    if rule.id.is_empty()
-        || !rule
-            .id
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
-    {
+    if !is_id(&rule.id) {
         return Err("an id is made of ASCII letters, digits and `-`".into());
     }
     let needs = if let Check::Together(check) = &rule.check {
@@ -283,14 +331,8 @@ fn usable(mut rule: Rule, ids: &mut HashSet<String>) -> Result<Rule, String> {
     {
         return Err(problem);
     }
-    // Readers on two branches may have chosen the same name.
-    if rule.source.reader.is_some() && ids.contains(&rule.id) {
-        let passage = rule
-            .source
-            .passages
-            .first()
-            .and_then(|digest| digest.get(..4));
-        rule.id.extend(passage.map(|digest| format!("-{digest}")));
+    if rule.source.reader.is_some() {
+        rule.id = free_id(&rule, |id| ids.contains(id));
     }
     if ids.insert(rule.id.clone()) {
         Ok(rule)

@@ -353,12 +353,20 @@ impl Rule {
     }
 }
 
+/// Whether `name` can stand in an id.
+pub(crate) fn is_id(name: &str) -> bool {
+    !name.is_empty() && (name.chars()).all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+}
+
 /// Where a rule is written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Origin {
-    /// Relative to the repository, or starting with `~/`.
+    /// Relative to the repository, or starting with `~/`, or with a shared rubric's name and a colon.
     pub path: String,
+    /// The name of the shared rubric that the rule comes from. Filled in when rules are loaded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared: Option<String>,
     /// The line on which the sentence starts, from 1. With `passages` it is not stored, but found when rules are loaded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,

@@ -33,6 +33,14 @@ pub fn line_end(text: &str) -> &'static str {
         .unwrap_or("\n")
 }
 
+/// Which of git's conflict markers `line` is: `<`, `|`, `=` or `>`.
+pub fn conflict_marker(line: &str) -> Option<char> {
+    let mark = line.chars().next().filter(|c| "<|=>".contains(*c))?;
+    let label = line.trim_start_matches(mark);
+    (line.len() - label.len() >= 7 && label.chars().next().is_none_or(char::is_whitespace))
+        .then_some(mark)
+}
+
 /// `text` as one word of a shell line.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
     let quoter = shlex::Quoter::new().allow_nul(true);

@@ -27,7 +27,7 @@
 //! ```
 
 // Each folder imports only from those before it: store, workspace, policy, engine, approvals, rules, records, judging,
-// stages, review, mend, session, reading, hook. One call runs the other way: `rules` has `reading` prove the rules that it
+// stages, review, mend, session, reading, sharing, hook. One call runs the other way: `rules` has `reading` prove the rules that it
 // loads, on a second engine in memory, and asks `judging` whether there is a judge.
 
 #[doc(hidden)]
@@ -46,6 +46,7 @@ mod records;
 mod review;
 mod rules;
 mod session;
+mod sharing;
 mod stages;
 mod store;
 mod workspace;
@@ -58,8 +59,8 @@ pub use abide_core::{
     Enforcement, Event, EventKind, Example, Examples, Failure, FileEdit, Globs, HistoryRate, Hunk,
     Judgment, Language, Likeness, Moment, Operation, Origin, Outcome, Override, Problem, Proof,
     ProofStep, ReadBy, ReadingRequest, Report, Revision, Rubric, RubricError, Rule, Section,
-    Severity, Softened, Source, Status, Step, Subject, TestCode, Thresholds, ToolCall, Touch,
-    Unchecked, Usage, Verdict, check as checks,
+    Severity, SharedRubric, Softened, Source, Status, Step, Subject, TestCode, Thresholds,
+    ToolCall, Touch, Unchecked, Usage, Verdict, check as checks,
 };
 pub use abide_judge::Judge;
 pub use abide_judge::model::{ModelBackend, ModelError, ModelQuestion, ModelRequest};
@@ -83,6 +84,8 @@ pub use reading::{Offline, Reader};
 pub use records::lifts::Lift;
 pub use review::check::Review;
 pub use rules::rubrics::{Compiled, Layer};
+#[doc(hidden)]
+pub use rules::shared::{Inheritance, Inherited};
 #[doc(hidden)]
 pub use store::write_atomically;
 #[doc(hidden)]

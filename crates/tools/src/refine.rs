@@ -49,7 +49,13 @@ pub fn task(compiled: &Compiled, layer: Layer) -> String {
     format!(
         "{RUBRIC}\n## This task\n\nThe rubric is {}. Its instruction files are {}. \
          Run `abide rubric validate{flag}` until it passes.",
-        compiled.path.display(),
+        Vec::from_iter(
+            compiled
+                .stored_files()
+                .iter()
+                .map(|it| it.to_string_lossy())
+        )
+        .join(", with "),
         sources.join(", ")
     )
 }

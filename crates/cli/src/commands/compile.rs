@@ -1,5 +1,6 @@
 //! `abide compile`.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -60,8 +61,11 @@ impl Whose {
 impl Compile {
     pub fn run(self) -> anyhow::Result<Status> {
         let (engine, layer) = (environment::engine()?, self.whose.layer());
-        let compiled = engine.compile(layer)?;
+        let mut compiled = engine.compile(layer)?;
         compiled.skipped.iter().for_each(output::warning);
+        if layer == Layer::Repository {
+            engine.inheritance().problems().for_each(output::warning);
+        }
         if self.check {
             return Ok(verify(&compiled));
         }
@@ -78,6 +82,13 @@ impl Compile {
         if let Some(file) = &self.answer {
             return answer(&engine, layer, file);
         }
+        let before = contents(&compiled);
+        if !compiled.problems.is_empty() {
+            for note in engine.resolve_conflicts(layer)? {
+                say!("{}", printable(&note));
+            }
+            compiled = engine.compile(layer)?;
+        }
         let reader = if self.print {
             None
         } else {
@@ -92,7 +103,6 @@ impl Compile {
                 Status::Failed
             });
         }
-        let before = std::fs::read(&compiled.path).ok();
         let (revision, status) = reading::read(&engine, layer, reader.as_ref())?;
         adopt(&engine, layer)?;
         if self.print {
@@ -106,19 +116,14 @@ impl Compile {
             (true, Some(_)) => reading::screen(&engine, rules),
             (false, _) => {
                 reading::changes(&revision);
-                say!("{}", explain::totals(&engine, rules));
+                let mut all = rules.clone();
+                if layer == Layer::Repository {
+                    all.extend(engine.inheritance().rules);
+                }
+                say!("{}", explain::totals(&engine, &all));
             }
         }
-        let state = if std::fs::read(&compiled.path).ok() == before {
-            "is up to date"
-        } else {
-            "is written"
-        };
-        let path = compiled
-            .path
-            .strip_prefix(environment::current_folder()?)
-            .unwrap_or(&compiled.path);
-        say!("{} {state}.", printable(&path.to_string_lossy()));
+        tell_writes(&compiled, &before)?;
         if reader.is_none() && revision.requests > 0 {
             say!(
                 "No model has read all of it. To have your agent do so: abide compile{} --yes",
@@ -127,6 +132,40 @@ impl Compile {
         }
         Ok(status)
     }
+}
+
+/// The bytes of each file of a rubric.
+type Contents = BTreeMap<PathBuf, Vec<u8>>;
+
+fn contents(compiled: &Compiled) -> Contents {
+    let read = |path: PathBuf| Some((path.clone(), std::fs::read(path).ok()?));
+    compiled
+        .stored_files()
+        .into_iter()
+        .filter_map(read)
+        .collect()
+}
+
+/// Names each file that there is to commit.
+fn tell_writes(compiled: &Compiled, before: &Contents) -> anyhow::Result<()> {
+    let (here, after) = (environment::current_folder()?, contents(compiled));
+    let tell = |path: &Path, state: &str| {
+        let path = path.strip_prefix(&here).unwrap_or(path);
+        say!("{} is {state}.", printable(&path.to_string_lossy()));
+    };
+    if *before == after {
+        tell(&compiled.path, "up to date");
+    }
+    for (path, _) in after
+        .iter()
+        .filter(|(path, bytes)| before.get(*path) != Some(*bytes))
+    {
+        tell(path, "written");
+    }
+    for path in before.keys().filter(|path| !after.contains_key(*path)) {
+        tell(path, "removed");
+    }
+    Ok(())
 }
 
 fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> {
@@ -142,6 +181,7 @@ fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> 
     let reply = decode(&bytes)
         .map(abide_core::text::normalize)
         .with_context(|| format!("{}: it is not text", file.display()))?;
+    let before = contents(&engine.compile(layer)?);
     let revision = engine.answer(layer, &reply)?;
     adopt(engine, layer)?;
     reading::changes(&revision);
@@ -151,10 +191,9 @@ fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> 
             printable(&problem.to_string())
         )
     });
-    say!(
-        "{}",
-        explain::totals(engine, &engine.compile(layer)?.rubric.rules)
-    );
+    let compiled = engine.compile(layer)?;
+    say!("{}", explain::totals(engine, &compiled.rubric.rules));
+    tell_writes(&compiled, &before)?;
     match revision.requests {
         0 => say!("All is read."),
         due => say!(

@@ -22,6 +22,7 @@ mod replay;
 mod report;
 mod rubric;
 mod rule;
+mod shared;
 mod trust;
 mod tune;
 mod uninstall;
@@ -76,6 +77,9 @@ pub enum Command {
     /// Work on the rubric
     #[command(subcommand)]
     Rubric(rubric::Rubric),
+    /// Take rules from another folder or git repository
+    #[command(subcommand)]
+    Shared(shared::Shared),
     /// Try the rules on the git history, and quiet those that fire too often
     Calibrate(calibrate::Calibrate),
     /// Have your agent rewrite the rules that calibration found wanting
@@ -91,7 +95,7 @@ pub enum Command {
     Observe,
     /// End a pause or observing
     Resume,
-    /// Let this repository run its linters, choose a model or loosen permissions
+    /// Let this repository run its linters, choose a model, read shared folders or loosen permissions
     Trust(trust::Trust),
 
     /// Answer the calls that wait for approval, and switch the mode
@@ -132,6 +136,7 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Rule(command) => command.run(),
             Self::Rubric(command) => command.run(),
+            Self::Shared(command) => command.run(),
             Self::Calibrate(command) => command.run(),
             Self::Tune(command) => command.run(),
             Self::Learn(command) => command.run(),

@@ -36,7 +36,10 @@ pub fn validate(layer: Layer, strict: bool) -> anyhow::Result<Status> {
         compiled.path.display()
     );
     compiled.skipped.iter().for_each(output::warning);
-    let (problems, warnings) = (compiled.validate(), engine.prove(layer)?);
+    let (mut problems, warnings) = (compiled.validate(), engine.prove(layer)?);
+    if layer == Layer::Repository {
+        problems.extend(engine.inheritance().problems().cloned());
+    }
     warnings.iter().for_each(|warning| {
         say!(
             "{WARNING}warning{WARNING:#}: {}",

@@ -29,6 +29,8 @@ impl Trust {
         } else if !self.list {
             engine.trust(&grants)?;
         }
+        // A shared folder that may now be read can ask for more, which the user has yet to see.
+        let grants = if self.revoke { grants } else { engine.grants() };
         for grant in &grants {
             let (style, state) = if engine.trusts(grant) {
                 (GOOD, "trusted")

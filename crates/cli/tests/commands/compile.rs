@@ -7,7 +7,7 @@ use crate::scratch::{NO_LOG, Scratch};
 const RUBRIC: &str = ".abide/rubric.json";
 
 fn change_rubric(scratch: &Scratch, change: impl FnOnce(&mut Value)) {
-    let mut rubric = serde_json::from_str(&scratch.read(RUBRIC)).unwrap();
+    let mut rubric = scratch.rubric();
     change(&mut rubric);
     scratch.put(RUBRIC, rubric.to_string());
 }

@@ -51,7 +51,7 @@ fn every_command_is_documented_and_every_documented_flag_exists() {
             .split_whitespace()
             .map(|word| word.trim_matches(['[', ']']))
             .collect();
-        let command = &words[..if matches!(words[0], "rubric" | "lock" | "rule") {
+        let command = &words[..if matches!(words[0], "rubric" | "lock" | "rule" | "shared") {
             words.len().min(2)
         } else {
             1

@@ -355,7 +355,7 @@ fn the_compiler_routes_a_rule_to_a_linter_that_the_repository_has() {
     ] {
         let scratch = Scratch::new(&[files, &[("AGENTS.md", &rules)]].concat());
         assert_eq!(scratch.abide(&["compile"]).status, 0);
-        let rubric: Value = serde_json::from_str(&scratch.read(".abide/rubric.json")).unwrap();
+        let rubric = scratch.rubric();
         for (sentence, expected) in &cases {
             let rule = rubric["rules"]
                 .as_array()

@@ -29,6 +29,7 @@ mod linters;
 #[cfg(unix)]
 mod managers;
 mod manual;
+mod merging;
 mod messages;
 mod model;
 #[cfg(unix)]
@@ -45,6 +46,7 @@ mod rule;
 mod scratch;
 mod screens;
 mod server;
+mod sharing;
 #[cfg(unix)]
 mod stress;
 #[cfg(unix)]

@@ -182,8 +182,8 @@ fn a_rubric_of_version_2_is_left_alone_until_its_instructions_change_and_then_lo
     );
     scratch.abide(&["compile"]);
 
-    let new: Value = serde_json::from_str(&scratch.read(RUBRIC)).unwrap();
-    assert_eq!([&old["version"], &new["version"]], [2, 3]);
+    let new = scratch.rubric();
+    assert!(old["version"] == 2 && scratch.read(RUBRIC).contains(r#""version": 4"#));
     for field in ["id", "text", "exclude", "enforce", "fix", "examples"] {
         assert_eq!(
             column(&new["rules"], field),

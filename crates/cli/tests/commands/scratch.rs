@@ -61,6 +61,15 @@ impl Scratch {
         fs::read_to_string(self.root().join(path)).unwrap()
     }
 
+    /// The stored rubric, with all its rules in one list.
+    pub fn rubric(&self) -> Value {
+        json!(
+            abide::Rubric::parse(&self.read(".abide/rubric.json"))
+                .unwrap()
+                .0
+        )
+    }
+
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command

@@ -140,10 +140,7 @@ fn commit(scratch: &Scratch, path: &str, text: &str) {
 }
 
 fn stored(scratch: &Scratch, field: &str) -> Value {
-    column(
-        &serde_json::from_str::<Value>(&scratch.read(".abide/rubric.json")).unwrap()["rules"],
-        field,
-    )
+    column(&scratch.rubric()["rules"], field)
 }
 
 #[test]

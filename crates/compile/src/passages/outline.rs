@@ -32,6 +32,8 @@ pub struct Outline<'a> {
 pub(crate) struct Passage {
     /// A hash of its words and its parent's, a dash, and a hash of their code spans, numbers and negations.
     pub digest: String,
+    /// What it has in common with each repetition of it, whose digest differs.
+    pub words: String,
     /// From 1.
     pub lines: RangeInclusive<usize>,
     pub kind: Kind,
@@ -76,6 +78,7 @@ impl<'a> Outline<'a> {
                 .filter(|it| !is_title(it))
                 .map_or("", |it| &passages[it].text);
             let words = fingerprint([above, &passages[at].text, &globs.join(",")].join("\n"));
+            passages[at].words.clone_from(&words);
             let repeat = *repeats
                 .entry(words.clone())
                 .and_modify(|count| *count += 1)
@@ -233,6 +236,7 @@ fn cut(lines: &[&str], front_matter: usize) -> Vec<Passage> {
         let says_something = text.contains(char::is_alphanumeric);
         says_something.then(|| Passage {
             digest: String::new(),
+            words: String::new(),
             lines: first + 1..=last + 1,
             kind,
             parent: None,

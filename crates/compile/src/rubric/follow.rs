@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use abide_core::{ProofStep, ReadBy, Rubric, Rule};
+use abide_core::{ProofStep, ReadBy, Rule};
 
 use crate::passages::outline::{Outline, same_signature};
 
@@ -11,35 +11,6 @@ const LIKENESS: f64 = 0.6;
 
 /// Past this many unread passages, a file was rewritten and not edited.
 const MAX_CANDIDATES: usize = 500;
-
-/// Gives the sources and rules of a file that was renamed its new name.
-pub(crate) fn renames(rubric: &mut Rubric, outlines: &[Outline]) {
-    for outline in outlines {
-        if rubric
-            .sources
-            .iter()
-            .any(|source| source.path == outline.path())
-        {
-            continue;
-        }
-        let continued = rubric.sources.iter_mut().find(|source| {
-            let kept = source
-                .read_by_model
-                .iter()
-                .filter(|digest| outline.find(digest).is_some());
-            source.scope == outline.document.scope
-                && 2 * kept.count() > source.read_by_model.len()
-                && outlines.iter().all(|other| other.path() != source.path)
-        });
-        let Some(source) = continued else { continue };
-        let old = std::mem::replace(&mut source.path, outline.path().into());
-        let own = rubric
-            .rules
-            .iter_mut()
-            .filter(|rule| rule.source.path == old);
-        own.for_each(|rule| rule.source.path = outline.path().into());
-    }
-}
 
 /// Sets the line of a rule whose first passage stands unchanged. Returns whether it does.
 pub(crate) fn locate(rule: &mut Rule, outline: &Outline) -> bool {

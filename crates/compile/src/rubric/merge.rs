@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use abide_core::{Check, ReadBy, Rubric, Rule, Source, Status, build};
 
-use super::follow;
+use super::{follow, moves};
 use crate::passages::quote::{find_quote, letters};
 use crate::passages::{Document, Outline};
 use crate::readers::offline::{self, Finding};
@@ -19,7 +19,7 @@ const OFFLINE_QUESTION: &str = "The project's instructions say";
 pub fn compile(documents: &[Document], previous: Option<&Rubric>) -> Rubric {
     let outlines: Vec<Outline> = documents.iter().map(Outline::of).collect();
     let mut rubric = previous.cloned().unwrap_or_default();
-    follow::renames(&mut rubric, &outlines);
+    moves::follow(&mut rubric, &outlines);
     let is_models = |rule: &mut Rule| {
         rule.source.reader == Some(ReadBy::Model) && !rule.source.passages.is_empty()
     };
@@ -40,10 +40,7 @@ pub fn compile(documents: &[Document], previous: Option<&Rubric>) -> Rubric {
     let mut sources = Vec::new();
     for (outline, is_unchanged) in outlines.iter().zip(unchanged) {
         let old = source_of(outline);
-        let mut read: HashSet<String> = old
-            .iter()
-            .flat_map(|old| old.read_by_model.iter().cloned())
-            .collect();
+        let [mut read, _] = old.map(|old| listed(old, outline)).unwrap_or_default();
         let mut own: Vec<Rule> = by_model
             .extract_if(.., |rule| rule.source.path == outline.path())
             .collect();
@@ -120,19 +117,45 @@ pub fn true_line(rule: &Rule, documents: &[Document]) -> Option<usize> {
 }
 
 fn is_unchanged(source: &Source, outline: &Outline) -> bool {
-    let listed = || source.read_by_model.iter().chain(&source.read_offline);
+    let [by_model, offline] = listed(source, outline);
     match &source.sha {
-        Some(sha) if listed().next().is_none() => !sha.is_empty() && *sha == outline.document.sha,
+        Some(sha) if by_model.is_empty() && offline.is_empty() => {
+            !sha.is_empty() && *sha == outline.document.sha
+        }
         _ => {
-            let listed: HashSet<&String> = listed().collect();
             source.scope == outline.document.scope
-                && listed.len() == outline.passages.len()
-                && listed.iter().all(|digest| outline.find(digest).is_some())
+                && by_model.len() + offline.len() == outline.passages.len()
+                && (by_model.iter().chain(&offline)).all(|digest| outline.find(digest).is_some())
         }
     }
 }
 
-/// Records the document's passages in their order, in which two branches seldom touch the same line.
+/// The digests of the passages that a model has read, and of the others. When two branches each add the same words,
+/// such as a heading, they list the same digest, and the second stands for the repetition.
+fn listed(source: &Source, outline: &Outline) -> [HashSet<String>; 2] {
+    let lists = [&source.read_by_model, &source.read_offline];
+    let mut seen: HashSet<&String> = HashSet::new();
+    let mut twice = Vec::new();
+    let mut sets = [0, 1].map(|reader| {
+        let (first, again): (Vec<&String>, Vec<&String>) =
+            lists[reader].iter().partition(|it| seen.insert(*it));
+        twice.extend(
+            again
+                .into_iter()
+                .filter_map(|it| Some((reader, outline.find(it)?))),
+        );
+        first.into_iter().cloned().collect::<HashSet<String>>()
+    });
+    for (reader, at) in twice {
+        let mut repetitions =
+            (outline.passages.iter()).filter(|it| it.words == outline.passages[at].words);
+        let unlisted = repetitions.find(|it| seen.insert(&it.digest));
+        sets[reader].extend(unlisted.map(|it| it.digest.clone()));
+    }
+    sets
+}
+
+/// Records the document's passages in their order.
 pub(crate) fn list_passages(source: &mut Source, outline: &Outline, read: &HashSet<String>) {
     let digests = outline
         .passages

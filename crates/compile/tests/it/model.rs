@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use abide_compile::{
-    Answer, Document, Outline, Project, compile, find_quote, requests, settle, stale, unread,
+    Answer, Document, Outline, Project, Sides, compile, file_text, find_quote, requests, settle,
+    stale, unread,
 };
 use abide_core::Rubric;
 use proptest::prelude::*;
@@ -75,6 +76,9 @@ proptest! {
         let rubric = answered(&[document("AGENTS.md", &text)], &reply);
         let (loaded, problems) = Rubric::parse(&rubric.to_json()).unwrap();
         prop_assert_eq!((loaded.rules.len(), problems), (rubric.rules.len(), Vec::new()));
+        let documents = [document("AGENTS.md", &text)];
+        let stored = Rubric::parse(&file_text(&rubric, &documents)).unwrap().0;
+        prop_assert_eq!(compile(&documents, Some(&stored)), compile(&documents, Some(&loaded)));
         for rule in &rubric.rules {
             prop_assert!(find_quote(&text, &rule.text).is_some(), "{:?}", rule.text);
         }
@@ -91,6 +95,15 @@ proptest! {
             rubric.rules.iter().map(|rule| (rule.id.clone(), rule.source.line.map(|line| line + shift))).collect()
         };
         prop_assert_eq!(places(&compile(&moved, Some(&stored)), 0), places(&before, 2));
+    }
+
+    #[test]
+    fn conflict_markers_give_back_each_side(shared in text(), ours in text(), base in text(), theirs in text(), has_base: bool) {
+        let middle = if has_base { format!("||||||| base\n{base}") } else { String::new() };
+        let sides = Sides::of(&format!("{shared}<<<<<<< HEAD\n{ours}{middle}=======\n{theirs}>>>>>>> b\n{shared}")).unwrap();
+        let whole = |own: &str| format!("{shared}{own}{shared}");
+        prop_assert_eq!((sides.ours, sides.base, sides.theirs), (whole(&ours), has_base.then(|| whole(&base)), whole(&theirs)));
+        prop_assert!(Sides::of(&shared).is_none());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! A cloned repository is not trusted. What its files ask for counts once the user has seen it and agreed.
 
 use std::collections::BTreeSet;
+use std::sync::PoisonError;
 
 use abide_core::text::{printable, sha256};
 
@@ -57,9 +58,21 @@ impl Engine {
 
     /// Trusts `grants` and nothing else; with none, it revokes all trust. Never call this on the agent's word.
     pub fn trust(&self, grants: &[Grant]) -> Result<(), Error> {
-        let digests: BTreeSet<String> = grants.iter().map(Grant::digest).collect();
+        self.store_trust(&grants.iter().map(Grant::digest).collect())
+    }
+
+    /// Trusts `grant` besides what is trusted already.
+    pub(crate) fn trust_also(&self, grant: &Grant) -> Result<(), Error> {
+        let mut digests: BTreeSet<String> = self.store.read_json(TRUST).unwrap_or_default();
+        digests.insert(grant.digest());
+        self.store_trust(&digests)
+    }
+
+    fn store_trust(&self, digests: &BTreeSet<String>) -> Result<(), Error> {
+        // Trust decides which shared folders are read.
+        *self.policy.lock().unwrap_or_else(PoisonError::into_inner) = None;
         self.store
-            .write_json(TRUST, &digests)
+            .write_json(TRUST, digests)
             .map_err(Error::io(self.config.state.clone().unwrap_or_default()))
     }
 }

@@ -33,7 +33,7 @@ impl Engine {
             wording: None,
             covered: false,
             governed: false,
-            is_copy: false,
+            copy_of: None,
             aliases_from: None,
             permissions: None,
             approver: None,

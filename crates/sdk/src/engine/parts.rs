@@ -79,8 +79,8 @@ pub(crate) struct Config {
     pub covered: bool,
     /// Another engine's permissions hold for the session.
     pub governed: bool,
-    /// The tree is a scratch copy, so the folders above it mean nothing.
-    pub is_copy: bool,
+    /// The tree is a scratch copy of the repository with this root, so the folders above it mean nothing.
+    pub copy_of: Option<PathBuf>,
     /// For an engine in memory that tries rules: the repository whose files say where imports lead.
     pub aliases_from: Option<PathBuf>,
     pub permissions: Option<Permissions>,

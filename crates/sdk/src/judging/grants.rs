@@ -11,6 +11,7 @@ impl Engine {
         #[cfg(feature = "model")]
         grants.extend(self.model_grants());
         grants.extend(self.permission_grants());
+        grants.extend(self.inheritance().grants);
         grants.sort();
         grants.dedup();
         grants

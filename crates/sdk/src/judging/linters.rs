@@ -8,6 +8,7 @@ use abide_judge::{Judge, Linters};
 
 use crate::judging::UNTRUSTED;
 use crate::rules::rubrics::RUBRIC;
+use crate::rules::shared::title;
 use crate::{Engine, Grant};
 
 impl Engine {
@@ -58,5 +59,6 @@ fn grant(rule: &Rule) -> Option<Grant> {
             linter?.name()
         ),
     };
-    Some(Grant::new(RUBRIC, power))
+    let file = rule.source.shared.as_deref().map_or(RUBRIC.into(), title);
+    Some(Grant::new(file, power))
 }

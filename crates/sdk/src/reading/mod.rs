@@ -277,7 +277,7 @@ impl Engine {
 }
 
 /// The rules that are new or changed, and those that are gone or were changed. A new line number is no change.
-fn differences(before: &[Rule], after: &[Rule]) -> (Vec<Rule>, Vec<Rule>) {
+pub(crate) fn differences(before: &[Rule], after: &[Rule]) -> (Vec<Rule>, Vec<Rule>) {
     let key = |rule: &Rule| (rule.id.clone(), rule.seal(), rule.text.clone());
     let only_in = |these: &[Rule], those: &[Rule]| {
         let known: HashSet<_> = those.iter().map(key).collect();

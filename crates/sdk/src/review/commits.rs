@@ -9,6 +9,7 @@ use abide_core::{Moment, Report};
 use super::messages::{Message, on_messages};
 use crate::policy::Policy;
 use crate::rules::discovery::folder_of;
+use crate::rules::stored::PARTS;
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, DiskWorkspace, resolve};
@@ -141,7 +142,8 @@ impl Engine {
             Arc::new(DiskWorkspace::plain(root.clone())),
             self.config.clone(),
         );
-        reader.configure().is_copy = true;
+        reader.configure().copy_of = Some(git.root().to_owned());
+        reader.store = self.store.clone();
         let in_tree = |file: &Path| {
             tree.get_key_value(reader.workspace.locate(file)?.as_str())
                 .map(|(path, _)| *path)
@@ -150,7 +152,7 @@ impl Engine {
         let mut wanted: Vec<&str> = tree
             .keys()
             .copied()
-            .filter(|path| folder_of(path).is_some())
+            .filter(|path| folder_of(path).is_some() || path.contains(PARTS))
             .collect();
         let mut copied = HashSet::new();
         loop {

@@ -255,7 +255,7 @@ fn read_with(git: Option<&Git>, base: &Path, prefix: &str, sources: Vec<Source>)
 }
 
 /// `@package.json` shows the agent a file; it holds no rules.
-fn is_prose(path: &Path) -> bool {
+pub(crate) fn is_prose(path: &Path) -> bool {
     path.extension().is_some_and(|end| {
         ["md", "mdc", "markdown", "txt"]
             .iter()
@@ -264,7 +264,7 @@ fn is_prose(path: &Path) -> bool {
 }
 
 /// Where `import`, written in the file `from`, leads; `None` if that is outside the base.
-fn imported(from: &str, import: &str, prefix: &str) -> Option<String> {
+pub(crate) fn imported(from: &str, import: &str, prefix: &str) -> Option<String> {
     if import.starts_with(['~', '/']) {
         return import
             .strip_prefix(prefix)

@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError};
 
 use abide_core::text::fingerprint;
-use abide_core::{Rule, Status};
+use abide_core::{Problem, Rubric, Rule, SharedRubric, Status, build};
 use abide_schema::instructions::{NAMES, PLACES};
 
 use super::discovery;
@@ -79,7 +79,10 @@ impl Engine {
                     .rubrics
                     .iter()
                     .filter(|it| !self.is_of_given_texts(it));
-                others.for_each(|rubric| policy.add_rubric(rubric));
+                for rubric in others {
+                    policy.add_rubric(rubric);
+                    self.add_inherited(&mut policy, layer, &rubric.extends, outcomes);
+                }
             } else if layer == Layer::Global && self.config.covered {
                 continue;
             }
@@ -100,10 +103,39 @@ impl Engine {
             policy.problems.extend(compiled.problems);
             policy.skipped.extend(compiled.skipped);
             policy.watch(compiled.files);
+            self.add_inherited(&mut policy, layer, &compiled.rubric.extends, outcomes);
             tiers.push(Tier::of_layer(layer, &mut policy, &tiers));
         }
         tiers.push(self.own_tier(&mut policy));
         (policy, tiers)
+    }
+
+    /// Shared rules count as the repository's, so that its overrides reach them.
+    fn add_inherited(
+        &self,
+        policy: &mut Policy,
+        layer: Layer,
+        extends: &[SharedRubric],
+        outcomes: Outcomes,
+    ) {
+        if extends.is_empty() {
+            return;
+        }
+        if layer != Layer::Repository {
+            let cause = format!("only a repository's {RUBRIC} can extend others");
+            return policy.problems.push(Problem::new(
+                "`extends` of a personal or given rubric",
+                cause,
+            ));
+        }
+        let found = self.inherit(extends, outcomes);
+        policy.problems.extend(found.problems().cloned());
+        policy.skipped.extend(found.skipped);
+        policy.watch(found.files);
+        policy.add_rubric(&build!(Rubric {
+            rules: found.rules,
+            wrappers: found.wrappers
+        }));
     }
 
     pub(crate) fn revision(&self) -> u64 {

@@ -68,7 +68,7 @@ impl Engine {
             own.map(|path| crate::rules::rubrics::source(path))
                 .collect(),
         );
-        if self.config.home.is_none() || self.config.covered || self.config.is_copy {
+        if self.config.home.is_none() || self.config.covered || self.config.copy_of.is_some() {
             return reading;
         }
         // A worktree may lie inside its own repository, whose files it has a copy of.

@@ -1,11 +1,10 @@
 //! Keeps a stored rubric in step with its instruction files.
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use abide_compile::{Document, Outline, find_quote};
-use abide_core::text::{decode, fingerprint, sha256};
+use abide_core::text::{fingerprint, sha256};
 use abide_core::{Overrides, Problem, ProofStep, Rubric, Rule, Source, build};
 use abide_schema::instructions::is_personal;
 use serde::Serialize;
@@ -13,12 +12,9 @@ use serde::de::DeserializeOwned;
 
 use crate::policy::Ignored;
 use crate::rules::discovery::{self, Reading};
-use crate::store::write_atomically;
-use crate::workspace::read_bytes;
+pub(crate) use crate::rules::stored::RUBRIC;
+use crate::rules::stored::{Homes, KEEPS_BOTH, PARTS, Stored};
 use crate::{Engine, Error};
-
-/// The repository's rubric, relative to its root.
-pub(crate) const RUBRIC: &str = ".abide/rubric.json";
 
 /// The user's own: in the state folder for every repository, and in a working tree's folder there for that one.
 pub(crate) const OWN_RUBRIC: &str = "rubric.json";
@@ -63,6 +59,7 @@ pub struct Compiled {
     pub skipped: Vec<Problem>,
     pub(crate) layer: Layer,
     pub(crate) stored: Option<Rubric>,
+    homes: Homes,
     /// The rubric as it was loaded, if the file says just that.
     saved: Option<Rubric>,
     /// The ids of the rules that the offline patterns have just made.
@@ -84,22 +81,24 @@ impl Compiled {
                 "it has no folder for this rubric",
             ));
         }
-        let mut rubric = self.rubric.clone();
-        rubric.compiled_by.get_or_insert_with(|| "abide".into());
-        // A line moves with every edit above it, which would make two branches conflict.
-        rubric
-            .rules
-            .iter_mut()
-            .filter(|it| !it.source.passages.is_empty())
-            .for_each(|it| it.source.line = None);
-        write_atomically(&self.path, rubric.to_json().as_bytes()).map_err(Error::io(&self.path))?;
+        let (mut homes, rubric) = (self.homes.clone(), self.rubric.clone());
+        let is_in_step =
+            |(_, new): &(String, String)| rubric.sources.iter().any(|it| it.path == *new);
+        let renamed =
+            (self.stored.iter()).flat_map(|it| abide_compile::renamed(it, &self.documents));
+        homes.rename(renamed.filter(is_in_step).collect());
+        homes.write(&self.path, rubric, &self.documents)?;
         Ok(true)
     }
 
-    /// Stores `overrides` in the rubric as it was stored, so that nothing else in the file changes.
     pub(crate) fn save_overrides(&self, overrides: &Overrides) -> Result<bool, Error> {
+        self.save_settings(|it| it.overrides.clone_from(overrides))
+    }
+
+    /// Makes `change` to the rubric as it was stored, so that nothing else in the file changes.
+    pub(crate) fn save_settings(&self, change: impl FnOnce(&mut Rubric)) -> Result<bool, Error> {
         let mut rubric = self.stored.clone().unwrap_or_default();
-        rubric.overrides.clone_from(overrides);
+        change(&mut rubric);
         let saved = self.stored.clone();
         Self {
             rubric,
@@ -107,6 +106,21 @@ impl Compiled {
             ..self.clone()
         }
         .save()
+    }
+
+    /// The file at `path`, and those that hold the rules of instruction files which came later.
+    #[doc(hidden)]
+    pub fn stored_files(&self) -> Vec<PathBuf> {
+        let parts = self.homes.parts.iter().map(|it| self.part_path(it));
+        [self.path.clone()].into_iter().chain(parts).collect()
+    }
+
+    fn part_path(&self, name: &str) -> PathBuf {
+        self.path
+            .ancestors()
+            .nth(2)
+            .unwrap_or(&self.path)
+            .join(name)
     }
 
     /// The instruction files that a model has not read in full, each with the number of passages that wait.
@@ -137,6 +151,9 @@ impl Compiled {
         let Some(problem) = self.problems.first() else {
             return Ok(());
         };
+        if problem.cause.ends_with(KEEPS_BOTH) {
+            return Err(Error::Invalid(problem.clone()));
+        }
         Err(Error::invalid(
             &problem.place,
             format!(
@@ -151,7 +168,9 @@ impl Compiled {
     }
 
     pub(crate) fn place_of(&self, rule: &Rule) -> String {
-        format!("{}: rule \"{}\"", self.path.display(), rule.id)
+        let part = self.homes.part_of(&rule.source.path);
+        let file = part.map_or_else(|| self.path.clone(), |it| self.part_path(it));
+        format!("{}: rule \"{}\"", file.display(), rule.id)
     }
 
     /// Every rule's faults: a check that cannot run, an example that comes out wrong, a quote that is not in its file.
@@ -253,17 +272,18 @@ impl Engine {
                 .map(|state| crate::store::keys::tree_folder(state, root).join(OWN_RUBRIC)),
             Layer::Given => None,
         };
-        let (stored, problems) = match &path {
-            Some(_) if layer == Layer::Repository => {
-                open(self.workspace.read_setting(RUBRIC), RUBRIC)
-            }
-            Some(path) => open(read_bytes(path), &path.display().to_string()),
-            None => (
-                (layer == Layer::Given)
-                    .then(|| self.given_rubric())
-                    .flatten(),
-                Vec::new(),
-            ),
+        let opened = match &path {
+            Some(_) if layer == Layer::Repository => self.open_repository_rubric(),
+            Some(path) => Stored::open(path),
+            None => Stored::default(),
+        };
+        if layer == Layer::Repository && outcomes == Outcomes::Keep {
+            self.remember_rubric(&opened);
+        }
+        let (problems, homes) = (opened.problems, opened.homes);
+        let stored = match layer {
+            Layer::Given => self.given_rubric(),
+            _ => opened.rubric,
         };
         let Reading {
             documents,
@@ -280,6 +300,10 @@ impl Engine {
             },
         };
         files.extend(path.clone());
+        if let Some(root) = root.filter(|_| layer == Layer::Repository) {
+            files.push(root.join(PARTS));
+            files.extend(homes.parts.iter().map(|it| root.join(it)));
+        }
 
         let (mut rubric, stale) = match stored.clone().filter(|stored| stored.manual) {
             Some(mut manual) => {
@@ -313,6 +337,7 @@ impl Engine {
             skipped,
             layer,
             stored,
+            homes,
             saved,
             fresh,
             documents,
@@ -447,24 +472,4 @@ pub(crate) fn source(path: &str) -> Source {
 fn is_in_ignored_folder(path: &str, ignored: &Ignored) -> bool {
     discovery::folder_of(path)
         .is_some_and(|folder| !folder.is_empty() && ignored.hides(&format!("{folder}/_")))
-}
-
-/// The stored rubric, and what is wrong with it. Problems call its file `name`.
-fn open(bytes: io::Result<Option<Vec<u8>>>, name: &str) -> (Option<Rubric>, Vec<Problem>) {
-    let placed = |it: Problem| Problem::new(format!("{name}: {}", it.place), it.cause);
-    match load(bytes) {
-        Ok(Some((rubric, problems))) => (Some(rubric), problems.into_iter().map(placed).collect()),
-        Ok(None) => (None, Vec::new()),
-        Err(cause) => (None, vec![Problem::new(name, cause)]),
-    }
-}
-
-fn load(bytes: io::Result<Option<Vec<u8>>>) -> Result<Option<(Rubric, Vec<Problem>)>, String> {
-    let Some(bytes) = bytes.map_err(|error| error.to_string())? else {
-        return Ok(None);
-    };
-    let text = decode(&bytes).ok_or("it is not text")?;
-    Rubric::parse(&text)
-        .map(Some)
-        .map_err(|error| error.to_string())
 }

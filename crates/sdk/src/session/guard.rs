@@ -162,6 +162,9 @@ fn users_command<'a>(line: &ShellLine, command: &'a Invocation) -> Option<&'a st
     match name.text.as_str() {
         "lock" => (names.next()?.text == "acquire").then_some("lock acquire"),
         "rule" => (!RULE_VIEWS.contains(&names.next()?.text.as_str())).then_some("rule"),
+        "shared" => {
+            matches!(names.next()?.text.as_str(), "add" | "update" | "remove").then_some("shared")
+        }
         _ if name.dynamic => line.text.contains("rule ").then_some("rule"),
         name => USERS_COMMANDS.contains(&name).then_some(name),
     }

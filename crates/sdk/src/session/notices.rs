@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use abide_core::text::{count, fingerprint, one_line};
-use abide_core::{Check, Moment, Unchecked, build};
+use abide_core::{Check, Moment, Problem, Unchecked, build};
 use abide_judge::OUT_OF_TIME;
 
 use super::Session;
@@ -12,6 +12,9 @@ use crate::judging::UNTRUSTED;
 use crate::policy::Policy;
 use crate::workspace::differences::{Scan, TOO_MUCH};
 use crate::workspace::snapshot::Snapshot;
+
+/// Past so many faults, `abide rubric validate` is the better list.
+const MAX_PROBLEMS: usize = 5;
 
 /// For how long the user is not told the same again.
 #[derive(Clone, Copy)]
@@ -53,6 +56,24 @@ impl Session<'_> {
             return Some(false);
         }
         self.stored(store.write(&key, b"")).then_some(true)
+    }
+
+    /// The faults of the rubrics that this session has not told of yet. From now on they count as told.
+    pub(super) fn untold_problems<'p>(&self, policy: &'p Policy) -> Vec<&'p Problem> {
+        // A line that moves while the user mends the file is no news.
+        let topic =
+            |it: &Problem| format!("{}{}", it.place, it.cause.replace(char::is_numeric, ""));
+        (policy.problems.iter().take(MAX_PROBLEMS))
+            .filter(|it| self.is_first_mention(Once::InSession, &topic(it)) == Some(true))
+            .collect()
+    }
+
+    /// A merge or a pull may break a rubric in mid-session.
+    pub(super) fn mention_problems(&mut self, policy: &Policy) {
+        for problem in self.untold_problems(policy) {
+            self.decision
+                .tell_user(format!("Abide: {}", one_line(&problem.to_string(), 600)));
+        }
     }
 
     /// With no memory, the main agent's stop is the one thing that comes once in a turn.

@@ -31,7 +31,8 @@ impl Session<'_> {
         }
         let summary = message::summary(&policy, &self.engine.standings(&policy.rules));
         let rules = serde_json::to_string(&policy.rules).unwrap_or_default();
-        if self.is_new("announced", &format!("{summary}{rules}")) || !policy.problems.is_empty() {
+        let has_faults = !self.untold_problems(&policy).is_empty();
+        if self.is_new("announced", &format!("{summary}{rules}")) || has_faults {
             self.decision.tell_user(summary);
             if !policy.stale.is_empty() {
                 let (reason, sources) = (
@@ -111,6 +112,7 @@ impl Session<'_> {
         unjudged.into_iter().for_each(|work| self.resume(work));
         self.note_prompt(&policy, text);
         self.follow_permissions(&policy);
+        self.mention_problems(&policy);
         self.mention_rewording(&policy);
         for lift in prompt::lifts(text) {
             let done = match &lift {
@@ -156,6 +158,7 @@ impl Session<'_> {
 
     pub(super) fn take_in_changes(&mut self, policy: &mut Policy) {
         let newer = self.engine.load_policy_for_session().for_hooks();
+        self.mention_problems(&newer);
         if newer.ignored.patterns != policy.ignored.patterns {
             self.tell_user_once(
                 ".abideignore",

@@ -6,6 +6,7 @@ mod finding;
 mod hosts;
 mod packages;
 mod probe;
+mod shared;
 mod versions;
 
 use std::collections::BTreeSet;
@@ -27,6 +28,7 @@ pub fn examine(engine: &Engine, installer: &Installer) -> Vec<Finding> {
     findings.extend(examine_state(&installer.state));
     findings.extend(examine_git(engine, installer));
     findings.extend(examine_rules(engine, &rules));
+    findings.extend(shared::examine(engine));
     findings.extend(examine_permissions(engine));
     findings.push(examine_model(engine, &rules));
     findings.extend(examine_linters(installer, &rules));
