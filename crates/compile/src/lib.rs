@@ -23,7 +23,8 @@ mod rubric;
 pub use passages::{Document, Outline, find_quote, imports, letters};
 pub use project::Project;
 pub use proof::{
-    Fault, HeldUp, against_form, against_tree, idle_globs, lacks_examples, overreaches,
+    Fault, HeldUp, against_form, against_tree, idle_globs, lacks_examples, ordered_spans,
+    overreaches,
 };
 pub use readers::model::{Answer, Proposal, Repair, count_requests, requests, unread};
 pub use readers::offline::route;

@@ -27,3 +27,19 @@ impl Enforcement {
         self >= Self::Ask
     }
 }
+
+/// Whether a rule runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It runs.
+    #[default]
+    Active,
+    /// Switched off: its verdicts sit in the middle on everything.
+    Weak,
+    /// Switched off: it fires on most changes.
+    Noisy,
+    /// Switched off by the user.
+    Disabled,
+}

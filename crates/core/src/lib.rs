@@ -17,6 +17,7 @@ mod decision;
 mod enforcement;
 pub mod english;
 mod event;
+mod example;
 pub mod gate;
 #[doc(hidden)]
 pub mod generated;
@@ -47,8 +48,9 @@ pub use action::{Action, Agent, Attendance, FileEdit, Operation, Outcome, Step, 
 pub use change::{Change, Hunk};
 pub use check::Check;
 pub use decision::{Decision, Effect};
-pub use enforcement::Enforcement;
+pub use enforcement::{Enforcement, Status};
 pub use event::{Event, EventKind, Softened};
+pub use example::{Example, Examples};
 pub use gate::Failure;
 pub use globs::{Globs, is_test_path};
 pub use language::Language;
@@ -59,9 +61,7 @@ pub use reading::{
 };
 pub use report::{Report, Section};
 pub use rubric::{Problem, Rubric, RubricError, Source, Thresholds};
-pub use rule::{
-    Calibration, Example, Examples, Moment, Origin, ReadBy, Rule, Severity, Status, TestCode,
-};
+pub use rule::{Calibration, Moment, Origin, ReadBy, Rule, Severity, TestCode};
 pub use shared::SharedRubric;
 pub(crate) use stored::is_default;
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Enforcement, Example, Globs, Rule, Status, is_default};
+use crate::{Enforcement, Example, Globs, Status, is_default};
 
 /// Overrides, each under the id of its rule.
 pub type Overrides = BTreeMap<String, Override>;
@@ -66,31 +66,6 @@ impl Override {
             && self.include.is_empty()
             && self.exclude.is_empty()
             && self.pass.is_empty()
-    }
-
-    /// Changes `rule`, and is noted in it.
-    #[doc(hidden)]
-    pub fn apply_to(mut self, rule: &mut Rule) {
-        rule.status = self.status.unwrap_or(rule.status);
-        rule.enforce = self.enforce.unwrap_or(rule.enforce);
-        for glob in self.include.as_slice() {
-            if Self::take_glob(&mut rule.exclude, glob) {
-                continue;
-            }
-            // With no globs, a scope is the whole repository already.
-            if !rule.scope.is_empty() {
-                Self::add_glob(&mut rule.scope, glob);
-            }
-            // `*.js` adds a kind of file, and leaves the rule in its folder.
-            if !rule.source.scope.is_empty() && !glob.starts_with('*') {
-                Self::add_glob(&mut rule.source.scope, glob);
-            }
-        }
-        for glob in self.exclude.as_slice() {
-            Self::add_glob(&mut rule.exclude, glob);
-        }
-        self.was = None;
-        rule.overrides.push(self);
     }
 
     /// Adds `glob` to `globs`, unless it is there.

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use crate::check::{Mode, ModelCheck, Trigger};
 use crate::language::{self, Template};
 use crate::{
-    Check, Enforcement, Globs, Language, Override, Proof, ProofStep, generated, is_default,
-    is_test_path,
+    Check, Enforcement, Examples, Globs, Language, Override, Proof, ProofStep, Status, generated,
+    is_default, is_test_path,
 };
 
 /// One sentence of an instruction file, and how to tell that it was broken.
@@ -458,22 +458,6 @@ pub enum TestCode {
     Only,
 }
 
-/// Whether a rule runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Status {
-    /// It runs.
-    #[default]
-    Active,
-    /// Switched off: its verdicts sit in the middle on everything.
-    Weak,
-    /// Switched off: it fires on most changes.
-    Noisy,
-    /// Switched off by the user.
-    Disabled,
-}
-
 /// How much a rule matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -486,47 +470,6 @@ pub enum Severity {
     Major,
     /// The agent may not object to it.
     Critical,
-}
-
-/// Cases that pin down what a rule means.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Examples {
-    /// Each of these breaks the rule.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub fire: Vec<Example>,
-    /// None of these does.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pass: Vec<Example>,
-}
-
-/// A shell line, or a change to one file.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Example {
-    /// The shell line. For an `evidence` check, it is run after the change.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub command: Option<String>,
-    /// What it prints; with no command, the agent's last message.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output: Option<String>,
-    /// The branch that is checked out while it runs.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub branch: Option<String>,
-    /// The changed file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    /// Its old text; absent for a new file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<String>,
-    /// Its new text; absent for a deleted file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<String>,
-    /// Other files that change in the same turn.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub with: Vec<String>,
 }
 
 /// How a rule fared on hunks of the repository's history.

@@ -20,7 +20,7 @@ use std::time::Instant;
 
 use abide_core::{Check, Judgment, Rule, Subject};
 use async_trait::async_trait;
-pub use heuristic::aliases;
+pub use heuristic::{aliases, is_manifest};
 pub use judge::Judge;
 #[cfg(feature = "linter")]
 pub use linter::Linters;

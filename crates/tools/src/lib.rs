@@ -11,6 +11,7 @@ pub mod learn;
 pub mod login;
 pub mod logs;
 mod misses;
+mod narrowing;
 pub mod refine;
 pub mod replay;
 pub mod report;

@@ -90,11 +90,11 @@ impl Calibrate {
     }
 
     fn conclusion(&self, rules: &[Measured]) -> &'static str {
-        match rules.iter().any(is_wanting) {
+        match rules.iter().any(is_quieted) {
             _ if rules.is_empty() => "There is no rule that history can try.",
             _ if self.dry_run => "The rubric is left as it is.",
             true => {
-                "Weak and noisy model rules are now off, and noisy exact rules only leave notes. \
+                "Weak and noisy model rules are now off, and noisy exact rules only leave notes, unless it says otherwise above. \
                  `abide tune` has your agent rewrite them."
             }
             false => "No rule was switched off.",
@@ -120,13 +120,13 @@ pub fn preview(engine: &Engine) {
         say!("\nThe exact rules, on the commits made since each was written:");
         print(&trial.rules, SHOWN);
     }
-    if trial.rules.iter().any(is_wanting) {
+    if trial.rules.iter().any(is_quieted) {
         say!("Nothing was changed. `abide calibrate` makes the noisy rules only leave notes.");
     }
 }
 
-fn is_wanting(rule: &Measured) -> bool {
-    matches!(rule.verdict, Grade::Weak | Grade::Noisy)
+fn is_quieted(rule: &Measured) -> bool {
+    rule.is_wanting() && !rule.keeps_force()
 }
 
 fn print(rules: &[Measured], examples: usize) {
@@ -166,7 +166,7 @@ fn print(rules: &[Measured], examples: usize) {
     );
     for rule in rules
         .iter()
-        .filter(|rule| rule.fired > 0 || is_wanting(rule))
+        .filter(|rule| rule.fired > 0 || rule.is_wanting())
     {
         say!("{BOLD}{}{BOLD:#}", rule.rule_id);
         for Sample {
@@ -189,6 +189,17 @@ fn print(rules: &[Measured], examples: usize) {
                 printable(&place),
                 printable(&what)
             );
+        }
+        match &rule.mend {
+            Some(mend) => say!(
+                "  It keeps its force, since its alarms gather in a few paths. To exempt those: {}",
+                printable(mend)
+            ),
+            None if rule.critical && rule.is_wanting() => say!(
+                "  It keeps its force, since it is critical. Reword it, or: abide rule force {} advise",
+                rule.rule_id
+            ),
+            None => {}
         }
     }
 }

@@ -9,6 +9,9 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Doctor {
+    /// Look only at the health of the rules, as in CI: what they name that is gone, contradictions, overruling, linters
+    #[arg(long)]
+    rules: bool,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -17,7 +20,11 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self) -> anyhow::Result<Status> {
         let engine = environment::engine()?;
-        let findings = doctor::examine(&engine, &environment::installer(&engine)?);
+        let findings = if self.rules {
+            doctor::examine_health(&engine)
+        } else {
+            doctor::examine(&engine, &environment::installer(&engine)?)
+        };
         let problems = findings
             .iter()
             .filter(|finding| finding.health == Health::Problem)

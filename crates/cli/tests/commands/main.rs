@@ -15,6 +15,7 @@ mod export;
 mod fuzz;
 #[cfg(unix)]
 mod git;
+mod health;
 mod hook;
 #[cfg(unix)]
 mod hosts;

@@ -348,6 +348,14 @@ fn samples(outline: &Outline, document: usize, passage: usize) -> Vec<Sample> {
     found
 }
 
+/// The code spans that `text` orders to be run or used.
+pub fn ordered_spans(text: &str) -> Vec<&str> {
+    let pieces: Vec<&str> = text.split('`').collect();
+    let pairs = pieces.as_chunks().0.iter();
+    let ordered = pairs.filter(|[before, span]| is_order(before) && is_whole(span));
+    ordered.map(|[_, span]| *span).collect()
+}
+
 /// Whether the words before a code span order it to be run.
 fn is_order(before: &str) -> bool {
     let clause = before

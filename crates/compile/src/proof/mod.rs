@@ -6,7 +6,7 @@ mod overreach;
 mod tree;
 
 use abide_core::{Access, Check, Example, Examples, HistoryRate, ProofStep, Rule};
-pub use instructions::HeldUp;
+pub use instructions::{HeldUp, ordered_spans};
 pub use overreach::overreaches;
 pub use tree::{against_tree, idle_globs};
 

@@ -22,6 +22,11 @@ pub(super) fn of(path: &str) -> Option<&'static Manifest> {
     language::manifests().iter().find(is_meant)
 }
 
+/// Whether the file at `path` declares dependencies.
+pub fn is_manifest(path: &str) -> bool {
+    of(path).is_some()
+}
+
 /// The names of the dependencies in `text`.
 pub(super) fn read(manifest: &Manifest, text: &str) -> Result<Vec<String>, String> {
     let mut names = match manifest.format {

@@ -25,5 +25,6 @@ mod validate;
 pub use aliases::aliases;
 pub(crate) use cache::Cache;
 pub(crate) use decide::decide;
+pub use manifests::is_manifest;
 pub(crate) use unless::excuse_line;
 pub(crate) use validate::validate;

@@ -94,6 +94,12 @@ pub fn script_commands(manifest: &str) -> Vec<(&'static str, Vec<&'static str>)>
         .collect()
 }
 
+/// The names of the files that hold the scripts which `program` runs.
+pub fn script_files(program: &str) -> Vec<&'static str> {
+    let files = find(program).map(|it| it.scripts.manifests.split_whitespace());
+    files.into_iter().flatten().collect()
+}
+
 pub(crate) fn named_actions() -> &'static [Action] {
     NAMED_ACTIONS
 }

@@ -10,7 +10,7 @@ use super::paths;
 use super::words::override_words;
 use crate::policy::protected_tests;
 use crate::rules::likeness::{Bond, likeness};
-use crate::rules::overrides::{Tier, apply};
+use crate::rules::overrides::{Tier, amend, apply};
 use crate::rules::rubrics::Outcomes;
 use crate::{Engine, Error, Layer, write_atomically};
 
@@ -149,7 +149,7 @@ impl Engine {
             (Mend::Force(force), _) => own.enforce = Some(*force),
             (Mend::Wrong, _) => {
                 let mut rule = below.clone();
-                own.clone().apply_to(&mut rule);
+                amend(&mut rule, own.clone());
                 lines = self.mark_wrong(own, &rule)?;
             }
             (Mend::Include(typed) | Mend::Exclude(typed), _) => {

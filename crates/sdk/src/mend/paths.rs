@@ -4,6 +4,7 @@ use std::path::Path;
 
 use abide_core::{Globs, Override, Rule, TestCode, is_test_path};
 
+use crate::rules::overrides::amend;
 use crate::{Engine, Error};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
@@ -68,7 +69,7 @@ pub(super) fn exclude(own: &mut Override, glob: &str) {
 pub(super) fn include(own: &mut Override, below: &Rule, glob: &str) -> Result<(), Error> {
     let with = |own: &Override| {
         let mut rule = below.clone();
-        own.clone().apply_to(&mut rule);
+        amend(&mut rule, own.clone());
         rule
     };
     let before = with(own);

@@ -62,8 +62,32 @@ pub(crate) fn apply(tiers: &[Tier], rules: &mut [Rule]) {
         }
     }
     for (at, own) in due.into_iter().filter(|(_, own)| !own.is_empty()) {
-        own.apply_to(&mut rules[at]);
+        amend(&mut rules[at], own);
     }
+}
+
+/// Changes `rule`, and notes `own` in it.
+pub(crate) fn amend(rule: &mut Rule, mut own: Override) {
+    rule.status = own.status.unwrap_or(rule.status);
+    rule.enforce = own.enforce.unwrap_or(rule.enforce);
+    for glob in own.include.as_slice() {
+        if Override::take_glob(&mut rule.exclude, glob) {
+            continue;
+        }
+        // With no globs, a scope is the whole repository already.
+        if !rule.scope.is_empty() {
+            Override::add_glob(&mut rule.scope, glob);
+        }
+        // `*.js` adds a kind of file, and leaves the rule in its folder.
+        if !rule.source.scope.is_empty() && !glob.starts_with('*') {
+            Override::add_glob(&mut rule.source.scope, glob);
+        }
+    }
+    for glob in own.exclude.as_slice() {
+        Override::add_glob(&mut rule.exclude, glob);
+    }
+    own.was = None;
+    rule.overrides.push(own);
 }
 
 /// Who overrules a proof speaks for the check and the words that they saw, and not for later ones that fail it.

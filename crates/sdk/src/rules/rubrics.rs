@@ -91,6 +91,12 @@ impl Compiled {
         Ok(true)
     }
 
+    /// Whether a rubric is stored that holds more than overrides.
+    #[doc(hidden)]
+    pub fn was_compiled(&self) -> bool {
+        (self.stored.as_ref()).is_some_and(|it| it.overrides.is_empty() || !it.sources.is_empty())
+    }
+
     pub(crate) fn save_overrides(&self, overrides: &Overrides) -> Result<bool, Error> {
         self.save_settings(|it| it.overrides.clone_from(overrides))
     }

@@ -253,7 +253,7 @@ impl Drop for Blobs {
     }
 }
 
-fn output(root: &Path, arguments: &[&str]) -> Result<String> {
+pub fn output(root: &Path, arguments: &[&str]) -> Result<String> {
     let output = git(root, arguments).output().map_err(cannot_run)?;
     if !output.status.success() {
         return Err(Error::Git(

@@ -11,7 +11,7 @@ use abide::history::{Commit, History};
 use abide::parallel;
 
 /// A rule that fires on more of the commits in its scope is noisy.
-const NOISY_PERCENT: usize = 5;
+pub(super) const NOISY_PERCENT: usize = 5;
 
 /// Limit (commands): Files in a commit, in `calibrate`. A larger one imports or reformats, and says little of how
 /// people write.
@@ -90,6 +90,10 @@ fn count(measured: &mut Measured, commit: &Commit, report: &Report, extent: Exte
         .collect();
     measured.judged += 1;
     measured.fired += usize::from(!alarms.is_empty());
+    if !alarms.is_empty() {
+        let files = alarms.iter().map(|it| it.file.clone().unwrap_or_default());
+        measured.alarms.push(files.collect());
+    }
     let kept = if extent.every_alarm {
         alarms.len()
     } else {

@@ -151,6 +151,8 @@ fn grade(rule: &Rule, mut samples: Vec<Sample>, thresholds: Thresholds) -> Measu
         judged if unsure * 5 >= judged * 4 => Grade::Weak,
         _ => Grade::Decisive,
     };
+    let acted = samples.iter().filter(|it| it.probability >= thresholds.act);
+    let alarms = acted.map(|it| Vec::from_iter(it.file.clone())).collect();
     samples.retain(|sample| sample.probability >= UNSURE_FROM);
     samples.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     samples.truncate(EXAMPLES);
@@ -166,5 +168,7 @@ fn grade(rule: &Rule, mut samples: Vec<Sample>, thresholds: Thresholds) -> Measu
         max,
         verdict,
         examples: samples,
+        alarms,
+        ..Measured::default()
     }
 }

@@ -68,6 +68,27 @@ pub struct Measured {
     pub verdict: Grade,
     /// Where it fired, or came closest to it.
     pub examples: Vec<Sample>,
+    /// For a noisy rule whose alarms gather in a few paths, the command that exempts those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mend: Option<String>,
+    /// It is critical, so no result takes its force.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub critical: bool,
+    /// The files in which it fired, for each commit or hunk.
+    #[serde(skip)]
+    pub(super) alarms: Vec<Vec<String>>,
+}
+
+impl Measured {
+    /// Whether it is weak or noisy.
+    pub fn is_wanting(&self) -> bool {
+        matches!(self.verdict, Grade::Weak | Grade::Noisy)
+    }
+
+    /// Whether it is better narrowed or reworded than quieted.
+    pub fn keeps_force(&self) -> bool {
+        self.critical || self.mend.is_some()
+    }
 }
 
 /// What history says of a rule.

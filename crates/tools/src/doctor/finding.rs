@@ -1,11 +1,15 @@
 //! What the doctor reports.
 
+use abide::Rule;
 use serde::Serialize;
+
+/// The subject of what is found about single rules.
+pub(super) const HEALTH: &str = "health";
 
 /// One thing that was looked at.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
-    /// A host's name, or `state`, `git`, `rules`, `approvals`, `model` or `linters`.
+    /// A host's name, or `state`, `git`, `rules`, `health`, `approvals`, `model` or `linters`.
     pub subject: &'static str,
     /// How it stands.
     pub health: Health,
@@ -14,6 +18,39 @@ pub struct Finding {
     /// What to run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
+    /// For what is wrong with one rule.
+    #[serde(flatten)]
+    pub case: Option<Case>,
+}
+
+/// The rule that a finding is about.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Case {
+    /// What is wrong with it.
+    pub kind: Ailment,
+    /// Its id.
+    pub rule_id: String,
+    /// Its instruction file.
+    pub file: String,
+    /// Its line there.
+    pub line: Option<usize>,
+}
+
+/// What can be wrong with a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ailment {
+    /// It names a file or folder that is gone.
+    MissingPath,
+    /// It names a script or tool that is gone.
+    MissingCommand,
+    /// It cannot be kept together with another.
+    Contradiction,
+    /// It is overruled more often than it is kept.
+    Overruled,
+    /// A linter enforces it too. That does no harm, so it is only a note.
+    Linted,
 }
 
 /// How a thing stands.
@@ -35,6 +72,7 @@ impl Finding {
             health: Health::Good,
             text: text.into(),
             fix: None,
+            case: None,
         }
     }
 
@@ -53,6 +91,27 @@ impl Finding {
         Self {
             health: Health::Problem,
             ..Self::good(subject, text).with_fix(fix)
+        }
+    }
+
+    /// `text` follows the rule's place and name.
+    pub(super) fn of_rule(kind: Ailment, rule: &Rule, text: &str, fix: String) -> Self {
+        let (rule_id, file, line) = (rule.id.clone(), rule.source.path.clone(), rule.source.line);
+        let place = line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"));
+        let found = Self::problem(HEALTH, format!("{place}: \"{rule_id}\" {text}"), fix);
+        Self {
+            health: if kind == Ailment::Linted {
+                Health::Note
+            } else {
+                Health::Problem
+            },
+            case: Some(Case {
+                kind,
+                rule_id,
+                file,
+                line,
+            }),
+            ..found
         }
     }
 

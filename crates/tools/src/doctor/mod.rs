@@ -3,6 +3,7 @@
 mod accepted;
 mod commits;
 mod finding;
+mod health;
 mod hosts;
 mod packages;
 mod probe;
@@ -17,7 +18,8 @@ use abide::checks::Linter;
 use abide::{Check, Engine, Layer, Rule, Standing};
 use abide_core::text::{count, shorten};
 
-pub use self::finding::{Finding, Health};
+pub use self::finding::{Ailment, Case, Finding, Health};
+pub use self::health::examine_alone as examine_health;
 use crate::install::Installer;
 
 /// Looks at the hosts, git, the rules, the model and the linters. Sends nothing, and runs nothing of the repository's
@@ -29,6 +31,7 @@ pub fn examine(engine: &Engine, installer: &Installer) -> Vec<Finding> {
     findings.extend(examine_git(engine, installer));
     findings.extend(examine_rules(engine, &rules));
     findings.extend(shared::examine(engine));
+    findings.extend(health::examine(engine));
     findings.extend(examine_permissions(engine));
     findings.push(examine_model(engine, &rules));
     findings.extend(examine_linters(installer, &rules));
@@ -113,7 +116,7 @@ fn examine_rules(engine: &Engine, rules: &[Rule]) -> Vec<Finding> {
             }),
         );
         findings.extend(match compiled.stale.join(", ") {
-            _ if !compiled.path.exists() || !compiled.problems.is_empty() => None,
+            _ if !compiled.was_compiled() || !compiled.problems.is_empty() => None,
             stale if stale.is_empty() => Some(Finding::good("rules", format!("{name} is fresh"))),
             stale => Some(Finding::problem(
                 "rules",
