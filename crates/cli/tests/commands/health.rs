@@ -146,6 +146,8 @@ fn rules_contradict_only_if_both_cannot_be_kept() {
             "- Keep lines under 80 characters.\n",
             "",
         ),
+        ("- Never use `any`.\n- Use `any` for mocks.\n", "", ""),
+        ("- Use pnpm, not npm.\n", "- Use pnpm, not yarn.\n", ""),
     ] {
         let scratch = Scratch::new(&[
             ("AGENTS.md", root),
@@ -156,6 +158,20 @@ fn rules_contradict_only_if_both_cannot_be_kept() {
         let expected = [("contradiction", clash)];
         assert_finds(&scratch, &expected[..usize::from(!clash.is_empty())]);
     }
+}
+
+#[test]
+fn a_command_with_the_flags_that_a_ban_asks_for_is_no_contradiction() {
+    let rule = |line: usize, check: Value| json!({"id": format!("r{line}"), "text": "x", "source": {"path": "AGENTS.md", "line": line}, "check": check});
+    let rules = [
+        rule(
+            1,
+            json!({"type": "command", "commands": ["go test"], "unless": ["go test -race"]}),
+        ),
+        rule(2, json!({"type": "evidence", "commands": ["go test"]})),
+    ];
+    let rubric = json!({"version": 3, "manual": true, "rules": rules}).to_string();
+    assert_finds(&Scratch::new(&[(".abide/rubric.json", &rubric)]), &[]);
 }
 
 #[test]

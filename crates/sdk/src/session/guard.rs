@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use abide_core::Operation;
 use abide_core::shell::{Activity, Invocation, ShellLine};
-use abide_core::text::parse_jsonc;
+use abide_core::{Operation, Overrides, Rubric};
 
 use super::{Session, edit};
 use crate::Engine;
@@ -215,8 +214,8 @@ fn hands_over_mend(line: &ShellLine) -> bool {
 
 /// Whether the new text of a rubric, or the shell line that writes it, changes what `abide rule` has stored.
 fn changes_overrides(before: Option<&str>, after: &str) -> bool {
-    let stored = |text: &str| Some(parse_jsonc(text).ok()?.as_object()?.get(OVERRIDES).cloned());
-    match (before.map_or(Some(None), stored), stored(after)) {
+    let stored = |text: &str| Some(Rubric::parse(text).ok()?.0.overrides);
+    match (before.map_or(Some(Overrides::new()), stored), stored(after)) {
         // To resolve a conflict is to keep what both sides have.
         (None, _) => false,
         (Some(before), Some(after)) => before != after,

@@ -7,7 +7,7 @@ use abide_core::words::negates;
 use abide_judge::programs::{script_commands, script_files};
 use abide_judge::{is_manifest, knows_program};
 
-use super::tree::{Tree, ending_in, split};
+use super::tree::{Tree, ending_in, has_word, is_name_char, split};
 
 /// No more manifests are searched, the outermost first.
 const MAX_MANIFESTS: usize = 200;
@@ -196,19 +196,9 @@ fn outermost(files: &[String], is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
     found
 }
 
-fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || "-_".contains(c)
-}
-
 /// No flag, path or gap to fill in.
 fn is_plain(name: &str) -> bool {
     name.starts_with(char::is_lowercase)
         && !name.ends_with(':')
         && name.chars().all(|c| is_name_char(c) || c == ':')
-}
-
-fn has_word(text: &str, word: &str) -> bool {
-    text.match_indices(word).any(|(at, _)| {
-        !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char)
-    })
 }

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use abide::checks::Mode;
-use abide::{Band, Change, Check, Enforcement, Moment, Rule, Subject};
+use abide::{Band, Change, Check, Enforcement, Moment, ReadBy, Rule, Subject};
 use abide_compile::ordered_spans;
 use abide_core::build;
+use abide_core::english::Class;
 use abide_core::text::{one_line, shell_word};
+use abide_core::words::limiting;
 use abide_judge::{Heuristic, parse_shell};
 
-use super::tree::Tree;
+use super::tree::{Tree, has_word};
 use crate::doctor::finding::{Ailment, Finding};
 
 pub(super) fn examine(tree: &Tree, rules: &[Rule]) -> Vec<Finding> {
@@ -20,8 +22,17 @@ pub(super) fn examine(tree: &Tree, rules: &[Rule]) -> Vec<Finding> {
     };
     let (mut seen, mut findings) = (HashSet::new(), Vec::new());
     let place = |rule: &Rule| rule.source.to_string();
-    for ban in rules.iter().filter(|rule| is_meant_to_block(rule)) {
-        for other in rules.iter().filter(|it| place(it) != place(ban)) {
+    for ban in rules
+        .iter()
+        .filter(|it| is_meant_to_block(it) || is_doubted(it))
+    {
+        // What made the patterns doubt a ban is often its exception: "Use `any` in tests."
+        let is_firm =
+            |other: &Rule| is_meant_to_block(ban) || other.check.is_exact() || is_always(other);
+        for other in rules
+            .iter()
+            .filter(|it| place(it) != place(ban) && is_firm(it))
+        {
             let Some(clash) = trial.clash(ban, other) else {
                 continue;
             };
@@ -45,6 +56,36 @@ pub(super) fn examine(tree: &Tree, rules: &[Rule]) -> Vec<Finding> {
 fn is_meant_to_block(rule: &Rule) -> bool {
     let wanted = rule.failure().and(rule.proof.as_ref()).map(|it| it.wanted);
     rule.check.is_exact() && wanted.unwrap_or(rule.enforce) == Enforcement::Block
+}
+
+/// The offline patterns make a firm ban advise if another sentence asks for the same thing.
+fn is_doubted(rule: &Rule) -> bool {
+    let words = rule.text.to_lowercase();
+    rule.check.is_exact()
+        && (rule.enforce, rule.source.reader) == (Enforcement::Advise, Some(ReadBy::Offline))
+        && rule.overrides.is_empty()
+        && !Class::Hedge.phrases().any(|it| words.contains(it))
+}
+
+/// Whether an order leaves no room: no more words follow what it orders, or it starts with "always".
+fn is_always(rule: &Rule) -> bool {
+    let rest = rule.text.splitn(3, '`').nth(2).unwrap_or_default();
+    let is_stressed = rule.text.to_lowercase().starts_with("always");
+    limiting(&rule.text).is_empty() && (is_stressed || !rest.contains(char::is_alphanumeric))
+}
+
+/// The commands, calls or modules that the rule bans outright.
+fn banned(rule: &Rule) -> Vec<String> {
+    match &rule.check {
+        Check::Command(it)
+            if it.unless.is_empty() && it.chains.is_empty() && it.places.is_empty() =>
+        {
+            it.commands.clone()
+        }
+        Check::Code(it) if it.mode == Mode::Ban => [&it.calls[..], &it.names].concat(),
+        Check::Import(it) if !it.exact && it.except.is_empty() => it.modules.clone(),
+        _ => Vec::new(),
+    }
 }
 
 /// A folder's own file outranks the one above it, and the team's a user's.
@@ -119,6 +160,7 @@ impl Trial<'_> {
         };
         by_checks()
             .or_else(|| self.refused_name(ban, other))
+            .or_else(|| self.swapped(ban, other))
             .or_else(|| self.refused_samples(ban, other))
     }
 
@@ -140,7 +182,9 @@ impl Trial<'_> {
                 shell: Some(parse_shell(command, &[])),
                 folder: inner.into()
             });
-            self.fires(ban, &subject)
+            // `go test` is also run by the `go test -race` that the ban asks for.
+            let has_way = matches!(&ban.check, Check::Command(it) if it.unless.iter().any(|it| it.contains(command)));
+            !has_way && self.fires(ban, &subject)
         };
         // A file may write its samples as chains, and still have the agent run one command at a time.
         if !inner.starts_with(folder(other))
@@ -186,17 +230,23 @@ impl Trial<'_> {
 
     /// "Never use `axios`", and elsewhere "Always use `axios`".
     fn refused_name(&self, ban: &Rule, other: &Rule) -> Option<String> {
-        let banned = match &ban.check {
-            Check::Code(check) if check.mode == Mode::Ban => {
-                [&check.calls[..], &check.names].concat()
-            }
-            Check::Import(check) if !check.exact => check.modules.clone(),
-            _ => return None,
-        };
+        let banned = Some(banned(ban)).filter(|_| ban.check.reads_content())?;
         let is_banned = |span: &&str| banned.iter().any(|it| it == span.trim_end_matches("()"));
         let name = ordered_spans(&other.text).into_iter().find(is_banned)?;
         self.meet(ban, other)
             .then(|| format!("it bans `{name}`, which that demands"))
+    }
+
+    /// "Use pnpm, not npm", and elsewhere "Use npm, not pnpm".
+    fn swapped(&self, one: &Rule, other: &Rule) -> Option<String> {
+        let asked_for = |asking: &Rule, banning: &Rule| {
+            let own = banned(asking);
+            let is_asked = |name: &String| !own.contains(name) && has_word(&asking.text, name);
+            banned(banning).into_iter().find(is_asked)
+        };
+        let (banned, wanted) = (asked_for(other, one)?, asked_for(one, other)?);
+        (one.check.kind() == other.check.kind() && self.meet(one, other))
+            .then(|| format!("it bans `{banned}` in favour of `{wanted}`, and that the reverse"))
     }
 
     /// Tabs against spaces: what each shows as right, the other refuses.

@@ -38,7 +38,7 @@ pub(super) fn examine(engine: &Engine, tree: &Tree, rules: &[Rule]) -> Vec<Findi
 fn finding(rule: &Rule, events: &[Event], tree: &Tree) -> Option<Finding> {
     let is = |event: &Event, kind| event.kind == kind && event.rule_ids.contains(&rule.id);
     let changed = events.iter().rposition(|it| is(it, EventKind::RuleChanged));
-    let events = &events[changed.unwrap_or(0)..];
+    let events = &events[changed.map_or(0, |at| at + 1)..];
     let overrides: Vec<&Event> = events
         .iter()
         .filter(|it| is(it, EventKind::Override))

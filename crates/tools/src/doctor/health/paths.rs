@@ -16,7 +16,8 @@ const WILDCARDS: [char; 6] = ['*', '?', '{', '[', '<', '$'];
 
 /// What is wrong with each, and the mend.
 pub(super) fn gone(tree: &Tree, rule: &Rule) -> Vec<(String, String)> {
-    let (needed, named) = (needed(rule), named_in(&rule.text));
+    let said = format!("{} {}", rule.text, links(tree, rule).unwrap_or_default());
+    let (needed, named) = (needed(rule), named_in(&said));
     let scope = rule.scope.as_slice().iter().filter_map(|glob| stem(glob));
     let all: BTreeSet<&str> = needed
         .iter()
@@ -26,7 +27,7 @@ pub(super) fn gone(tree: &Tree, rule: &Rule) -> Vec<(String, String)> {
         .collect();
     let is_absent = |name: &&str| ending_in(&tree.files, name).next().is_none();
     let finding = |name: &str| {
-        let is_said = rule.text.contains(name);
+        let is_said = said.contains(name);
         let [last, first] = tree.written(if is_said { &rule.source.path } else { RUBRIC }, name);
         let was_at = |commit: &str| {
             ending_in(&tree.files_at(commit), name)
@@ -60,6 +61,18 @@ pub(super) fn gone(tree: &Tree, rule: &Rule) -> Vec<(String, String)> {
         .filter(is_absent)
         .filter_map(finding)
         .collect()
+}
+
+/// A quote leaves out where its links lead.
+fn links(tree: &Tree, rule: &Rule) -> Option<String> {
+    let text = tree.read(&rule.source.path)?;
+    let line = text.lines().nth(rule.source.line?.checked_sub(1)?)?;
+    let links = line
+        .split('[')
+        .skip(1)
+        .filter_map(|rest| rest.split_once("]("));
+    let own = links.filter(|(label, _)| rule.text.contains(label));
+    Some(Vec::from_iter(own.filter_map(|(_, rest)| rest.split(')').next())).join(" "))
 }
 
 /// The one file or folder of that name that is new since `commit`.

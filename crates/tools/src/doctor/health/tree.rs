@@ -145,3 +145,13 @@ pub(super) fn ending_in<'a>(files: &'a [String], name: &'a str) -> impl Iterator
 pub(super) fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }
+
+pub(super) fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || "-_".contains(c)
+}
+
+pub(super) fn has_word(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char)
+    })
+}
