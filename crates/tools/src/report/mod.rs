@@ -2,6 +2,7 @@
 
 mod activity;
 mod count;
+mod disputed;
 mod next;
 mod overruling;
 mod page;
@@ -9,5 +10,6 @@ mod tally;
 
 pub use self::activity::{Activity, Counts, RuleActivity};
 pub use self::count::{count, read, summarize};
+pub(crate) use self::disputed::{Disputed, disputed};
 pub use self::overruling::Overruling;
 pub use self::page::page;
