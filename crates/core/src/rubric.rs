@@ -233,7 +233,12 @@ impl Rubric {
         for (index, entry) in entries.iter().enumerate() {
             let rule = Rule::deserialize(entry).map_err(|error| error.to_string());
             match rule.and_then(|rule| usable(rule, &mut ids)) {
-                Ok(rule) => rubric.rules.push(rule),
+                Ok(mut rule) => {
+                    // A file of version 4 has the override beside its rule.
+                    let own = std::mem::take(&mut rule.overrides).pop();
+                    rubric.overrides.extend(own.map(|it| (rule.id.clone(), it)));
+                    rubric.rules.push(rule);
+                }
                 Err(cause) => {
                     let place = entry["id"]
                         .as_str()

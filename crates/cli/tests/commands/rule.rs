@@ -48,6 +48,19 @@ fn a_change_is_a_few_lines_even_of_a_stale_rubric_and_is_listed() {
 }
 
 #[test]
+fn two_branches_that_each_change_a_rule_merge() {
+    let scratch = compiled();
+    for (branch, rule) in [("other", "no-console-log"), ("next", "no-eval")] {
+        scratch.git(&format!("checkout -q -b {branch} work"));
+        scratch.abide(&["rule", "off", rule]);
+        scratch.git("commit -q -a -m mend");
+    }
+    scratch.git("merge -q --no-edit other");
+    let listed = scratch.abide(&["rule", "list"]).out;
+    assert_eq!(listed.matches("[team: off]").count(), 2, "{listed}");
+}
+
+#[test]
 fn an_alarm_of_check_can_be_called_wrong() {
     let scratch = compiled();
     scratch.put("a.ts", "eval(x);\n");

@@ -16,6 +16,12 @@ const MAX_GAP: usize = 3;
 
 /// The text of the file that holds `rubric`, whose sources are among `documents`.
 pub fn file_text(rubric: &Rubric, documents: &[Document]) -> String {
+    // In one list, the overrides that two branches add would conflict.
+    let mut rubric = rubric.clone();
+    for rule in &mut rubric.rules {
+        rule.overrides = Vec::from_iter(rubric.overrides.remove(&rule.id));
+    }
+    let rubric = &rubric;
     let mut fields = vec![format!("  \"version\": {}", Rubric::FILE_VERSION)];
     fields.extend(settings(rubric).iter().map(setting));
 
@@ -170,7 +176,7 @@ fn stored(rule: &Rule) -> Map<String, Value> {
 fn rule_text(fields: &Map<String, Value>, indent: &str) -> String {
     let mut text = format!("{indent}{{");
     for (index, (key, value)) in fields.iter().enumerate() {
-        if index == 2 || matches!(key.as_str(), "check" | "examples") {
+        if index == 2 || matches!(key.as_str(), "check" | "examples" | "overrides") {
             text += &format!(",\n{indent}  ");
         } else if index > 0 {
             text += ", ";
