@@ -41,7 +41,7 @@ pub use delivery::{Background, Delivery};
 pub use environment::Environment;
 pub use host::Host;
 pub use hosts::{HOSTS, host, host_names, judges};
-pub use package::{PACKAGE_NAME, Package, Records};
+pub use package::{DISTRIBUTION_NAME, PACKAGE_NAME, Package, Records};
 pub use published::published;
 pub use request::{PayloadError, Request};
 pub use settings::{

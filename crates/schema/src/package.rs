@@ -8,6 +8,9 @@ use serde_json::Value;
 /// The name of the plugin, of its marketplace and of the extension.
 pub const PACKAGE_NAME: &str = "abide";
 
+/// The name in a manifest for npm or PyPI, where `abide` is someone else's.
+pub const DISTRIBUTION_NAME: &str = "abide-rules";
+
 /// What a host finds in Abide's repository.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -18,8 +21,8 @@ pub struct Package {
     pub folder: &'static str,
     /// The file in that folder that describes it.
     pub manifest: &'static str,
-    /// The file in that folder that holds its hooks, unless they are code.
-    pub hooks: Option<&'static str>,
+    /// The file in that folder that holds its hooks.
+    pub hooks: &'static str,
     /// The command that removes it, less its id.
     pub removal: &'static str,
     /// Its id, if the host has it and it is enabled.
@@ -27,6 +30,16 @@ pub struct Package {
 }
 
 impl Package {
+    /// Whether these arguments have the host's program remove or disable it.
+    pub fn is_dropped_by<'a>(&self, mut arguments: impl Iterator<Item = &'a str>) -> bool {
+        let names_it = |word: &str| {
+            let last = word.trim_end_matches('/').rsplit('/').next();
+            last.is_some_and(|it| is_plugin(it.trim_end_matches(".git")))
+        };
+        arguments.any(|word| ["uninstall", "remove", "rm", "disable"].contains(&word))
+            && arguments.any(names_it)
+    }
+
     /// The marketplace's plugin. It is one folder, in which each host has a manifest and hooks of its own.
     pub(crate) const fn plugin(
         manifest: &'static str,
@@ -38,7 +51,7 @@ impl Package {
             kind: "plugin",
             folder: "packaging/plugin",
             manifest,
-            hooks: Some(hooks),
+            hooks,
             removal,
             find,
         }

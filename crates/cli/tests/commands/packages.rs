@@ -172,6 +172,38 @@ fn doctor_counts_a_package_only_where_it_is_enabled() {
     assert!(!is_counted("gemini", &[gemini, (rules, everywhere)]));
     let but_here = r#"{"abide": {"overrides": ["!TOP/*", "TOP/repo/"]}}"#;
     assert!(is_counted("gemini", &[gemini, (rules, but_here)]));
+    assert!(is_counted("copilot", &[(".copilot/settings.json", on)]));
+
+    let ours = r#"{"name": "abide-rules"}"#;
+    let clone = ".pi/agent/git/example.com/team/abide/package.json";
+    for (entry, manifest, expected) in [
+        (json!("git:example.com/team/abide@v1"), (clone, ours), true),
+        (
+            json!("git:git@example.com:team/abide.git"),
+            (clone, ours),
+            true,
+        ),
+        (
+            json!({"source": "https://example.com/team/abide"}),
+            (clone, ours),
+            true,
+        ),
+        (json!("../../src"), ("src/package.json", ours), true),
+        (
+            json!({"source": "../../src", "extensions": []}),
+            ("src/package.json", ours),
+            false,
+        ),
+        (
+            json!("git:example.com/team/abide"),
+            (clone, r#"{"name": "abide"}"#),
+            false,
+        ),
+    ] {
+        let settings = json!({"packages": [entry]}).to_string();
+        let files = [(".pi/agent/settings.json", &*settings), manifest];
+        assert_eq!(is_counted("pi", &files), expected, "{settings}");
+    }
 }
 
 #[test]
@@ -190,4 +222,44 @@ fn doctor_sees_that_a_plugin_cannot_find_the_binary_and_uninstall_names_the_plug
         said.contains("claude plugin uninstall abide@abide"),
         "{said}"
     );
+}
+
+#[test]
+fn the_agent_needs_consent_to_take_a_package_out() {
+    let scratch = Scratch::new(&[("AGENTS.md", NO_LOG)]);
+    let is_stopped = |tool: &str, input: Value| {
+        let call = json!({"tool_name": tool, "tool_input": input});
+        scratch
+            .hook("PreToolUse", call)
+            .to_string()
+            .contains("deny")
+    };
+    for (line, expected) in [
+        ("claude plugin disable abide@abide", true),
+        ("codex plugin marketplace remove abide", true),
+        ("gemini extensions uninstall abide", true),
+        ("pi remove https://example.com/team/abide.git", true),
+        ("claude plugin uninstall other@abide", false),
+        ("claude plugin install abide@abide", false),
+        ("claude -p 'remove abide'", false),
+        ("git remote remove abide", false),
+    ] {
+        assert_eq!(
+            is_stopped("Bash", json!({"command": line})),
+            expected,
+            "{line}"
+        );
+    }
+
+    let file = ".claude/settings.json";
+    scratch.put(
+        file,
+        r#"{"enabledPlugins": {"abide@abide": true, "other@abide": true}}"#,
+    );
+    for (plugin, expected) in [("abide", true), ("other", false)] {
+        let [old, new] = [true, false].map(|state| format!("{plugin}@abide\": {state}"));
+        let edit =
+            json!({"file_path": scratch.root().join(file), "old_string": old, "new_string": new});
+        assert_eq!(is_stopped("Edit", edit), expected, "{plugin}");
+    }
 }

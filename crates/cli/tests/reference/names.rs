@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use abide_schema::DISTRIBUTION_NAME;
 use toml_edit::DocumentMut;
 
 use crate::repository;
@@ -118,8 +119,11 @@ fn our_packages_neither_have_nor_need_the_name_that_is_taken() {
     };
     let (python, release) = (toml("pyproject.toml"), toml("dist-workspace.toml"));
     let project = &python["project"];
-    assert_eq!(project["name"].as_str(), Some("abide-rules"));
-    assert_eq!(release["dist"]["npm-package"].as_str(), Some("abide-rules"));
+    assert_eq!(project["name"].as_str(), Some(DISTRIBUTION_NAME));
+    assert_eq!(
+        release["dist"]["npm-package"].as_str(),
+        Some(DISTRIBUTION_NAME)
+    );
 
     let extras = project.get("optional-dependencies");
     let extras = extras.and_then(|it| it.as_table_like()).into_iter();
@@ -128,6 +132,9 @@ fn our_packages_neither_have_nor_need_the_name_that_is_taken() {
     for requirement in lists.filter_map(|it| it.as_array()).flatten() {
         // One extra may name others, which pip takes from the package in hand.
         let name = by_name(requirement.as_str().unwrap());
-        assert!(name.is_none_or(|it| it == "abide-rules"), "{requirement}");
+        assert!(
+            name.is_none_or(|it| it == DISTRIBUTION_NAME),
+            "{requirement}"
+        );
     }
 }

@@ -1,9 +1,9 @@
-//! Generates what the hosts' own installers read: the marketplace, its plugin and the extension.
+//! Generates what the hosts' own installers read: the marketplace, its plugin, the extension and the package.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use abide_schema::{HOSTS, PACKAGE_NAME, Package};
+use abide_schema::{DISTRIBUTION_NAME, Form, HOSTS, PACKAGE_NAME, Package};
 use abide_tools::install::package_hooks;
 use serde_json::{Value, json};
 
@@ -14,10 +14,18 @@ const DESCRIPTION: &str =
 
 fn manifest(package: &Package) -> Value {
     let mut manifest = json!({"name": PACKAGE_NAME, "version": env!("CARGO_PKG_VERSION"), "description": DESCRIPTION});
-    if let ("plugin", Some(hooks)) = (package.kind, package.hooks) {
-        manifest["author"] = json!({"name": "Abide"});
-        manifest["license"] = json!(env!("CARGO_PKG_LICENSE"));
-        manifest["hooks"] = json!(format!("./{hooks}"));
+    let hooks = format!("./{}", package.hooks);
+    let more = match package.kind {
+        "plugin" => {
+            json!({"author": {"name": "Abide"}, "license": env!("CARGO_PKG_LICENSE"), "hooks": hooks})
+        }
+        "package" => {
+            json!({"name": DISTRIBUTION_NAME, "private": true, "type": "module", "pi": {"extensions": [hooks]}})
+        }
+        _ => json!({}),
+    };
+    for (key, value) in more.as_object().unwrap() {
+        manifest[key] = value.clone();
     }
     manifest
 }
@@ -38,8 +46,10 @@ fn files() -> Vec<(PathBuf, String)> {
     for (host, package) in HOSTS.iter().filter_map(|it| Some((*it, it.package()?))) {
         let folder = Path::new(package.folder);
         files.push((folder.join(package.manifest), text(manifest(&package))));
-        if let Some(hooks) = package.hooks {
-            files.push((folder.join(hooks), package_hooks(host).unwrap()));
+        let hooks = folder.join(package.hooks);
+        match host.settings().form {
+            Form::Entries { .. } => files.push((hooks, package_hooks(host).unwrap())),
+            _ => assert!(repository::path(".").join(hooks).is_file()),
         }
         if package.kind == "plugin" {
             let file = ".claude-plugin/marketplace.json".into();

@@ -49,6 +49,9 @@ impl Session<'_> {
         {
             return Some(format!("runs `abide {name}`"));
         }
+        if line.is_some_and(|line| line.commands.iter().any(drops_package)) {
+            return Some("takes Abide out of a host".into());
+        }
         let by_file = call.written.iter().find_map(|target| {
             let edit = match operation {
                 Operation::Edit { files } => files
@@ -169,6 +172,14 @@ fn users_command<'a>(line: &ShellLine, command: &'a Invocation) -> Option<&'a st
     }
 }
 
+fn drops_package(command: &Invocation) -> bool {
+    let mut hosts = abide_schema::HOSTS.iter();
+    let host = hosts.find(|host| host.program() == command.program);
+    let words = command.args.iter().map(|word| word.text.as_str());
+    host.and_then(|host| host.package())
+        .is_some_and(|package| package.is_dropped_by(words))
+}
+
 /// However the file or package is called: `bin/abide`, `Abide.exe`, `abide@latest`, `abide-cli`.
 fn is_abide(program: &str) -> bool {
     let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
@@ -231,7 +242,15 @@ fn unhooks(before: &str, after: &str) -> bool {
             .map(|it| it.matches(" hook ").count())
             .sum::<usize>()
     };
+    let plugins = |text: &str| {
+        let states = text.split("\"abide@").skip(1);
+        let states = states.filter_map(|rest| rest.split_once(':'));
+        states
+            .filter(|(_, state)| state.trim_start().starts_with("true"))
+            .count()
+    };
     entries(after) < entries(before)
+        || plugins(after) < plugins(before)
         || SWITCHES
             .iter()
             .any(|it| after.matches(it).count() > before.matches(it).count())

@@ -17,8 +17,8 @@ pub(super) fn examine(installer: &Installer, host: &dyn Host, enabled: &Enabled)
             format!("abide init {name}"),
         )
     }];
-    if let (Some(file), Ok(hooks)) = (enabled.package.hooks, package_hooks(host)) {
-        let place = format!("{}:{file}", enabled.id);
+    if let Ok(hooks) = package_hooks(host) {
+        let place = format!("{}:{}", enabled.id, enabled.package.hooks);
         findings.extend(accepted::examine_package(installer, host, &place, &hooks));
     }
     findings

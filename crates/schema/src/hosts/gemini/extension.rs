@@ -7,7 +7,7 @@ pub(super) const EXTENSION: Package = Package {
     kind: "extension",
     folder: ".",
     manifest: "gemini-extension.json",
-    hooks: Some("hooks/hooks.json"),
+    hooks: "hooks/hooks.json",
     removal: "gemini extensions uninstall",
     find,
 };
