@@ -5,9 +5,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from drivers import DRIVERS, Say, Shell, Write
+from drivers import Say, Shell, Write
 from drivers.codex import ACCEPTED
-from project import CACHE
 from test_hosts import accept_in_codex
 from test_scenarios import FILES, RULES
 
@@ -15,6 +14,7 @@ ROOT = Path(__file__).parent.parent
 INSTALL = {
     "claude": ["plugin marketplace add SOURCE", "plugin install abide@abide"],
     "codex": ["plugin marketplace add SOURCE", "plugin add abide@abide"],
+    "pi": ["install SOURCE"],
     "gemini": ["extensions install SOURCE --consent"],
 }
 # The driver switches them off.
@@ -33,16 +33,18 @@ def source(tmp_path_factory):
 
 
 def install(agent, source):
-    project, program = agent.project, CACHE / "node_modules/.bin" / agent.host
+    project, program = agent.project, agent.programs / agent.name
     project.commit({"AGENTS.md": RULES, **FILES})
-    driver = DRIVERS[agent.host](program, project.root, project.home, [], None)
+    driver = agent.driver(program, project.root, project.home, [], None)
     with driver.serve() as address:
         variables = [f"{name}={value}" for name, value in driver.command(address, "", [])[1].items()]
+        variables.append(f"PATH={agent.programs}:{project.environment['PATH']}")
         for line in INSTALL[agent.host]:
             words = [source if word == "SOURCE" else word for word in line.split()]
             project.command("env", *variables, program, *words)
 
 
+@pytest.mark.core
 @pytest.mark.hosts(*INSTALL)
 def test_a_package_before_abide_with_it_and_beside_init(agent, project, source):
     install(agent, source)

@@ -43,7 +43,9 @@ function run(program, payload) {
   // The timer of the option `timeout` would keep the host from exiting after a start that failed.
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   return new Promise((resolve, reject) => {
-    const child = spawn(program, ["hook", "pi"], { env, stdio: ["pipe", "pipe", "ignore"], signal });
+    // With no path, `abide init` may never have run here. The flag has the call noted for `abide doctor` all the same.
+    const words = isAbsolute(program) ? ["hook", "pi"] : ["hook", "pi", "--plugin"];
+    const child = spawn(program, words, { env, stdio: ["pipe", "pipe", "ignore"], signal });
     let printed = "";
     child.on("error", reject).on("close", () => resolve(printed));
     child.stdout.setEncoding("utf8").on("data", (chunk) => (printed += chunk));

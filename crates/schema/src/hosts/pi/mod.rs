@@ -1,6 +1,7 @@
 //! Pi. It has no command hooks, so `extension.js` runs inside it and passes its events on.
 
 mod headless;
+mod package;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::environment::{Environment, attended};
 use crate::host::Host;
+use crate::package::Package;
 use crate::request::{PayloadError, Request};
 use crate::settings::{Form, InstructionFiles, Settings};
 use crate::support::{Ability, Basis, Support};
@@ -111,6 +113,10 @@ impl Host for Pi {
         let (cwd, input) = (folder.to_string_lossy(), json!({"command": command}));
         json!({"hook": "tool_call", "session": "probe", "cwd": cwd, "toolName": "bash", "input": input})
             .to_string()
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(package::PACKAGE)
     }
 
     fn instruction_files(&self) -> InstructionFiles {
