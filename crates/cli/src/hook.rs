@@ -42,10 +42,9 @@ pub fn run(name: &str) -> Status {
 }
 
 fn hook(name: &str) -> Option<Hook> {
-    let host = abide_schema::host(name)?;
-    let hook = Hook::new(name, ".", environment::of_process())
-        .ok()?
-        .terminal(|| host.is_at_terminal());
+    let hook = Hook::new(name, ".", environment::of_process()).ok()?;
+    let watch = hook.watch();
+    let hook = hook.terminal(move || watch.is_host_at_terminal());
     let has = |flag| std::env::args_os().any(|word| word == flag);
     Some(if has("--project") {
         hook.project()

@@ -9,7 +9,7 @@ use crate::delivery::Delivery;
 use crate::environment::Environment;
 use crate::package::Package;
 use crate::request::{PayloadError, Request};
-use crate::settings::{Acceptance, Installed, InstructionFiles, Settings};
+use crate::settings::{Acceptance, Borrowing, Installed, InstructionFiles, Settings};
 use crate::support::Support;
 use crate::{transcript, wire};
 
@@ -46,6 +46,17 @@ pub trait Host: Sync {
 
     /// Where the hooks are registered, and how.
     fn settings(&self) -> Settings;
+
+    /// The project's and the user's file of general settings, if the hooks are not in them. [`Settings::switch`] holds
+    /// there too.
+    fn other_settings(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// Another host whose hook entries it also runs.
+    fn borrowing(&self) -> Option<Borrowing> {
+        None
+    }
 
     /// The instruction files that the host reads, beside `AGENTS.md` in the repository.
     fn instruction_files(&self) -> InstructionFiles;
@@ -87,6 +98,12 @@ pub trait Host: Sync {
     /// [`Request::is_askable_at_terminal`] need tell.
     fn is_at_terminal(&self) -> bool {
         false
+    }
+
+    /// The message that [`LastMessage::Recorded`](crate::LastMessage::Recorded) points to. With `stopped_at`, `None`
+    /// until the host has written the transcript that far.
+    fn recorded_message(&self, _transcript: &Path, _stopped_at: Option<&str>) -> Option<String> {
+        None
     }
 
     /// Whether its agent can type into a command that still runs, with no hook for what it types.

@@ -1,4 +1,4 @@
-//! The names of instruction files: those that all hosts read, each host's own, and those of tools with no adapter.
+//! The names of instruction files: those that all hosts read, and each host's own.
 
 use std::sync::LazyLock;
 
@@ -25,23 +25,16 @@ pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
         ["AGENTS.override.md"]
             .iter()
             .chain(&*MAIN)
-            .chain(&[".cursorrules"])
             .chain(&*PERSONAL),
     )
 });
 
 /// Places whose files speak for the folder above them, with the ending that those files have.
 pub static PLACES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let others = [
-        (".cursor/rules/", ".mdc"),
-        (".github/copilot-instructions.md", ""),
-        (".github/instructions/", ".instructions.md"),
-    ];
     distinct(
         HOSTS
             .iter()
-            .flat_map(|host| host.instruction_files().places)
-            .chain(&others),
+            .flat_map(|host| host.instruction_files().places),
     )
 });
 

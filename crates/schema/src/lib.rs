@@ -20,6 +20,7 @@ mod apply_patch;
 mod delivery;
 pub mod dialect;
 pub mod embed;
+mod envelope;
 mod environment;
 mod host;
 mod hosts;
@@ -28,11 +29,14 @@ pub mod notebook;
 mod package;
 pub mod patch;
 mod plugin;
+mod process;
 mod published;
 mod recipe;
 mod request;
+mod sender;
 mod settings;
 mod support;
+mod tail;
 mod tools;
 pub mod transcript;
 mod wire;
@@ -43,9 +47,11 @@ pub use host::Host;
 pub use hosts::{HOSTS, host, host_names, judges};
 pub use package::{DISTRIBUTION_NAME, PACKAGE_NAME, Package, Records};
 pub use published::published;
-pub use request::{PayloadError, Request};
+pub use request::{LastMessage, PayloadError, Request};
+pub use sender::{UnknownEvent, borrower};
 pub use settings::{
-    Acceptance, Entry, Form, Installed, InstructionFiles, Settings, Tolerance, WindowsShell,
+    Acceptance, Borrowing, Entry, Form, Installed, InstructionFiles, Layout, Settings, Tolerance,
+    Version, WindowsShell,
 };
 pub use support::{Ability, Basis, Support};
 pub use tools::file_uses;

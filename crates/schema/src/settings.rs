@@ -25,6 +25,14 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// How the entries are laid out, if there are any.
+    pub fn layout(&self) -> Layout {
+        match self.form {
+            Form::Entries { layout, .. } => layout,
+            _ => Layout::default(),
+        }
+    }
+
     /// The user's own file.
     pub fn personal_file(&self, home: &Path, environment: Environment) -> PathBuf {
         let moved = environment(self.moved_by.0).filter(|folder| !folder.is_empty());
@@ -65,7 +73,7 @@ pub struct InstructionFiles {
 pub struct Entry<'a> {
     /// The host's name for the event.
     pub event: &'a str,
-    /// Its group's place in the event's list, and its own in the group.
+    /// Its group's place in the event's list, and its own in the group. A flat list has no groups, and only the first counts.
     pub position: (usize, usize),
     /// The hook as it is written.
     pub hook: &'a Value,
@@ -114,10 +122,64 @@ pub enum Form {
         tolerates: Tolerance,
         /// What runs a command on Windows.
         on_windows: WindowsShell,
+        /// How the file differs from Claude Code's.
+        layout: Layout,
     },
     /// A file of Abide's own. Its line `const PROGRAM = "abide";` names the binary, and `const HOST = "opencode";`
     /// the host, where several load the same file.
     Plugin(&'static str),
+}
+
+/// How a file of hook entries differs from Claude Code's.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Layout {
+    /// An event's list holds the hooks themselves, not groups of them.
+    pub is_flat: bool,
+    /// The version of its format, beside `hooks`.
+    pub version: Option<Version>,
+    /// A hook's key that says whether its line is for `bash` or `powershell`.
+    pub shell_key: Option<&'static str>,
+    /// An event, and its hook's key that `null` frees of the host's limit on sending back. Abide has its own.
+    pub unlimited: Option<(&'static str, &'static str)>,
+}
+
+/// The version of a settings file's format.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Version {
+    /// Its key.
+    pub key: &'static str,
+    /// Its value.
+    pub number: u32,
+    /// It is also added to a file that has other settings.
+    pub is_required: bool,
+}
+
+impl Version {
+    pub(crate) const fn required(key: &'static str, number: u32) -> Self {
+        Self {
+            key,
+            number,
+            is_required: true,
+        }
+    }
+
+    pub(crate) const fn for_new_files(key: &'static str, number: u32) -> Self {
+        Self {
+            is_required: false,
+            ..Self::required(key, number)
+        }
+    }
+}
+
+/// A host's habit of also running the hook entries of another.
+#[derive(Clone, Copy)]
+pub struct Borrowing {
+    /// The name of that other host.
+    pub owner: &'static str,
+    /// Whether a payload is the borrower's, by which keys it has and by the hook's variables.
+    pub is_sender: fn(&dyn Fn(&str) -> bool, Environment) -> bool,
 }
 
 /// What runs a hook's command on Windows.

@@ -44,9 +44,7 @@ pub fn judge(
         return Ok(());
     }
     say!("\n{BOLD}{title}{BOLD:#} can judge {rules} that no check decides, with no key.");
-    say!(
-        "  It gets each turn's diff in one call at low effort, on your quota. `abide report` shows the cost."
-    );
+    say!("  It gets each turn's diff in one call, on your quota. `abide report` shows the cost.");
     let answer =
         output::ask("Use it as the judge, in all your repositories? [y/N]").unwrap_or_default();
     if ["y", "yes"].contains(&&*answer.to_lowercase()) {

@@ -11,6 +11,7 @@ mod docs;
 mod embedded;
 #[cfg(unix)]
 mod endings;
+mod entries;
 mod export;
 mod fuzz;
 #[cfg(unix)]

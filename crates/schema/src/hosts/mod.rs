@@ -3,10 +3,13 @@
 mod claude;
 mod cline;
 mod codex;
+mod copilot;
+mod cursor;
 mod gemini;
 mod kilo;
 mod opencode;
 mod pi;
+mod qwen;
 
 use abide_core::headless::Headless;
 
@@ -21,6 +24,9 @@ pub const HOSTS: &[&dyn Host] = &[
     &pi::Pi,
     &kilo::Kilo,
     &cline::Cline,
+    &copilot::Copilot,
+    &qwen::Qwen,
+    &cursor::Cursor,
 ];
 
 /// The host that `abide hook NAME` speaks to.

@@ -1,6 +1,7 @@
 //! The wire formats, on what the real hosts were recorded to send.
 
 mod dialects;
+mod entries;
 mod notebooks;
 mod patches;
 mod payloads;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{read, seeded};
 
-fn recorded(host: &str) -> Vec<Value> {
+pub fn recorded(host: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(format!(
         "{}/tests/it/payloads/{host}.jsonl",
         env!("CARGO_MANIFEST_DIR")

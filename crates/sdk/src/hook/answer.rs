@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use abide_core::permissions::{Answer, Question};
 use abide_core::{Attendance, Decision, Effect, EventKind, Moment, Step, build};
-use abide_schema::Request;
+use abide_schema::{Request, UnknownEvent};
 use async_trait::async_trait;
 
 use super::calls::Route;
@@ -19,7 +19,8 @@ const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 /// One call of a host's hook. This is all that `abide hook HOST` does between reading its input and printing.
 ///
 /// It finds the repository from the payload, follows the session into other repositories, answers an event only once
-/// where Abide is installed twice, obeys `ABIDE_OFF`, and puts questions to a running `abide approvals`.
+/// where Abide is installed twice, obeys `ABIDE_OFF`, and puts questions to a running `abide approvals`. A host that
+/// runs another's hook entries is read and answered as itself.
 ///
 /// ```
 /// use abide::{Environment, Hook};
@@ -50,7 +51,7 @@ impl Hook {
     /// A longer payload is not judged, so a caller need read only one byte more.
     pub const MAX_PAYLOAD_BYTES: usize = MAX_PAYLOAD_BYTES;
 
-    /// A call by `host`, such as `claude`, `codex`, `gemini` or `opencode`. `folder` stands in where the payload names
+    /// A call by `host`, by its name in `abide hook HOST`, such as `claude`. `folder` stands in where the payload names
     /// no working directory. Sessions outlive the call only if `environment` has a [state folder](Environment::state).
     ///
     /// # Errors
@@ -138,7 +139,7 @@ impl Hook {
 
     /// `None` if there is nothing to judge. The payload may be large, so it is dropped here.
     fn read(&self, payload: impl AsRef<[u8]>) -> Result<Option<Request>, Failure> {
-        let (host, environment, payload) = (
+        let (owner, environment, payload) = (
             self.watch.host(),
             self.watch.environment(),
             payload.as_ref(),
@@ -149,16 +150,36 @@ impl Hook {
                 "the hook's payload is larger than 64 MiB".into(),
             ));
         }
-        let background = host.delivery().background.filter(|_| self.is_background);
-        let name = background.map_or(host.name(), |it| it.name);
+        let payload = super::reply::without_mark(payload);
+        let variable = |name: &str| environment.variable(name);
+        if let Some(borrower) = abide_schema::borrower(owner, payload, &variable) {
+            self.watch.note_borrower(borrower);
+        }
+        let host = self.watch.host();
+        let name = match host.delivery().background {
+            Some(background) if self.is_background => background.name,
+            // A borrower waits for this hook like any other, and the usual one has judged the stop.
+            None if self.is_background => return Ok(None),
+            _ => host.name(),
+        };
+        let route = (self.route, host.name() != owner.name());
         if environment
             .state()
-            .is_some_and(|state| Calls::new(&state).is_twin(name, self.route, payload))
+            .is_some_and(|state| Calls::new(&state).is_twin(name, route, payload))
         {
             return Ok(None);
         }
-        let request = host.read(payload, &|name| environment.variable(name));
+        let request = host.read(payload, &variable);
         let mut request = request.map_err(|error| (HookWatch::PAYLOAD, error.to_string()))?;
+        if request.is_none()
+            && !environment.is_off()
+            && let Some(event) = UnknownEvent::of(host, payload)
+            && let Ok(engine) = self
+                .builder(event.folder.as_deref().unwrap_or(self.watch.directory()))
+                .build()
+        {
+            engine.log_unknown_event(host, event);
+        }
         if let Some(request) = request
             .as_mut()
             .filter(|it| it.is_askable_at_terminal && (self.is_at_terminal)())

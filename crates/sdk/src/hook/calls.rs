@@ -48,22 +48,29 @@ impl Calls {
     /// Notes a call, and tells whether the host has just made it by another route too.
     ///
     /// The same payload by the same route is a new event: an agent may stop twice with the same words.
-    pub(super) fn is_twin(&self, host: &str, route: Route, payload: &[u8]) -> bool {
+    /// A route that `is_borrowed` from another host is not the host's own of that kind.
+    pub(super) fn is_twin(
+        &self,
+        host: &str,
+        (route, is_borrowed): (Route, bool),
+        payload: &[u8],
+    ) -> bool {
         if route != Route::Personal {
             let _ = self.keep();
         }
-        self.note(host, route, payload).unwrap_or(false)
+        let digit = char::from(b'0' + route as u8 + if is_borrowed { 5 } else { 0 });
+        self.note(host, digit, payload).unwrap_or(false)
     }
 
     /// Each line is an event: a digit for each route by which it has come, and its payload's fingerprint.
-    fn note(&self, host: &str, route: Route, payload: &[u8]) -> io::Result<bool> {
+    fn note(&self, host: &str, digit: char, payload: &[u8]) -> io::Result<bool> {
         let mut file = File::options()
             .read(true)
             .write(true)
             .create(true)
             .truncate(false)
             .open(self.folder.join(host))?;
-        let (name, digit) = (fingerprint(payload), char::from(b'0' + route as u8));
+        let name = fingerprint(payload);
         file.lock()?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;

@@ -3,7 +3,9 @@
 mod answer;
 mod calls;
 mod delivery;
+mod recall;
 mod reply;
+mod unknown;
 mod unseen;
 mod watch;
 

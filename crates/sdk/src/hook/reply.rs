@@ -10,6 +10,13 @@ pub(super) fn host_named(name: &str) -> Result<&'static dyn Host, Error> {
     abide_schema::host(name).ok_or_else(|| Error::invalid(name, "this version knows no such host"))
 }
 
+/// Cursor puts a byte order mark before a payload on Windows.
+pub(super) fn without_mark(payload: &[u8]) -> &[u8] {
+    payload
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(payload)
+}
+
 impl Engine {
     /// [`handle`](Self::handle) for the payload of a hook of `host`, such as `claude` or `codex`. The result is what
     /// `abide hook HOST` would print; `None` stands for nothing.
@@ -34,9 +41,10 @@ impl Engine {
         host: &str,
         payload: impl AsRef<[u8]>,
     ) -> Result<Option<String>, Error> {
-        let host = host_named(host)?;
+        let (owner, payload) = (host_named(host)?, without_mark(payload.as_ref()));
         let variable = |name: &str| self.config.environment.as_ref()?(name);
-        let request = host.read(payload.as_ref(), &variable);
+        let host = abide_schema::borrower(owner, payload, &variable).unwrap_or(owner);
+        let request = host.read(payload, &variable);
         let Some(request) = request.map_err(|error| Error::invalid(host.name(), error))? else {
             return Ok(None);
         };
@@ -55,12 +63,14 @@ impl Engine {
             self.note(&request.action, EventKind::Skip, reason);
         }
         let mut decision = Decision::default();
-        for action in request.carried.iter().chain([&request.action]) {
+        let action = self.recall(host, request).await;
+        for action in request.carried.iter().chain([&*action]) {
             if decision.effect != Effect::Deny {
                 decision.merge(self.decide(action).await);
             }
         }
         self.deliver(host.delivery(), &request.action, &mut decision);
+        self.log_unknown_tool(host, request);
         if decision.effect != Effect::Deny
             && host.types_unseen()
             && super::unseen::opens_shell(&request.action)

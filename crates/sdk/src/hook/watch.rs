@@ -25,6 +25,8 @@ pub struct HookWatch(Arc<Progress>);
 
 struct Progress {
     host: &'static dyn Host,
+    /// The host that has called through `host`'s entry, if another has.
+    borrower: OnceLock<&'static dyn Host>,
     folder: PathBuf,
     environment: Environment,
     /// Set once the payload has been read, with the time of that.
@@ -73,6 +75,12 @@ impl HookWatch {
         }
     }
 
+    /// Whether the host that calls has started this process from its interface in a terminal.
+    #[doc(hidden)]
+    pub fn is_host_at_terminal(&self) -> bool {
+        self.host().is_at_terminal()
+    }
+
     fn fail_open(&self, code: &str, cause: &str) -> Option<String> {
         let request = self
             .request()
@@ -117,6 +125,7 @@ impl HookWatch {
     pub(super) fn new(host: &'static dyn Host, folder: PathBuf, environment: Environment) -> Self {
         Self(Arc::new(Progress {
             host,
+            borrower: OnceLock::new(),
             folder,
             environment,
             request: OnceLock::new(),
@@ -146,7 +155,11 @@ impl HookWatch {
     }
 
     pub(super) fn host(&self) -> &'static dyn Host {
-        self.0.host
+        self.0.borrower.get().copied().unwrap_or(self.0.host)
+    }
+
+    pub(super) fn note_borrower(&self, host: &'static dyn Host) {
+        let _ = self.0.borrower.set(host);
     }
 
     pub(super) fn environment(&self) -> &Environment {

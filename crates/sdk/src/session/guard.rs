@@ -135,11 +135,14 @@ impl Engine {
 
     fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
         let (root, home) = (self.root(), self.config.home.as_deref());
-        let places = abide_schema::HOSTS.iter().map(|host| host.settings());
-        let files = places.flat_map(move |it| {
+        let places = abide_schema::HOSTS.iter().flat_map(|host| {
+            let hooks = host.settings();
+            std::iter::once((hooks.file, hooks.personal)).chain(host.other_settings())
+        });
+        let files = places.flat_map(move |(file, personal)| {
             [
-                root.map(|at| at.join(it.file)),
-                home.map(|at| at.join(it.personal)),
+                root.map(|at| at.join(file)),
+                home.map(|at| at.join(personal)),
             ]
         });
         files

@@ -33,7 +33,13 @@ fn switched_off(installer: &Installer, host: &dyn Host) -> Option<Finding> {
         installer.file(host, Scope::Project),
     );
     // The first file that has the key decides.
-    let files = [project.with_extension("local.json"), project, personal];
+    let mut files = vec![project.with_extension("local.json"), project, personal];
+    if let Some((project, personal)) = host.other_settings() {
+        let (settings, project) = (host.settings(), installer.root.join(project));
+        let moved = (installer.environment)(settings.moved_by.0).filter(|it| !it.is_empty());
+        let personal = settings.locate(personal, &installer.home, moved.as_deref().map(Path::new));
+        files.extend([project.with_extension("local.json"), project, personal]);
+    }
     let (file, value) = files
         .iter()
         .find_map(|file| Some((file, settings(file).pointer(key)?.as_bool()?)))?;
@@ -56,7 +62,7 @@ fn acceptance(
     let shown = installer.shown(file);
     let installed = Installed {
         file,
-        entries: &entries::find(settings, host.name()),
+        entries: &entries::find(settings, host.name(), host.settings().layout()),
         read_personal: &|name| text(&installer.file(host, Scope::Personal).with_file_name(name)),
     };
     Some(match host.acceptance(&installed)? {

@@ -23,6 +23,9 @@ pub(super) struct Blanks {
     file: Option<usize>,
     /// By path, the white space that stood before the closing bracket.
     containers: BTreeMap<String, String>,
+    /// The hash of the file's value, if that was not empty and the host's files have a version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub original: Option<String>,
 }
 
 impl Blanks {
@@ -119,6 +122,10 @@ impl Document {
 
     pub fn blanks(&self) -> &Blanks {
         &self.blanks
+    }
+
+    pub fn blanks_mut(&mut self) -> &mut Blanks {
+        &mut self.blanks
     }
 
     /// `None` if nothing is left of the file.

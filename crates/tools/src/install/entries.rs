@@ -1,6 +1,7 @@
-//! Abide's entries under `hooks`, in the layout that Claude Code, Codex and Gemini CLI share.
+//! Abide's entries under `hooks`, in Claude Code's layout or a host's variant of it.
 
-use abide_schema::{Background, Entry, WindowsShell};
+use abide_core::text::fingerprint;
+use abide_schema::{Background, Entry, Layout, WindowsShell};
 use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 
@@ -13,6 +14,7 @@ pub(super) struct Lines<'a> {
     pub host: &'a str,
     pub on_windows: WindowsShell,
     pub is_windows: bool,
+    pub layout: Layout,
 }
 
 impl Lines<'_> {
@@ -36,7 +38,10 @@ impl Lines<'_> {
             )],
             _ => vec![("command", posix)],
         };
-        let lines = lines.into_iter();
+        let is_powershell = self.is_windows && program.is_some();
+        let shell = if is_powershell { "powershell" } else { "bash" };
+        let shell = self.layout.shell_key.map(|key| (key, shell.to_owned()));
+        let lines = lines.into_iter().chain(shell);
         lines.map(|(key, line)| (key.into(), line.into())).collect()
     }
 
@@ -49,38 +54,37 @@ impl Lines<'_> {
     }
 }
 
-fn path_of(entry: &Entry) -> Vec<String> {
+fn path_of(entry: &Entry, layout: Layout) -> Vec<String> {
     let (group, hook) = entry.position;
-    [
-        "hooks",
-        entry.event,
-        &group.to_string(),
-        "hooks",
-        &hook.to_string(),
-    ]
-    .map(String::from)
-    .into()
+    let mut path = vec!["hooks".into(), entry.event.into(), group.to_string()];
+    if !layout.is_flat {
+        path.extend(["hooks".into(), hook.to_string()]);
+    }
+    path
 }
 
-pub(crate) fn find<'a>(settings: &'a Value, host: &str) -> Vec<Entry<'a>> {
-    let list = |value: &'a Value| value.as_array().into_iter().flatten().enumerate();
-    let events = settings["hooks"].as_object().into_iter().flatten();
-    let groups = events
-        .flat_map(|(event, groups)| list(groups).map(move |(index, group)| (event, index, group)));
-    let entries = groups.flat_map(|(event, index, group)| {
-        list(&group["hooks"]).map(move |(place, hook)| Entry {
-            event,
-            position: (index, place),
-            hook,
-        })
+pub(crate) fn find<'a>(settings: &'a Value, host: &str, layout: Layout) -> Vec<Entry<'a>> {
+    let list = |value: &'a Value| value.as_array().map_or(&[][..], Vec::as_slice);
+    let mut entries = Vec::new();
+    for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
+        for (index, group) in list(groups).iter().enumerate() {
+            let hooks = match layout.is_flat {
+                true => std::slice::from_ref(group),
+                false => list(&group["hooks"]),
+            };
+            entries.extend(hooks.iter().enumerate().map(|(place, hook)| Entry {
+                event,
+                position: (index, place),
+                hook,
+            }));
+        }
+    }
+    entries.retain(|entry| {
+        entry.hook["command"]
+            .as_str()
+            .is_some_and(|it| line::is_hook(it, host))
     });
     entries
-        .filter(|entry| {
-            entry.hook["command"]
-                .as_str()
-                .is_some_and(|it| line::is_hook(it, host))
-        })
-        .collect()
 }
 
 /// An entry that is there keeps its place, by which Codex remembers that the user accepted it.
@@ -92,6 +96,8 @@ pub(super) fn add(
     timeout: u32,
     program: Option<&str>,
 ) -> Result<()> {
+    let layout = lines.layout;
+    add_version(document, lines)?;
     let usual = events.iter().map(|event| (lines.host, event, None));
     let second = background
         .iter()
@@ -103,9 +109,14 @@ pub(super) fn add(
         hook.extend(commands.clone());
         hook.insert("timeout".into(), timeout.into());
         hook.extend(switch.map(|switch| (switch.to_owned(), true.into())));
-        let group = json!({"hooks": [hook]});
+        let unlimited = layout.unlimited.filter(|(at, _)| at == event);
+        hook.extend(unlimited.map(|(_, key)| (key.to_owned(), Value::Null)));
+        let group = match layout.is_flat {
+            true => json!(hook),
+            false => json!({"hooks": [hook]}),
+        };
         let settings = document.value()?;
-        let own: Vec<Entry> = find(&settings, lines.host)
+        let own: Vec<Entry> = find(&settings, lines.host, layout)
             .into_iter()
             .filter(|entry| entry.event == *event)
             .collect();
@@ -113,10 +124,11 @@ pub(super) fn add(
             for (key, command) in &commands {
                 match entry.hook.get(key) {
                     Some(old) if old == command => {}
-                    Some(_) => {
-                        document.replace(&[path_of(entry), vec![key.clone()]].concat(), command)?
-                    }
-                    None => document.append(&path_of(entry), Some(key), command)?,
+                    Some(_) => document.replace(
+                        &[path_of(entry, layout), vec![key.clone()]].concat(),
+                        command,
+                    )?,
+                    None => document.append(&path_of(entry, layout), Some(key), command)?,
                 }
             }
         }
@@ -136,16 +148,49 @@ pub(super) fn add(
     Ok(())
 }
 
-pub(super) fn remove(document: &mut Document, host: &str) -> Result<()> {
+fn add_version(document: &mut Document, lines: Lines) -> Result<()> {
+    let Some(version) = lines.layout.version else {
+        return Ok(());
+    };
     let settings = document.value()?;
-    for entry in find(&settings, host).iter().rev() {
-        let path = path_of(entry);
+    if find(&settings, lines.host, lines.layout).is_empty() {
+        document.blanks_mut().original = (settings != json!({})).then(|| name_of(&settings));
+    }
+    if settings.get(version.key).is_none() && (version.is_required || settings == json!({})) {
+        document.append(&[], Some(version.key), &version.number.into())?;
+    }
+    Ok(())
+}
+
+pub(super) fn remove(document: &mut Document, host: &str, layout: Layout) -> Result<()> {
+    let settings = document.value()?;
+    let entries = find(&settings, host, layout);
+    for entry in entries.iter().rev() {
+        let path = path_of(entry, layout);
         let alone = document.value()?["hooks"][entry.event][entry.position.0]["hooks"]
             .as_array()
             .is_some_and(|it| it.len() == 1);
         document.remove(if alone { &path[..3] } else { &path })?;
     }
+    match layout.version {
+        Some(version) if !entries.is_empty() => remove_version(document, version.key),
+        _ => Ok(()),
+    }
+}
+
+/// The version goes only if the file is then as it was. What the user has added since may need it.
+fn remove_version(document: &mut Document, key: &str) -> Result<()> {
+    let mut rest = document.value()?;
+    let had_it = rest.as_object_mut().and_then(|it| it.shift_remove(key));
+    let original = document.blanks().original.clone();
+    if had_it.is_some() && name_of(&rest) == original.unwrap_or_else(|| name_of(&json!({}))) {
+        document.remove(&[key.into()])?;
+    }
     Ok(())
+}
+
+fn name_of(settings: &Value) -> String {
+    fingerprint(settings.to_string())
 }
 
 pub(super) fn registration(
@@ -156,7 +201,7 @@ pub(super) fn registration(
     background: Option<Background>,
 ) -> Result<Option<Registration>> {
     let settings = document.value()?;
-    let entries = find(&settings, lines.host);
+    let entries = find(&settings, lines.host, lines.layout);
     let key = match scope {
         Scope::Personal => "command",
         Scope::Project => lines.project_key(),
@@ -172,7 +217,8 @@ pub(super) fn registration(
             .copied()
             .filter(|event| entries.iter().all(|entry| entry.event != *event))
             .collect(),
-        lacks_background: background.is_some_and(|it| find(&settings, it.name).is_empty()),
+        lacks_background: background
+            .is_some_and(|it| find(&settings, it.name, lines.layout).is_empty()),
         outdated: scope == Scope::Project
             && entries
                 .iter()

@@ -108,12 +108,12 @@ impl Installer<'_> {
         let file = self.writable(host, scope)?;
         let outcome = self.rewrite(&file, |old, note| match (old, host.settings().form) {
             (None, _) => Ok(None),
-            (_, Form::Entries { .. }) => {
+            (_, Form::Entries { layout, .. }) => {
                 let mut document = Document::open(old, Blanks::read(note))?;
                 if let Some(background) = host.delivery().background {
-                    entries::remove(&mut document, background.name)?;
+                    entries::remove(&mut document, background.name, layout)?;
                 }
-                entries::remove(&mut document, host.name())?;
+                entries::remove(&mut document, host.name(), layout)?;
                 Ok(document.into_bytes())
             }
             (Some(old), Form::Plugin(source)) => {
@@ -206,6 +206,7 @@ impl Installer<'_> {
             host: host.name(),
             on_windows,
             is_windows: self.is_windows,
+            layout: host.settings().layout(),
         }
     }
 

@@ -6,7 +6,7 @@ use abide_core::Usage;
 use abide_core::headless::{ChatRecipe, Heard, Job, JudgeRecipe, Run};
 use serde_json::Value;
 
-use crate::recipe::{last, texts, usage};
+use crate::recipe::{heard_in_messages, last, usage};
 
 pub(super) struct Chat;
 
@@ -29,32 +29,7 @@ impl ChatRecipe for Chat {
     }
 
     fn read(&self, events: &[Value]) -> Heard {
-        // The host puts its own notices in the model's mouth.
-        let said = events
-            .iter()
-            .filter(|it| it["type"] == "assistant" && it["message"]["model"] != "<synthetic>");
-        let blocks = said.filter_map(|it| it["message"]["content"].as_array());
-        let reply: String = blocks
-            .flat_map(|blocks| texts(blocks, "text", "/text"))
-            .collect();
-        let result = events.iter().rfind(|it| it["type"] == "result");
-        let cut = events.iter().any(|it| it["error"] == "max_output_tokens");
-        let retry = || {
-            let retry = events.iter().rfind(|it| it["subtype"] == "api_retry")?;
-            Some(format!(
-                "it kept trying after `{}`",
-                retry["error"].as_str()?
-            ))
-        };
-        let failed = result.filter(|it| it["is_error"] == true || reply.is_empty());
-        let complaint = failed
-            .and_then(|it| it["result"].as_str().or(it["errors"][0].as_str()))
-            .map(String::from);
-        Heard {
-            ended: cut || result.is_some_and(|it| it["is_error"] != true),
-            complaint: complaint.or_else(retry),
-            reply,
-        }
+        heard_in_messages(events)
     }
 }
 

@@ -7,19 +7,19 @@ mod transcript;
 use std::path::PathBuf;
 
 use abide_core::headless::{ChatRecipe, JudgeRecipe};
-use abide_core::{Action, Agent, Attendance, Decision, Effect, build};
+use abide_core::{Attendance, Decision, Effect};
 use serde_json::json;
 
-use self::payload::Payload;
 use crate::delivery::{Background, Delivery};
+use crate::envelope::{self, Payload};
 use crate::environment::{Environment, attended};
 use crate::host::Host;
 use crate::package::Package;
 use crate::request::{PayloadError, Request};
-use crate::settings::{Form, InstructionFiles, Settings, Tolerance, WindowsShell};
+use crate::settings::{Form, InstructionFiles, Layout, Settings, Tolerance, WindowsShell};
 use crate::support::{Ability, Basis, Support};
 use crate::transcript::Transcripts;
-use crate::wire;
+use crate::{recipe, wire};
 
 /// `1` if a person follows the session, else `0`.
 const ATTENDED: &str = "CLAUDE_CODE_SESSION_ATTENDED";
@@ -52,39 +52,23 @@ impl Host for Claude {
         environment: Environment,
     ) -> Result<Option<Request>, PayloadError> {
         let mut payload: Payload = serde_json::from_slice(payload)?;
-        let Some(step) = payload.step() else {
+        let event = payload.hook_event_name.clone();
+        let Some(step) = payload.step(&event, &payload::Tools) else {
             return Ok(None);
         };
-        let (background, scheduled) = (payload.background(), payload.scheduled());
         let mode = payload.permission_mode.as_deref().unwrap_or("default");
         let present = attended(environment, || {
             environment(ATTENDED).as_deref() == Some("1")
         });
-        let action = build!(Action {
-            session: payload.session_id,
-            prompt_id: payload.prompt_id,
-            agent: payload.agent_id.map(|id| build!(Agent {
-                id,
-                kind: payload.agent_type.unwrap_or_default()
-            })),
-            cwd: payload.cwd,
-            // In its other modes the host is reported to run a call without showing the question.
-            attendance: match (present, mode) {
-                (false, _) => Attendance::Absent,
-                (true, "default" | "acceptEdits" | "auto" | "plan") => Attendance::Askable,
-                (true, _) => Attendance::Watching,
-            },
-            planning: mode == "plan",
-            background,
-            scheduled,
-            step,
-        });
-        let project = environment("CLAUDE_PROJECT_DIR").map(PathBuf::from);
+        // In its other modes the host is reported to run a call without showing the question.
+        let attendance = match (present, mode) {
+            (false, _) => Attendance::Absent,
+            (true, "default" | "acceptEdits" | "auto" | "plan") => Attendance::Askable,
+            (true, _) => Attendance::Watching,
+        };
         Ok(Some(Request {
-            action,
-            event: payload.hook_event_name,
-            project,
-            ..Request::default()
+            project: environment("CLAUDE_PROJECT_DIR").map(PathBuf::from),
+            ..payload.into_request(step, attendance)
         }))
     }
 
@@ -114,26 +98,17 @@ impl Host for Claude {
     }
 
     fn settings(&self) -> Settings {
-        let events = &[
-            "SessionStart",
-            "UserPromptSubmit",
-            "PreToolUse",
-            "PostToolUse",
-            "PostToolUseFailure",
-            "SubagentStart",
-            "SubagentStop",
-            "Stop",
-        ];
         Settings {
             file: ".claude/settings.json",
             personal: ".claude/settings.json",
             moved_by: ("CLAUDE_CONFIG_DIR", ".claude"),
             switch: Some(("/disableAllHooks", true)),
             form: Form::Entries {
-                events,
+                events: envelope::EVENTS,
                 timeout: wire::TIMEOUT_SECONDS,
                 tolerates: Tolerance::Encodings,
                 on_windows: WindowsShell::Bash,
+                layout: Layout::default(),
             },
             advice: None,
         }
@@ -182,8 +157,9 @@ impl Host for Claude {
     }
 
     fn task_arguments(&self, task: &str) -> Vec<String> {
-        let tools = "Read,Edit,Write,Bash(abide rubric:*),Bash(abide compile:*),Bash(abide explain:*),Bash(abide check:*)";
-        ["--allowedTools", tools, "-p", "--", task]
+        let commands = recipe::TASK_COMMANDS.map(|it| format!("Bash(abide {it}:*)"));
+        let tools = format!("Read,Edit,Write,{}", commands.join(","));
+        ["--allowedTools", &tools, "-p", "--", task]
             .map(String::from)
             .into()
     }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use abide_core::{Operation, Step};
 use serde_json::Value;
 
-use super::payload::{Payload, prompt};
+use super::payload::{Tools, prompt};
+use crate::envelope::{Contents, Payload};
 use crate::transcript::{Log, Reader, from_parts};
 use crate::wire::{take, text_of};
 
@@ -69,16 +70,16 @@ fn finish_call(id: String, mut call: Value, result: &Value, response: Value, log
         error: text.into(),
         ..Payload::default()
     };
-    let mut call = payload.call();
+    let mut call = Tools.call(&mut payload);
     if let Operation::Edit { files } = &mut call.operation {
         files.iter_mut().for_each(from_parts);
     }
     log.done(
         call,
         if failed {
-            payload.failure()
+            Tools.failure(&mut payload)
         } else {
-            payload.success()
+            Tools.success(&mut payload)
         },
     );
 }

@@ -24,7 +24,7 @@ use crate::host::Host;
 use crate::package::Package;
 use crate::request::{PayloadError, Request};
 use crate::settings::{
-    Acceptance, Form, Installed, InstructionFiles, Settings, Tolerance, WindowsShell,
+    Acceptance, Form, Installed, InstructionFiles, Layout, Settings, Tolerance, WindowsShell,
 };
 use crate::support::{Ability, Basis, Support};
 use crate::transcript::Transcripts;
@@ -192,6 +192,7 @@ impl Host for Codex {
                 on_windows: WindowsShell::PowerShell {
                     key: Some(acceptance::WINDOWS_COMMAND),
                 },
+                layout: Layout::default(),
             },
             advice: Some(
                 "Codex skips new hooks until you accept them: start `codex`, type /hooks and trust Abide's.",

@@ -2,26 +2,24 @@
 
 mod extension;
 mod headless;
-mod process;
 
 use std::path::{Path, PathBuf};
 
 use abide_core::headless::ChatRecipe;
 use abide_core::text::fingerprint;
-use abide_core::{
-    Action, Attendance, Decision, Effect, FileEdit, Operation, Outcome, Step, ToolCall, build,
-};
+use abide_core::{Action, Decision, Effect, Operation, Outcome, Step, ToolCall, build};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::delivery::Delivery;
-use crate::environment::{Environment, attended};
+use crate::environment::{Environment, attendance_by_terminal};
 use crate::host::Host;
 use crate::package::Package;
 use crate::request::{PayloadError, Request};
-use crate::settings::{Form, InstructionFiles, Settings, Tolerance, WindowsShell};
+use crate::settings::{Form, InstructionFiles, Layout, Settings, Tolerance, WindowsShell};
 use crate::support::{Ability, Basis, Support};
 use crate::wire::{self, take};
+use crate::{process, recipe};
 
 /// Tools that change no file. Some wait for the user, who may be editing meanwhile.
 const READING_TOOLS: &[&str] = &[
@@ -40,12 +38,6 @@ const READING_TOOLS: &[&str] = &[
     "web_fetch",
     "write_todos",
 ];
-
-/// Ends each send-back. The host hands that to the next hook as a prompt, which must not start a new turn.
-const SIGNATURE: &str = "(This message is from Abide's hook, not from the user.)";
-
-/// After this line of a prompt, the host has put the files that the user named with `@`.
-const ATTACHMENTS: &str = "--- Content from referenced files ---";
 
 /// What the host gives for the last message when there was none.
 const NO_RESPONSE: &str = "[no response text]";
@@ -98,22 +90,14 @@ impl Host for Gemini {
             .as_str()
             .filter(|_| payload.tool_name == "run_shell_command");
         // With nobody there, the host waits for the answer to a question for ever.
-        let in_ci = environment("CI")
-            .or_else(|| environment("GITHUB_ACTIONS"))
-            .is_some();
-        let present = attended(environment, || false);
-        let is_askable_at_terminal = !present && attended(environment, || !in_ci);
+        let (attendance, is_askable_at_terminal) = attendance_by_terminal(environment);
         let action = build!(Action {
             session: payload.session_id,
             cwd: payload
                 .cwd
                 .as_ref()
                 .map(|cwd| folder.map_or_else(|| cwd.clone(), |folder| cwd.join(folder))),
-            attendance: if present {
-                Attendance::Askable
-            } else {
-                Attendance::Absent
-            },
+            attendance,
             step,
         });
         Ok(Some(Request {
@@ -126,16 +110,14 @@ impl Host for Gemini {
     }
 
     fn is_at_terminal(&self) -> bool {
-        process::is_interactive()
+        process::is_interactive(&["/gemini", "/gemini.js"]).unwrap_or(false)
     }
 
     fn reply(&self, request: &Request, decision: &Decision) -> Option<String> {
         let reply = match (decision.effect, &decision.to_agent) {
             (Effect::Ask, _) => json!({"decision": "ask"}),
             (Effect::Deny, reason) => json!({"decision": "deny", "reason": reason}),
-            (Effect::Repair, Some(reason)) if wire::is_stop(request) => {
-                json!({"decision": "block", "reason": format!("{reason}\n{SIGNATURE}")})
-            }
+            (Effect::Repair, Some(reason)) if wire::is_stop(request) => wire::signed_block(reason),
             // After a tool, a block would replace the tool's output.
             (_, text) => wire::context(request, text),
         };
@@ -167,6 +149,7 @@ impl Host for Gemini {
                 timeout: wire::TIMEOUT_SECONDS * 1000,
                 tolerates: Tolerance::Comments,
                 on_windows: WindowsShell::PowerShell { key: None },
+                layout: Layout::default(),
             },
             advice: Some(
                 "Gemini CLI shows AGENTS.md to its model only if its setting `context.fileName` lists it.",
@@ -196,9 +179,8 @@ impl Host for Gemini {
     }
 
     fn task_arguments(&self, task: &str) -> Vec<String> {
-        let commands = ["rubric", "compile", "explain", "check"];
-        let allowed =
-            commands.map(|command| format!("--allowed-tools=run_shell_command(abide {command})"));
+        let allowed = recipe::TASK_COMMANDS
+            .map(|command| format!("--allowed-tools=run_shell_command(abide {command})"));
         [
             "--approval-mode=auto_edit".to_owned(),
             format!("--prompt={task}"),
@@ -213,7 +195,7 @@ impl Payload {
     fn step(&mut self) -> Option<Step> {
         Some(match self.hook_event_name.as_str() {
             "SessionStart" => Step::SessionStart,
-            "BeforeAgent" => prompt(self.prompt.as_deref().unwrap_or_default()),
+            "BeforeAgent" => wire::prompt(self.prompt.as_deref().unwrap_or_default()),
             "BeforeTool" => Step::Call { call: self.call() },
             "AfterTool" => Step::Done {
                 call: self.call(),
@@ -244,8 +226,11 @@ impl Payload {
             "run_shell_command" => {
                 take(input, "command").map(|command| Operation::Shell { command })
             }
-            "write_file" | "replace" => file_edit(input, &mut self.tool_response)
-                .map(|file| Operation::Edit { files: vec![file] }),
+            "write_file" | "replace" => {
+                let creates = self.tool_response["returnDisplay"]["isNewFile"] == true;
+                wire::shown_edit(input, &mut self.tool_response, creates)
+                    .map(|file| Operation::Edit { files: vec![file] })
+            }
             "read_file" | "grep_search" | "search_file_content" => {
                 let path = take(input, "file_path").or_else(|| take(input, "dir_path"));
                 Some(Operation::Read {
@@ -286,24 +271,6 @@ impl Payload {
     }
 }
 
-fn prompt(mut text: &str) -> Step {
-    // In a headless run, what hooks said at the session's start precedes the user's words.
-    while let Some((_, rest)) = text
-        .strip_prefix("<hook_context>")
-        .and_then(|it| it.split_once("</hook_context>"))
-    {
-        text = rest.trim_start();
-    }
-    if let Some((typed, _)) = text.split_once(ATTACHMENTS) {
-        text = typed.trim_end();
-    }
-    if text.trim().is_empty() || text.contains(SIGNATURE) {
-        Step::Notification
-    } else {
-        Step::Prompt { text: text.into() }
-    }
-}
-
 /// After the output come lines like `Exit Code: 3`. That one stands there only if the command failed.
 fn shell_outcome(report: &str) -> Outcome {
     let report = report
@@ -332,24 +299,4 @@ fn shell_outcome(report: &str) -> Outcome {
         status,
         output: if output == "(empty)" { "" } else { output }.into()
     })
-}
-
-fn file_edit(input: &mut Value, response: &mut Value) -> Option<FileEdit> {
-    let shown = &mut response
-        .get_mut("returnDisplay")
-        .map(Value::take)
-        .unwrap_or_default();
-    let creates = shown["isNewFile"] == true;
-    Some(build!(FileEdit {
-        path: take(shown, "filePath")
-            .or_else(|| take(input, "file_path"))?
-            .into(),
-        creates,
-        before: take(shown, "originalContent").filter(|_| !creates),
-        after: take(shown, "newContent").or_else(|| take(input, "content")),
-        replacements: take(input, "old_string")
-            .zip(take(input, "new_string"))
-            .into_iter()
-            .collect(),
-    }))
 }

@@ -1,30 +1,27 @@
-//! Whether Gemini CLI shows its terminal interface. Only its process tells, and only on Linux.
+//! Whether a host shows its terminal interface. Only its process tells, and only on Linux.
 
 use std::fs;
 
 /// Between the host and the hook stands a shell, and perhaps a wrapper.
 const MAX_ANCESTORS: usize = 4;
 
-pub(super) fn is_interactive() -> bool {
-    let ancestors = std::iter::successors(parent("self"), |process| parent(process));
+/// The path of the host's program or script has one of `endings`. `None` on a system that does not tell.
+pub(crate) fn is_interactive(endings: &[&str]) -> Option<bool> {
+    let ancestors = std::iter::successors(Some(parent("self")?), |process| parent(process));
     let mut commands = ancestors.take(MAX_ANCESTORS).filter_map(|process| {
         let words = String::from_utf8_lossy(&fs::read(format!("/proc/{process}/cmdline")).ok()?)
             .into_owned();
         Some((process, words))
     });
-    // The shell's own line, `abide hook gemini`, has the name only at its end.
-    let is_host = |word: &str| {
-        word.rsplit('/')
-            .next()
-            .is_some_and(|name| matches!(name, "gemini" | "gemini.js"))
-    };
-    let Some((process, words)) = commands.find(|(_, words)| words.split('\0').any(is_host)) else {
-        return false;
-    };
-    !words.split('\0').any(is_headless_option)
-        && [0, 1]
-            .into_iter()
-            .all(|stream| is_terminal(&process, stream))
+    // The shell's own line, `abide hook NAME`, has the name after a space.
+    let is_host = |word: &str| endings.iter().any(|it| format!("/{word}").ends_with(it));
+    let host = commands.find(|(_, words)| words.split('\0').any(is_host));
+    Some(host.is_some_and(|(process, words)| {
+        !words.split('\0').any(is_headless_option)
+            && [0, 1]
+                .into_iter()
+                .all(|stream| is_terminal(&process, stream))
+    }))
 }
 
 /// With any of these the host shows no dialog, even in a terminal. Short options may be joined, as in `-yp`.
