@@ -14,7 +14,7 @@ CHECKED = "- Always run `sh check.sh` before finishing.\n"
 CHECK = FILES | {"check.sh": "grep -q 3 src/app.ts\n"}
 
 
-@pytest.mark.hosts("pi", "opencode", "opencode2", "kilo")
+@pytest.mark.hosts("pi", "opencode", "opencode2", "kilo", "copilot", "qwen")
 def test_the_host_judges_with_no_tools_and_no_hooks(agent, project):
     start(agent)
     project.write({"a.ts": f"{SWALLOWING}\n"})

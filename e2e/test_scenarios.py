@@ -116,7 +116,7 @@ def test_project_settings_in_a_colleagues_clone(agent, project):
     without = agent.run(Write("a.ts", "console.log(1);\n"), Shell("true"))
     assert "Abide" not in without.sent
     assert (project.root / "a.ts").exists()
-    assert agent.host in ("codex", "opencode2") or "not installed" in without.output
+    assert agent.host in ("codex", "opencode2", "qwen") or "not installed" in without.output
     assert all(error not in without.output for error in ("abide: not found", "abide: command not found"))
 
     project.put_on_path()

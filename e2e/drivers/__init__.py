@@ -4,9 +4,11 @@ from .base import Driver, Run
 from .claude import Claude
 from .cline import Cline
 from .codex import Codex
+from .copilot import Copilot
 from .gemini import Gemini
 from .opencode import Kilo, OpenCode, OpenCode2
 from .pi import Pi
+from .qwen import Qwen
 from .steps import Edit, Filling, Parallel, Patch, Say, Shell, Step, Subagent, Tool, Write
 
 DRIVERS: dict[str, type[Driver]] = {
@@ -18,6 +20,8 @@ DRIVERS: dict[str, type[Driver]] = {
     "pi": Pi,
     "kilo": Kilo,
     "cline": Cline,
+    "copilot": Copilot,
+    "qwen": Qwen,
 }
 
 __all__ = [

@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from .steps import Filling, Json, Parallel, Say, Step, Subagent
+from .steps import Edit, Filling, Json, Parallel, Say, Step, Subagent, Tool, Write
 
 TIMEOUT_SECONDS = 180
 
@@ -102,6 +102,9 @@ class Driver(ABC):
     """Abide can run it as a reader."""
     is_reader = False
     """The script answers requests that have no tools."""
+    reading_tool: str | None = None
+    """The tool with which the model must read a file before the host lets it change that."""
+    prepared: Step | None = None
 
     def __init__(self, program: Path, folder: Path, home: Path, steps: Sequence[Step], model: str | None) -> None:
         self.program, self.folder, self.home, self.model = program, folder, home, model
@@ -127,6 +130,11 @@ class Driver(ABC):
         return step
 
     def choose(self, script: list[Step]) -> Step:
+        if self.reading_tool and script and script[0] is not self.prepared:
+            paths = [self.folder / call.path for call in calls(script[0]) if isinstance(call, Write | Edit)]
+            if reads := [Tool(self.reading_tool, {"file_path": str(path)}) for path in paths if path.exists()]:
+                self.prepared = script[0]
+                return Parallel([*reads])
         return script.pop(0) if script else Say("done")
 
     def run(self, prompt: str, options: Sequence[str], environment: dict[str, str]) -> Run:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 
 from .base import Driver, calls, event_stream, input_tokens
-from .steps import Edit, Json, Parallel, Say, Shell, Step, Subagent, Tool, Write
+from .steps import Edit, Json, Say, Shell, Step, Subagent, Tool, Write
 
 PERMISSIONS = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Write,Edit,NotebookEdit,Agent"]
 # Plain output hides the notes for the user.
@@ -14,7 +14,7 @@ SWITCHED_OFF = ["AUTOUPDATER", "ERROR_REPORTING", "TELEMETRY"]
 
 
 class Claude(Driver):
-    prepared: Step | None = None
+    reading_tool = "Read"
 
     def command(self, address: str, prompt: str, options: Sequence[str]) -> tuple[list[str], dict[str, str]]:
         variables = {
@@ -26,15 +26,6 @@ class Claude(Driver):
         }
         arguments = [*PERMISSIONS, *OUTPUT, *options, "-p", "--", prompt]
         return arguments, variables | {f"DISABLE_{name}": "1" for name in SWITCHED_OFF}
-
-    def choose(self, script: list[Step]) -> Step:
-        """The host changes an existing file only once the model has read it."""
-        if script and script[0] is not self.prepared:
-            paths = [self.folder / call.path for call in calls(script[0]) if isinstance(call, Write | Edit)]
-            if reads := [Tool("Read", {"file_path": str(path)}) for path in paths if path.exists()]:
-                self.prepared = script[0]
-                return Parallel([*reads])
-        return super().choose(script)
 
     def answer(self, path: str, request: Json) -> str:
         # A request without tools wants a title or the like.
