@@ -14,6 +14,7 @@ ROOT = Path(__file__).parent.parent
 INSTALL = {
     "claude": ["plugin marketplace add SOURCE", "plugin install abide@abide"],
     "codex": ["plugin marketplace add SOURCE", "plugin add abide@abide"],
+    "copilot": ["plugin marketplace add SOURCE", "plugin install abide@abide"],
     "pi": ["install SOURCE"],
     "gemini": ["extensions install SOURCE --consent"],
 }

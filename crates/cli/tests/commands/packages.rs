@@ -172,6 +172,7 @@ fn doctor_counts_a_package_only_where_it_is_enabled() {
     assert!(!is_counted("gemini", &[gemini, (rules, everywhere)]));
     let but_here = r#"{"abide": {"overrides": ["!TOP/*", "TOP/repo/"]}}"#;
     assert!(is_counted("gemini", &[gemini, (rules, but_here)]));
+    assert!(is_counted("copilot", &[(".copilot/settings.json", on)]));
 
     let ours = r#"{"name": "abide-rules"}"#;
     let clone = ".pi/agent/git/example.com/team/abide/package.json";

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::delivery::Delivery;
 use crate::environment::{Environment, attendance_by_terminal};
 use crate::host::Host;
+use crate::package::Package;
 use crate::request::{LastMessage, PayloadError, Request};
 use crate::settings::{
     Borrowing, Form, InstructionFiles, Layout, Settings, Tolerance, Version, WindowsShell,
@@ -158,6 +159,20 @@ impl Host for Copilot {
                 !is_claudes && (has("timestamp") || environment(PROJECT).is_some())
             },
         })
+    }
+
+    fn package(&self) -> Option<Package> {
+        Some(Package::plugin(
+            ".github/plugin/plugin.json",
+            "hooks/copilot.json",
+            "copilot plugin uninstall",
+            |records| {
+                records.enabled_plugin(&[
+                    ".github/copilot/settings.local.json",
+                    ".github/copilot/settings.json",
+                ])
+            },
+        ))
     }
 
     fn instruction_files(&self) -> InstructionFiles {
