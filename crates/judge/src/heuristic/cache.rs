@@ -8,7 +8,7 @@ use abide_core::check::Structure;
 use ast_grep_config::{DeserializeEnv, RuleCore, SerializableRuleCore};
 
 use super::pattern::Pattern;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Parsed};
 
 /// A long-lived engine whose rules keep changing starts afresh at this many entries.
 const MAX_ENTRIES: usize = 10_000;
@@ -20,6 +20,8 @@ type Shelf<T> = Mutex<HashMap<String, Result<Arc<T>, String>>>;
 pub(crate) struct Cache {
     patterns: Shelf<Pattern>,
     structures: Shelf<RuleCore>,
+    /// An edit is searched once for the triggers of questions, and again for the checks.
+    tree: Mutex<Option<(String, Parsed)>>,
 }
 
 impl Cache {
@@ -28,8 +30,19 @@ impl Cache {
     }
 
     pub(crate) fn matches(&self, pattern: &str, text: &str) -> Result<bool, String> {
-        let pattern = self.pattern(pattern)?;
-        Ok(pattern.compiled_for(text)?.is_match(text.as_bytes()))
+        self.pattern(pattern)?.is_match(text)
+    }
+
+    /// The tree that was parsed last, if it is of the file at `path`.
+    pub(super) fn take_tree(&self, path: &str) -> Option<Parsed> {
+        let mut last = self.tree.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(last.take_if(|(own, _)| own == path)?.1)
+    }
+
+    pub(super) fn keep_tree(&self, path: &str, tree: Parsed) {
+        let mut last = self.tree.lock().unwrap_or_else(PoisonError::into_inner);
+        let _outdated = last.replace((path.to_owned(), tree));
+        drop(last);
     }
 
     pub(super) fn structure(

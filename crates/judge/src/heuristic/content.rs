@@ -67,7 +67,7 @@ pub(super) fn decide(
             Err(reason) => findings[place] = Err(reason),
         }
     }
-    for (place, finding) in places.into_iter().zip(file.run(&searches, deadline)) {
+    for (place, finding) in places.into_iter().zip(file.run(cache, &searches, deadline)) {
         findings[place] = finding;
     }
     dependencies::add_to(change, &file.new, rules, &mut findings);
@@ -167,11 +167,11 @@ impl<'a> File<'a> {
         Ok(is_at_stake.then_some(search))
     }
 
-    fn run(&self, searches: &[Search], deadline: Instant) -> Vec<Finding> {
+    fn run(&self, cache: &Cache, searches: &[Search], deadline: Instant) -> Vec<Finding> {
         let mut scanner = Scanner {
             source: self.source,
             deadline,
-            parsed: None,
+            parsed: cache.take_tree(self.change.path()),
         };
         let new_hits = scanner.scan(&self.new, &Vec::from_iter(searches));
         let needs_old: Vec<bool> = (searches.iter().zip(&new_hits))
@@ -184,6 +184,9 @@ impl<'a> File<'a> {
             .map(|it| it.0)
             .collect();
         let mut old_hits = scanner.scan(&self.old, &again).into_iter();
+        if let Some(tree) = scanner.parsed {
+            cache.keep_tree(self.change.path(), tree);
+        }
         let settle = |((search, new), needs_old): ((&Search, Result<Vec<Hit>, String>), bool)| {
             let old = if needs_old { old_hits.next() } else { None };
             if Instant::now() >= deadline {

@@ -26,5 +26,6 @@ pub use aliases::aliases;
 pub(crate) use cache::Cache;
 pub(crate) use decide::decide;
 pub use manifests::is_manifest;
+pub(crate) use pattern::Pattern;
 pub(crate) use unless::excuse_line;
 pub(crate) use validate::validate;

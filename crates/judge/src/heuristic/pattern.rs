@@ -8,7 +8,7 @@ use regex_syntax::hir::translate::TranslatorBuilder;
 use regex_syntax::hir::{Class, HirKind};
 
 /// A regular expression whose syntax is valid.
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     text: String,
     ast: Ast,
     /// Unicode classes take thirty times as long to compile, and on ASCII text they mean the same.
@@ -33,6 +33,10 @@ impl Pattern {
     /// False only if nothing matches in the text of which `lowered` is the ASCII lower case.
     pub fn could_match(&self, lowered: &str) -> bool {
         self.allows(&self.ast, lowered)
+    }
+
+    pub fn is_match(&self, text: &str) -> Result<bool, String> {
+        Ok(self.compiled_for(text)?.is_match(text.as_bytes()))
     }
 
     /// The compiled expression, for use on `haystack`.

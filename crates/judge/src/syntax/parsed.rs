@@ -50,6 +50,7 @@ impl Parsed {
         };
         let options = ParseOptions::new().progress_callback(&mut in_time);
         let reusable = other
+            .filter(|other| other.doc().lang == grammar.dialect)
             .filter(|other| !other.doc().tree.root_node().has_error())
             .map(|it| it.edited_into(text));
         let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();

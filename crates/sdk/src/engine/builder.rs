@@ -43,6 +43,7 @@ impl Engine {
             edit_timeout: EDIT_TIMEOUT,
             turn_timeout: TURN_TIMEOUT,
             stop_hook: super::parts::StopHook::Alone,
+            is_for_one_hook: false,
             ends_by: None,
         };
         EngineBuilder {
@@ -81,9 +82,18 @@ impl Config {
         folder: &Path,
         fallback: Option<&Path>,
     ) -> Result<DiskWorkspace, Error> {
-        Ok(DiskWorkspace::around(folder, fallback)?
+        let workspace = DiskWorkspace::around(folder, fallback)?
             .of_user(self.home.clone())
-            .until(self.ends_by.map(|end| end - AFTER_GIT)))
+            .until(self.ends_by.map(|end| end - AFTER_GIT));
+        Ok(
+            match self
+                .disk_store(workspace.root())
+                .filter(|_| self.is_for_one_hook)
+            {
+                Some(store) => workspace.remembering(store),
+                None => workspace,
+            },
+        )
     }
 
     pub(crate) fn workspace_in_memory(&self) -> MemoryWorkspace {
@@ -228,8 +238,8 @@ impl EngineBuilder {
         self
     }
 
-    pub(crate) fn ends_by(mut self, end: Option<Instant>) -> Self {
-        self.config.ends_by = end;
+    pub(crate) fn for_one_hook(mut self, ends_by: Option<Instant>) -> Self {
+        (self.config.is_for_one_hook, self.config.ends_by) = (true, ends_by);
         self
     }
 

@@ -90,6 +90,8 @@ pub(crate) struct Config {
     pub observe: bool,
     pub edit_timeout: Duration,
     pub turn_timeout: Duration,
+    /// It lasts for one hook, so what is worth knowing in the next must be stored.
+    pub is_for_one_hook: bool,
     /// When the one hook that the engine serves must have its verdicts, however many steps it takes.
     pub ends_by: Option<Instant>,
     pub stop_hook: StopHook,

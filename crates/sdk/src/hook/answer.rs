@@ -238,7 +238,9 @@ impl Hook {
 
     fn builder(&self, directory: &Path) -> EngineBuilder {
         let environment = self.watch.environment();
-        let builder = environment.builder(directory).ends_by(self.watch.ends_by());
+        let builder = environment
+            .builder(directory)
+            .for_one_hook(self.watch.ends_by());
         match environment.state() {
             Some(state) => builder.approver(Patient {
                 queue: Queue::new(&state),

@@ -97,11 +97,21 @@ impl Session<'_> {
     pub(super) fn work_of_turn(&mut self, policy: &Policy) -> (Vec<Work>, Option<Snapshot>) {
         let workspace = &*self.engine.workspace;
         let snapshot = self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));
+        let journal = self.journal();
+        let mut writes = writes_of(&journal);
+        // The journal tells how such a file began the turn, which spares two runs of git.
+        let began = snapshot.as_ref().map_or(0, |it| it.at);
+        let is_told = |first: &Write| {
+            first.changed.is_some_and(|at| at < began)
+                && !matches!(self.kept(first.before), Content::Opaque(_))
+        };
+        let told = writes.iter().filter(|(_, writes)| is_told(&writes[0]));
+        let told: HashSet<&str> = told.map(|(path, _)| *path).collect();
         let Scan {
             files: found,
             has_moved,
             ..
-        } = self.scan(policy, snapshot.as_ref());
+        } = self.scan(policy, snapshot.as_ref(), &told);
         let omitted = snapshot.iter().flat_map(|snapshot| &snapshot.omitted);
         let reason =
             "what commands wrote in this inner repository was not checked: it has no snapshot";
@@ -112,16 +122,6 @@ impl Session<'_> {
             .into_iter()
             .map(|file| (file.path.clone(), file))
             .collect();
-        let hidden = self.hidden_by_name(files.values(), snapshot.as_ref().map_or(0, |it| it.at));
-        for file in hidden
-            .into_iter()
-            .filter(|file| !policy.ignored.hides(&file.path))
-        {
-            files.entry(file.path.clone()).or_insert(file);
-        }
-
-        let journal = self.journal();
-        let mut writes = writes_of(&journal);
         for (path, writes) in writes
             .iter()
             .filter(|(path, _)| !policy.ignored.hides(path))
@@ -142,6 +142,13 @@ impl Session<'_> {
                     },
                 );
             }
+        }
+        let hidden = self.hidden_by_name(files.values(), began);
+        for file in hidden
+            .into_iter()
+            .filter(|file| !policy.ignored.hides(&file.path))
+        {
+            files.entry(file.path.clone()).or_insert(file);
         }
         let mut pulled = HashSet::new();
         if let Some(snapshot) = snapshot.as_ref().filter(|_| has_moved) {
@@ -180,13 +187,13 @@ impl Session<'_> {
         (work.collect(), snapshot)
     }
 
-    /// What has changed on the disk. What cannot be found out is logged, and the user is told.
-    fn scan(&mut self, policy: &Policy, snapshot: Option<&Snapshot>) -> Scan {
+    /// What has changed on the disk, besides the `told` files. What cannot be found out is logged, and the user is told.
+    fn scan(&mut self, policy: &Policy, snapshot: Option<&Snapshot>, told: &HashSet<&str>) -> Scan {
         let matters = |path: &str| policy.rules.iter().any(|rule| reads_large_file(rule, path));
         let scan = snapshot.map(|it| {
             it.scan(
                 &*self.engine.workspace,
-                &|path| !policy.ignored.hides(path),
+                &|path| !told.contains(path) && !policy.ignored.hides(path),
                 &matters,
             )
         });

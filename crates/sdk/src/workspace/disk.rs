@@ -1,11 +1,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::git::Git;
+use super::memo::SettingsMemo;
 use super::{Content, Workspace, read_bytes, resolve, with_slashes};
 use crate::Error;
-use crate::store::change_time;
+use crate::store::{Store, change_time};
 
 pub(crate) struct DiskWorkspace {
     root: PathBuf,
@@ -60,6 +62,16 @@ impl DiskWorkspace {
     /// For the user with this home directory.
     pub fn of_user(self, home: Option<PathBuf>) -> Self {
         Self { home, ..self }
+    }
+
+    /// What git says of its settings is kept in `store`.
+    pub fn remembering(mut self, store: Arc<dyn Store>) -> Self {
+        if let Some(home) = self.home.clone() {
+            self.git = self
+                .git
+                .map(|git| git.remembering(SettingsMemo { store, home }));
+        }
+        self
     }
 
     /// Git is ended at `deadline`.

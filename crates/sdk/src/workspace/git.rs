@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use abide_core::shell::Uncommitted;
 
+use super::memo::SettingsMemo;
 use crate::Error;
 
 /// Limit (time): What one run of git gets once a hook's time is used up. It is then ended, and you are told.
@@ -23,6 +24,7 @@ pub(crate) struct Git {
     /// `.git`, or the folder that a linked worktree's or submodule's `.git` file names.
     folder: PathBuf,
     filters: OnceLock<Vec<String>>,
+    memo: Option<SettingsMemo>,
     deadline: Option<Instant>,
     stalled: AtomicBool,
 }
@@ -55,6 +57,7 @@ impl Git {
             root: root.to_owned(),
             folder,
             filters: OnceLock::new(),
+            memo: None,
             deadline: None,
             stalled: AtomicBool::new(false),
         })
@@ -63,6 +66,11 @@ impl Git {
     /// Ends each run at `deadline`, so that what is known without git can still be judged.
     pub fn until(self, deadline: Option<Instant>) -> Self {
         Self { deadline, ..self }
+    }
+
+    pub(super) fn remembering(self, memo: SettingsMemo) -> Self {
+        let memo = Some(memo);
+        Self { memo, ..self }
     }
 
     /// Whether a run has been ended at the deadline.
@@ -172,10 +180,31 @@ impl Git {
     /// Settings that switch off each content filter: `git status` would run its command.
     fn filters(&self) -> &[String] {
         self.filters.get_or_init(|| {
-            let keys = self
-                .entries(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."])
-                .unwrap_or_default();
-            let off = |key: &String| {
+            let ask = || {
+                let listing = [
+                    "config",
+                    "-z",
+                    "--name-only",
+                    "--get-regexp",
+                    r"^(filter|include(if)?)\.",
+                ];
+                // Status 1 says that there is none.
+                let output = self.output(&listing, "").ok();
+                let keys = output
+                    .filter(|it| matches!(it.status.code(), Some(0 | 1)))?
+                    .stdout;
+                Some(
+                    String::from_utf8_lossy(&keys)
+                        .split_terminator('\0')
+                        .map(String::from)
+                        .collect(),
+                )
+            };
+            let keys = match &self.memo {
+                Some(memo) => memo.keys(&[&self.folder, &self.common_folder()], ask),
+                None => ask(),
+            };
+            let off = |key: String| {
                 let driver = key.rsplit_once('.').map_or("", |(driver, _)| driver);
                 [
                     format!("{driver}.clean="),
@@ -183,7 +212,11 @@ impl Git {
                     format!("{driver}.required=false"),
                 ]
             };
-            keys.iter().flat_map(off).collect()
+            let filters = keys
+                .into_iter()
+                .flatten()
+                .filter(|key| key.starts_with("filter."));
+            filters.flat_map(off).collect()
         })
     }
 

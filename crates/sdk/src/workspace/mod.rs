@@ -12,6 +12,7 @@ mod ignores;
 pub(crate) mod incoming;
 pub(crate) mod installed;
 mod interface;
+mod memo;
 mod memory;
 pub(crate) mod nested;
 mod paths;

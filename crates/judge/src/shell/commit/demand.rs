@@ -3,9 +3,9 @@
 use abide_core::check::{CommitCheck, CommitPart, Mode};
 use abide_core::shell::Word;
 use abide_core::text::shorten;
-use regex::{Regex, RegexBuilder};
 
 use super::part::Part;
+use crate::heuristic::Pattern;
 use crate::human_language::HumanLanguage;
 use crate::shell::paths;
 
@@ -19,7 +19,7 @@ const MAX_NAME: usize = 300;
 
 /// One thing that a check asks of a text.
 enum Demand<'a> {
-    Pattern(Regex),
+    Pattern(Box<Pattern>),
     Trailer(&'a str),
     Conventional,
     Language(&'static HumanLanguage),
@@ -50,13 +50,7 @@ fn demands(check: &CommitCheck) -> Result<Vec<Demand<'_>>, String> {
         demands.push(Demand::Language(HumanLanguage::named(name)?));
     }
     if !check.pattern.is_empty() || !has_stock_idea(check) {
-        let built = RegexBuilder::new(&check.pattern)
-            .multi_line(true)
-            .crlf(true)
-            .build();
-        demands.push(Demand::Pattern(
-            built.map_err(|error| format!("pattern `{}`: {error}", check.pattern))?,
-        ));
+        demands.push(Demand::Pattern(Box::new(Pattern::new(&check.pattern)?)));
     }
     Ok(demands)
 }
@@ -91,7 +85,8 @@ pub(in crate::shell) fn problems(check: &CommitCheck) -> Vec<String> {
         .into_iter()
         .filter(|(is, _)| *is)
         .map(|(_, it)| it.to_owned());
-    demands(check).err().into_iter().chain(faults).collect()
+    let compiled = demands(check).and_then(|_| Pattern::new(&check.pattern)?.is_match("é"));
+    compiled.err().into_iter().chain(faults).collect()
 }
 
 /// For each of `parts` that breaks the check, the index of its command and what is wrong.
@@ -108,7 +103,7 @@ pub(in crate::shell) fn broken(
         .filter(|part| !part.lacks_body || check.mode == Mode::Ban)
     {
         for demand in &demands {
-            match demand.of(check, part) {
+            match demand.of(check, part)? {
                 Finding::Kept => {}
                 Finding::Broken(how) => {
                     found.push((vec![part.command], format!("{} {how}", describe(part))))
@@ -124,31 +119,36 @@ pub(in crate::shell) fn broken(
 }
 
 impl Demand<'_> {
-    fn of(&self, check: &CommitCheck, Part { kind, text, .. }: &Part) -> Finding {
+    fn of(&self, check: &CommitCheck, Part { kind, text, .. }: &Part) -> Result<Finding, String> {
         let (is_found, has, lacks) = match self {
-            Self::Conventional => return conventional(text, &check.types),
-            Self::Language(language) => return written_in(language, text),
+            Self::Conventional => return Ok(conventional(text, &check.types)),
+            Self::Language(language) => return Ok(written_in(language, text)),
             Self::Trailer(trailer) => (
                 has_trailer(&text.text, trailer),
                 format!("has the trailer `{trailer}`"),
                 format!("lacks the trailer `{trailer}`"),
             ),
-            Self::Pattern(regex) => {
+            Self::Pattern(pattern) => {
                 // A line without an expansion is what it is, whatever the others turn out to be.
                 let is_known = |line: &&str| !line.is_empty() && !paths::is_dynamic(line);
-                let is_found = if text.dynamic {
-                    check.mode == Mode::Ban
-                        && text
-                            .text
-                            .lines()
-                            .filter(is_known)
-                            .any(|line| regex.is_match(line))
-                } else {
-                    // A path that git does not list may be a folder.
-                    regex.is_match(&text.text)
-                        || (*kind == CommitPart::Staged
-                            && regex.is_match(&format!("{}/", text.text)))
+                let mut texts = match (text.dynamic, check.mode) {
+                    (true, Mode::Ban) => text
+                        .text
+                        .lines()
+                        .filter(is_known)
+                        .map(String::from)
+                        .collect(),
+                    (true, _) => Vec::new(),
+                    (false, _) => vec![text.text.replace("\r\n", "\n")],
                 };
+                // A path that git does not list may be a folder.
+                if *kind == CommitPart::Staged && !text.dynamic {
+                    texts.push(format!("{}/", text.text));
+                }
+                let mut is_found = false;
+                for text in &texts {
+                    is_found = is_found || pattern.is_match(text)?;
+                }
                 (
                     is_found,
                     format!("matches `{}`", check.pattern),
@@ -156,12 +156,12 @@ impl Demand<'_> {
                 )
             }
         };
-        match (is_found, check.mode == Mode::Ban) {
+        Ok(match (is_found, check.mode == Mode::Ban) {
             (true, true) => Finding::Broken(has),
             (false, _) if text.dynamic => Finding::Unknown,
             (false, false) => Finding::Broken(lacks),
             _ => Finding::Kept,
-        }
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Opens a line's scripts, if a rule has a use for them.
 
+use std::collections::{BTreeSet, HashMap};
+
 use abide_core::shell::{Activity, Invocation, ShellLine};
 use abide_core::{Check, Moment, Rule};
 
@@ -33,7 +35,7 @@ pub fn open_scripts(
         }
         _ => None,
     });
-    let required: Vec<&String> = required
+    let required: BTreeSet<&String> = required
         .filter(|ways| !ways.iter().any(is_typed))
         .flatten()
         .collect();
@@ -49,25 +51,39 @@ pub fn open_scripts(
         return;
     }
     Opener::new(wrappers, read).open(line);
-    for pattern in &required {
-        plain::mark(line, pattern, &mut Opener::new(wrappers, read));
-    }
+    // Several rules ask for the same command, and reading a Makefile for it takes long.
+    let mut opened = HashMap::new();
+    let mut with_required = |folder: &str, visit: &mut dyn FnMut(&str, &ShellLine)| {
+        for pattern in &required {
+            let open = || {
+                let mut opener = Opener::new(wrappers, read);
+                let mut line = opener.line_in(folder, pattern);
+                opener.open(&mut line);
+                line
+            };
+            visit(
+                pattern,
+                opened
+                    .entry((folder.to_owned(), *pattern))
+                    .or_insert_with(open),
+            );
+        }
+    };
     for command in &mut line.commands {
+        with_required(&command.folder.clone(), &mut |pattern, other| {
+            let is_plain = plain::spells_out(command, other);
+            command
+                .spells_out
+                .extend(is_plain.then(|| pattern.to_owned()));
+        });
         let folder = Arguments::of(command).folder(command);
-        let Some(script) = &mut command.script else {
-            continue;
-        };
-        let repeats = |pattern: &&&String| {
-            let mut opener = Opener::new(wrappers, read);
-            let mut other = opener.line_in(&folder, pattern);
-            opener.open(&mut other);
-            other.commands.iter().any(|it| it.script.is_some()) && runs_all(&script.line, &other)
-        };
-        script.repeats = required
-            .iter()
-            .filter(repeats)
-            .map(|it| (*it).clone())
-            .collect();
+        if let Some(script) = &mut command.script {
+            with_required(&folder, &mut |pattern, other| {
+                let repeats = other.commands.iter().any(|it| it.script.is_some())
+                    && runs_all(&script.line, other);
+                script.repeats.extend(repeats.then(|| pattern.to_owned()));
+            });
+        }
     }
 }
 

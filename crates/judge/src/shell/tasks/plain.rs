@@ -1,30 +1,13 @@
 //! A required script that is one plain command, which the agent may as well type itself.
 
-use std::collections::BTreeSet;
-
 use abide_core::shell::{Invocation, ShellLine, Word};
 
-use super::open::Opener;
 use crate::programs::{LAUNCHERS, VOLUME_FLAGS};
 use crate::shell::paths;
 
-/// Notes `pattern` on each command of `line` that is all of the script which `pattern` would start in its folder.
-pub(super) fn mark(line: &mut ShellLine, pattern: &str, opener: &mut Opener) {
-    let folders: BTreeSet<String> = line.commands.iter().map(|it| it.folder.clone()).collect();
-    for folder in folders {
-        let mut required = opener.line_in(&folder, pattern);
-        opener.open(&mut required);
-        let Some(wanted) = only_command(&required) else {
-            continue;
-        };
-        for command in line
-            .commands
-            .iter_mut()
-            .filter(|it| it.folder == folder && is_same(wanted, it))
-        {
-            command.spells_out.push(pattern.to_owned());
-        }
-    }
+/// Whether `command` is all of the script that `required` starts.
+pub(super) fn spells_out(command: &Invocation, required: &ShellLine) -> bool {
+    only_command(required).is_some_and(|wanted| is_same(wanted, command))
 }
 
 /// The command of the script that `required` starts, without its launcher. A prerequisite or a hook is a second one.

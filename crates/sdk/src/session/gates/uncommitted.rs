@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::Error;
 use crate::session::Session;
 use crate::stages::Work;
 use crate::store::keys::SNAPSHOT;
@@ -19,24 +20,32 @@ impl Session<'_> {
             return Some(Vec::new());
         }
         let workspace = &*self.engine.workspace;
-        let pending = Snapshot::of_head(workspace.git()?)
-            .differences(workspace, &|path| own.contains_key(path))
-            .inspect_err(|error| self.log_error("git", error.to_string()))
-            .ok()?;
+        let git = workspace.git()?;
+        let log = |error: &Error| self.log_error("git", error.to_string());
         let start = self.engine.store.read_json::<Snapshot>(&self.key(SNAPSHOT));
-        let is_agents = |file: &Difference| {
-            own.get(file.path.as_str()).is_some_and(|work| {
-                let was_dirty = start.iter().any(|it| it.dirty.contains_key(&file.path));
-                (!was_dirty && work.by_others.is_empty()) || has_own_lines(file, work)
-            })
+        let is_shared = |path: &str| {
+            start.iter().any(|it| it.dirty.contains_key(path)) || !own[path].by_others.is_empty()
         };
-        Some(
-            pending
-                .into_iter()
-                .filter(is_agents)
-                .map(|file| file.path)
-                .collect(),
-        )
+        let dirty = git.status().inspect_err(log).ok()?.dirty.into_iter();
+        let mut files: Vec<String> = dirty.map(|(path, _)| path).collect();
+        files.retain(|path| own.contains_key(path.as_str()));
+        // Only in a file that others have changed too do the lines have to be compared.
+        let shared: Vec<String> = files.extract_if(.., |path| is_shared(path)).collect();
+        if !shared.is_empty() {
+            let pending = Snapshot::of_head(git)
+                .differences(workspace, &|path| shared.iter().any(|it| it == path));
+            let is_agents = |file: &Difference| has_own_lines(file, own[file.path.as_str()]);
+            files.extend(
+                pending
+                    .inspect_err(log)
+                    .ok()?
+                    .into_iter()
+                    .filter(is_agents)
+                    .map(|file| file.path),
+            );
+        }
+        files.sort();
+        Some(files)
     }
 }
 
