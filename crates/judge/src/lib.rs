@@ -14,6 +14,7 @@ pub mod programs;
 pub mod secrets;
 mod shell;
 mod syntax;
+#[cfg(feature = "model")]
 mod version;
 
 use std::time::Instant;
@@ -33,6 +34,7 @@ pub use shell::{
 };
 pub use shell::{Deed, deeds};
 pub use syntax::OUT_OF_TIME;
+#[cfg(feature = "model")]
 pub use version::version_of;
 
 /// Decides the exact checks, in process.

@@ -33,8 +33,11 @@ pub(crate) struct Policy {
     pub reworded: Option<(Vec<String>, String)>,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Problem>,
-    /// The commit at which the repository was last searched for instruction files.
-    pub head: Option<String>,
+    /// The instruction files that the last search of the repository found, and when git's index had changed by then.
+    #[serde(default)]
+    pub found: Vec<String>,
+    #[serde(default)]
+    pub index: Option<u64>,
     /// It holds rules that have since been removed, so it must not outlive its turn.
     pub amended: bool,
     /// The files that the policy depends on, with their change times.

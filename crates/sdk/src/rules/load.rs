@@ -66,7 +66,9 @@ impl Engine {
         policy.permissions = self.read_permissions();
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
+        policy.index = self.workspace.git().and_then(|git| git.index_changed());
         let files = discovery::instruction_files(&*self.workspace);
+        policy.found.clone_from(&files);
         for layer in [
             Layer::Repository,
             Layer::Global,

@@ -7,9 +7,13 @@ use abide_core::{Attendance, Event, EventKind, ReadBy, Step, build};
 use super::{Session, message, prompt};
 use crate::policy::Policy;
 use crate::records::lifts::{self, Lift, Mode};
-use crate::rules::discovery::folder_of;
+use crate::rules::discovery::{folder_of, instruction_files};
 use crate::store::keys::{JOURNAL, POLICY, SESSIONS, SNAPSHOT};
+use crate::workspace::git::Git;
 use crate::workspace::snapshot::Snapshot;
+
+/// The policy that was loaded when the session started, which spares its first turn the same work.
+const ANNOUNCED: &str = "announced-policy.json";
 
 /// Limit (turns): Characters kept of a prompt. The rest is taken for pasted text, and orders nothing.
 const MAX_PROMPT_CHARS: usize = 20_000;
@@ -22,6 +26,7 @@ impl Session<'_> {
             return;
         }
         self.engine.remove_old_state();
+        self.stored((self.engine.store).write_json(&self.key(ANNOUNCED), &policy.for_hooks()));
         if self.engine.store.written(&self.key(JOURNAL)).is_some() {
             self.record(Fact::Forgot);
         }
@@ -179,10 +184,14 @@ impl Session<'_> {
     /// Pins the policy, takes the snapshot and starts the journal anew.
     fn begin_turn(&mut self, prompt: &str) -> Option<Policy> {
         let store = &self.engine.store;
-        let pinned = self
-            .pinned_policy()
+        let announced = store.read_json::<Policy>(&self.key(ANNOUNCED));
+        let is_first = announced.is_some();
+        let known = (announced.or_else(|| self.pinned_policy()))
             .filter(|it| self.is_current(it) && !it.amended);
-        let (mut policy, mut searched) = match pinned {
+        if is_first {
+            store.remove(&self.key(ANNOUNCED));
+        }
+        let (mut policy, mut searched) = match known {
             Some(policy) => (policy, false),
             None => (self.engine.load_policy_for_session().for_hooks(), true),
         };
@@ -194,15 +203,18 @@ impl Session<'_> {
 
         store.remove(&self.key("turn"));
         let at = self.tick().start;
-        let snapshot = Snapshot::take(&*self.engine.workspace, at);
-        // A new instruction file is either uncommitted or came with another commit; only then is a search needed.
-        let head = snapshot
-            .as_ref()
-            .ok()
-            .and_then(|snapshot| snapshot.head.clone());
+        let workspace = &*self.engine.workspace;
+        // A new instruction file is either uncommitted or has changed the index; only then is a search needed.
+        let index = workspace.git().and_then(Git::index_changed);
+        let (snapshot, has_others) = std::thread::scope(|scope| {
+            let search = (!searched && policy.index != index)
+                .then(|| scope.spawn(|| instruction_files(workspace) != policy.found));
+            let snapshot = Snapshot::take(workspace, at);
+            (snapshot, search.is_some_and(|it| it.join().unwrap_or(true)))
+        });
         let unknown = |path: &String| folder_of(path).is_some() && !policy.sources.contains(path);
         if !searched
-            && (policy.head != head
+            && (has_others
                 || snapshot
                     .as_ref()
                     .map_or(true, |it| it.dirty.keys().any(unknown)))
@@ -221,11 +233,12 @@ impl Session<'_> {
             }
         }
         self.restart_journal(at, prompt);
-        if policy.set_chat_rules(said) || searched {
-            policy.head = head;
+        let is_new = searched || is_first;
+        if policy.set_chat_rules(said) || is_new || policy.index != index {
+            policy.index = index;
             self.stored(store.write_json(&self.key(POLICY), &policy));
         }
-        if searched {
+        if is_new {
             for problem in policy.problems.iter().chain(&policy.skipped) {
                 self.log_error("rubric", problem.to_string());
             }

@@ -86,6 +86,12 @@ impl Git {
         &self.folder
     }
 
+    /// When the index last changed, as it does with each commit, pull and switch.
+    pub fn index_changed(&self) -> Option<u64> {
+        let index = self.folder.join("index").metadata().ok()?;
+        Some(crate::store::change_time(&index))
+    }
+
     /// Whether this is a worktree that `git worktree add` made.
     pub fn is_linked(&self) -> bool {
         self.folder.join("commondir").exists()
