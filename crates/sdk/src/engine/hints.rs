@@ -4,7 +4,7 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hint {
-    /// The word after `abide`, such as `allow`, `approvals`, `trust` or `check`. Of several, the last.
+    /// The word after `abide`, such as `allow`, `approvals`, `trust` or `check`. Of several, the main one.
     pub command: String,
     /// For `allow`, the rule to lift.
     pub rule: Option<String>,
@@ -22,10 +22,13 @@ impl Hint {
     }
 
     fn within(text: &str) -> Option<Self> {
-        let start = ["`abide ", ": abide "]
-            .into_iter()
-            .filter_map(|mark| Some(text.rfind(mark)? + mark.len()))
-            .max()?;
+        let last_in = |text: &str| {
+            let marks = ["`abide ", ": abide "].into_iter();
+            marks
+                .filter_map(|mark| Some(text.rfind(mark)? + mark.len()))
+                .max()
+        };
+        let start = last_in(text.split(" (").next()?).or_else(|| last_in(text))?;
         let mut words = text[start..].split([' ', '`']);
         let command = words.next()?.to_owned();
         let rule = words.next().filter(|_| command == "allow");
