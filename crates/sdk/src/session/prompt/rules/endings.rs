@@ -118,6 +118,10 @@ impl Scene<'_> {
             [Access::Read] => grant.starts_with(Investigates) || grant.starts_with(Make),
             [Access::Delete] => grant.starts_with(Deleting),
             [Access::Create] => grant.starts_with(Creating),
+            // Whatever work the user now orders in another place, they mean it to be done there.
+            _ if said.is_on_all_files() => {
+                !(grant.starts_with(Investigates) || grant.starts_with(Running))
+            }
             // A new migration is no leave to change the old ones.
             [Access::Change, ..] if grant.starts_with(Make) && !words.iter().any(Word::is_name) => {
                 false
