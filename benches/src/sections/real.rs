@@ -68,7 +68,7 @@ pub fn run(bench: &Bench) -> Result<()> {
 
 fn repository(bench: &Bench, source: &Path) -> Result<[Ratios; 2]> {
     let rubric = fs::read_to_string(source.join(RUBRIC)).context(RUBRIC)?;
-    let parsed = json!(abide::Rubric::parse(&rubric)?.0);
+    let parsed: Value = serde_json::from_str(&rubric)?;
     let listed = parsed["sources"].as_array().into_iter().flatten();
     let instructions: Vec<&str> = listed.filter_map(|it| it["path"].as_str()).collect();
     let commits = history::commits(source, (bench.rounds / 10).max(1), &instructions)?;

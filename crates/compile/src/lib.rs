@@ -29,6 +29,5 @@ pub use proof::{
 pub use readers::model::{Answer, Proposal, Repair, count_requests, requests, unread};
 pub use readers::offline::route;
 pub use rubric::{
-    Sides, add_context, compile, file_text, join, locate, plain_words, renamed, settle, stale,
-    true_line,
+    Sides, add_context, compile, file_text, locate, plain_words, settle, stale, true_line,
 };

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use crate::rule::is_id;
 use crate::text::{conflict_marker, parse_jsonc};
 use crate::{Band, Check, Overrides, ReadBy, Rule, SharedRubric, Status, is_default};
 
-/// The newest format that lists all rules in `rules`, as a rubric in memory does.
+/// The newest format that lists passages by their reader, as a rubric in memory does.
 const VERSION: u32 = 3;
 
 /// What the instruction files ask: the content of `.abide/rubric.json`.
@@ -16,7 +16,7 @@ const VERSION: u32 = 3;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Rubric {
-    /// The format: 1 to 4. A file is written as 4, with each rule in its passage. In memory it is always 3.
+    /// The format: 1 to 4. A file is written as 4, which git can merge. In memory it is always 3.
     pub version: u32,
     /// When the rules last changed, in RFC 3339. Version 3 leaves it out, since two branches would both change it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,7 +42,7 @@ pub struct Rubric {
     /// The instruction files that were read.
     #[serde(default)]
     pub sources: Vec<Source>,
-    /// The rules, in the order of their sentences. In a file of version 4, only those that stand in no passage.
+    /// All the rules, in the order of their sentences. A file of version 4 may order them otherwise, so that it merges.
     #[serde(default)]
     pub rules: Vec<Rule>,
 }
@@ -69,50 +69,58 @@ pub struct Source {
     /// The digests of the other passages, which only the offline patterns have been through.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub read_offline: Vec<String>,
-    /// In a file of version 4, in place of those two lists: each passage, with its rules.
+    /// In a file of version 4, in place of those two lists: each passage, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     passages: Vec<Passage>,
+    /// In a file of version 4, for an instruction file that came later: its place among the blank lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slot: Option<u64>,
 }
 
 /// A heading, paragraph, list item, table row or code block. The last of a file is empty, so that adding one changes
 /// no other line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Passage {
     /// A hash of its words.
     digest: String,
     /// Who has read it.
     reader: Option<ReadBy>,
-    /// The rules that quote it. They leave out `source.path`, and `source.passages` if that is just this one.
-    rules: Vec<Value>,
+    /// The digest of the passage above it at whose place in `rules` its own are listed.
+    listed_at: Option<String>,
 }
 
-impl Source {
-    /// Lists the passages as version 3 does, and returns their rules.
-    fn unfold(&mut self) -> Vec<Value> {
-        let mut entries = Vec::new();
-        for passage in std::mem::take(&mut self.passages) {
-            for mut entry in passage.rules {
-                let origin = entry
-                    .as_object_mut()
-                    .map(|it| it.entry("source").or_insert(json!({})));
-                if let Some(Value::Object(origin)) = origin {
-                    origin.insert("path".into(), json!(self.path));
-                    if origin.contains_key("reader") || origin.contains_key("digest") {
-                        origin
-                            .entry("passages")
-                            .or_insert_with(|| json!([passage.digest]));
-                    }
+impl Rubric {
+    /// Lists the passages as version 3 does, and puts the rules back into the order of theirs.
+    fn unfold(&mut self) {
+        self.sources.sort_by_key(|it| it.slot.is_some());
+        let passages = self
+            .sources
+            .iter()
+            .flat_map(|source| (source.passages.iter()).map(move |it| (&source.path, &it.digest)));
+        let ranks: HashMap<_, usize> = passages.zip(0..).collect();
+        if !ranks.is_empty() {
+            // A rule that names no passage stays behind the one before it.
+            let mut rank = 0;
+            let mut ranked = Vec::from_iter(self.rules.drain(..).map(|rule| {
+                let (path, first) = (&rule.source.path, rule.source.passages.first());
+                let own = first.and_then(|it| ranks.get(&(path, it)).copied());
+                rank = own.unwrap_or(rank);
+                (rank, rule)
+            }));
+            ranked.sort_by_key(|(rank, _)| *rank);
+            self.rules.extend(ranked.into_iter().map(|(_, rule)| rule));
+        }
+        for source in &mut self.sources {
+            source.slot = None;
+            for passage in std::mem::take(&mut source.passages) {
+                match passage.reader {
+                    _ if passage.digest.is_empty() => {}
+                    Some(ReadBy::Model) => source.read_by_model.push(passage.digest),
+                    _ => source.read_offline.push(passage.digest),
                 }
-                entries.push(entry);
-            }
-            match passage.reader {
-                _ if passage.digest.is_empty() => {}
-                Some(ReadBy::Model) => self.read_by_model.push(passage.digest),
-                _ => self.read_offline.push(passage.digest),
             }
         }
-        entries
     }
 }
 
@@ -210,15 +218,13 @@ impl Rubric {
         }
         // A version that is no number gets its own error below.
         let needs_list = version <= VERSION.into() && json.get("version").is_none_or(Value::is_u64);
-        let listed = match json.get_mut("rules") {
+        let entries = match json.get_mut("rules") {
             Some(Value::Array(entries)) => std::mem::take(entries),
             None if !needs_list => Vec::new(),
             _ => return Err(RubricError::Shape("it has no `rules` list".into())),
         };
         let mut rubric =
             Self::deserialize(json).map_err(|error| RubricError::Shape(error.to_string()))?;
-        let placed = rubric.sources.iter_mut().flat_map(Source::unfold);
-        let entries: Vec<Value> = placed.chain(listed).collect();
 
         let mut problems = Vec::new();
         let Thresholds { act, flag } = rubric.thresholds;
@@ -247,6 +253,7 @@ impl Rubric {
                 }
             }
         }
+        rubric.unfold();
         if rubric.version < VERSION {
             rubric.rules.iter_mut().for_each(crate::wording::spell_out);
         }
@@ -254,7 +261,7 @@ impl Rubric {
         Ok((rubric, problems))
     }
 
-    /// The rubric as JSON of version 3, with all its rules in one list.
+    /// The rubric as JSON of version 3.
     pub fn to_json(&self) -> String {
         format!("{:#}\n", json!(self))
     }

@@ -49,13 +49,7 @@ pub fn task(compiled: &Compiled, layer: Layer) -> String {
     format!(
         "{RUBRIC}\n## This task\n\nThe rubric is {}. Its instruction files are {}. \
          Run `abide rubric validate{flag}` until it passes.",
-        Vec::from_iter(
-            compiled
-                .stored_files()
-                .iter()
-                .map(|it| it.to_string_lossy())
-        )
-        .join(", with "),
+        compiled.path.display(),
         sources.join(", ")
     )
 }

@@ -1,6 +1,5 @@
 //! `abide compile`.
 
-use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -123,7 +122,7 @@ impl Compile {
                 say!("{}", explain::totals(&engine, &all));
             }
         }
-        tell_writes(&compiled, &before)?;
+        tell_write(&compiled, before)?;
         if reader.is_none() && revision.requests > 0 {
             say!(
                 "No model has read all of it. To have your agent do so: abide compile{} --yes",
@@ -134,37 +133,20 @@ impl Compile {
     }
 }
 
-/// The bytes of each file of a rubric.
-type Contents = BTreeMap<PathBuf, Vec<u8>>;
-
-fn contents(compiled: &Compiled) -> Contents {
-    let read = |path: PathBuf| Some((path.clone(), std::fs::read(path).ok()?));
-    compiled
-        .stored_files()
-        .into_iter()
-        .filter_map(read)
-        .collect()
+fn contents(compiled: &Compiled) -> Option<Vec<u8>> {
+    std::fs::read(&compiled.path).ok()
 }
 
-/// Names each file that there is to commit.
-fn tell_writes(compiled: &Compiled, before: &Contents) -> anyhow::Result<()> {
-    let (here, after) = (environment::current_folder()?, contents(compiled));
-    let tell = |path: &Path, state: &str| {
-        let path = path.strip_prefix(&here).unwrap_or(path);
-        say!("{} is {state}.", printable(&path.to_string_lossy()));
+/// Says whether there is a file to commit.
+fn tell_write(compiled: &Compiled, before: Option<Vec<u8>>) -> anyhow::Result<()> {
+    let state = if contents(compiled) == before {
+        "up to date"
+    } else {
+        "written"
     };
-    if *before == after {
-        tell(&compiled.path, "up to date");
-    }
-    for (path, _) in after
-        .iter()
-        .filter(|(path, bytes)| before.get(*path) != Some(*bytes))
-    {
-        tell(path, "written");
-    }
-    for path in before.keys().filter(|path| !after.contains_key(*path)) {
-        tell(path, "removed");
-    }
+    let here = environment::current_folder()?;
+    let path = compiled.path.strip_prefix(here).unwrap_or(&compiled.path);
+    say!("{} is {state}.", printable(&path.to_string_lossy()));
     Ok(())
 }
 
@@ -193,7 +175,7 @@ fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> 
     });
     let compiled = engine.compile(layer)?;
     say!("{}", explain::totals(engine, &compiled.rubric.rules));
-    tell_writes(&compiled, &before)?;
+    tell_write(&compiled, before)?;
     match revision.requests {
         0 => say!("All is read."),
         due => say!(

@@ -99,9 +99,19 @@ fn readings(scratch: &Scratch) -> BTreeMap<(String, String), String> {
 fn assert_sound(scratch: &Scratch) {
     let compiled = engine(scratch).compile(Layer::Repository).unwrap();
     assert_eq!((compiled.validate(), &compiled.stale), (vec![], &vec![]));
-    for file in compiled.stored_files() {
-        serde_json::from_slice::<Value>(&std::fs::read(file).unwrap()).unwrap();
-    }
+    // Other programs read the file as plain JSON, and find every rule in its one list.
+    let text = scratch.read(RUBRIC);
+    let file: Value = serde_json::from_str(&text).unwrap();
+    let whole = |entry: &Value| serde_json::from_value::<Rule>(entry.clone()).unwrap();
+    let listed = Vec::from_iter(file["rules"].as_array().unwrap().iter().map(whole));
+    let gists = |rules: &[Rule]| {
+        let gist = |it: &Rule| json!([it.source.path, it.text, it.check]).to_string();
+        let mut all = Vec::from_iter(rules.iter().map(gist));
+        all.sort();
+        all
+    };
+    assert_eq!(gists(&listed), gists(&compiled.rubric.rules));
+    assert!(!compiled.save().unwrap() && scratch.read(RUBRIC) == text);
     let mut ids = BTreeSet::new();
     for rule in &compiled.rubric.rules {
         let text = scratch.read(&rule.source.path);
@@ -241,6 +251,7 @@ fn two_branches_that_each_add_a_rule_merge_whenever_their_instructions_do() {
             "{added:#?} {all:#?}"
         );
     }
+    println!("{merged} of {cases} merged");
     assert!(merged > cases * 3 / 4, "{merged}");
 }
 
@@ -250,7 +261,7 @@ fn a_changed_word_or_a_new_sentence_changes_a_few_lines() {
     for (old, new, most) in [
         ("a shop", "a store", 2),
         ("`alert`", "`prompt`", 8),
-        ("## Code\n\n", "## Code\n\n- Never use `confirm`.\n", 6),
+        ("## Code\n\n", "## Code\n\n- Never use `confirm`.\n", 7),
     ] {
         scratch.put("AGENTS.md", RULES.replace(old, new));
         compile(&scratch);
@@ -291,14 +302,16 @@ fn a_rule_written_by_hand_stores_no_line_that_could_move() {
 }
 
 #[test]
-fn a_later_instruction_file_has_a_part_of_its_own_that_ci_reads_and_that_goes_with_it() {
+fn every_rule_is_in_the_one_list_of_the_one_file_as_instruction_files_come_and_go() {
     let scratch = compiled(&[("AGENTS.md", RULES)], read);
     scratch.put("CLAUDE.md", "- Finger weg von `rmtool`.\n");
     read(&scratch);
     commit(&scratch);
-    assert!(
-        scratch.git("show --stat").contains("rubric.d/CLAUDE-md-")
-            && !scratch.read(RUBRIC).contains("rmtool")
+    assert_sound(&scratch);
+    assert_eq!(scratch.git("ls-files .abide").trim(), RUBRIC);
+    assert_eq!(
+        column(&scratch.rubric()["rules"], "id"),
+        json!(Vec::from_iter(rules(&scratch).into_iter().map(|it| it.id)))
     );
     assert_eq!(scratch.abide(&["check", "--command", "rmtool"]).status, 1);
 
@@ -312,8 +325,79 @@ fn a_later_instruction_file_has_a_part_of_its_own_that_ci_reads_and_that_goes_wi
     assert_eq!(scratch.abide(&["check", "--base", "HEAD"]).status, 1);
 
     scratch.git("rm -q CLAUDE.md");
-    assert!(scratch.abide(&["compile"]).out.contains(".json is removed"));
+    compile(&scratch);
     assert_sound(&scratch);
+}
+
+/// Replaces words in `AGENTS.md`, and compiles.
+fn edit(scratch: &Scratch, old: &str, new: &str) {
+    scratch.put("AGENTS.md", scratch.read("AGENTS.md").replacen(old, new, 1));
+    compile(scratch);
+}
+
+#[test]
+fn merges_go_on_around_what_earlier_merges_have_added() {
+    let scratch = compiled(&[("AGENTS.md", RULES)], compile);
+    let above = |old: &str, new: &str| edit(&scratch, old, &format!("{new}{old}"));
+    for [ours, theirs] in [
+        [
+            ("## Layout", "## New\n\n- Never use `a1`.\n\n"),
+            ("The code is", "Never use `a2`.\n\n"),
+        ],
+        [
+            ("## New", "Never use `b1`.\n\n"),
+            ("- Never use `a1`", "- Never use `b2`.\n"),
+        ],
+        [
+            ("| Folder", "It is small.\n\n"),
+            ("## Work", "It is old.\n\nIt is slow.\n\n"),
+        ],
+        [
+            ("This is", "It is ours.\n\n"),
+            ("- Never use `eval`", "- Never use `c1`.\n"),
+        ],
+        [
+            ("| Folder", "Never use `d1`.\n\n"),
+            ("- Never run", "- Never use `d2`.\n"),
+        ],
+    ] {
+        let conflicts = merge(
+            &scratch,
+            || above(ours.0, ours.1),
+            || above(theirs.0, theirs.1),
+        );
+        assert_eq!(conflicts, "", "{}", scratch.git("diff"));
+        assert_sound(&scratch);
+    }
+    assert_eq!(rules(&scratch).len(), 10);
+}
+
+#[test]
+fn branches_that_disagree_on_the_last_rule_never_merge_into_broken_json() {
+    let (one, two) = ("- Never use `eval`.\n", "- Never use `alert`.\n");
+    let added = ("## Top\n", "## Top\n- Never use `exec`.\n");
+    for (listed, ours, count) in [
+        (
+            String::new(),
+            ("## End\n", "## End\n- Never use `eval`.\n"),
+            2,
+        ),
+        (one.to_owned(), (one, ""), 1),
+        (format!("{one}{two}"), (two, ""), 2),
+    ] {
+        let text = format!("## Top\n\nA shop.\n\n## End\n{listed}");
+        let scratch = compiled(&[("AGENTS.md", &text)], compile);
+        let conflicts = merge(
+            &scratch,
+            || edit(&scratch, ours.0, ours.1),
+            || edit(&scratch, added.0, added.1),
+        );
+        if !conflicts.is_empty() {
+            compile(&scratch);
+        }
+        assert_sound(&scratch);
+        assert_eq!(rules(&scratch).len(), count);
+    }
 }
 
 /// Both branches append a rule that only a model can read, and the user keeps both lines.
@@ -525,7 +609,6 @@ fn a_renamed_folder_keeps_its_readings_and_takes_their_paths_along() {
 
     assert_sound(&scratch);
     assert_eq!(scratch.abide(&["compile", "--request"]).out, "");
-    assert!(!scratch.root().join(".abide/rubric.d").exists());
     commit(&scratch);
     for (path, broken) in [
         ("server/src/a.txt", Some("api")),

@@ -61,7 +61,7 @@ impl Scratch {
         fs::read_to_string(self.root().join(path)).unwrap()
     }
 
-    /// The stored rubric, with all its rules in one list.
+    /// The stored rubric, with its rules in the order of their sentences.
     pub fn rubric(&self) -> Value {
         json!(
             abide::Rubric::parse(&self.read(".abide/rubric.json"))

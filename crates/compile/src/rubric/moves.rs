@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::passages::{Document, Outline};
 
 /// The old and the new path of each source of `rubric` that goes on in one of `documents` under another name.
-pub fn renamed(rubric: &Rubric, documents: &[Document]) -> Vec<(String, String)> {
+pub(super) fn renamed(rubric: &Rubric, documents: &[Document]) -> Vec<(String, String)> {
     let is_new = |it: &&Document| rubric.sources.iter().all(|source| source.path != it.path);
     let new: Vec<Outline> = documents.iter().filter(is_new).map(Outline::of).collect();
     let is_here = |path: &str| documents.iter().any(|it| it.path == path);

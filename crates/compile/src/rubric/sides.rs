@@ -140,16 +140,6 @@ impl Sides<Rubric> {
     }
 }
 
-/// Adds the sources and rules of `part`, which were stored in another file.
-pub fn join(rubric: &mut Rubric, part: Rubric) {
-    add_sources(rubric, &part);
-    for rule in part.rules {
-        if counterpart(&rule, rubric) != Some(&rule) {
-            rubric.add_rule(rule);
-        }
-    }
-}
-
 fn add_sources(rubric: &mut Rubric, other: &Rubric) {
     for source in &other.sources {
         let Some(own) = rubric.sources.iter_mut().find(|it| it.path == source.path) else {

@@ -77,7 +77,7 @@ proptest! {
         let (loaded, problems) = Rubric::parse(&rubric.to_json()).unwrap();
         prop_assert_eq!((loaded.rules.len(), problems), (rubric.rules.len(), Vec::new()));
         let documents = [document("AGENTS.md", &text)];
-        let stored = Rubric::parse(&file_text(&rubric, &documents)).unwrap().0;
+        let stored = Rubric::parse(&file_text(&rubric, &documents, "")).unwrap().0;
         prop_assert_eq!(compile(&documents, Some(&stored)), compile(&documents, Some(&loaded)));
         for rule in &rubric.rules {
             prop_assert!(find_quote(&text, &rule.text).is_some(), "{:?}", rule.text);

@@ -9,7 +9,6 @@ use abide_core::{Moment, Report};
 use super::messages::{Message, on_messages};
 use crate::policy::Policy;
 use crate::rules::discovery::folder_of;
-use crate::rules::stored::PARTS;
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::{Difference, Snapshot};
 use crate::workspace::{Content, DiskWorkspace, resolve};
@@ -152,7 +151,7 @@ impl Engine {
         let mut wanted: Vec<&str> = tree
             .keys()
             .copied()
-            .filter(|path| folder_of(path).is_some() || path.contains(PARTS))
+            .filter(|path| folder_of(path).is_some())
             .collect();
         let mut copied = HashSet::new();
         loop {

@@ -1,7 +1,5 @@
 //! Resolves a conflict that git has left in a rubric.
 
-use std::path::PathBuf;
-
 use abide_compile::{Document, Sides};
 use abide_core::text::conflict_marker;
 use abide_core::{Rubric, RubricError};
@@ -12,58 +10,50 @@ use crate::workspace::read_bytes;
 use crate::{Engine, Error, Layer};
 
 impl Engine {
-    /// Gives each file of the layer's rubric that has conflict markers the rules and settings of both sides, and says
+    /// Gives the layer's rubric, if it has conflict markers, the rules and settings of both sides, and says
     /// what it did. If something would be lost, nothing is changed.
     #[doc(hidden)]
     pub fn resolve_conflicts(&self, layer: Layer) -> Result<Vec<String>, Error> {
         let _lock = self.store.lock("rubric.lock");
         let compiled = self.compile(layer)?;
-        let mut notes = Vec::new();
-        let mut resolved: Vec<(PathBuf, String)> = Vec::new();
-        for path in compiled.stored_files() {
-            let text = text_of(read_bytes(&path))
-                .ok()
-                .flatten()
-                .unwrap_or_default();
-            let Err(RubricError::Conflict(line)) = Rubric::parse(&text) else {
-                continue;
-            };
-            ensure_merged(&compiled.documents)?;
-            let tracked = self
-                .workspace
-                .locate(&path)
-                .filter(|_| layer == Layer::Repository);
-            let name = tracked
-                .clone()
-                .unwrap_or_else(|| path.display().to_string());
-            // The index has each side whole. The text has what the user has settled since.
-            let all = [tracked.and_then(|it| self.unmerged(&it)), Sides::of(&text)];
-            let mut outcome = Err("its markers do not pair up".to_owned());
-            for sides in all.iter().flatten() {
-                outcome = outcome.or_else(|_| reconcile(sides, &compiled.documents));
-            }
-            let (rubric, twins) = outcome.map_err(|cause| {
-                let cause =
-                    format!("the conflict from line {line} is left as it is, since {cause}");
-                Error::invalid(
-                    &name,
-                    format!("{cause}; settle that by hand, and compile again"),
-                )
-            })?;
-            notes.push(format!(
-                "The conflict in {name} is resolved, with both sides kept. `git add` it."
-            ));
-            notes.extend(twins.iter().map(|[ours, theirs]| {
+        let path = &compiled.path;
+        let text = text_of(read_bytes(path)).ok().flatten().unwrap_or_default();
+        let Err(RubricError::Conflict(line)) = Rubric::parse(&text) else {
+            return Ok(Vec::new());
+        };
+        ensure_merged(&compiled.documents)?;
+        let tracked = self
+            .workspace
+            .locate(path)
+            .filter(|_| layer == Layer::Repository);
+        let name = tracked
+            .clone()
+            .unwrap_or_else(|| path.display().to_string());
+        // The index has each side whole. The text has what the user has settled since.
+        let all = [tracked.and_then(|it| self.unmerged(&it)), Sides::of(&text)];
+        let mut outcome = Err("its markers do not pair up".to_owned());
+        for sides in all.iter().flatten() {
+            outcome =
+                outcome.or_else(|_| Ok((reconcile(sides, &compiled.documents)?, &sides.ours)));
+        }
+        let ((rubric, twins), ours) = outcome.map_err(|cause| {
+            let cause = format!("the conflict from line {line} is left as it is, since {cause}");
+            Error::invalid(
+                &name,
+                format!("{cause}; settle that by hand, and compile again"),
+            )
+        })?;
+        let mut notes = vec![format!(
+            "The conflict in {name} is resolved, with both sides kept. `git add` it."
+        )];
+        notes.extend(twins.iter().map(|[ours, theirs]| {
                 format!(
                     "The two sides differ on rule \"{ours}\". Both versions hold, theirs as \"{theirs}\"; \
-                     `abide rule off` turns one off."
+                 `abide rule off` turns one off."
                 )
             }));
-            resolved.push((path, abide_compile::file_text(&rubric, &compiled.documents)));
-        }
-        for (path, text) in resolved {
-            write_atomically(&path, text.as_bytes()).map_err(Error::io(&path))?;
-        }
+        let text = abide_compile::file_text(&rubric, &compiled.documents, ours);
+        write_atomically(path, text.as_bytes()).map_err(Error::io(path))?;
         Ok(notes)
     }
 

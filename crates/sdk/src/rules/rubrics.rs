@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::policy::Ignored;
 use crate::rules::discovery::{self, Reading};
 pub(crate) use crate::rules::stored::RUBRIC;
-use crate::rules::stored::{Homes, KEEPS_BOTH, PARTS, Stored};
+use crate::rules::stored::{self, KEEPS_BOTH, Stored};
 use crate::{Engine, Error};
 
 /// The user's own: in the state folder for every repository, and in a working tree's folder there for that one.
@@ -59,7 +59,6 @@ pub struct Compiled {
     pub skipped: Vec<Problem>,
     pub(crate) layer: Layer,
     pub(crate) stored: Option<Rubric>,
-    homes: Homes,
     /// The rubric as it was loaded, if the file says just that.
     saved: Option<Rubric>,
     /// The ids of the rules that the offline patterns have just made.
@@ -81,13 +80,7 @@ impl Compiled {
                 "it has no folder for this rubric",
             ));
         }
-        let (mut homes, rubric) = (self.homes.clone(), self.rubric.clone());
-        let is_in_step =
-            |(_, new): &(String, String)| rubric.sources.iter().any(|it| it.path == *new);
-        let renamed =
-            (self.stored.iter()).flat_map(|it| abide_compile::renamed(it, &self.documents));
-        homes.rename(renamed.filter(is_in_step).collect());
-        homes.write(&self.path, rubric, &self.documents)?;
+        stored::write(&self.path, &self.rubric, &self.documents)?;
         Ok(true)
     }
 
@@ -112,21 +105,6 @@ impl Compiled {
             ..self.clone()
         }
         .save()
-    }
-
-    /// The file at `path`, and those that hold the rules of instruction files which came later.
-    #[doc(hidden)]
-    pub fn stored_files(&self) -> Vec<PathBuf> {
-        let parts = self.homes.parts.iter().map(|it| self.part_path(it));
-        [self.path.clone()].into_iter().chain(parts).collect()
-    }
-
-    fn part_path(&self, name: &str) -> PathBuf {
-        self.path
-            .ancestors()
-            .nth(2)
-            .unwrap_or(&self.path)
-            .join(name)
     }
 
     /// The instruction files that a model has not read in full, each with the number of passages that wait.
@@ -174,9 +152,7 @@ impl Compiled {
     }
 
     pub(crate) fn place_of(&self, rule: &Rule) -> String {
-        let part = self.homes.part_of(&rule.source.path);
-        let file = part.map_or_else(|| self.path.clone(), |it| self.part_path(it));
-        format!("{}: rule \"{}\"", file.display(), rule.id)
+        format!("{}: rule \"{}\"", self.path.display(), rule.id)
     }
 
     /// Every rule's faults: a check that cannot run, an example that comes out wrong, a quote that is not in its file.
@@ -286,7 +262,7 @@ impl Engine {
         if layer == Layer::Repository && outcomes == Outcomes::Keep {
             self.remember_rubric(&opened);
         }
-        let (problems, homes) = (opened.problems, opened.homes);
+        let problems = opened.problems;
         let stored = match layer {
             Layer::Given => self.given_rubric(),
             _ => opened.rubric,
@@ -306,10 +282,6 @@ impl Engine {
             },
         };
         files.extend(path.clone());
-        if let Some(root) = root.filter(|_| layer == Layer::Repository) {
-            files.push(root.join(PARTS));
-            files.extend(homes.parts.iter().map(|it| root.join(it)));
-        }
 
         let (mut rubric, stale) = match stored.clone().filter(|stored| stored.manual) {
             Some(mut manual) => {
@@ -343,7 +315,6 @@ impl Engine {
             skipped,
             layer,
             stored,
-            homes,
             saved,
             fresh,
             documents,

@@ -9,7 +9,7 @@ use abide_core::{Rubric, SharedRubric};
 
 use crate::rules::discovery::{folder_of, imported, is_prose};
 use crate::rules::shared::{FETCHED, last_fetched, title};
-use crate::rules::stored::{PARTS, RUBRIC};
+use crate::rules::stored::RUBRIC;
 use crate::store::write_atomically;
 use crate::workspace::git::Git;
 use crate::{Engine, Error};
@@ -159,10 +159,7 @@ fn export(git: &Git, commit: &str, target: &Path) -> Result<(), Error> {
     let may_hold_rules = |path: &&str| is_prose(Path::new(path)) || folder_of(path).is_some();
     let mut wanted: BTreeSet<&str> = is_link.keys().copied().filter(may_hold_rules).collect();
     for &path in is_link.keys() {
-        let Some(folder) = path
-            .strip_suffix(RUBRIC)
-            .or_else(|| Some(path.split_once(PARTS)?.0))
-        else {
+        let Some(folder) = path.strip_suffix(RUBRIC) else {
             continue;
         };
         wanted.insert(path);
