@@ -62,7 +62,7 @@ impl Engine {
             if !stores.contains_key(root) {
                 stores.retain(|root, _| root.exists());
             }
-            let new = || Arc::new(MemoryStore::default()) as Arc<dyn Store>;
+            let new = || Arc::new(MemoryStore::beside_files()) as Arc<dyn Store>;
             stores.entry(root.to_owned()).or_insert_with(new).clone()
         });
         Ok(Self {
@@ -260,8 +260,12 @@ impl EngineBuilder {
         if self.config.state.is_none() && self.config.wording.is_none() {
             self.config.wording = Some(Arc::new(Hint::without_state));
         }
-        let store = (self.config.disk_store(workspace.root()))
-            .unwrap_or_else(|| Arc::new(MemoryStore::default()));
+        let store = (self.config.disk_store(workspace.root())).unwrap_or_else(|| {
+            Arc::new(match self.directory {
+                Some(_) => MemoryStore::beside_files(),
+                None => MemoryStore::default(),
+            })
+        });
         self.judges
             .push(Arc::new(abide_judge::gates::Gates::default()));
         self.judges.push(Arc::new(Heuristic::default()));

@@ -1,5 +1,7 @@
 //! Time, as nanoseconds that compare with the change times of files.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// A point in time, told so that it compares rightly with the change times of files.
@@ -9,6 +11,26 @@ pub(crate) struct Tick {
     pub start: u64,
     /// Every file that changed before is stamped earlier.
     pub end: u64,
+}
+
+impl Tick {
+    /// Files are stamped from a clock that lags by some milliseconds. Linux from 6.13 advances it when a file whose
+    /// time was just read changes again; elsewhere a change within the same tick may lie on either side.
+    pub(super) fn stamped(scratch: io::Result<File>) -> Self {
+        let stamps = scratch.and_then(|mut file| {
+            let mut stamp = || {
+                file.write_all(b".")
+                    .and_then(|()| file.metadata())
+                    .map(|meta| change_time(&meta))
+            };
+            Ok((stamp()?, stamp()?))
+        });
+        let (first, second) = stamps.unwrap_or_else(|_| (now(), now()));
+        Self {
+            start: second,
+            end: second + u64::from(first == second),
+        }
+    }
 }
 
 pub(crate) const SECOND: u64 = 1_000_000_000;

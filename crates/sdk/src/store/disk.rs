@@ -3,7 +3,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Store, Tick, change_time, nanoseconds, now};
+use super::{Store, Tick, nanoseconds};
 
 /// Limit (time): The wait for another hook's lock. A lock is held only to reread and append, so its holder is stuck,
 /// and the hook goes on without it.
@@ -110,22 +110,8 @@ impl Store for DiskStore {
         Box::new(file)
     }
 
-    /// Files are stamped from a clock that lags by some milliseconds. Linux from 6.13 advances it when a file whose
-    /// time was just read changes again; elsewhere a change within the same tick may lie on either side.
     fn tick(&self, key: &str) -> Tick {
-        let stamps = self.open(key).and_then(|mut file| {
-            let mut stamp = || {
-                file.write_all(b".")
-                    .and_then(|()| file.metadata())
-                    .map(|meta| change_time(&meta))
-            };
-            Ok((stamp()?, stamp()?))
-        });
-        let (first, second) = stamps.unwrap_or_else(|_| (now(), now()));
-        Tick {
-            start: second,
-            end: second + u64::from(first == second),
-        }
+        Tick::stamped(self.open(key))
     }
 }
 

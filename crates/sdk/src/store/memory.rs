@@ -11,9 +11,18 @@ pub(crate) struct MemoryStore {
     values: Mutex<BTreeMap<String, (Vec<u8>, u64)>>,
     locked: Mutex<BTreeSet<String>>,
     unlocked: Condvar,
+    has_files: bool,
 }
 
 impl MemoryStore {
+    /// For a repository on disk. A quick tool's write would be stamped before its call began by the system's clock.
+    pub fn beside_files() -> Self {
+        Self {
+            has_files: true,
+            ..Self::default()
+        }
+    }
+
     fn values(&self) -> MutexGuard<'_, BTreeMap<String, (Vec<u8>, u64)>> {
         self.values.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -88,6 +97,9 @@ impl Store for MemoryStore {
     }
 
     fn tick(&self, _key: &str) -> Tick {
+        if self.has_files {
+            return Tick::stamped(tempfile::tempfile());
+        }
         let at = now();
         Tick { start: at, end: at }
     }
