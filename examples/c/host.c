@@ -30,12 +30,12 @@ static abide_status show(const char *what, abide_status status, char **out) {
 }
 
 int main(void) {
-    abide_callbacks callbacks = {.approver = ask, .data = stdout};
+    abide_functions functions = {.size = sizeof functions, .approver = ask, .data = stdout};
     abide_engine *engine;
     char *out;
 
     printf("Abide %s\n", abide_version());
-    if (show("engine", abide_engine_new(OPTIONS, &callbacks, &engine, &out), &out) != ABIDE_STATUS_OK) {
+    if (show("engine", abide_engine_new_with(OPTIONS, &functions, &engine, &out), &out) != ABIDE_STATUS_OK) {
         return 1;
     }
     show("mistake", abide_check(engine, "{\"path\": ", &out), &out);

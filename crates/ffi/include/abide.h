@@ -8,11 +8,15 @@
 // Threads   Any number of threads may use one engine at once. Each call blocks until it has its result.
 // Callbacks They run on the thread that called the engine, so several may run at once. They may call the engine,
 //           except for the event sink. They must return: no longjmp, and no C++ exception.
+// Deadlines A judge, a model and an approver are told their `timeoutMs`, and are never interrupted. A later answer is
+//           dropped: its rules are reported as unchecked, or its call is refused.
 //
 // This file is generated. To renew it: UPDATE_HEADER=1 cargo test -p abide-ffi
 
 #ifndef ABIDE_H
 #define ABIDE_H
+
+#include <stddef.h>
 
 // How a call ended. A broken rule is a result, not a failure.
 typedef enum abide_status {
@@ -34,13 +38,13 @@ typedef struct abide_reply abide_reply;
 
 // Answers a `request`, which is valid until it returns.
 //
-// It returns 0 and sets `reply` to JSON, or returns anything else and may set `reply` to the cause.
+// It returns 0 and sets `reply` to its answer, or returns anything else and may set `reply` to the cause.
 typedef int (*abide_responder)(void *data, const char *request, struct abide_reply *reply);
 
 // Takes an `event` (event.json), which is valid until it returns.
 typedef void (*abide_event_sink)(void *data, const char *event);
 
-// The host's own functions. Any of them may be NULL.
+// The host's own functions, for abide_engine_new. Any of them may be NULL. This struct never grows.
 typedef struct abide_callbacks {
     // Gets docket.json and replies with judgment.json. If it fails, its rules are reported as unchecked.
     abide_responder judge;
@@ -51,6 +55,29 @@ typedef struct abide_callbacks {
     // The first argument of each. It must outlive the engine.
     void *data;
 } abide_callbacks;
+
+// The host's own functions, for abide_engine_new_with. Any of them may be NULL. Later releases add fields at the end.
+//
+// Start from `{.size = sizeof(abide_functions)}`. The library takes fields that lie beyond `size` for NULL, and
+// refuses a field that is set if it does not know it.
+typedef struct abide_functions {
+    // The size of this struct as the host was compiled.
+    size_t size;
+    // The first argument of each. It must outlive the engine.
+    void *data;
+    // As in abide_callbacks. It sees all, secrets too.
+    abide_responder judge;
+    // As in abide_callbacks.
+    abide_responder approver;
+    // As in abide_callbacks.
+    abide_event_sink event_sink;
+    // Gets model-request.json, which holds no secret, and replies with model-reply.json. It needs the option
+    // `modelName`. If it fails, its rules are reported as unchecked.
+    abide_responder model;
+    // Gets hint.json and replies with the plain text to say in its place, which may be empty. If it fails, the
+    // sentence stays.
+    abide_responder reword;
+} abide_functions;
 
 #ifdef __cplusplus
 extern "C" {
@@ -67,6 +94,12 @@ enum abide_status abide_engine_new(const char *options,
                                    struct abide_engine **engine,
                                    char **out);
 
+// As abide_engine_new, with all the host's `functions`. They may be NULL, and are copied.
+enum abide_status abide_engine_new_with(const char *options,
+                                        const struct abide_functions *functions,
+                                        struct abide_engine **engine,
+                                        char **out);
+
 // Frees an engine, on which no call may still be running. NULL is ignored.
 void abide_engine_free(struct abide_engine *engine);
 
@@ -77,6 +110,8 @@ enum abide_status abide_rules(const struct abide_engine *engine, char **out);
 enum abide_status abide_check(const struct abide_engine *engine, const char *change, char **out);
 
 // Judges the changes of a `review` (review.json) together. Gives report.json.
+//
+// It holds the changes or a `patch`, or asks for the work that is `uncommitted`, `staged` or done `since` a branch.
 enum abide_status abide_review(const struct abide_engine *engine, const char *review, char **out);
 
 // Judges a shell `line`, which is not run. Gives report.json.
@@ -90,8 +125,51 @@ enum abide_status abide_check_command(const struct abide_engine *engine,
 // Decides what follows from one `action` (action.json) of an agent. Gives decision.json.
 enum abide_status abide_handle(const struct abide_engine *engine, const char *action, char **out);
 
-// Carries out the user's order to `lift` (lift.json) a rule or all rules. Never call this on the agent's word.
+// Carries out the user's order to `lift` (lift.json) a rule or all rules, in all sessions.
+//
+// Never call this on the agent's word.
 enum abide_status abide_lift(const struct abide_engine *engine, const char *lift, char **out);
+
+// As abide_lift, for one `session` alone.
+enum abide_status abide_lift_for(const struct abide_engine *engine, const char *session, const char *lift, char **out);
+
+// As abide_handle, for the `payload` of a hook of `host`, such as "claude". Gives that host's reply, or NULL for none.
+enum abide_status abide_handle_hook(const struct abide_engine *engine,
+                                    const char *host,
+                                    const char *payload,
+                                    char **out);
+
+// Does all that `abide hook` does with a `payload`, as set up by `hook` (hook.json). Gives what it prints, or NULL.
+//
+// The work has a thread of its own. After a panic or past the deadline that is left behind, and the reply says so.
+enum abide_status abide_hook(const char *hook, const char *payload, char **out);
+
+// Judges a commit `message` as git hands it to the commit-msg hook. Gives report.json.
+enum abide_status abide_check_message(const struct abide_engine *engine, const char *message, char **out);
+
+// Sets the `mode` of approvals to "ask", "accept-edits" or "auto". Never call this on the agent's word.
+enum abide_status abide_switch_mode(const struct abide_engine *engine, const char *mode, char **out);
+
+// Gives all that the repository asks for, trusted or not, as an array of grant.json.
+enum abide_status abide_grants(const struct abide_engine *engine, char **out);
+
+// Trusts `grants`, an array of those from abide_grants, and nothing else. Never call this on the agent's word.
+enum abide_status abide_trust(const struct abide_engine *engine, const char *grants, char **out);
+
+// Gives an object with the logged `events` (event.json), oldest first, and the number of `unreadable` lines.
+enum abide_status abide_events(const struct abide_engine *engine, char **out);
+
+// Appends an `event` (event.json) to the log, with the present time.
+enum abide_status abide_log(const struct abide_engine *engine, const char *event, char **out);
+
+// Gives the repository's root as a JSON string, or `null` for an engine in memory.
+enum abide_status abide_root(const struct abide_engine *engine, char **out);
+
+// Gives the repository its .abide folder. From then on the log is kept there.
+enum abide_status abide_adopt_repository(const struct abide_engine *engine, char **out);
+
+// Sets a callback's answer to a copy of `text`. If either is NULL, nothing is set.
+void abide_reply_set(struct abide_reply *reply, const char *text);
 
 // Gives the requests that are due for a model, as an array of request.json. It is empty when all is read.
 //
@@ -105,8 +183,32 @@ enum abide_status abide_answer(const struct abide_engine *engine, const char *re
 // Gives a layer's rubric.json. That of the given texts can be passed to a later engine with them, as `rubric`.
 enum abide_status abide_rubric(const struct abide_engine *engine, const char *layer, char **out);
 
-// Sets a callback's answer to a copy of `text`. If either is NULL, nothing is set.
-void abide_reply_set(struct abide_reply *reply, const char *text);
+// Has `reader` read all of a layer that is unread, and mend what fails its proof. Gives revision.json.
+//
+// It gets `data` and request.json, and replies with a model's text as it came. An empty text leaves those lines to the
+// offline patterns. Its failures are in the result, and after three in a row it is asked no more.
+enum abide_status abide_read(const struct abide_engine *engine,
+                             abide_responder reader,
+                             void *data,
+                             const char *layer,
+                             char **out);
+
+// As abide_read, by a `reader` of Abide's: "offline", the "server" in the options' environment, or a host such as
+// "claude", which runs on the user's login. One request may take `timeout_ms`; with 0, 15 minutes.
+enum abide_status abide_read_by(const struct abide_engine *engine,
+                                const char *reader,
+                                unsigned int timeout_ms,
+                                const char *layer,
+                                char **out);
+
+// Brings a layer's rubric in step with its instruction files, and stores it unless `save` is 0. Gives compiled.json.
+enum abide_status abide_compile(const struct abide_engine *engine, const char *layer, int save, char **out);
+
+// Gives what the proof has against a layer's rules, as an array of objects with a `place` and a `cause`.
+enum abide_status abide_prove(const struct abide_engine *engine, const char *layer, char **out);
+
+// Gives what the check of the `rule` with this id does, in plain words, as a JSON string.
+enum abide_status abide_plain_words(const struct abide_engine *engine, const char *rule, char **out);
 
 // Frees a string that a call stored in `*out`. NULL is ignored.
 void abide_string_free(char *string);

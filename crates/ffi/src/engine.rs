@@ -3,39 +3,24 @@
 use std::path::Path;
 use std::time::Duration;
 
-use abide::{
-    Action, Change, EngineBuilder, Event, EventKind, Layer, Lift, Moment, Permissions, Review,
-    Rubric, Unchecked,
-};
-use abide_schema::embed::{self, Options};
-use serde_json::Value;
+use abide::{Action, ApprovalMode, Change, Event, EventKind, Lift, Moment, Review, Unchecked};
+use abide_schema::embed;
 
-use crate::callbacks::{APPROVER_FAILURE, Callbacks, ForeignApprover};
+use crate::callbacks::{APPROVER_FAILURE, Callbacks};
 use crate::error::{Error, Result};
 use crate::json;
-use crate::judge::ForeignJudge;
+use crate::options::{self, With};
 
 /// The pipeline from an agent's action to a decision. Any number of threads may use one engine at once.
-pub struct Engine(abide::Engine);
+pub struct Engine(pub(crate) abide::Engine);
 
 impl Engine {
     pub fn new(options: &str, callbacks: Callbacks) -> Result<Self> {
-        let mut options: Options =
-            json::read(options).map_err(|cause| Error::invalid("options", cause))?;
-        let judge = callbacks
-            .judge
-            .map(|judge| ForeignJudge::new(judge, options.judge_types.take()))
-            .transpose()?;
-        let builder = configured(options)?
-            .with(judge, EngineBuilder::judge)
-            .with(
-                callbacks.approver.map(ForeignApprover),
-                EngineBuilder::approver,
-            )
-            .with(callbacks.event_sink, |builder, sink| {
-                builder.event_sink(move |event| drop(json::write(event).map(|event| sink(&event))))
-            });
-        Ok(Self(builder.build()?))
+        options::build(options, callbacks).map(Self)
+    }
+
+    pub fn root(&self) -> Result<String> {
+        json::write(&self.0.root())
     }
 
     pub fn rules(&self) -> Result<String> {
@@ -49,25 +34,48 @@ impl Engine {
     }
 
     pub fn review(&self, review: &str) -> Result<String> {
-        let embed::Review {
-            changes,
-            task,
-            only,
-        } = json::read_strictly("review", review, &[])?;
-        changes.iter().try_for_each(validate)?;
+        let mut review: embed::Review = json::read_strictly("review", review, &[])?;
+        let (task, only) = (review.task.take(), review.only);
         if only.is_some_and(|only| ![Moment::Edit, Moment::Turn].contains(&only)) {
             return Err(Error::invalid(
                 "review",
                 "`only` must be \"edit\" or \"turn\"",
             ));
         }
-        json::write(
-            &self.0.blocking().review(
-                Review::new(changes)
-                    .with(task, Review::task)
-                    .with(only, Review::only),
+        let review = self
+            .gather(review)?
+            .with(task, Review::task)
+            .with(only, Review::only);
+        json::write(&self.0.blocking().review(review))
+    }
+
+    fn gather(&self, review: embed::Review) -> Result<Review> {
+        let invalid = |cause| Err(Error::invalid("review", cause));
+        let is_of_git = review.uncommitted || review.staged || review.since.is_some();
+        let paths = &review.paths;
+        match (
+            review.changes,
+            review.patch,
+            review.uncommitted,
+            review.staged,
+            review.since,
+        ) {
+            _ if is_of_git && self.0.root().is_none() => invalid("the engine has no `directory`"),
+            _ if !is_of_git && !paths.is_empty() => {
+                invalid("`paths` needs `uncommitted`, `staged` or `since`")
+            }
+            (Some(changes), None, false, false, None) => {
+                changes.iter().try_for_each(validate)?;
+                Ok(Review::new(changes))
+            }
+            (None, Some(diff), false, false, None) => Ok(self.0.patch(&diff)?),
+            (None, None, true, false, None) => Ok(self.0.uncommitted(paths)?),
+            (None, None, false, true, None) => Ok(self.0.staged(paths)?),
+            (None, None, false, false, Some(base)) => Ok(self.0.since(&base, paths)?),
+            _ => invalid(
+                "it needs exactly one of `changes`, `patch`, `uncommitted`, `staged` and `since`",
             ),
-        )
+        }
     }
 
     /// `folder` is absolute or starts from the repository's root, which is also the default.
@@ -80,125 +88,105 @@ impl Engine {
         json::write(&self.0.blocking().check_command(line, &folder))
     }
 
+    pub fn check_message(&self, message: &str) -> Result<String> {
+        json::write(&pollster::block_on(self.0.check_message(message))?)
+    }
+
     pub fn handle(&self, action: &str) -> Result<String> {
         let action: Action = json::read_strictly("action", action, &["session", "step"])?;
         let mut decision = self.0.blocking().handle(&action);
-        if let Some(reason) = APPROVER_FAILURE.take() {
-            let (mut event, mut unchecked) = (Event::default(), Unchecked::default());
+        if let Some(reason) = self.log_approver_failure(Some(action.session)) {
+            let mut unchecked = Unchecked::default();
             decision.tell_user(format!("Abide: {reason}"));
-            (unchecked.code, unchecked.reason) = (Some("approver".into()), reason.clone());
-            (event.kind, event.code, event.message) =
-                (EventKind::Error, unchecked.code.clone(), Some(reason));
-            (event.phase, event.session_id) = (Some(action.moment()), Some(action.session));
+            (unchecked.code, unchecked.reason) = (Some("approver".into()), reason);
             decision.unchecked.push(unchecked);
-            self.0.log(event);
         }
         json::write(&decision)
     }
 
-    pub fn requests(&self, layer: Option<&str>) -> Result<String> {
-        json::write(&self.0.requests(self.layer(layer)?)?)
+    pub fn handle_hook(&self, host: &str, payload: &[u8]) -> Result<Option<String>> {
+        let reply = self.0.blocking().handle_hook(host, payload);
+        self.log_approver_failure(None);
+        Ok(reply?)
     }
 
-    pub fn answer(&self, reply: &str, layer: Option<&str>) -> Result<String> {
-        json::write(&self.0.answer(self.layer(layer)?, reply)?)
-    }
-
-    pub fn rubric(&self, layer: Option<&str>) -> Result<String> {
-        Ok(self.0.compile(self.layer(layer)?)?.rubric.to_json())
-    }
-
-    fn layer(&self, name: Option<&str>) -> Result<Layer> {
-        match name.unwrap_or(if self.0.root().is_some() {
-            "repository"
-        } else {
-            "given"
-        }) {
-            "repository" => Ok(Layer::Repository),
-            "global" => Ok(Layer::Global),
-            "personal" => Ok(Layer::Personal),
-            "given" => Ok(Layer::Given),
-            _ => Err(Error::invalid(
-                "layer",
-                "it must be \"repository\", \"global\", \"personal\" or \"given\"",
-            )),
-        }
-    }
-
-    pub fn lift(&self, lift: &str) -> Result<()> {
-        Ok(self
-            .0
-            .lift(&match json::read_strictly("lift", lift, &[])? {
-                embed::Lift::ForTurn { rule } => Lift::ForTurn(rule),
-                embed::Lift::ForSession { rule } => Lift::ForSession(rule),
-                embed::Lift::Pause { seconds } => Lift::Pause(Duration::from_secs(seconds.into())),
-                embed::Lift::Observe => Lift::Observe,
-                embed::Lift::Resume => Lift::Resume,
-            })?)
-    }
-}
-
-fn configured(options: Options) -> Result<EngineBuilder> {
-    let time = |milliseconds: Option<u32>| milliseconds.map(|it| Duration::from_millis(it.into()));
-    let permissions = options
-        .permissions
-        .map(|it| Permissions::parse(&text_of(it)))
-        .transpose();
-    let builder = abide::Engine::builder()
-        .with(options.directory, EngineBuilder::directory)
-        .with(options.home, EngineBuilder::home)
-        .with(options.state, EngineBuilder::state)
-        .with(
-            options.rubric.map(rubric).transpose()?,
-            EngineBuilder::rubric,
-        )
-        .with(
-            permissions.map_err(|cause| Error::invalid("permissions", cause))?,
-            EngineBuilder::permissions,
-        )
-        .with(options.environment, |builder, variables| {
-            builder.environment(move |name| variables.get(name).cloned())
-        })
-        .with(options.observe.then_some(()), |builder, ()| {
-            builder.observe()
-        })
-        .with(time(options.edit_timeout_ms), EngineBuilder::edit_timeout)
-        .with(time(options.turn_timeout_ms), EngineBuilder::turn_timeout)
-        .with(
-            time(options.approval_timeout_ms),
-            EngineBuilder::approval_timeout,
+    /// Gives its cause, if the approver has failed during this call.
+    fn log_approver_failure(&self, session: Option<String>) -> Option<String> {
+        let (reason, mut event) = (APPROVER_FAILURE.take()?, Event::default());
+        (event.kind, event.code, event.message) = (
+            EventKind::Error,
+            Some("approver".into()),
+            Some(reason.clone()),
         );
-    Ok(options
-        .instructions
-        .into_iter()
-        .fold(builder, |builder, (path, text)| {
-            builder.instructions(path, text)
-        }))
-}
+        (event.phase, event.session_id) = (Some(Moment::Call), session);
+        self.0.log(event);
+        Some(reason)
+    }
 
-/// A rule that cannot be read is an error: nothing later could tell of it.
-fn rubric(given: Value) -> Result<Rubric> {
-    let (rubric, problems) =
-        Rubric::parse(&text_of(given)).map_err(|cause| Error::invalid("rubric", cause))?;
-    problems
-        .first()
-        .map_or(Ok(rubric), |problem| Err(Error::invalid("rubric", problem)))
-}
+    /// With no `session`, for all.
+    pub fn lift(&self, lift: &str, session: Option<&str>) -> Result<()> {
+        let lift = match json::read_strictly("lift", lift, &[])? {
+            embed::Lift::ForTurn { rule } => Lift::ForTurn(rule),
+            embed::Lift::ForSession { rule } => Lift::ForSession(rule),
+            embed::Lift::Pause { seconds } => Lift::Pause(Duration::from_secs(seconds.into())),
+            embed::Lift::Observe => Lift::Observe,
+            embed::Lift::Resume => Lift::Resume,
+        };
+        Ok(match session {
+            Some(session) => self.0.lift_for(session, &lift),
+            None => self.0.lift(&lift),
+        }?)
+    }
 
-/// A file's content, which may be given as its text or as the JSON in it.
-fn text_of(given: Value) -> String {
-    match given {
-        Value::String(text) => text,
-        json => json.to_string(),
+    pub fn switch_mode(&self, mode: &str) -> Result<()> {
+        let mode: ApprovalMode =
+            serde_json::from_value(mode.into()).map_err(|cause| Error::invalid("mode", cause))?;
+        Ok(self.0.switch_mode(mode)?)
+    }
+
+    pub fn grants(&self) -> Result<String> {
+        let describe = |grant: &abide::Grant| embed::Grant {
+            text: grant.to_string(),
+            trusted: self.0.trusts(grant),
+        };
+        json::write(&Vec::from_iter(self.0.grants().iter().map(describe)))
+    }
+
+    /// A grant is known by the words that the user saw, so what a file has asked for since then is not trusted.
+    pub fn trust(&self, grants: &str) -> Result<()> {
+        let agreed: Vec<embed::Grant> =
+            json::read(grants).map_err(|cause| Error::invalid("grants", cause))?;
+        let asked = self.0.grants();
+        let find = |agreed: &embed::Grant| {
+            let grant = asked.iter().find(|it| it.to_string() == agreed.text);
+            let gone = || format!("the repository does not ask for this now: {}", agreed.text);
+            grant
+                .cloned()
+                .ok_or_else(|| Error::invalid("grants", gone()))
+        };
+        let grants: Vec<_> = agreed.iter().map(find).collect::<Result<_>>()?;
+        Ok(self.0.trust(&grants)?)
+    }
+
+    pub fn events(&self) -> Result<String> {
+        let (events, unreadable) = self.0.events();
+        json::write(&serde_json::json!({"events": events, "unreadable": unreadable}))
+    }
+
+    pub fn log(&self, event: &str) -> Result<()> {
+        self.0.log(json::read_strictly("event", event, &["kind"])?);
+        Ok(())
+    }
+
+    pub fn adopt_repository(&self) -> Result<()> {
+        Ok(self.0.adopt_repository()?)
     }
 }
 
-/// Such changes would match no rule's scope, and so pass unjudged.
+/// Such changes would be taken for none, and so pass unjudged.
 fn validate(change: &Change) -> Result<()> {
     let cause = match change.path() {
-        path if path.is_empty() || Path::new(path).has_root() => {
-            "its path must be relative to the repository"
-        }
+        "" => "it needs a `path`",
         _ if change.before().or(change.after()).is_none() => "it needs `before`, `after` or both",
         _ => return Ok(()),
     };
@@ -207,16 +195,3 @@ fn validate(change: &Change) -> Result<()> {
         cause,
     ))
 }
-
-/// Calls a builder's method only if there is a value for it.
-trait With: Sized {
-    fn with<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
-        match value {
-            Some(value) => set(self, value),
-            None => self,
-        }
-    }
-}
-
-impl With for EngineBuilder {}
-impl With for Review {}

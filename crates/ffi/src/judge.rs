@@ -6,7 +6,7 @@ use std::time::Instant;
 use abide::{Check, Judge, Judgment, Rule, Subject, Unchecked, Verdict, async_trait};
 use abide_schema::embed::{self, Diff, Docket, Finding};
 
-use crate::callbacks::{Callback, call};
+use crate::callbacks::{Callback, call, time_left};
 use crate::error::{Error, Result};
 
 /// The checks that a docket has the facts for. Gates need those of a whole session.
@@ -39,11 +39,13 @@ impl Judge for ForeignJudge {
     }
 
     async fn judge(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
-        let docket = docket(subject, rules, deadline);
+        let mut docket = docket(subject, rules);
         if docket.rules.is_empty() {
             return Judgment::default();
         }
+        docket.timeout_ms = time_left(deadline).await;
         call(&self.callback, &docket)
+            .await
             .and_then(|reply| judgment(&docket, reply))
             .unwrap_or_else(|cause| {
                 let failed = |rule: &&Rule| {
@@ -58,7 +60,7 @@ impl Judge for ForeignJudge {
 }
 
 /// Scopes are applied here, since the other side has no way to match their globs.
-fn docket<'a>(subject: &'a Subject, rules: &[&'a Rule], deadline: Instant) -> Docket<'a> {
+fn docket<'a>(subject: &'a Subject, rules: &[&'a Rule]) -> Docket<'a> {
     let covering = |path: &str| -> Vec<&str> {
         rules
             .iter()
@@ -96,9 +98,7 @@ fn docket<'a>(subject: &'a Subject, rules: &[&'a Rule], deadline: Instant) -> Do
         command: subject.shell.as_ref().map(|line| line.text.as_str()),
         task: subject.task.as_deref(),
         provisional: subject.provisional,
-        timeout_ms: deadline
-            .saturating_duration_since(Instant::now())
-            .as_millis() as u64,
+        timeout_ms: 0,
     }
 }
 

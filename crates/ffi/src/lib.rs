@@ -7,7 +7,11 @@ mod c;
 mod callbacks;
 mod engine;
 mod error;
+mod hook;
 mod json;
 mod judge;
+mod model;
+mod options;
 #[cfg(feature = "python")]
 mod python;
+mod reading;

@@ -1,11 +1,14 @@
-use abide_core::permissions::{Answer, Question};
+use abide_core::permissions::Answer;
 use abide_core::{
     Action, AnswerEntry, Change, Decision, Event, ReadingRequest, Report, Revision, Rubric, Rule,
     Verdict,
 };
 use schemars::{JsonSchema, schema_for};
 
-use crate::embed::{Docket, Judgment, Lift, Options, Review};
+use crate::embed::{
+    Compiled, Docket, Grant, Hint, Hook, Judgment, Lift, ModelReply, ModelRequest, Options,
+    Question, Review,
+};
 
 /// The JSON Schema of each format that Abide stores or sends, by its file name under `schemas/`.
 pub fn published() -> Vec<(&'static str, String)> {
@@ -13,11 +16,17 @@ pub fn published() -> Vec<(&'static str, String)> {
         ("action.json", schema::<Action>()),
         ("answer.json", schema::<Answer>()),
         ("change.json", schema::<Change>()),
+        ("compiled.json", schema::<Compiled>()),
         ("decision.json", schema::<Decision>()),
         ("docket.json", schema::<Docket>()),
         ("event.json", schema::<Event>()),
+        ("grant.json", schema::<Grant>()),
+        ("hint.json", schema::<Hint>()),
+        ("hook.json", schema::<Hook>()),
         ("judgment.json", schema::<Judgment>()),
         ("lift.json", schema::<Lift>()),
+        ("model-reply.json", schema::<ModelReply>()),
+        ("model-request.json", schema::<ModelRequest>()),
         ("options.json", schema::<Options>()),
         (
             "permissions.json",

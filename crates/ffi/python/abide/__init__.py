@@ -31,13 +31,37 @@ from ._actions import (
     ToolCall,
     Unknown,
 )
-from ._callbacks import Answer, Approver, Diff, Docket, EventSink, Finding, Judge, Judgment, Question, Refuse
-from ._engine import AsyncEngine, Engine
+from ._async_engine import AsyncEngine
+from ._callbacks import (
+    Answer,
+    Approver,
+    Diff,
+    Docket,
+    EventSink,
+    Finding,
+    Hint,
+    Judge,
+    Judgment,
+    Model,
+    ModelBusy,
+    ModelQuestion,
+    ModelRequest,
+    ModelTooLong,
+    Question,
+    Reader,
+    Refuse,
+    Wording,
+)
+from ._engine import Engine
 from ._errors import AbideError, InvalidError
+from ._hook import Hook
 from ._results import (
+    Compiled,
     Decision,
     Event,
     Failure,
+    Grant,
+    Log,
     Moment,
     Origin,
     Problem,
@@ -66,6 +90,7 @@ __all__ = [
     "BackgroundEnd",
     "Call",
     "Change",
+    "Compiled",
     "Decision",
     "Delegate",
     "Diff",
@@ -78,10 +103,19 @@ __all__ = [
     "Failure",
     "FileEdit",
     "Finding",
+    "Grant",
+    "Hint",
+    "Hook",
     "InvalidError",
     "Judge",
     "Judgment",
     "Lift",
+    "Log",
+    "Model",
+    "ModelBusy",
+    "ModelQuestion",
+    "ModelRequest",
+    "ModelTooLong",
     "Moment",
     "Notification",
     "Operation",
@@ -92,6 +126,7 @@ __all__ = [
     "Proof",
     "Question",
     "Read",
+    "Reader",
     "ReadingRequest",
     "Refuse",
     "Report",
@@ -109,4 +144,5 @@ __all__ = [
     "Unknown",
     "Usage",
     "Verdict",
+    "Wording",
 ]

@@ -15,7 +15,7 @@ def _tag(name: str) -> Any:
 
 @dataclass(frozen=True)
 class Change:
-    """One file, relative to the repository. `before` is None if it is new, and `after` if it is deleted."""
+    """One file, absolute or from the repository's root. `before` is None if it is new, and `after` if it is deleted."""
 
     path: str
     _: KW_ONLY
@@ -79,12 +79,16 @@ Operation = Shell | Edit | Read | Delegate | Unknown
 
 @dataclass(frozen=True)
 class ToolCall:
-    """A call of one of the agent's tools. `id` is the same before and after it; `input` is shown for an unknown tool."""
+    """A call of one of the agent's tools. `id` is the same before and after it; `input` is shown for an unknown tool.
+
+    `dialect` is the language of its shell line; by default that of `sh`.
+    """
 
     id: str
     operation: Operation
     tool: str = ""
     input: object = None
+    dialect: Literal["posix", "powershell", "cmd"] | None = None
 
 
 @dataclass(frozen=True)
@@ -155,7 +159,10 @@ class Done:
 
 @dataclass(frozen=True)
 class Stop:
-    """The agent wants to stop with this message. It is `busy` while work that could change the result runs."""
+    """The agent wants to stop with this message. It is `busy` while work that could change the result runs.
+
+    Without the message, the rules about it are reported as unchecked.
+    """
 
     message: str = ""
     busy: bool = False

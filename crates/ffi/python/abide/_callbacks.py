@@ -1,17 +1,11 @@
-"""A judge, an approver and an event sink that are written in Python."""
+"""The embedder's own functions: what each gets and gives."""
 
-import asyncio
-import inspect
-import logging
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from ._actions import Change
-from ._json import dump, load
-from ._results import Event, Moment, Rule, Unchecked, Usage
+from ._results import Event, Moment, ReadingRequest, Rule, Unchecked, Usage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,85 +83,70 @@ class Question:
     answers: tuple[Consent, ...]
     scope: str | None
     prefix: str | None
+    timeout_ms: int = 240_000
 
     def __post_init__(self) -> None:
         # The JSON also lists the refusal, which always applies.
         object.__setattr__(self, "answers", tuple(answer for answer in self.answers if isinstance(answer, str)))
 
 
-Judge = Callable[[Docket], Judgment | Iterable[Finding] | Awaitable[Judgment | Iterable[Finding]]]
-Approver = Callable[[Question], Answer | None | Awaitable[Answer | None]]
-EventSink = Callable[[Event], object]
+@dataclass(frozen=True, kw_only=True)
+class ModelQuestion:
+    """A question to which yes means that the rule is broken."""
+
+    rule_id: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelRequest:
+    """What your model is asked: about a `diff` of `files`, or about a `command`. Secrets are masked in all of it."""
+
+    questions: tuple[ModelQuestion, ...]
+    files: tuple[str, ...]
+    diff: str
+    command: str | None
+    task: str | None
+    timeout_ms: int
 
 
 @dataclass(frozen=True)
-class Callbacks:
-    """The native engine holds none of these, so that the garbage collector sees every reference to them."""
+class Model:
+    """Your own model. For each question of a request, `ask` gives the probability of yes.
 
-    judge: Any
-    approver: Any
-    event_sink: Any
-    approval_timeout: float | None
+    It sees no secret and no file that git ignores, and a diff over `max_diff_bytes` comes in parts. Its answers are
+    cached under `name`, so a new model or prompt needs a new one. After repeated failures it is left alone for a while.
+    `ask` may raise `ModelTooLong` or `ModelBusy`.
+    """
 
-    @contextmanager
-    def active(self) -> Iterator[None]:
-        """The engine calls back on the caller's thread, where this makes them current."""
-        exits: list[BaseException] = []
-        token = _CURRENT.set((self, exits))
-        try:
-            yield
-        finally:
-            _CURRENT.reset(token)
-        if exits:
-            raise exits[0]
+    name: str
+    ask: Callable[[ModelRequest], Iterable[float] | Awaitable[Iterable[float]]]
+    max_diff_bytes: int | None = None
 
 
-_CURRENT: ContextVar[tuple[Callbacks, list[BaseException]]] = ContextVar("abide.callbacks")
-LOOP: ContextVar[asyncio.AbstractEventLoop | None] = ContextVar("abide.loop", default=None)
+class ModelTooLong(Exception):
+    """The diff is too long for the model, which is then asked in smaller parts."""
 
 
-def judge(request: str) -> str:
-    with _current() as callbacks:
-        docket = load(Docket, request)
-        result = _awaited(callbacks.judge(docket), docket.timeout_ms / 1000)
-        return dump(result if isinstance(result, Judgment) else Judgment(list(result)))
+class ModelBusy(Exception):
+    """The model is not to be asked for this many seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
 
 
-def approver(request: str) -> str:
-    with _current() as callbacks:
-        answer = _awaited(callbacks.approver(load(Question, request)), callbacks.approval_timeout)
-        return dump({"refuse": answer.note} if isinstance(answer, Refuse) else answer)
+@dataclass(frozen=True, kw_only=True)
+class Hint:
+    """A sentence that tells the user to type `abide COMMAND`. For `allow`, `rule` is the rule to lift."""
+
+    command: str
+    rule: str | None
+    text: str
 
 
-def event_sink(event: str) -> str:
-    with _current() as callbacks:
-        _awaited(callbacks.event_sink(load(Event, event)), None)
-        return ""
-
-
-@contextmanager
-def _current() -> Iterator[Callbacks]:
-    """The engine reports an error's text. Its traceback is logged, and Ctrl-C is raised again after the call."""
-    callbacks, exits = _CURRENT.get()
-    try:
-        yield callbacks
-    except (KeyboardInterrupt, SystemExit) as error:
-        exits.append(error)
-        raise
-    except Exception:
-        logging.getLogger("abide").exception("a callback failed")
-        raise
-
-
-def _awaited(result: Any, timeout: float | None) -> Any:
-    if not inspect.isawaitable(result):
-        return result
-
-    async def within_time() -> Any:
-        try:
-            return await asyncio.wait_for(result, timeout)
-        except asyncio.TimeoutError:
-            raise TimeoutError("no answer came in time") from None
-
-    loop = LOOP.get()
-    return asyncio.run_coroutine_threadsafe(within_time(), loop).result() if loop else asyncio.run(within_time())
+Judge = Callable[[Docket], Judgment | Iterable[Finding] | Awaitable[Judgment | Iterable[Finding]]]
+Approver = Callable[[Question], Answer | None | Awaitable[Answer | None]]
+EventSink = Callable[[Event], object]
+Reader = Callable[[ReadingRequest], str | None | Awaitable[str | None]]
+Wording = Mapping[str, str] | Callable[[Hint], str]

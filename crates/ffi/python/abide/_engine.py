@@ -1,21 +1,21 @@
-import asyncio
+import json
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from . import _callbacks, _native
+from . import _dispatch, _native
 from ._actions import Action, Change, Lift, Path
-from ._callbacks import LOOP, Approver, Callbacks, EventSink, Judge
+from ._callbacks import Approver, EventSink, Judge, Model, Reader, Wording
+from ._dispatch import Callbacks
 from ._errors import InvalidError
-from ._json import checked, dump, key_of, load
-from ._results import Decision, ReadingRequest, Report, Revision, Rule
+from ._json import Payload, checked, dump, dump_leniently, key_of, load, payload_bytes, typed
+from ._results import Compiled, Decision, Event, Grant, Log, Problem, ReadingRequest, Report, Revision, Rule
 
-T = TypeVar("T")
 Phase = Literal["edit", "turn"]
 Layer = Literal["repository", "global", "personal", "given"]
+Mode = Literal["ask", "accept-edits", "auto"]
+Rubric = str | Mapping[str, Any]
 
 # A first reading, the rest of replies that were cut off, and the repairs.
 MAX_ROUNDS = 6
@@ -27,8 +27,11 @@ class Engine:
     It reads nothing that it is not given here, the environment included.
 
     directory: work on the git repository that holds this folder, by its instruction files and its rubric.
+    fallback_root: the root to take if `directory` is in no repository and no folder above it has instructions.
+    virtual_root: with no directory, the absolute path that the repository has where the agent works.
     instructions: instruction texts by path, such as {"AGENTS.md": "..."}.
     rubric, permissions: the text of such a file, or the JSON in it. `permissions={}` turns approvals on.
+        `rubric` may be a list of such.
     home: also apply the global instruction files in this home directory.
     state: keep sessions in this folder, not in memory.
     environment: the variables with a model's settings, such as `os.environ`. Without it, nothing is ever sent.
@@ -36,8 +39,15 @@ class Engine:
     edit_timeout, turn_timeout: the seconds that the judges may take; by default 8 and 15.
     approval_timeout: the seconds that the approver may take before the call is refused.
     judge: decides the rules whose type of check is in `judge_types`. If it raises, they are reported as unchecked.
+        It sees all, secrets too.
+    model: is asked the rules that need understanding, in place of any model that `environment` names.
     approver: puts a question to a person, or returns None if nobody is there. If it raises, the call is denied.
     event_sink: gets each event as it is logged. It must not call the engine.
+    reword: what to say in place of a sentence that names an `abide` command: a function of the `Hint`, or texts by
+        command, in which `*` stands for the others and `{rule}` for the rule. An empty text leaves the sentence out.
+
+    A judge, a model, an approver and a reader may be `async`. Each runs on a thread of its own, which is left behind at
+    its deadline; under `AsyncEngine`, an `async` one runs on the caller's loop.
     """
 
     def __init__(
@@ -45,7 +55,7 @@ class Engine:
         *,
         directory: Path | None = None,
         instructions: Mapping[str, str] | None = None,
-        rubric: str | Mapping[str, Any] | None = None,
+        rubric: Rubric | Sequence[Rubric] | None = None,
         permissions: str | Mapping[str, Any] | None = None,
         home: Path | None = None,
         state: Path | None = None,
@@ -58,7 +68,13 @@ class Engine:
         judge_types: Sequence[str] = ("model",),
         approver: Approver | None = None,
         event_sink: EventSink | None = None,
+        model: Model | None = None,
+        reword: Wording | None = None,
+        virtual_root: Path | None = None,
+        fallback_root: Path | None = None,
     ) -> None:
+        if not isinstance(model, Model | None):
+            raise InvalidError("model: it must be an `abide.Model(name, ask)`")
         options = {
             "directory": directory,
             "instructions": instructions,
@@ -72,14 +88,26 @@ class Engine:
             "turn_timeout_ms": _milliseconds("turn_timeout", turn_timeout),
             "approval_timeout_ms": _milliseconds("approval_timeout", approval_timeout),
             "judge_types": judge_types,
+            "model_name": model and model.name,
+            "model_max_diff_bytes": model and model.max_diff_bytes,
+            "reword": None if callable(reword) else reword,
+            "virtual_root": virtual_root,
+            "fallback_root": fallback_root,
         }
-        self._callbacks = Callbacks(judge, approver, event_sink, approval_timeout)
+        self._callbacks = Callbacks(judge, approver, event_sink, model, reword)
         self._native = _native.Engine(
             dump({key_of(name): value for name, value in options.items() if value is not None}),
-            None if judge is None else _callbacks.judge,
-            None if approver is None else _callbacks.approver,
-            None if event_sink is None else _callbacks.event_sink,
+            None if judge is None else _dispatch.judge,
+            None if approver is None else _dispatch.approver,
+            None if event_sink is None else _dispatch.event_sink,
+            None if model is None else _dispatch.model,
+            _dispatch.reword if callable(reword) else None,
         )
+
+    @property
+    def root(self) -> str | None:
+        """The repository's root; None for an engine in memory."""
+        return load(str, self._native.root())
 
     def rules(self) -> tuple[Rule, ...]:
         """The rules in force."""
@@ -93,8 +121,32 @@ class Engine:
 
     def review(self, changes: Iterable[Change], *, task: str | None = None, only: Phase | None = None) -> Report:
         """Judges changes together, as one turn's work on `task`. Code that only moves between them is clear."""
+        return self._review(changes=changes, task=task, only=only)
+
+    def patch(self, diff: str, *, task: str | None = None, only: Phase | None = None) -> Report:
+        """Reviews the changes in a unified diff, whose paths start at the repository's root."""
+        return self._review(patch=diff, task=task, only=only)
+
+    def uncommitted(self, *paths: Path, task: str | None = None, only: Phase | None = None) -> Report:
+        """Reviews the uncommitted work in `paths`, or everywhere. Untracked files are new."""
+        return self._review(uncommitted=True, paths=paths, task=task, only=only)
+
+    def staged(self, *paths: Path, task: str | None = None, only: Phase | None = None) -> Report:
+        """Reviews what the next commit will hold, in `paths` or everywhere."""
+        return self._review(staged=True, paths=paths, task=task, only=only)
+
+    def since(self, base: str, *paths: Path, task: str | None = None, only: Phase | None = None) -> Report:
+        """Reviews all work since the branch left `base`, with its commit messages, by the rules that `base` has now."""
+        return self._review(since=base, paths=paths, task=task, only=only)
+
+    def _review(self, **review: object) -> Report:
         with self._callbacks.active():
-            return load(Report, self._native.review(dump({"changes": changes, "task": task, "only": only})))
+            return load(Report, self._native.review(dump(review)))
+
+    def check_message(self, message: str) -> Report:
+        """Judges a commit message as git hands it to the `commit-msg` hook."""
+        with self._callbacks.active():
+            return load(Report, self._native.check_message(checked(message)))
 
     def check_command(self, line: str, folder: Path = "") -> Report:
         """Judges a shell line that would start in `folder`, counted from the repository's root. Nothing is run."""
@@ -104,12 +156,51 @@ class Engine:
     def handle(self, action: Action) -> Decision:
         """Decides what follows from one action of an agent."""
         with self._callbacks.active():
-            return load(Decision, self._native.handle(dump(action)))
+            return load(Decision, self._native.handle(dump_leniently(action)))
+
+    def handle_hook(self, host: str, payload: Payload) -> str | None:
+        """`handle` for the payload of a hook of `host`, such as "claude". Gives that host's reply, or None for none."""
+        with self._callbacks.active():
+            return self._native.handle_hook(checked(host), payload_bytes(payload))
 
     def lift(self, lift: Lift) -> None:
-        """Carries out the user's order. Never call this on the agent's word."""
+        """Carries out the user's order for all sessions. Never call this on the agent's word."""
         with self._callbacks.active():
-            self._native.lift(dump(lift))
+            self._native.lift(dump(lift), None)
+
+    def lift_for(self, session: str, lift: Lift) -> None:
+        """Carries out the user's order for one session alone. Never call this on the agent's word."""
+        with self._callbacks.active():
+            self._native.lift(dump(lift), checked(session))
+
+    def switch_mode(self, mode: Mode) -> None:
+        """Sets the mode of approvals for all sessions. Never call this on the agent's word."""
+        with self._callbacks.active():
+            self._native.switch_mode(checked(mode))
+
+    def grants(self) -> tuple[Grant, ...]:
+        """All that the repository asks for as its files stand now, trusted or not."""
+        with self._callbacks.active():
+            return load(tuple[Grant, ...], self._native.grants())
+
+    def trust(self, grants: Iterable[Grant]) -> None:
+        """Trusts `grants` and nothing else; with none, it revokes all trust. Never call this on the agent's word."""
+        with self._callbacks.active():
+            self._native.trust(dump(grants))
+
+    def events(self) -> Log:
+        """The log. In memory it keeps only the newest events."""
+        log = json.loads(self._native.events())
+        return Log(typed(tuple[Event, ...], log["events"]), log["unreadable"])
+
+    def log(self, event: Event) -> None:
+        """Appends `event` to the log, with the present time."""
+        with self._callbacks.active():
+            self._native.log(dump(event))
+
+    def adopt_repository(self) -> None:
+        """Gives the repository its `.abide/` folder. From then on the log is kept there."""
+        self._native.adopt_repository()
 
     def read(self, model: Callable[[str], str], layer: Layer | None = None) -> list[Revision]:
         """Has `model`, a function from text to text, read all that is unread and mend what fails its proof.
@@ -125,73 +216,47 @@ class Engine:
             revisions += [self.answer(model(text), layer) for text in due]
         return revisions
 
+    def read_with(self, reader: Reader | str, layer: Layer | None = None, *, timeout: float = 900) -> Revision:
+        """As `read`, four requests at a time, each within `timeout` seconds. Failures are in the result.
+
+        `reader` gives a model's reply to a request, or None to leave those lines to the offline patterns. It may also
+        name one of Abide's: "offline", the "server" in `environment`, or a host such as "claude", on the user's login.
+        """
+        milliseconds = _milliseconds("timeout", timeout)
+        with self._callbacks.active():
+            if isinstance(reader, str):
+                return load(Revision, self._native.read_by(checked(reader), layer, milliseconds))
+            return load(Revision, self._native.read(_dispatch.reader(reader, timeout), layer))
+
     def requests(self, layer: Layer | None = None) -> tuple[ReadingRequest, ...]:
         """The requests that are due for a model; none when all is read. Nothing is changed."""
-        return load(tuple[ReadingRequest, ...], self._native.requests(layer))
+        with self._callbacks.active():
+            return load(tuple[ReadingRequest, ...], self._native.requests(layer))
 
     def answer(self, reply: str, layer: Layer | None = None) -> Revision:
         """Proves and stores a model's reply to a request, as it came."""
-        return load(Revision, self._native.answer(checked(reply), layer))
+        with self._callbacks.active():
+            return load(Revision, self._native.answer(checked(reply), layer))
 
     def rubric(self, layer: Layer | None = None) -> str:
         """The text of a layer's rubric. That of the given texts can be passed to a later engine with them."""
-        return self._native.rubric(layer)
+        with self._callbacks.active():
+            return self._native.rubric(layer)
 
+    def compile(self, layer: Layer | None = None, *, save: bool = False) -> Compiled:
+        """Brings a layer's rubric in step with its instruction files, and stores it if `save`."""
+        with self._callbacks.active():
+            return load(Compiled, self._native.compile(layer, save))
 
-class AsyncEngine:
-    """An engine's methods for asyncio. Its `async` callbacks run on the caller's loop.
+    def prove(self, layer: Layer | None = None) -> tuple[Problem, ...]:
+        """What the proof has against a layer's rules. These are warnings: nothing is changed."""
+        with self._callbacks.active():
+            return load(tuple[Problem, ...], self._native.prove(layer))
 
-    A call that is cancelled still runs to its end in the background.
-    """
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
-    async def rules(self) -> tuple[Rule, ...]:
-        """See `Engine.rules`."""
-        return await _in_thread(self._engine.rules)
-
-    async def check(self, change: Change) -> Report:
-        """See `Engine.check`."""
-        return await _in_thread(lambda: self._engine.check(change))
-
-    async def review(self, changes: Iterable[Change], *, task: str | None = None, only: Phase | None = None) -> Report:
-        """See `Engine.review`."""
-        return await _in_thread(lambda: self._engine.review(changes, task=task, only=only))
-
-    async def check_command(self, line: str, folder: Path = "") -> Report:
-        """See `Engine.check_command`."""
-        return await _in_thread(lambda: self._engine.check_command(line, folder))
-
-    async def handle(self, action: Action) -> Decision:
-        """See `Engine.handle`."""
-        return await _in_thread(lambda: self._engine.handle(action))
-
-    async def lift(self, lift: Lift) -> None:
-        """See `Engine.lift`."""
-        await _in_thread(lambda: self._engine.lift(lift))
-
-    async def requests(self, layer: Layer | None = None) -> tuple[ReadingRequest, ...]:
-        """See `Engine.requests`."""
-        return await _in_thread(lambda: self._engine.requests(layer))
-
-    async def answer(self, reply: str, layer: Layer | None = None) -> Revision:
-        """See `Engine.answer`."""
-        return await _in_thread(lambda: self._engine.answer(reply, layer))
-
-    async def rubric(self, layer: Layer | None = None) -> str:
-        """See `Engine.rubric`."""
-        return await _in_thread(lambda: self._engine.rubric(layer))
-
-
-async def _in_thread(work: Callable[[], T]) -> T:
-    """Not in the loop's own pool, which calls that wait for a person could fill while their callbacks need it."""
-    loop, context, thread = asyncio.get_running_loop(), copy_context(), ThreadPoolExecutor(1, "abide")
-    context.run(LOOP.set, loop)
-    try:
-        return await loop.run_in_executor(thread, context.run, work)
-    finally:
-        thread.shutdown(wait=False)
+    def plain_words(self, rule_id: str) -> str:
+        """What a rule's check does, for a person."""
+        with self._callbacks.active():
+            return load(str, self._native.plain_words(checked(rule_id)))
 
 
 def _milliseconds(name: str, seconds: float | None) -> int | None:

@@ -12,11 +12,31 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 from ._errors import InvalidError
 
 T = TypeVar("T")
+Payload = str | bytes | Mapping[str, Any]
 
 
 def dump(value: object) -> str:
+    return checked(_written(value))
+
+
+def dump_leniently(value: object) -> str:
+    """For what an agent did, which must be judged even if a tool printed bytes that are not UTF-8."""
+    return _lenient(_written(value))
+
+
+def payload_bytes(payload: Payload) -> bytes:
+    if isinstance(payload, bytes):
+        return payload
+    return (_lenient(payload) if isinstance(payload, str) else dump_leniently(payload)).encode()
+
+
+def _lenient(text: str) -> str:
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _written(value: object) -> str:
     try:
-        return checked(json.dumps(value, default=_plain, ensure_ascii=False, allow_nan=False))
+        return json.dumps(value, default=_plain, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise InvalidError(str(error)) from None
 
@@ -31,7 +51,7 @@ def checked(text: str) -> str:
 
 
 def load(kind: type[T], text: str) -> T:
-    return cast(T, _typed(kind, json.loads(text)))
+    return cast(T, typed(kind, json.loads(text)))
 
 
 @functools.cache
@@ -56,16 +76,16 @@ def _fields(kind: Any) -> dict[str, tuple[str, Any]]:
     return {key_of(name): (name, hint) for name, hint in get_type_hints(kind).items()}
 
 
-def _typed(kind: Any, value: Any) -> Any:
+def typed(kind: Any, value: Any) -> Any:
     if value is None:
         return None
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         fields = ((_fields(kind).get(key), item) for key, item in value.items())
-        return kind(**{field[0]: _typed(field[1], item) for field, item in fields if field})
+        return kind(**{field[0]: typed(field[1], item) for field, item in fields if field})
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is UnionType:
-        return _typed(arguments[0], value)
+        return typed(arguments[0], value)
     if origin is tuple:
         kinds = arguments[:1] * len(value) if arguments[-1] is ... else arguments
-        return tuple(map(_typed, kinds, value))
+        return tuple(map(typed, kinds, value))
     return value

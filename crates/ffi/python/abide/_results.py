@@ -1,7 +1,7 @@
 """What the engine answers. The published schemas describe each field."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Moment = Literal["session", "prompt", "call", "edit", "result", "turn"]
 Severity = Literal["minor", "major", "critical"]
@@ -119,6 +119,26 @@ class Revision:
     removed: tuple[Rule, ...]
     rejected: tuple[Problem, ...]
     requests: int
+    failures: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compiled:
+    """How the rubric at `path` stands to its instruction files. While it has `problems`, it is not overwritten."""
+
+    path: str
+    stale: tuple[str, ...]
+    problems: tuple[Problem, ...]
+    skipped: tuple[Problem, ...]
+    saved: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grant:
+    """A power that a repository's file asks for, as one line for the user. It is withheld until they agree."""
+
+    text: str
+    trusted: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,7 +206,7 @@ class Event:
     """One entry of the log. Which fields are set depends on its kind."""
 
     kind: str
-    at: str
+    at: str = ""
     phase: Moment | None = None
     session_id: str | None = None
     prompt_id: str | None = None
@@ -203,3 +223,10 @@ class Event:
     code: str | None = None
     message: str | None = None
     sources: tuple[str, ...] = ()
+
+
+class Log(NamedTuple):
+    """The logged events, oldest first, and the number of lines that could not be read."""
+
+    events: tuple[Event, ...]
+    unreadable: int

@@ -106,6 +106,31 @@ def test_the_c_interface_is_clean_under_valgrind():
     assert run(*VALGRIND, PROGRAMS / "api") == "passed\n"
 
 
+def test_the_sized_struct_of_any_release_is_clean_under_valgrind():
+    assert run(*VALGRIND, PROGRAMS / "sizes") == "passed\n"
+
+
+def test_c_reaches_sessions_models_hooks_and_repositories(repository):
+    (repository / ".abide").mkdir()
+    (repository / ".abide/permissions.json").write_text('{"mode": "auto"}')
+    commit(repository)
+    (repository / "a.ts").write_text("console.log(1);\n")
+    assert run(PROGRAMS / "embedder", cwd=repository) == "passed\n"
+
+
+@pytest.mark.parametrize("command", ["git push -f", "ls", "echo x > vendor/lib.js"])
+def test_a_hook_answers_as_the_command_does(repository, tmp_path, command):
+    payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(repository), "tool_name": "Bash"}
+    payload["tool_input"] = {"command": command}
+    program = [Path(sys.executable).with_name("abide"), "hook", "claude"]
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path / "one")}
+    printed = subprocess.check_output(program, input=json.dumps(payload), env=environment, text=True)
+
+    assert abide.Hook("claude", home=tmp_path / "other").answer(payload) == (printed.strip() or None)
+    assert ("deny" in printed) == (command != "ls")
+    assert abide.Hook("claude", environment={"ABIDE_OFF": "1"}).answer(payload) is None
+
+
 @pytest.mark.parametrize("command", [[*VALGRIND, PROGRAMS / "host"], [PROGRAMS / "host-static"]])
 def test_the_c_example(command):
     expected = [f"Abide {abide.__version__}", "mistake: status 1 change: EOF", '"band":"act"', '"command":"git push"']

@@ -3,14 +3,15 @@
 #![allow(unsafe_code)]
 
 mod callbacks;
+mod reading;
 mod text;
 
 use std::ffi::c_char;
 
-use self::callbacks::Callbacks;
-use self::text::{Status, borrow, optional_text, respond, text};
+use self::callbacks::{Callbacks, Functions};
+use self::text::{Status, borrow, bytes, optional_text, respond, text};
 use crate::engine::Engine;
-use crate::error::{Error, guarded};
+use crate::error::{Error, Result, guarded};
 
 /// The library's version, such as "1.2.3". Do not free it.
 #[unsafe(no_mangle)]
@@ -29,19 +30,44 @@ pub unsafe extern "C" fn abide_engine_new(
     out: *mut *mut c_char,
 ) -> Status {
     unsafe {
+        let callbacks = || Ok(callbacks.as_ref().map(Callbacks::bind).unwrap_or_default());
         respond(out, || {
-            if engine.is_null() {
-                return Err(Error::invalid("engine", "it is NULL"));
-            }
-            engine.write(std::ptr::null_mut());
-            let callbacks = callbacks.as_ref().map(Callbacks::bind).unwrap_or_default();
-            engine.write(Box::into_raw(Box::new(Engine::new(
-                text("options", options)?,
-                callbacks,
-            )?)));
-            Ok(None)
+            store_engine(options, callbacks, engine).map(|()| None)
         })
     }
+}
+
+/// As abide_engine_new, with all the host's `functions`. They may be NULL, and are copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_engine_new_with(
+    options: *const c_char,
+    functions: *const Functions,
+    engine: *mut *mut Engine,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        let callbacks = || Functions::read(functions);
+        respond(out, || {
+            store_engine(options, callbacks, engine).map(|()| None)
+        })
+    }
+}
+
+/// `engine` is null or may be written.
+unsafe fn store_engine(
+    options: *const c_char,
+    callbacks: impl FnOnce() -> Result<crate::callbacks::Callbacks>,
+    engine: *mut *mut Engine,
+) -> Result<()> {
+    if engine.is_null() {
+        return Err(Error::invalid("engine", "it is NULL"));
+    }
+    unsafe {
+        engine.write(std::ptr::null_mut());
+        let new = Engine::new(text("options", options)?, callbacks()?)?;
+        engine.write(Box::into_raw(Box::new(new)));
+    }
+    Ok(())
 }
 
 /// Frees an engine, on which no call may still be running. NULL is ignored.
@@ -74,6 +100,8 @@ pub unsafe extern "C" fn abide_check(
 }
 
 /// Judges the changes of a `review` (review.json) together. Gives report.json.
+///
+/// It holds the changes or a `patch`, or asks for the work that is `uncommitted`, `staged` or done `since` a branch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn abide_review(
     engine: *const Engine,
@@ -120,7 +148,9 @@ pub unsafe extern "C" fn abide_handle(
     }
 }
 
-/// Carries out the user's order to `lift` (lift.json) a rule or all rules. Never call this on the agent's word.
+/// Carries out the user's order to `lift` (lift.json) a rule or all rules, in all sessions.
+///
+/// Never call this on the agent's word.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn abide_lift(
     engine: *const Engine,
@@ -129,59 +159,146 @@ pub unsafe extern "C" fn abide_lift(
 ) -> Status {
     unsafe {
         respond(out, || {
-            borrow(engine)?.lift(text("lift", lift)?).map(|()| None)
+            borrow(engine)?
+                .lift(text("lift", lift)?, None)
+                .map(|()| None)
         })
     }
 }
 
-/// Gives the requests that are due for a model, as an array of request.json. It is empty when all is read.
+/// As abide_lift, for one `session` alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_lift_for(
+    engine: *const Engine,
+    session: *const c_char,
+    lift: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?
+                .lift(text("lift", lift)?, Some(text("session", session)?))
+                .map(|()| None)
+        })
+    }
+}
+
+/// As abide_handle, for the `payload` of a hook of `host`, such as "claude". Gives that host's reply, or NULL for none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_handle_hook(
+    engine: *const Engine,
+    host: *const c_char,
+    payload: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?.handle_hook(text("host", host)?, bytes("payload", payload)?)
+        })
+    }
+}
+
+/// Does all that `abide hook` does with a `payload`, as set up by `hook` (hook.json). Gives what it prints, or NULL.
 ///
-/// `layer` is "repository", "global", "personal" or "given". NULL is the repository's rules or, with no directory, the
-/// given texts'.
+/// The work has a thread of its own. After a panic or past the deadline that is left behind, and the reply says so.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_requests(
+pub unsafe extern "C" fn abide_hook(
+    hook: *const c_char,
+    payload: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            crate::hook::answer(text("hook", hook)?, bytes("payload", payload)?)
+        })
+    }
+}
+
+/// Judges a commit `message` as git hands it to the commit-msg hook. Gives report.json.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_check_message(
     engine: *const Engine,
-    layer: *const c_char,
+    message: *const c_char,
     out: *mut *mut c_char,
 ) -> Status {
     unsafe {
         respond(out, || {
             borrow(engine)?
-                .requests(optional_text("layer", layer)?)
+                .check_message(text("message", message)?)
                 .map(Some)
         })
     }
 }
 
-/// Proves and stores a model's `reply` to a request, as it came. Gives revision.json.
+/// Sets the `mode` of approvals to "ask", "accept-edits" or "auto". Never call this on the agent's word.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_answer(
+pub unsafe extern "C" fn abide_switch_mode(
     engine: *const Engine,
-    reply: *const c_char,
-    layer: *const c_char,
+    mode: *const c_char,
     out: *mut *mut c_char,
 ) -> Status {
     unsafe {
         respond(out, || {
             borrow(engine)?
-                .answer(text("reply", reply)?, optional_text("layer", layer)?)
-                .map(Some)
+                .switch_mode(text("mode", mode)?)
+                .map(|()| None)
         })
     }
 }
 
-/// Gives a layer's rubric.json. That of the given texts can be passed to a later engine with them, as `rubric`.
+/// Gives all that the repository asks for, trusted or not, as an array of grant.json.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn abide_rubric(
+pub unsafe extern "C" fn abide_grants(engine: *const Engine, out: *mut *mut c_char) -> Status {
+    unsafe { respond(out, || borrow(engine)?.grants().map(Some)) }
+}
+
+/// Trusts `grants`, an array of those from abide_grants, and nothing else. Never call this on the agent's word.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_trust(
     engine: *const Engine,
-    layer: *const c_char,
+    grants: *const c_char,
     out: *mut *mut c_char,
 ) -> Status {
     unsafe {
         respond(out, || {
             borrow(engine)?
-                .rubric(optional_text("layer", layer)?)
-                .map(Some)
+                .trust(text("grants", grants)?)
+                .map(|()| None)
         })
     }
+}
+
+/// Gives an object with the logged `events` (event.json), oldest first, and the number of `unreadable` lines.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_events(engine: *const Engine, out: *mut *mut c_char) -> Status {
+    unsafe { respond(out, || borrow(engine)?.events().map(Some)) }
+}
+
+/// Appends an `event` (event.json) to the log, with the present time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_log(
+    engine: *const Engine,
+    event: *const c_char,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe {
+        respond(out, || {
+            borrow(engine)?.log(text("event", event)?).map(|()| None)
+        })
+    }
+}
+
+/// Gives the repository's root as a JSON string, or `null` for an engine in memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_root(engine: *const Engine, out: *mut *mut c_char) -> Status {
+    unsafe { respond(out, || borrow(engine)?.root().map(Some)) }
+}
+
+/// Gives the repository its .abide folder. From then on the log is kept there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn abide_adopt_repository(
+    engine: *const Engine,
+    out: *mut *mut c_char,
+) -> Status {
+    unsafe { respond(out, || borrow(engine)?.adopt_repository().map(|()| None)) }
 }

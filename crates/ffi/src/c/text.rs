@@ -76,3 +76,9 @@ pub(super) unsafe fn optional_text<'a>(
         )
     })
 }
+
+/// `string` is null or ends in a NUL. A host's payload is for its adapter to read, UTF-8 or not.
+pub(super) unsafe fn bytes<'a>(argument: &str, string: *const c_char) -> Result<&'a [u8]> {
+    let bytes = (!string.is_null()).then(|| unsafe { CStr::from_ptr(string) }.to_bytes());
+    bytes.ok_or_else(|| Error::invalid(argument, "it is NULL"))
+}

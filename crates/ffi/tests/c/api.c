@@ -1,16 +1,9 @@
 // The C interface under bad input, failing callbacks and eight threads. It runs under valgrind.
 
-#include <abide.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define RULE(id, check) \
-    "{\"id\": \"" id "\", \"text\": \"A rule.\", \"source\": {\"path\": \"AGENTS.md\"}, \"check\": " check "}"
-#define NO_LOG RULE("no-log", "{\"type\": \"code\", \"calls\": [\"console.log\"]}")
-#define KIND RULE("kind", "{\"type\": \"model\", \"question\": {\"type\": \"boolean\", \"instructions\": \"Rude?\"}}")
+#include "expect.h"
 
 static const char OPTIONS[] = "{\"permissions\": {}, \"rubric\": {\"version\": 2, \"rules\": [" NO_LOG ", " KIND "]}}";
 static const char EDIT[] = "{\"path\": \"a.ts\", \"after\": \"console.log(1);\"}";
@@ -26,20 +19,6 @@ struct script {
 
 static struct script script;
 static atomic_int events;
-static _Thread_local char *out;
-
-static void expect(int line, abide_status status, abide_status wanted, const char *text) {
-    if (status != wanted || (text ? !out || !strstr(out, text) : out != NULL)) {
-        fprintf(stderr, "api.c:%d: wanted %d with %s, got %d with %s\n", line, wanted, text ? text : "NULL", status,
-                out ? out : "NULL");
-        exit(1);
-    }
-    abide_string_free(out);
-}
-
-#define GIVES(call, text) expect(__LINE__, call, ABIDE_STATUS_OK, text)
-#define REFUSES(call, text) expect(__LINE__, call, ABIDE_STATUS_INVALID, text)
-#define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "api.c:%d: %s\n", __LINE__, #condition), exit(1)))
 
 static int respond(void *data, const char *request, abide_reply *reply) {
     const struct script *given = data;
@@ -76,7 +55,8 @@ static void bad_arguments_are_named(const abide_engine *engine) {
     REFUSES(abide_check(engine, NULL, &out), "change: it is NULL");
     REFUSES(abide_check(engine, "{\"path\": \"a\", \"afer\": \"\"}", &out), "unknown field `afer`");
     REFUSES(abide_check(engine, "{\"path\": \"a\", \"\\u0000\": 1}", &out), "unknown field `\\0`");
-    REFUSES(abide_check(engine, "{\"path\": \"/a\", \"after\": \"\"}", &out), "must be relative");
+    REFUSES(abide_check(engine, "{\"after\": \"\", \"path\": \"\"}", &out), "it needs a `path`");
+    REFUSES(abide_handle(engine, "{\"session\": \"s\", \"backgrund\": []}", &out), "unknown field `backgrund`");
     REFUSES(abide_review(engine, "{\"changes\": [], \"only\": \"call\"}", &out), "`only` must be");
     REFUSES(abide_check_command(engine, "ls", "\xc3", &out), "folder: it is not UTF-8");
     REFUSES(abide_handle(engine, "{\"session\": \"s\"}", &out), "missing field `step`");
