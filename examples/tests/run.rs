@@ -70,3 +70,16 @@ fn the_custom_judge_decides_beside_the_built_in_one() {
     ];
     assert_in_order(&output_of(env!("CARGO_BIN_EXE_judge")), &expected);
 }
+
+#[test]
+fn the_own_model_sees_no_secret_and_is_asked_once() {
+    let output = output_of(env!("CARGO_BIN_EXE_model"));
+    let expected = [
+        "error.stack",
+        "first check, probability 0.9: Never show",
+        "second check, probability 0.9",
+    ];
+    assert_in_order(&output, &expected);
+    assert_eq!(output.matches("the model is shown").count(), 1, "{output}");
+    assert!(!output.contains("hunter2"), "{output}");
+}
