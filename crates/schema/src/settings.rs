@@ -179,8 +179,10 @@ pub struct Borrowing {
     /// The name of that other host.
     pub owner: &'static str,
     /// Whether a payload is the borrower's, by which keys it has and by the hook's variables.
-    pub is_sender: fn(&dyn Fn(&str) -> bool, Environment) -> bool,
+    pub is_sender: fn(HasKey, Environment) -> bool,
 }
+
+type HasKey<'a> = &'a dyn Fn(&str) -> bool;
 
 /// What runs a hook's command on Windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

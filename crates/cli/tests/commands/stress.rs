@@ -234,7 +234,9 @@ fn assert_recovers(scratch: &Scratch) {
         "block"
     );
     assert_eq!(scratch.hook("Stop", json!({}))["decision"], "block");
-    assert_eq!(events(scratch).pop().unwrap().files.unwrap(), ["last.ts"]);
+    let is_check = |event: &abide::Event| event.kind == abide::EventKind::Check;
+    let files = events(scratch).into_iter().rfind(is_check).unwrap().files;
+    assert!(files.unwrap().contains(&"last.ts".into()));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod agent;
 mod backend;
 #[cfg(feature = "model")]
 mod chat;
+#[cfg(feature = "model")]
 mod courier;
 mod diff;
 #[cfg_attr(not(feature = "model"), allow(dead_code))]
@@ -30,11 +31,13 @@ use std::time::Instant;
 
 use abide_core::{Band, Check, Judgment, Moment, Rule, Subject, Unchecked, Usage, Verdict, build};
 use async_trait::async_trait;
+#[cfg(feature = "model")]
 pub use reqwest::Url;
 
 pub use self::backend::{ModelBackend, ModelError, ModelQuestion, ModelRequest};
 #[cfg(feature = "model")]
 pub use self::chat::Chat;
+#[cfg(feature = "model")]
 pub use self::courier::{Courier, Response};
 pub use self::memory::Memory;
 use self::memory::{Answers, Outage};

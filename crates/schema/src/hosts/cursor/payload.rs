@@ -47,9 +47,9 @@ pub(super) fn locate(payload: &mut Payload, environment: Environment) -> Option<
     let steps = [payload.cwd.as_ref().and_then(|it| it.to_str())]
         .into_iter()
         .chain(named);
-    let steps = steps.flatten().filter(|it| !it.is_empty()).map(path);
     // A relative folder may be given twice, so only the last counts.
-    payload.cwd = match (&project, steps.last()) {
+    let last = steps.flatten().rfind(|it| !it.is_empty()).map(path);
+    payload.cwd = match (&project, last) {
         (Some(project), Some(folder)) => Some(project.join(folder)),
         (project, folder) => folder.or_else(|| project.clone()),
     };

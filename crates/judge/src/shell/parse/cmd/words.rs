@@ -47,7 +47,7 @@ fn quote_or_slashes<'t>(text: &'t str, is_grouped: &mut bool) -> (usize, &'t str
             (1, "")
         }
         (_, false) => (slashes, &text[..slashes]),
-        (_, true) if slashes % 2 == 0 => (slashes, &text[..slashes / 2]),
+        (_, true) if slashes.is_multiple_of(2) => (slashes, &text[..slashes / 2]),
         (_, true) => (slashes + 1, &text[slashes - slashes / 2..=slashes]),
     }
 }
