@@ -342,7 +342,7 @@ fn a_thousand_sessions_at_once_decide_as_each_does_alone() {
     let (shared, expected, in_step) = (&shared, &expected, &std::sync::Barrier::new(8));
     let work = move |thread: usize| {
         let mut wrong = Vec::new();
-        for at in 0..script(0).len() {
+        for (at, _) in script(0).iter().enumerate() {
             in_step.wait();
             for number in (thread..1000).step_by(8) {
                 let decision = Agent::new(shared, number).step(script(number).swap_remove(at));
