@@ -19,12 +19,7 @@ const PROVIDERS: &[&str] = &[
 
 /// Where `path` leads from `folder`. A part that is known only at run time stays as written.
 pub(super) fn join(folder: &str, path: &str) -> String {
-    let known = FOLDERS.iter().find_map(|(written, meant)| {
-        let rest = path
-            .strip_prefix(written)
-            .filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-        Some(format!("{meant}{rest}"))
-    });
+    let known = from_known_folder(path).map(|(folder, rest)| format!("{folder}{rest}"));
     let known = known.or_else(|| on_drive(path));
     let path = known.as_deref().unwrap_or(path);
     let folder = if is_rooted(path) || path.starts_with(['$', '`']) {
@@ -53,6 +48,14 @@ pub(super) fn join(folder: &str, path: &str) -> String {
     };
     let slash = matches!(parts[..], [drive] if has_drive(drive)).then_some("/");
     format!("{root}{}{}", parts.join("/"), slash.unwrap_or_default())
+}
+
+/// The folder, `~` or `.`, for which the expansion at the start of `path` stands, and what follows that.
+pub(super) fn from_known_folder(path: &str) -> Option<(&'static str, &str)> {
+    FOLDERS.iter().find_map(|(written, meant)| {
+        let rest = path.strip_prefix(written)?;
+        (rest.is_empty() || rest.starts_with('/')).then_some((*meant, rest))
+    })
 }
 
 /// A path that starts at a drive or a share, in one spelling: `C:/repo`.

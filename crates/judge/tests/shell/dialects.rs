@@ -386,6 +386,34 @@ fn files_are_named_with_slashes() {
 }
 
 #[test]
+fn a_path_that_is_made_absolute_still_names_its_file() {
+    let rows = [
+        (r#"$p = "$PWD\src\a.ts"; ac $p x"#, "w:src/a.ts"),
+        (r"$p = Join-Path $PWD src\a.ts; ac $p x", "w:src/a.ts"),
+        (r"$p = Resolve-Path -LiteralPath a; rm $p", "d:a"),
+        (r"[IO.File]::WriteAllText((rvpa src\a).Path, $c)", "w:src/a"),
+        (r"rm (Resolve-Path C:\a)", "d:C:/a"),
+        (r"ni (Join-Path (Get-Location).Path a)", "w:a"),
+        (r#"$p = "$HOME\a"; cd web; rm $p"#, "d:~/a"),
+        (r"$p = Resolve-Path a; cd web; rm $p", ""),
+        (r"rm (Resolve-Path $other); rm (Resolve-Path a).Drive", ""),
+    ];
+    assert_table(rows.map(|(line, files)| (line, files.to_owned())), |line| {
+        files(PowerShell, line)
+    });
+    let rows = [
+        (r#"p="$PWD/src/a"; rm "$p""#, "d:src/a"),
+        ("root=$(pwd); rm $root/a", "d:a"),
+        ("root=$(pwd); cd web; rm $root/a", ""),
+        ("p=$PWD/a; env -C web sh -c 'rm $p'", ""),
+        ("p=$PWD/$name; rm $p; p=$PWD2/a; rm $p", ""),
+    ];
+    assert_table(rows.map(|(line, files)| (line, files.to_owned())), |line| {
+        files(Posix, line)
+    });
+}
+
+#[test]
 fn a_line_only_reads_if_every_part_is_known_to() {
     let reading = [
         r"Get-ChildItem -Recurse src | Where-Object { $_.Length -gt 1kb } | Sort Length | select -First 5 | ft",

@@ -54,6 +54,7 @@ impl Walker<'_> {
 
     /// Sets a variable; `None` is a value that is not known.
     pub fn assign(&mut self, name: &str, value: Option<Word>) {
+        let path = value.as_ref().and_then(|it| self.known_path(it));
         let value =
             value.filter(|value| !value.dynamic || !value.text.starts_with(['$', '`', '(']));
         let (name, is_exported) = key(name, self.shell.dialect);
@@ -71,8 +72,16 @@ impl Walker<'_> {
         if self.spend(self.shell.variables.len()) {
             let variables = Rc::make_mut(&mut self.shell.variables);
             variables.remove(name);
-            variables.extend(value.map(|value| (name.to_owned(), value)));
+            variables.extend(value.or(path).map(|value| (name.to_owned(), value)));
         }
+    }
+
+    /// A value such as `$PWD/src`, of which only the folder at its start is expanded.
+    fn known_path(&self, value: &Word) -> Option<Word> {
+        let is_expanded = value.dynamic && value.text.starts_with('$');
+        let path = is_expanded.then(|| windows::as_path(value, self.shell.dialect))?;
+        let (_, rest) = paths::from_known_folder(&path.text)?;
+        (!paths::is_dynamic(rest)).then_some(path)
     }
 
     fn export(&mut self, name: &str, value: Option<Word>) {
@@ -287,6 +296,12 @@ impl Walker<'_> {
             _ => paths::join(&self.shell.folder, path).into(),
         };
         self.shell.previous_folder = Some(std::mem::replace(&mut self.shell.folder, folder));
+        // A `$PWD` that was saved is the folder that has been left.
+        if self.spend(self.shell.variables.len()) {
+            Rc::make_mut(&mut self.shell.variables).retain(|_, value| {
+                !value.dynamic || !matches!(paths::from_known_folder(&value.text), Some((".", _)))
+            });
+        }
     }
 
     /// The options of `set`, which a shell also takes when it starts.

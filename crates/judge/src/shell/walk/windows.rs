@@ -13,6 +13,7 @@ use super::walker::{Context, Outcome, Walker};
 use crate::programs::{self, Files, Prints};
 use crate::shell::arguments::Arguments;
 use crate::shell::parse::split_arguments;
+use crate::shell::paths::is_rooted;
 use crate::shell::windows::{self, as_path, inside};
 
 impl Walker<'_> {
@@ -151,10 +152,7 @@ impl Walker<'_> {
                 self.change_folder("-");
                 None
             }
-            "pwd" => Some(build!(Word {
-                text: "$PWD".into(),
-                dynamic: true
-            })),
+            "pwd" => Some(here()),
             "echo" if !command.args.is_empty() => Some(joined(&command.args)),
             "cat" => match &paths()[..] {
                 [file] => self.text_of(file).map(Rc::unwrap_or_clone),
@@ -162,6 +160,10 @@ impl Walker<'_> {
             },
             _ if program.cmdlet.is_none() => return None,
             _ if program.name == "Join-Path" => paths().into_iter().reduce(|a, b| inside(&a, &b)),
+            _ if program.name == "Resolve-Path" => match &paths()[..] {
+                [path] if !path.is_glob => Some(resolved(path)),
+                _ => None,
+            },
             _ if program.prints == Prints::Paths => Some(listing(command, arguments)),
             _ if program.prints == Prints::Input => command.stdin.clone(),
             _ if program.files == Files::Delete => {
@@ -190,6 +192,20 @@ impl Walker<'_> {
                 && programs::find(&last.program).is_some_and(|it| it.cmdlet.is_some())
                 && !Arguments::of(last).has("-First -Index")
         })
+    }
+}
+
+fn here() -> Word {
+    build!(Word {
+        text: "$PWD".into(),
+        dynamic: true
+    })
+}
+
+fn resolved(path: &Word) -> Word {
+    match is_rooted(&path.text) || path.text.starts_with('$') {
+        true => path.clone(),
+        false => inside(&here(), path),
     }
 }
 

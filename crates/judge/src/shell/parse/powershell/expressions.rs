@@ -197,6 +197,11 @@ impl<'a> Reader<'_, 'a> {
                 self.close("]");
             } else if at == first {
                 return values;
+            } else if self.since(start).starts_with('(')
+                && self.since(first).eq_ignore_ascii_case(".Path")
+            {
+                // `(Resolve-Path a).Path` is what the object itself turns into as text.
+                return values;
             } else {
                 return vec![opaque(self.since(start), values)];
             }
