@@ -53,6 +53,11 @@ pub trait Host: Sync {
         None
     }
 
+    /// When it passes over a project's hooks, which it does without a word.
+    fn project_advice(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Another host whose hook entries it also runs.
     fn borrowing(&self) -> Option<Borrowing> {
         None

@@ -200,6 +200,8 @@ fn add(installer: &Installer, target: Target, scope: Scope) -> anyhow::Result<()
     );
     advice.inspect(|advice| say!("  {advice}"));
     if let Target::Host(host) = target {
+        let advice = host.project_advice().filter(|_| scope == Scope::Project);
+        advice.inspect(|advice| say!("  {advice}"));
         installer
             .unreadable_part(host, scope)
             .inspect(|fault| output::warning(fault));

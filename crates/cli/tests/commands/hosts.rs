@@ -74,6 +74,31 @@ fn a_folder_that_many_tools_share_is_no_sign_of_a_host() {
 }
 
 #[test]
+fn only_a_projects_hooks_come_with_word_of_when_they_are_skipped() {
+    let scratch = ruled();
+    for (host, condition) in [
+        ("copilot", "trusted"),
+        ("pi", "--approve"),
+        ("qwen", "subfolder"),
+    ] {
+        let says = |words: &[&str]| abide(&scratch, words).out.contains(condition);
+        assert!(says(&["init", host, "--project"]), "{host}");
+        assert!(!says(&["init", host]), "{host}");
+    }
+}
+
+#[test]
+fn doctor_says_where_a_projects_line_seeks_the_binary() {
+    let scratch = ruled();
+    abide(&scratch, &["init", "cursor", "--project"]);
+    let report = abide(&scratch, &["doctor"]).out;
+    assert!(
+        report.contains("self-test passed") || report.contains("seeks `abide` only on the PATH"),
+        "{report}"
+    );
+}
+
+#[test]
 fn where_abide_is_missing_a_plugin_says_what_a_hook_line_says() {
     let scratch = ruled();
     abide(&scratch, &["init", "--project", "claude"]);

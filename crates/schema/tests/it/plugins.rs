@@ -28,6 +28,27 @@ fn only_the_users_words_start_a_turn_in_pi() {
 }
 
 #[test]
+fn a_path_that_pi_gets_as_a_mention_names_the_file() {
+    for (given, meant) in [
+        ("@src/a.ts", "src/a.ts"),
+        ("./@types/a.ts", "./@types/a.ts"),
+    ] {
+        for tool in ["write", "edit", "read"] {
+            let payload = json!({"hook": "tool_call", "toolName": tool, "input": {"path": given}});
+            let Step::Call { call } = step("pi", payload) else {
+                panic!("{tool}");
+            };
+            let path = match call.operation {
+                Operation::Edit { mut files } => files.remove(0).path,
+                Operation::Read { mut paths } => paths.remove(0),
+                other => panic!("{other:?}"),
+            };
+            assert_eq!(path.to_str(), Some(meant), "{tool}");
+        }
+    }
+}
+
+#[test]
 fn pi_asks_only_in_a_terminal() {
     let request = |mode: &str| read("pi", &json!({"hook": "tool_call", "mode": mode})).unwrap();
     assert_eq!(

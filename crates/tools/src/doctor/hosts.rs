@@ -81,14 +81,16 @@ fn examine_host(installer: &Installer, host: &dyn Host) -> Vec<Finding> {
         findings.push(match self_test(installer, host, &registration.line) {
             Ok(()) => Finding::good(name, "self-test passed"),
             Err(error) => {
-                let line = if *scope == Scope::Personal {
-                    "the registered line"
-                } else {
-                    "the project's line"
+                let (line, hint) = match scope {
+                    Scope::Personal => ("the registered line", ""),
+                    _ => (
+                        "the project's line",
+                        "; it seeks `abide` only on the PATH and in ~/.cargo/bin and ~/.local/bin",
+                    ),
                 };
                 Finding::problem(
                     name,
-                    format!("self-test of {line} failed: {error}"),
+                    format!("self-test of {line} failed: {error}{hint}"),
                     init(host, Scope::Personal),
                 )
             }

@@ -132,6 +132,10 @@ impl Host for Claude {
         ))
     }
 
+    fn project_advice(&self) -> Option<&'static str> {
+        Some("Claude Code skips a project's hooks when started in a subfolder.")
+    }
+
     fn instruction_files(&self) -> InstructionFiles {
         InstructionFiles {
             names: &["CLAUDE.md"],

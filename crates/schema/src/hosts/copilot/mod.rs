@@ -139,9 +139,7 @@ impl Host for Copilot {
                     ..Layout::default()
                 },
             },
-            advice: Some(
-                "Copilot CLI runs a project's hooks only in a folder that you have trusted.",
-            ),
+            advice: None,
         }
     }
 
@@ -173,6 +171,10 @@ impl Host for Copilot {
                 ])
             },
         ))
+    }
+
+    fn project_advice(&self) -> Option<&'static str> {
+        Some("Copilot CLI runs a project's hooks only in a folder that you have trusted.")
     }
 
     fn instruction_files(&self) -> InstructionFiles {

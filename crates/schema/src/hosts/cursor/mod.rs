@@ -159,6 +159,10 @@ impl Host for Cursor {
         wire::probe("preToolUse", "Shell", command, folder)
     }
 
+    fn project_advice(&self) -> Option<&'static str> {
+        Some("Cursor runs a project's hooks only in a workspace that you have trusted.")
+    }
+
     fn instruction_files(&self) -> InstructionFiles {
         InstructionFiles {
             names: &[".cursorrules"],

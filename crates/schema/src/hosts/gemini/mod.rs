@@ -165,6 +165,10 @@ impl Host for Gemini {
         Some(extension::EXTENSION)
     }
 
+    fn project_advice(&self) -> Option<&'static str> {
+        Some("Gemini CLI skips a project's hooks when started in a subfolder.")
+    }
+
     fn instruction_files(&self) -> InstructionFiles {
         InstructionFiles {
             names: &["GEMINI.md"],

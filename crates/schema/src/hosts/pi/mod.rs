@@ -119,6 +119,12 @@ impl Host for Pi {
         Some(package::PACKAGE)
     }
 
+    fn project_advice(&self) -> Option<&'static str> {
+        Some(
+            "Pi loads it only when started in this folder, once you trust that (headless: --approve).",
+        )
+    }
+
     fn instruction_files(&self) -> InstructionFiles {
         InstructionFiles {
             places: &[(".pi/APPEND_SYSTEM.md", "")],
@@ -173,7 +179,7 @@ impl Payload {
             }
             "write" | "edit" => file_edit(input).map(|file| Operation::Edit { files: vec![file] }),
             "read" | "grep" => Some(Operation::Read {
-                paths: take(input, "path").into_iter().map(PathBuf::from).collect(),
+                paths: path(input).into_iter().collect(),
             }),
             tool => READING_TOOLS
                 .contains(&tool)
@@ -211,10 +217,16 @@ fn file_edit(input: &mut Value) -> Option<FileEdit> {
         .filter_map(replacement)
         .collect();
     Some(build!(FileEdit {
-        path: take(input, "path")?.into(),
+        path: path(input)?,
         after: take(input, "content"),
         replacements,
     }))
+}
+
+/// Its tools drop the `@` that a model copies from a mention of a file.
+fn path(input: &mut Value) -> Option<PathBuf> {
+    let path = take(input, "path")?;
+    Some(path.strip_prefix('@').unwrap_or(&path).into())
 }
 
 /// The prompt without the files that `@path` on the command line puts before it.

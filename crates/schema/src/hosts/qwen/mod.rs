@@ -110,6 +110,10 @@ impl Host for Qwen {
         wire::probe("PreToolUse", payload::SHELL, command, folder)
     }
 
+    fn project_advice(&self) -> Option<&'static str> {
+        Some("Qwen Code skips a project's hooks when started in a subfolder.")
+    }
+
     fn instruction_files(&self) -> InstructionFiles {
         InstructionFiles {
             names: &["QWEN.md"],
