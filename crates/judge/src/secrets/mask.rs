@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{issued, named};
+use super::{beside, issued, named};
 
 /// Stands in for a value, so that a rule against hard-coded secrets can still be judged.
 const REMOVED: &str = "[secret removed]";
@@ -16,6 +16,7 @@ pub fn redact(text: &str) -> String {
     let text = without_private_keys(text);
     let lowered = text.to_ascii_lowercase();
     let mut secrets = named::find(&text, &lowered);
+    secrets.extend(beside::find(&text, &lowered));
     secrets.extend(issued::find(&text, &lowered));
     secrets.extend(random_words(&text));
     secrets.sort_by_key(|secret| secret.start);
@@ -128,11 +129,39 @@ mod tests {
             "{\"name\": \"API_KEY\", \"value\": \"@\"}",
             "The staging password is `@`.",
             "- **Password:** @",
+            "PASSWORD = \"\"\"@\"\"\"",
+            "let password = String::from(\"@\");",
+            "smtp.login('me', '@')",
+            "get(url, auth=('admin', '@'))",
+            "DriverManager.getConnection(url, \"root\", \"@\");",
+            "body = \"{\\\"password\\\":\\\"@\\\"}\"",
+            "variable \"db_password\" {\n  default = \"@\"\n}",
+            "password: |\n  @",
+            "<key>Password</key>\n<string>@</string>",
+            "DB_PASSWORD   := @",
+            "docker login -u me -p @",
+            "curl -H 'X-Api-Key: @' localhost",
+            "JWT_KEY = '@'",
+            "Log in with the password `@`.",
         ];
         for form in forms {
             assert_eq!(
                 redact(&form.replace('@', SECRET)),
                 form.replace('@', REMOVED)
+            );
+        }
+    }
+
+    #[test]
+    fn a_plain_word_goes_where_its_place_leaves_no_doubt() {
+        for form in [
+            "root:§@tcp(db)/shop",
+            "password = (\n  '§'\n)",
+            "TOKEN = '''§'''",
+        ] {
+            assert_eq!(
+                redact(&form.replace('§', "swordfish")),
+                form.replace('§', REMOVED)
             );
         }
     }
@@ -169,6 +198,11 @@ mod tests {
             "const bypass = 'always';",
             "The password is required, and the --password option reads it.",
             "- name: DB_PASSWORD\n  valueFrom:",
+            "import { login } from 'Auth0Provider';",
+            "SecretKeyFactory.getInstance(\"PBKDF2WithHmacSHA256\");",
+            "const secret = utf8ToBase64(password123);",
+            "const CACHE_KEY = 'userListV2';",
+            "connect('https://example.com/OAuth2/v1', '2024-01-01T10:00:00Z')",
             "const sentryToken = readSentryTokenFromTheEnvironment();",
         ];
         for line in lines {

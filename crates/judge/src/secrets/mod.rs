@@ -1,5 +1,6 @@
 //! What must never leave the machine or reach the log.
 
+mod beside;
 mod files;
 mod issued;
 mod mask;

@@ -48,6 +48,11 @@ const FORMS: &[(&str, &str, Value)] = &[
         Value::Any,
     ),
     (
+        "@tcp(",
+        r"\w:([[:graph:]--[:@$%{]][[:graph:]--[:@]]*)@tcp\(",
+        Value::Any,
+    ),
+    (
         "bearer,basic",
         r"(?i:\b(?:bearer|basic)) ([\w.~+/=-]{16,})",
         Value::Any,
@@ -56,7 +61,7 @@ const FORMS: &[(&str, &str, Value)] = &[
     // Code.
     (
         NAMES,
-        r#"{NAME}["']?\]?(?: ?: ?[\w&' ]{1,16}?| string|\[\d*\])? *(?::=|=>|<-|\|\|=?|\?\?=?|[=:])\s{0,40}{QUOTED}"#,
+        r#"{NAME}["']?\]?(?: ?: ?[\w&' ]{1,16}?| string|\[\d*\])? *(?::=|=>|<-|\|\|=?|\?\?=?|[=:])\s{0,40}(?:(?:String::from)?\(\s{0,40}|""|'')?{QUOTED}"#,
         Value::Any,
     ),
     (NAMES, r#"{NAME}["']?\]? *[=!]==? *{QUOTED}"#, Value::NoWord),

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use abide_compile::Document;
 use abide_core::text::{decode, normalize, sha256};
 use abide_core::{Problem, Source};
+use abide_judge::secrets::is_secret_file;
 use abide_schema::instructions::{EXCEPT, NAMES, PLACES};
 
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::walk;
-use crate::workspace::{Workspace, read_bytes, resolve};
+use crate::workspace::{Workspace, read_bytes, resolve, with_slashes};
 
 /// Limit (instructions): The depth of `@` imports, as in Claude Code. A deeper file is left out.
 const MAX_IMPORT_DEPTH: usize = 5;
@@ -195,6 +196,12 @@ fn read_with(git: Option<&Git>, base: &Path, prefix: &str, sources: Vec<Source>)
                 cited,
                 "it leads out of the repository, so it is not read",
             ));
+            continue;
+        }
+        let inside = real.strip_prefix(&real_base).map(with_slashes);
+        if inside.is_ok_and(|path| is_secret_file(&path)) {
+            let cause = "it leads to a file of secrets, so it is not read";
+            reading.skipped.push(Problem::new(cited, cause));
             continue;
         }
         if !seen.insert((real.clone(), scope.clone())) {

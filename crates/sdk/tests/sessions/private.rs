@@ -60,3 +60,23 @@ fn nothing_is_copied_in_a_home_directory() {
         assert!(!told.contains(".cache") && !holds(&stage.home(), "hidden"));
     }
 }
+
+#[test]
+fn a_key_file_is_known_by_its_text() {
+    let stage = Stage::new(&[("AGENTS.md", NO_LOG)]);
+    let key = "-----BEGIN PRIVATE KEY-----hidden";
+    stage.put("bundle", &format!("\n-----BEGIN CERTIFICATE-----\n{key}\n"));
+    stage.put("shop-1a.json", &format!(r#"{{"private_key": "{key}"}}"#));
+    stage.prompt("Go.");
+    assert!(!holds(&stage.home(), "hidden"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_instruction_file_that_links_to_a_secret_one_is_not_read() {
+    let stage = Stage::new(&[("AGENTS.md", NO_LOG), (".env", "A=hidden\n")]);
+    std::os::unix::fs::symlink(".env", stage.root().join("CLAUDE.md")).unwrap();
+    let asked = stage.requests().concat();
+    assert!(asked.contains("console.log") && !asked.contains("A=hidden"));
+    stage.start().tells_user("file of secrets");
+}
