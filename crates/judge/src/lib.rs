@@ -28,12 +28,12 @@ pub use linter::Linters;
 #[cfg(any(feature = "linter", feature = "model"))]
 pub use process::command_for;
 pub use programs::knows_program;
+pub use shell::{Cleaning, Deed, deeds, spares_folders};
 pub use shell::{
     CommandPattern, PatternError, dialect_of, keeps_tree, message_files, open_scripts, parse_shell,
     parse_shell_as, shell_spans, stages, switches_branch,
 };
-pub use shell::{Deed, deeds};
-pub use syntax::OUT_OF_TIME;
+pub use syntax::{OUT_OF_TIME, TOO_LARGE};
 #[cfg(feature = "model")]
 pub use version::version_of;
 

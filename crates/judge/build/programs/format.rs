@@ -98,7 +98,7 @@ const TRAIT: Enum = Enum {
     name: "Trait",
     variants: "abbreviates awk-script builtin changes-folder detaches elsewhere find-expression hides-status lists local \
         no-flags no-short-help ordered own-flags package-tool packages passes-input pathspecs plus-flags refspecs renames \
-        sed-script single-dash slash-flags versioned",
+        sed-script single-dash slash-flags spares-folders versioned",
 };
 const MAKES: Enum = Enum {
     name: "Makes",

@@ -324,6 +324,8 @@ pub(crate) enum Trait {
     SingleDash,
     /// Its flags start with `/`. The entry has them with `-`, in lower case.
     SlashFlags,
+    /// It deletes nothing inside a folder, unless it is given `--recursive`.
+    SparesFolders,
     /// Its name may end in a version: `python3.12`.
     Versioned,
 }

@@ -14,6 +14,9 @@ use super::grammar::Grammar;
 /// Limit (files): A file that a check must parse. A syntax tree takes some thirty times the memory of its text.
 const MAX_PARSED_BYTES: usize = 2 << 20;
 
+/// Why a file past that limit is not judged.
+pub const TOO_LARGE: &str = "it is larger than the 2 MiB that are parsed";
+
 /// Why work stopped at the deadline.
 pub const OUT_OF_TIME: &str = "the time for checks ran out";
 
@@ -32,10 +35,7 @@ impl Parsed {
         deadline: Instant,
     ) -> Result<Self, String> {
         if text.len() > MAX_PARSED_BYTES {
-            return Err(format!(
-                "it is larger than the {} MiB that are parsed",
-                MAX_PARSED_BYTES >> 20
-            ));
+            return Err(TOO_LARGE.into());
         }
         let mut parser = Parser::new();
         parser

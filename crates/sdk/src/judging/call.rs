@@ -5,12 +5,13 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use abide_core::shell::{Dialect, FileUse, Invocation, ShellLine, UseKind};
 use abide_core::windows::is_windows_path;
 use abide_core::{Access, Check, Moment, Rule, Subject, Touch, build};
+use abide_judge::{Cleaning, spares_folders};
 
 use super::guarded::Guarded;
 use crate::Engine;
 use crate::policy::Policy;
 use crate::workspace::git::Git;
-use crate::workspace::resolve;
+use crate::workspace::{resolve, with_slashes, without_dots};
 
 /// Limit (shell): Files that a wildcard stands for. Past it, only as many folders and protected files again are judged.
 const MAX_EXPANSION: usize = 5000;
@@ -44,7 +45,7 @@ impl Engine {
         cwd: &Path,
     ) -> Call {
         let mut shell = self.read_line(policy, line, dialect, cwd, Moment::Call);
-        let mut call = self.call_on_files(policy, &shell.effects.files, cwd);
+        let mut call = self.call_on_files(policy, &shell.effects.files, &shell.commands, cwd);
         if call.is_cut_short {
             shell
                 .unread
@@ -71,8 +72,14 @@ impl Engine {
         call
     }
 
-    /// A call of which nothing is known but what it does to `files`.
-    pub(crate) fn call_on_files(&self, policy: &Policy, files: &[FileUse], cwd: &Path) -> Call {
+    /// A call of which nothing is known but what it does to `files`, and the `commands` that name them.
+    pub(crate) fn call_on_files(
+        &self,
+        policy: &Policy,
+        files: &[FileUse],
+        commands: &[Invocation],
+        cwd: &Path,
+    ) -> Call {
         let rules = policy.rules.iter().filter(|rule| is_on_paths(rule));
         let guarded = Guarded::new(rules.map(|rule| move |path: &str| rule.covers(path)));
         let (mut touches, mut written) = (Vec::new(), Vec::new());
@@ -80,13 +87,22 @@ impl Engine {
             if file.kind == UseKind::Read && guarded.is_empty() {
                 continue;
             }
+            let deletes = file.kind == UseKind::Delete;
+            let command = file.named_by.and_then(|index| commands.get(index));
+            let is_shallow = deletes && !guarded.is_empty() && command.is_some_and(spares_folders);
             for path in self.paths_among(file, cwd, &guarded) {
-                if !guarded.is_empty() {
+                let is_spared =
+                    is_shallow && self.root().is_some() && path.is_dir() && !path.is_symlink();
+                if !guarded.is_empty() && !is_spared {
                     touches.extend(self.touches(&path, file.kind, &guarded));
                 }
-                let deletes = file.kind == UseKind::Delete;
                 written.extend((file.kind != UseKind::Read).then_some(Target { path, deletes }));
             }
+        }
+        if !guarded.is_empty() {
+            let cleaned = commands.iter().filter_map(|it| self.cleaned(it, cwd));
+            let lost = cleaned.flatten().filter(|path| guarded.takes(path));
+            touches.extend(lost.map(|path| Touch::new(path, Access::Delete)));
         }
         touches.retain(|touch| !policy.ignored.hides(&touch.path) || touch.access == Access::Read);
         Call {
@@ -97,6 +113,18 @@ impl Engine {
             written,
             is_cut_short: guarded.is_cut_short(),
         }
+    }
+
+    /// The files that a `git clean` deletes. No stop could tell that an ignored one is gone.
+    fn cleaned(&self, command: &Invocation, cwd: &Path) -> Option<Vec<String>> {
+        let Cleaning { folder, listing } = Cleaning::of(command)?;
+        let inside = self.workspace.locate(&cwd.join(folder))?;
+        let mut arguments = vec!["-C", inside.as_str()];
+        arguments.extend(listing.iter().map(String::as_str));
+        let entries = self.workspace.git()?.entries(&arguments).ok()?;
+        let lost = entries.iter().filter(|entry| Cleaning::loses(entry));
+        let whole = |entry: &String| with_slashes(&without_dots(&Path::new(&inside).join(entry)));
+        Some(lost.map(whole).collect())
     }
 
     pub(crate) fn paths_of(&self, file: &FileUse, cwd: &Path) -> Vec<PathBuf> {
@@ -156,7 +184,17 @@ impl Engine {
 
     /// Of the files in a folder that is deleted, only the `guarded` ones are given.
     pub(crate) fn touches(&self, path: &Path, kind: UseKind, guarded: &Guarded) -> Vec<Touch> {
-        let Some(inside) = self.workspace.locate(path) else {
+        let deletes_in = self.root().filter(|_| kind == UseKind::Delete);
+        if deletes_in.is_some() && path.is_symlink() {
+            // The link goes, and what it leads to stays.
+            let folder = path.parent().and_then(|it| self.workspace.locate(it));
+            let link = (folder.zip(path.file_name()))
+                .map(|(folder, name)| with_slashes(&Path::new(&folder).join(name)));
+            return Vec::from_iter(link.map(|link| Touch::new(link, Access::Delete)));
+        }
+        let holds_root = || deletes_in.is_some_and(|root| root.starts_with(resolve(path)));
+        let Some(inside) = (self.workspace.locate(path)).or_else(|| holds_root().then(String::new))
+        else {
             return Vec::new();
         };
         let on_disk = self

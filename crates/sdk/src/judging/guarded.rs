@@ -74,7 +74,8 @@ impl<'a> Guarded<'a> {
         found
     }
 
-    fn takes(&self, path: &str) -> bool {
+    /// Whether `path` is one to look for, of a kind that has room for more.
+    pub fn takes(&self, path: &str) -> bool {
         let mut kinds = self.kinds.iter();
         let kind = kinds.find(|(covers, found)| found.get() < MAX_FOUND && covers(path));
         kind.inspect(|(_, found)| found.set(found.get() + 1))

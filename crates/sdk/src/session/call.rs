@@ -55,6 +55,10 @@ impl Session<'_> {
         self.conclude(policy, &call.subject, settled);
 
         if self.decision.effect != Effect::Deny {
+            let line = call.subject.shell.as_ref().filter(|_| !call.is_cut_short);
+            if let Some(cause) = line.and_then(|line| line.unread.as_deref()) {
+                self.mention_unread_line(policy, cause);
+            }
             match &tool.operation {
                 Operation::Edit { files } => {
                     files.iter().for_each(|file| self.record_intent(tool, file))
@@ -94,7 +98,7 @@ impl Session<'_> {
         match &tool.operation {
             Operation::Unknown => {
                 let files = abide_schema::file_uses(&tool.tool, &tool.input);
-                return self.engine.call_on_files(policy, &files, self.cwd());
+                return self.engine.call_on_files(policy, &files, &[], self.cwd());
             }
             Operation::Shell { command } => {
                 return self

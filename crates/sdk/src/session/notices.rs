@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 
 use abide_core::text::{count, fingerprint, one_line};
-use abide_core::{Check, Moment, Problem, Unchecked, build};
-use abide_judge::OUT_OF_TIME;
+use abide_core::{Check, Language, Moment, Problem, Rule, Unchecked, build};
+use abide_judge::{OUT_OF_TIME, TOO_LARGE};
 
 use super::Session;
 use crate::Engine;
 use crate::judging::UNTRUSTED;
 use crate::policy::Policy;
+use crate::stages::Work;
+use crate::workspace::Content;
 use crate::workspace::differences::{Scan, TOO_MUCH};
-use crate::workspace::snapshot::Snapshot;
+use crate::workspace::snapshot::{NO_COPY, Snapshot};
 
 /// Past so many faults, `abide rubric validate` is the better list.
 const MAX_PROBLEMS: usize = 5;
@@ -142,6 +144,59 @@ impl Session<'_> {
         }
     }
 
+    /// Only of source code, since a rule on all text is not meant for an image.
+    pub(super) fn mention_unreadable(&mut self, policy: &Policy, work: &[Work]) {
+        let Some(root) = self.engine.root() else {
+            return;
+        };
+        for file in work.iter().filter(|it| it.own).map(|it| &it.file) {
+            let ((_, Content::Opaque(reason)) | (Content::Opaque(reason), _)) =
+                (&file.before, &file.after)
+            else {
+                continue;
+            };
+            let reads = |rule: &Rule| rule.check.reads_content() && rule.concerns(&file.path);
+            if reason != TOO_MUCH
+                && Language::of(&file.path).is_some()
+                && policy.rules.iter().any(reads)
+                && root
+                    .join(&file.path)
+                    .symlink_metadata()
+                    .is_ok_and(|it| it.is_file())
+            {
+                self.mention_unjudged_file(&file.path, reason);
+            }
+        }
+    }
+
+    fn mention_unjudged_file(&mut self, path: &str, reason: &str) {
+        let mend = match reason {
+            NO_COPY => "`abide check` judges it; with less uncommitted work, Abide copies it all",
+            _ => "Review it yourself; .abideignore takes files that need no checks",
+        };
+        let text = format!("The change to {path} was not checked: {reason}. {mend}.");
+        self.notice(Once::InSession, reason, &text);
+    }
+
+    /// Of a shell line that is let through, though only a part of it was read.
+    pub(super) fn mention_unread_line(&mut self, policy: &Policy, cause: &str) {
+        if policy.rules.iter().any(|rule| rule.runs_at(Moment::Call)) {
+            let text = format!(
+                "Part of a shell line was not checked: {cause}. Ask the agent for shorter, plainer lines."
+            );
+            self.notice(Once::InSession, "line", &text);
+        }
+    }
+
+    /// Those that were left out at the session's start have been announced.
+    pub(super) fn mention_newly_skipped(&mut self, before: &[Problem], policy: &Policy) {
+        let new = policy.skipped.iter().filter(|it| !before.contains(it));
+        for problem in new.take(MAX_PROBLEMS) {
+            self.decision
+                .tell_user(format!("Abide: {}", one_line(&problem.to_string(), 600)));
+        }
+    }
+
     pub(super) fn mention_deletion(&mut self) {
         let text =
             "A folder that the agent deletes has too many files to look at all for protected ones.";
@@ -174,6 +229,10 @@ impl Session<'_> {
                 );
                 self.notice(Once::InTurn, reason, &text);
             }
+        }
+        let too_large = unchecked.iter().find(|miss| miss.reason == TOO_LARGE);
+        if let Some(path) = too_large.and_then(|miss| miss.file.as_deref()) {
+            self.mention_unjudged_file(path, TOO_LARGE);
         }
         let is_of_linter = |miss: &Unchecked| {
             let rule = miss.rule_id.as_deref().and_then(|id| policy.rule(id));

@@ -2,7 +2,7 @@
 
 use abide_core::journal::{Fact, Record};
 use abide_core::text::{fingerprint, shorten};
-use abide_core::{Attendance, Event, EventKind, ReadBy, Step, build};
+use abide_core::{Attendance, Event, EventKind, Moment, ReadBy, Step, build};
 
 use super::{Session, message, prompt};
 use crate::policy::Policy;
@@ -153,7 +153,11 @@ impl Session<'_> {
     pub(super) fn policy(&mut self) -> Option<Policy> {
         let Some(mut policy) = self.pinned_policy() else {
             // The turn's start was missed: Abide was installed, or the first rule written, in mid-turn.
-            return self.begin_turn("");
+            let policy = self.begin_turn("")?;
+            if self.action.moment() == Moment::Turn && self.engine.root().is_some() {
+                self.mention_no_scan("Abide has no record of its start");
+            }
+            return Some(policy);
         };
         if !self.is_current(&policy) {
             self.take_in_changes(&mut policy);
@@ -186,8 +190,9 @@ impl Session<'_> {
         let store = &self.engine.store;
         let announced = store.read_json::<Policy>(&self.key(ANNOUNCED));
         let is_first = announced.is_some();
-        let known = (announced.or_else(|| self.pinned_policy()))
-            .filter(|it| self.is_current(it) && !it.amended);
+        let known = announced.or_else(|| self.pinned_policy());
+        let skipped = known.as_ref().map(|it| it.skipped.clone());
+        let known = known.filter(|it| self.is_current(it) && !it.amended);
         if is_first {
             store.remove(&self.key(ANNOUNCED));
         }
@@ -195,6 +200,9 @@ impl Session<'_> {
             Some(policy) => (policy, false),
             None => (self.engine.load_policy_for_session().for_hooks(), true),
         };
+        if let Some(skipped) = skipped {
+            self.mention_newly_skipped(&skipped, &policy);
+        }
         let said = self.said_rules();
         if policy.is_empty_but_for_chat() && said.is_empty() {
             store.remove(&self.folder);

@@ -73,6 +73,7 @@ impl Session<'_> {
             self.decision.effect = Effect::Repair;
         }
         self.conclude(policy, &subject, settled);
+        self.mention_unreadable(policy, &work);
         self.mention_unowned(policy, work, snapshot.as_ref()).await;
     }
 

@@ -24,4 +24,4 @@ pub(crate) use ignores::ignored;
 pub(crate) use interface::Workspace;
 pub(crate) use memory::{MemoryWorkspace, whole_path};
 pub use paths::real_path;
-pub(crate) use paths::{resolve, with_slashes};
+pub(crate) use paths::{resolve, with_slashes, without_dots};

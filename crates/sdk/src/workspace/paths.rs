@@ -48,7 +48,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
     without_dots(&path)
 }
 
-pub(super) fn without_dots(path: &Path) -> PathBuf {
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -11,7 +11,8 @@ use super::nested::{self, MAX_NESTED};
 use super::{Content, DiskWorkspace, Workspace, with_slashes};
 use crate::Error;
 
-/// Limit (turns): Uncommitted files that are copied at a turn's start. A command's change to the others is unchecked.
+/// Limit (turns): Uncommitted files that are copied at a turn's start. You are told if a command changes source code
+/// among the others, which is unchecked.
 const MAX_COPIES: usize = 2000;
 /// Limit (turns): One copy of an uncommitted file.
 const MAX_COPY_BYTES: u64 = 1 << 20;
@@ -21,6 +22,8 @@ const MAX_TOTAL_BYTES: u64 = 64 << 20;
 /// Limit (turns): Uncommitted files that are looked at when a turn ends. With more, only those with a copy are, and
 /// you are told.
 const MAX_WATCHED: usize = 10_000;
+
+pub(crate) const NO_COPY: &str = "no copy was kept at the start of the turn";
 
 /// No path has it, and JSON needs no escape for it.
 const BETWEEN: &str = "//";
@@ -105,7 +108,7 @@ impl Snapshot {
                     .filter(|content| !content.is_secret(path))
                     .unwrap_or_else(|| Content::Opaque("no copy is kept of a secret file".into()))
             }
-            Some(_) => Content::Opaque("no copy was kept at the start of the turn".into()),
+            Some(_) => Content::Opaque(NO_COPY.into()),
         };
         let dirty = files
             .into_iter()

@@ -17,6 +17,7 @@ mod lifts;
 mod lines;
 mod memory;
 mod mends;
+mod notices;
 mod personal;
 mod pins;
 mod policy;

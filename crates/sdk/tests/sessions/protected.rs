@@ -123,3 +123,45 @@ fn another_servers_tool_is_judged_by_the_files_that_it_names() {
         );
     }
 }
+
+#[test]
+fn a_deletion_counts_as_far_as_it_reaches() {
+    let stage = Stage::with_rules(&[guarding("*.db", &["delete"])]);
+    stage.put("data/deep/shop.db", "rows");
+    for line in ["rm -rf ..", "rm -R data/*", "rm $FLAGS data", "rm data/*/*"] {
+        stage.shell(line).is(Deny);
+    }
+    for line in ["rm -f data/*", "rmdir data/deep", "rm -rf ../other"] {
+        stage.shell(line).passes();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_deleted_without_what_it_leads_to() {
+    let stage = Stage::with_rules(&[guarding("*.db", &["delete"])]);
+    stage.put("data/shop.db", "rows");
+    for (link, target) in [("latest", "data"), ("live.db", "src/a.ts")] {
+        std::os::unix::fs::symlink(target, stage.root().join(link)).unwrap();
+    }
+    stage.shell("rm -rf latest").passes();
+    stage.shell("rm -rf latest/").is(Deny);
+    stage.shell("rm live.db").is(Deny);
+}
+
+#[test]
+fn git_clean_is_refused_only_if_it_takes_a_protected_file() {
+    let stage = Stage::with_rules(&[guarding("*.db", &["delete"])]);
+    stage.put(".gitignore", "shop.db\n");
+    stage.put("data/shop.db", "rows");
+    stage.put("dist/made.db", "rows");
+    for flags in ["-fdx", "-fdX", "-xf data"] {
+        let line = format!("git clean {flags}");
+        stage.shell(&line).is(Deny).tells_agent("data/shop.db");
+    }
+    stage.shell("cd src && git clean -fdx ..").is(Deny);
+    for flags in ["-fd", "-fx", "-fdxn", "-fdx src", "-fdx -e '*.db'"] {
+        stage.shell(&format!("git clean {flags}")).passes();
+    }
+    stage.shell("git -C src clean -fdx").passes();
+}

@@ -12,3 +12,4 @@ mod tasks;
 pub(crate) use decide::decide;
 pub(super) use find::find;
 pub use find::{Deed, deeds};
+pub(super) use objects::is_disposable;

@@ -138,7 +138,7 @@ pub(super) fn deleted(
     found
 }
 
-pub(super) fn is_disposable(action: &Action, path: &str) -> bool {
+pub(in crate::shell) fn is_disposable(action: &Action, path: &str) -> bool {
     // Outside the repository, a folder far above that is called `build` or `tmp` says nothing.
     let depth = if paths::is_rooted(path) {
         1

@@ -12,9 +12,9 @@ use crate::shell::walk::parse_shell;
 
 /// Limit (shell): Scripts and targets that are looked into for one line. The others are judged by their names.
 const MAX_SCRIPTS: usize = 64;
-/// Limit (shell): Levels of scripts that start scripts.
+/// Limit (shell): Levels of scripts that start scripts. A deeper one is judged by its name.
 const MAX_NESTING: usize = 8;
-/// Limit (shell): Bytes of a manifest or script that is looked into.
+/// Limit (shell): Bytes of a manifest or script that is looked into. A larger one is judged by its name.
 const MAX_SCRIPT_BYTES: usize = 256 << 10;
 /// A manifest is sought in so many folders above the command's.
 const MAX_CLIMB: usize = 8;

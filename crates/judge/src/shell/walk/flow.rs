@@ -9,7 +9,7 @@ use super::walker::{Context, Outcome, Walker};
 use crate::shell::parse::{Outline, RawWord, Token, children, tokens};
 use crate::shell::windows::dialect_of;
 
-/// Limit (shell): Words of a `for` loop that is read once for each.
+/// Limit (shell): Words of a `for` loop that is read once for each. With more, its variable is unknown.
 const MAX_UNROLLED: usize = 8;
 
 /// Reads a shell line, as POSIX unless it is plainly not. `wrappers` are the user's own programs that run the rest of their arguments.
