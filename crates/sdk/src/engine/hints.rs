@@ -65,15 +65,10 @@ pub(crate) fn reworded(message: &str, wording: &dyn Fn(&Hint) -> String) -> Stri
     lines.join("\n")
 }
 
-/// A stop or a semicolon that a space follows ends one, unless it stands in a quoted command.
+/// A stop or a semicolon that a space follows ends one.
 fn clauses(line: &str) -> impl Iterator<Item = &str> {
-    let (mut last, mut is_quoted) = (' ', false);
-    line.split(move |next| {
-        is_quoted ^= next == '`';
-        let ends = next == ' ' && !is_quoted && matches!(last, '.' | ';');
-        last = next;
-        ends
-    })
+    let mut last = ' ';
+    line.split(move |next| matches!((std::mem::replace(&mut last, next), next), ('.' | ';', ' ')))
 }
 
 #[cfg(test)]
@@ -88,7 +83,7 @@ mod tests {
 
         #[test]
         fn our_own_wording_changes_nothing_and_none_leaves_no_command(
-            text in "(Abide: )?((Run `abide check`|type: abide allow x|é b|`a. b`)[.;] ){0,5}End\\.",
+            text in "(Abide: )?((Run `abide check`|type: abide allow x|é b|`a[`.] b`)[.;] ){0,5}End\\.",
         ) {
             prop_assert_eq!(reworded(&text, &|hint| hint.text.clone()), text.as_str());
             let silent = reworded(&text, &|_| String::new());
