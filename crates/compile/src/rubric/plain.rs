@@ -2,10 +2,11 @@
 
 use abide_core::check::{
     CommandCheck, CommitCheck, CommitPart, Measure, Mode, NamedAction, Region, RemindCheck,
-    ReplyCheck, Trigger,
+    ReplyCheck, Structure, Trigger,
 };
 use abide_core::text::one_line;
-use abide_core::{Access, Check, Enforcement, Rule, TestCode};
+use abide_core::{Access, Check, Enforcement, Rule, TestCode, language};
+use serde_json::Value;
 
 /// No more entries of a list are named.
 const MAX_NAMED: usize = 4;
@@ -78,19 +79,9 @@ fn breach(check: &Check) -> String {
             )
         }
         Check::Code(it) => {
-            let pattern = |rule: &serde_json::Value| {
-                rule["pattern"]
-                    .as_str()
-                    .or(rule["kind"].as_str())
-                    .unwrap_or("a construct")
-                    .to_owned()
-            };
-            let all = [
-                it.calls.clone(),
-                it.names.clone(),
-                it.structures.iter().map(|it| pattern(&it.rule)).collect(),
-            ];
-            by_mode(it.mode, format!("{} in code", named(&all.concat(), "and")))
+            let names = it.calls.iter().chain(&it.names).map(|it| code(it));
+            let all = names.chain(it.structures.iter().map(structure));
+            by_mode(it.mode, format!("{} in code", listed(all, "and")))
         }
         Check::Import(it) if it.any_dependency => format!("a new dependency{}", unless(&it.except)),
         Check::Import(it) => {
@@ -221,6 +212,35 @@ fn breach(check: &Check) -> String {
             format!("what {} finds{codes}", one_line(program, 60))
         }
         _ => "what a judge finds".into(),
+    }
+}
+
+/// A grammar's name for a node means little to a user, and alone it claims too much: few `if_statement`s lack braces.
+fn structure(structure: &Structure) -> String {
+    let rule = &structure.rule;
+    if let Some(pattern) = rule["pattern"].as_str() {
+        return code(pattern);
+    }
+    let is_it = |tree: &str| serde_json::from_str::<Value>(tree).is_ok_and(|tree| tree == *rule);
+    let mut known = language::constructs().iter();
+    match known.find(|it| it.forms.iter().any(|form| is_it(form.tree))) {
+        Some(it) if it.id.contains('-') => return it.id.replace('-', " "),
+        Some(it) => return code(it.id),
+        None => {}
+    }
+    let is_whole = rule.as_object().is_some_and(|keys| keys.len() == 1);
+    let what = match rule["kind"]
+        .as_str()
+        .map(|it| one_line(&it.replace('_', " "), 60))
+    {
+        Some(kind) if is_whole => return format!("any {kind}"),
+        Some(kind) => format!("a form of {kind}"),
+        None => "a construct".into(),
+    };
+    if structure.literals.is_empty() {
+        what
+    } else {
+        format!("{what} with {}", named(&structure.literals, "or"))
     }
 }
 
@@ -355,9 +375,13 @@ fn commit_faults(check: &CommitCheck, matching: &str) -> String {
 }
 
 fn named(all: &[String], last_word: &str) -> String {
+    listed(all.iter().map(|it| code(it)), last_word)
+}
+
+fn listed(all: impl Iterator<Item = String>, last_word: &str) -> String {
     let mut seen = std::collections::HashSet::new();
-    let all: Vec<&String> = all.iter().filter(|it| seen.insert(*it)).collect();
-    let mut names: Vec<String> = all.iter().take(MAX_NAMED).map(|it| code(it)).collect();
+    let all: Vec<String> = all.filter(|it| seen.insert(it.clone())).collect();
+    let mut names: Vec<String> = all.iter().take(MAX_NAMED).cloned().collect();
     names.extend((all.len() > MAX_NAMED).then(|| format!("{} more", all.len() - MAX_NAMED)));
     match names.split_last() {
         Some((last, others)) if !others.is_empty() => {
