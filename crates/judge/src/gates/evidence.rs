@@ -220,15 +220,31 @@ fn failure(
                 .map(|agent| format!("the `{agent}` agent")),
         )
         .collect();
+    // The ways to meet the rule are listed once. Elsewhere the one that ran, or else the first, stands for them.
+    let mut ways = check.commands.iter();
+    let ran = last
+        .as_ref()
+        .and_then(|(run, _)| ways.position(|it| *it == run.of));
+    let by_agent = last
+        .as_ref()
+        .is_some_and(|(run, _)| run.of.starts_with('@'));
+    let one = if by_agent {
+        names.last()
+    } else {
+        names.get(ran.unwrap_or(0))
+    };
     let (what, then) = (
-        names.join(" or "),
+        one.map_or("", String::as_str),
         if moment == Moment::Turn {
             "finish"
         } else {
             "try the line again"
         },
     );
-    let run_it = format!("Run {what}, mend what it reports, then {then}.");
+    let run_it = format!(
+        "Run {}, mend what it reports, then {then}.",
+        names.join(" or ")
+    );
     let (issue, fix) = match &last {
         None => (format!("{due} changed, and {what} has not run."), run_it),
         Some((_, Some(changed))) => (format!("{changed} changed after {what} last ran."), run_it),

@@ -308,3 +308,16 @@ pub fn in_memory(
         busy: false,
     })
 }
+
+#[test]
+fn of_several_ways_to_pass_the_issue_names_one() {
+    let check = json!({"type": "evidence", "commands": ["make check", "npm test"]});
+    let stage = Stage::with_rules(&[json!({ "check": check })]);
+    stage.write("src/a.ts", EDITED);
+    stage
+        .stop()
+        .tells_user("and `make check` has not run")
+        .tells_agent("Run `make check` or `npm test`,");
+    stage.ran("npm test", 1, "1 failed");
+    stage.stop().tells_agent("Issue: `npm test` failed.");
+}
