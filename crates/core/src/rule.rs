@@ -407,6 +407,10 @@ impl Origin {
     #[doc(hidden)]
     pub const CHAT: &str = "the chat";
 
+    /// How the id of a rule from the chat starts, which is all that the log knows of it.
+    #[doc(hidden)]
+    pub const CHAT_PREFIX: &str = "chat-";
+
     /// Whether the user has said the rule in a session, and no file holds it.
     #[doc(hidden)]
     pub fn is_chat(&self) -> bool {

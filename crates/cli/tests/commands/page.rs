@@ -103,3 +103,11 @@ fn the_page_is_written_outside_the_repository_unless_a_file_is_named() {
         assert!(ran.status == 2 && ran.err.contains(wrong), "{ran:?}");
     }
 }
+
+#[test]
+fn a_rule_from_the_chat_is_shown_as_one() {
+    let scratch = Scratch::ruled(&[banning("other", "OTHER")], &[]);
+    scratch.prompt("Never use `eval`.");
+    scratch.edit("a.ts", "eval(x);\n");
+    assert_shows(&words(&scratch), &["chat-no-eval Said in the chat."]);
+}

@@ -1,7 +1,7 @@
 //! Every rule, running or not, and how to name one.
 
 use abide_core::text::{one_line, shorten};
-use abide_core::{Problem, Rule, Status};
+use abide_core::{Origin, Problem, Rule, Status};
 
 use crate::rules::overrides::{self, Tier};
 use crate::rules::rubrics::Outcomes;
@@ -59,6 +59,10 @@ impl Engine {
             Some((_, rule)) if rule.id == *id && rule.status != Status::Active => {
                 format!("rule \"{id}\" is off already")
             }
+            _ if id.starts_with(Origin::CHAT_PREFIX) => format!(
+                "no rule \"{}\" is stored; one that was said in the chat holds only in its session, until you end it there",
+                one_line(id, 100)
+            ),
             Some((likeness, rule)) if likeness >= LEAST_LIKENESS => format!(
                 "there is no rule \"{}\"; the nearest is \"{}\", and `abide rule list` has them all",
                 one_line(id, 100),

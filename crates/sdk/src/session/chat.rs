@@ -2,7 +2,7 @@
 
 use abide_core::check::EvidenceCheck;
 use abide_core::text::{one_line, printable};
-use abide_core::{Check, Enforcement, Event, EventKind, Rule, build};
+use abide_core::{Check, Enforcement, Event, EventKind, Origin, Rule, build};
 
 use super::Session;
 use super::prompt::{self, News, Said};
@@ -28,7 +28,7 @@ impl Session<'_> {
             &mut all,
         );
         for (news, said) in &news {
-            self.report(*news, said);
+            self.report(*news, said, &all);
         }
         self.name_new_rules(&before, &mut all);
         if all != before {
@@ -80,7 +80,7 @@ impl Session<'_> {
         }
         for said in all.iter_mut().filter(|it| it.is_fresh) {
             for rule in &mut said.rules {
-                let own = format!("chat-{}", rule.id);
+                let own = format!("{}{}", Origin::CHAT_PREFIX, rule.id);
                 let numbered = (2..).map(|number| format!("{own}-{number}"));
                 let mut ids = std::iter::once(own.clone()).chain(numbered);
                 let is_free = |id: &String| !taken.contains(id) && !journal.allows(id);
@@ -100,7 +100,7 @@ impl Session<'_> {
         }
     }
 
-    fn report(&mut self, news: News, said: &Said) {
+    fn report(&mut self, news: News, said: &Said, all: &[Said]) {
         let (what, reason) = match news {
             News::Ended => ("has ended".into(), "the user ended a rule from the chat"),
             News::Lifted => (
@@ -115,8 +115,13 @@ impl Session<'_> {
         let what = what.trim_end_matches('.');
         let ids = said.ids().collect::<Vec<_>>();
         let id = ids.first().map_or("", String::as_str);
-        self.decision
-            .tell_user(format!("Abide: Your rule {id}, {}, {what}.", quote(said)));
+        let mut line = format!("Abide: Your rule {id}, {}, {what}.", quote(said));
+        // One sentence may state several rules, and the quote would seem to end them all.
+        let holding = all.iter().filter(|it| !it.is_lifted && !it.is_fresh);
+        for other in holding.filter(|it| quote(it) == quote(said) && it.ids().ne(said.ids())) {
+            line += &format!(" This part still holds: {}", printable(&other.meaning()));
+        }
+        self.decision.tell_user(line);
         self.log(build!(Event {
             kind: EventKind::Override,
             rule_ids: ids,

@@ -147,7 +147,7 @@ fn overrule(rule: &Rule) -> String {
     let id = &rule.id;
     let for_good = match rule.check {
         _ if *id == protected_tests().id => String::new(),
-        _ if rule.source.is_chat() => format!(" (for good: abide allow {id} --session)"),
+        _ if rule.source.is_chat() => format!(" (for the session: abide allow {id} --session)"),
         Check::Remind(_) => format!(" (for good: abide rule off {id})"),
         _ => format!(" (for good: abide rule wrong {id})"),
     };

@@ -291,3 +291,26 @@ fn any_run_of_words_is_read_and_none_holds_from_inside_a_fence() {
         say("open", text);
     }
 }
+
+#[test]
+fn a_construct_is_named_as_people_name_it() {
+    let stage = shop();
+    stage
+        .prompt("Never use `any`. No default exports.")
+        .tells_user("Blocks `any` in code")
+        .tells_user("Blocks default export in code");
+}
+
+#[test]
+fn ending_one_rule_of_a_sentence_names_the_part_that_holds() {
+    let stage = shop();
+    stage.prompt("Don't touch the migrations, and no commits until I say so.");
+    stage
+        .shell("git commit -am x")
+        .tells_user("(for the session: abide allow chat-no-commit --session)");
+    stage.prompt("you can commit now").tells_user(
+        "has ended. This part still holds: Blocks changes to files, in `db/migrations`",
+    );
+    let last = stage.prompt("you can edit the migrations now").0.to_user;
+    assert!(last.unwrap().ends_with("has ended."));
+}

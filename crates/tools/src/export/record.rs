@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path};
 
-use abide::{Band, Event, EventKind, Rule, Verdict};
+use abide::{Band, Event, EventKind, Origin, Rule, Verdict};
 use abide_core::text::fingerprint;
 use abide_judge::secrets::redact;
 use jiff::Timestamp;
@@ -138,7 +138,7 @@ impl Recorder {
 
     /// A rule that was said in the chat is named after the prompt's words.
     fn rule(&self, id: &str) -> Option<Value> {
-        let is_said = id.starts_with("chat-") && !self.written.contains(id);
+        let is_said = id.starts_with(Origin::CHAT_PREFIX) && !self.written.contains(id);
         self.name(if is_said { "chat" } else { id })
     }
 

@@ -9,7 +9,7 @@ mod opening;
 mod prose;
 mod words;
 
-use abide::{Engine, Event, EventKind, Moment, Rule};
+use abide::{Engine, Event, EventKind, Moment, Origin, Rule};
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use sha2::{Digest, Sha256};
@@ -152,7 +152,11 @@ impl Row {
                 activity
                     .text
                     .as_deref()
-                    .unwrap_or("This rule is not in force here."),
+                    .unwrap_or(if id.starts_with(Origin::CHAT_PREFIX) {
+                        "Said in the chat. The log does not keep the words."
+                    } else {
+                        "This rule is not in force here."
+                    }),
                 600,
             ),
             source: rules
