@@ -115,11 +115,7 @@ impl Compile {
             (true, Some(_)) => reading::screen(&engine, rules),
             (false, _) => {
                 reading::changes(&revision);
-                let mut all = rules.clone();
-                if layer == Layer::Repository {
-                    all.extend(engine.inheritance().rules);
-                }
-                say!("{}", explain::totals(&engine, &all));
+                say!("{}", totals(&engine, layer, rules));
             }
         }
         tell_write(&compiled, before)?;
@@ -174,7 +170,7 @@ fn answer(engine: &Engine, layer: Layer, file: &Path) -> anyhow::Result<Status> 
         )
     });
     let compiled = engine.compile(layer)?;
-    say!("{}", explain::totals(engine, &compiled.rubric.rules));
+    say!("{}", totals(engine, layer, &compiled.rubric.rules));
     tell_write(&compiled, before)?;
     match revision.requests {
         0 => say!("All is read."),
@@ -212,4 +208,20 @@ fn verify(compiled: &Compiled) -> Status {
         printable(&compiled.stale.join(", "))
     );
     Status::Broken
+}
+
+/// The totals of a layer's own `rules` and those that it inherits, as `abide rule` has changed them.
+fn totals(engine: &Engine, layer: Layer, rules: &[abide::Rule]) -> String {
+    let mut all = rules.to_vec();
+    if layer == Layer::Repository {
+        all.extend(engine.inheritance().rules);
+    }
+    let loaded = engine.inventory().rules;
+    for changed in loaded.into_iter().filter(|it| !it.overrides.is_empty()) {
+        let mut rules = all.iter_mut();
+        if let Some(rule) = rules.find(|it| it.id == changed.id && it.text == changed.text) {
+            *rule = changed;
+        }
+    }
+    explain::totals(engine, &all)
 }

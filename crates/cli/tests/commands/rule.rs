@@ -108,3 +108,21 @@ fn a_file_that_does_not_parse_is_named_and_left_as_it_is() {
         assert_eq!(std::fs::read_to_string(&file).unwrap(), "{\"a\": \n");
     }
 }
+
+#[test]
+fn compile_counts_the_rules_as_they_were_changed() {
+    let scratch = compiled();
+    scratch.abide(&["rule", "off", "no-eval"]);
+    scratch.abide(&["rule", "force", "no-git-push", "ask", "--personal"]);
+    let said = scratch.abide(&["compile"]).out;
+    let totals = "3 rules. 2 run: 1 blocks, 1 asks. 1 does not: 1 is off.";
+    assert!(said.contains(totals), "{said}");
+    let said = scratch.abide(&["rule", "reset", "no-eval"]).out;
+    assert!(said.contains("for the team: as it was read."), "{said}");
+}
+
+#[test]
+fn the_id_of_a_rule_from_the_chat_is_not_taken_for_a_stored_one() {
+    let said = compiled().abide(&["rule", "off", "chat-no-eval"]).err;
+    assert!(said.contains("holds only in its session"), "{said}");
+}

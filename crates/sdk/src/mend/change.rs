@@ -101,7 +101,7 @@ impl Engine {
             None => "you in this repository",
         };
         let state = if own.is_empty() {
-            "unchanged".into()
+            "as it was read".into()
         } else {
             override_words(&own)
         };
