@@ -156,7 +156,9 @@ fn an_answer_that_is_cut_off_loses_nothing() {
     );
     assert!(asked(&stage.requests()[0]).contains(&4));
     stage.answer(&[no_log(3), pnpm(4)]);
-    assert_eq!(stored(&stage), stored(&read_german()));
+    // Where the file has blank lines depends on the order in which its rules came.
+    let parsed = |stage: &Stage| abide::Rubric::parse(&stored(stage)).unwrap();
+    assert_eq!(parsed(&stage), parsed(&read_german()));
 }
 
 #[test]
