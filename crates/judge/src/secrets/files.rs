@@ -112,7 +112,7 @@ pub fn is_private_key(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_secret_file;
+    use super::*;
 
     #[test]
     fn a_backup_or_a_stage_is_as_secret_and_a_template_is_not() {
