@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use abide_core::Rubric;
@@ -52,11 +52,17 @@ type KnownModel = (abide_judge::model::Settings, Arc<abide_judge::model::Model>)
 #[derive(Default)]
 pub(crate) struct Held {
     /// With no directory: the files that each session has written, by the session's folder.
-    pub files: Mutex<HashMap<String, Arc<MemoryWorkspace>>>,
+    files: Mutex<HashMap<String, Arc<MemoryWorkspace>>>,
     /// With no state folder: the store of each other repository that a session has worked in.
     pub guests: Mutex<HashMap<PathBuf, Arc<dyn Store>>>,
     /// How many sessions have ended.
     pub ended: AtomicU64,
+}
+
+impl Held {
+    pub fn files(&self) -> MutexGuard<'_, HashMap<String, Arc<MemoryWorkspace>>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 type Lookup = dyn Fn(&str) -> Option<String> + Send + Sync;

@@ -5,7 +5,7 @@ use abide_core::{Action, Decision, Effect, Step};
 use abide_schema::Delivery;
 
 use crate::Engine;
-use crate::store::keys::SESSIONS;
+use crate::store::keys::session_folder;
 
 const CUT: &str = "(Abide cut this message to the size that the host takes.)";
 
@@ -28,8 +28,8 @@ impl Engine {
         let (Step::Call { call } | Step::Done { call, .. }) = &action.step else {
             return;
         };
-        let (session, call) = (fingerprint(&action.session), fingerprint(&call.id));
-        let key = format!("{SESSIONS}/{session}/turn/unsaid/{call}");
+        let (session, call) = (session_folder(&action.session), fingerprint(&call.id));
+        let key = format!("{session}/turn/unsaid/{call}");
         if matches!(action.step, Step::Done { .. }) {
             if let Some(earlier) = self.store.read_json::<String>(&key) {
                 self.store.remove(&key);

@@ -51,10 +51,7 @@ impl Engine {
         Ok(caught(self.reply_to(host, &request))
             .await
             .unwrap_or_else(|panic| {
-                host.reply(
-                    &request,
-                    &self.after_panic(&request.action, &format!("Abide {panic}")),
-                )
+                host.reply(&request, &self.after_panic(&request.action, &panic))
             }))
     }
 

@@ -11,7 +11,7 @@ use abide_schema::{Host, Request};
 
 use crate::Environment;
 use crate::rules::discovery::has_instructions;
-use crate::store::keys::{POLICY, SESSIONS};
+use crate::store::keys::{POLICY, session_folder};
 
 /// Limit (time): What a hook may take beyond the judges' deadline, for git and the disk. It then exits 0.
 const MARGIN: Duration = Duration::from_secs(5);
@@ -87,7 +87,7 @@ impl HookWatch {
             .filter(|_| !self.0.is_unheard.load(Ordering::SeqCst))?;
         let home = request.project.as_deref().unwrap_or(self.directory());
         let engine = self.environment().builder(home).build().ok()?;
-        let session = format!("{SESSIONS}/{}", fingerprint(&request.action.session));
+        let session = session_folder(&request.action.session);
         let has_rules = engine
             .store
             .written(&format!("{session}/{POLICY}"))

@@ -1,11 +1,11 @@
 //! Where an embedder's action comes in, and its decision goes out.
 
 use std::path::Path;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use abide_core::text::one_line;
 use abide_core::{Action, Attendance, Decision, Effect, Operation, Step, Unchecked, build};
-use abide_judge::foreign::caught;
+use abide_judge::foreign::{Mishap, caught};
 
 use super::Session;
 use crate::Engine;
@@ -20,7 +20,7 @@ impl Engine {
     /// are on does a call that could not be looked at need a person.
     pub async fn handle(&self, action: &Action) -> Decision {
         let decision = caught(self.decide(action)).await;
-        decision.unwrap_or_else(|panic| self.after_panic(action, &format!("Abide {panic}")))
+        decision.unwrap_or_else(|panic| self.after_panic(action, &panic))
     }
 
     /// The same, for a caller that has its own guard against a panic.
@@ -45,11 +45,7 @@ impl Engine {
 
     /// This engine in memory, with only the files of one session. The first `folder` that is named is their root.
     fn in_session(&self, session: &str, folder: Option<&Path>) -> Self {
-        let mut sessions = self
-            .held
-            .files
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut sessions = self.held.files();
         let new = || Arc::new(self.config.workspace_in_memory());
         let workspace = sessions
             .entry(session_folder(session))
@@ -88,7 +84,8 @@ impl Engine {
     }
 
     /// Rules fail open, and permissions fail closed.
-    pub(crate) fn after_panic(&self, action: &Action, cause: &str) -> Decision {
+    pub(crate) fn after_panic(&self, action: &Action, panic: &Mishap) -> Decision {
+        let cause = &format!("Abide {panic}");
         let mut session = Session::new(self, action);
         session.log_error("panic", cause.to_owned());
         session.tell_user_once(cause, format!("Abide: A step was not checked: {cause}"));

@@ -1,7 +1,6 @@
 //! Removes the state that nobody will need again.
 
 use std::path::PathBuf;
-use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 
 use crate::Engine;
@@ -37,12 +36,7 @@ impl Engine {
     /// Frees the memory of a session that is over. What is on a disk stays, since a host may resume it.
     pub(crate) fn forget(&self, session: &str) {
         let folder = session_folder(session);
-        (self
-            .held
-            .files
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner))
-        .remove(&folder);
+        self.held.files().remove(&folder);
         if self.config.state.is_none() {
             let slot = self.held.ended.fetch_add(1, Ordering::Relaxed) % MAX_ENDED;
             let kept = format!("{SESSIONS}/ended-{slot}/{JOURNAL}");
@@ -74,12 +68,7 @@ impl Engine {
 
     fn remove_silent_sessions(&self) {
         for folder in remove_old_sessions(&*self.store) {
-            (self
-                .held
-                .files
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner))
-            .remove(&folder);
+            self.held.files().remove(&folder);
         }
     }
 }
