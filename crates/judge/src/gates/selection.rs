@@ -18,6 +18,7 @@ const DEFAULT_FOLDERS: &[&str] = &[".", "src/", "test/", "tests/"];
 /// The indexes of the commands of `line` that `pattern` matches.
 pub fn matching(line: &ShellLine, pattern: &str) -> impl Iterator<Item = usize> + use<> {
     let spelled = spellings(pattern).chain([pattern.to_owned()]);
+    let spelled = spelled.filter(|it| CommandPattern::could_match(it, line));
     let patterns = spelled.filter_map(|it| CommandPattern::new(&it).ok());
     BTreeSet::from_iter(patterns.flat_map(|it| it.find(line))).into_iter()
 }

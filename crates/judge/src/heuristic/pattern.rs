@@ -35,6 +35,11 @@ impl Pattern {
         self.allows(&self.ast, lowered)
     }
 
+    /// Whether it may speak of the start or the end of the whole text, so that a part cannot stand for that.
+    pub fn knows_the_ends(&self) -> bool {
+        ["\\A", "\\z", "-m"].iter().any(|it| self.text.contains(it))
+    }
+
     pub fn is_match(&self, text: &str) -> Result<bool, String> {
         Ok(self.compiled_for(text)?.is_match(text.as_bytes()))
     }

@@ -1,5 +1,6 @@
 //! What each rule looks for in a file, and the looking, shared between all rules.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -183,25 +184,32 @@ impl Scanner<'_> {
     fn find(&self, pattern: &Pattern, side: &Side, is_whole: bool) -> Result<Vec<Spot>, String> {
         let focus = side.focus();
         let mut focus = focus.iter().peekable();
+        let parts = match is_whole || pattern.knows_the_ends() {
+            true => Vec::from_iter(std::iter::once(0..side.text.len())),
+            false => side.reach(),
+        };
+        let text_of = |part: &Range<usize>| &side.text[part.clone()];
+        let hardest = parts.iter().map(text_of).find(|text| !text.is_ascii());
+        let regex = pattern.compiled_for(hardest.unwrap_or_default())?;
+        let matches = parts.iter().flat_map(|part| {
+            let found = regex.find_iter(text_of(part).as_bytes());
+            found.map(|it| part.start + it.start()..part.start + it.end())
+        });
         let mut spots = Vec::new();
-        for (index, found) in pattern
-            .compiled_for(side.text)?
-            .find_iter(side.text.as_bytes())
-            .enumerate()
-        {
+        for (index, found) in matches.enumerate() {
             if index % MATCHES_PER_TICK == 0 && Instant::now() >= self.deadline {
                 return Err(OUT_OF_TIME.into());
             }
             while focus
-                .next_if(|range| range.end <= found.start() && range.end < side.text.len())
+                .next_if(|range| range.end <= found.start && range.end < side.text.len())
                 .is_some()
             {}
-            let is_past_last_line = found.start() == side.text.len() && side.text.ends_with('\n');
+            let is_past_last_line = found.start == side.text.len() && side.text.ends_with('\n');
             match focus.peek() {
                 _ if is_past_last_line && !is_whole => {}
-                Some(range) if range.start > found.end() && !is_whole => {}
+                Some(range) if range.start > found.end && !is_whole => {}
                 None if !is_whole => break,
-                _ => spots.push(Spot::from(found.range())),
+                _ => spots.push(Spot::from(found)),
             }
         }
         Ok(spots)

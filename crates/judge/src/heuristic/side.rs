@@ -8,6 +8,9 @@ use abide_core::{Change, Hunk};
 /// Limit (files): Unchanged lines on each side of a change that are searched with it, for a match over several lines.
 const CONTEXT_LINES: usize = 2;
 
+/// Limit (files): Unchanged lines on each side of a change over which such a match may run.
+const REACH_LINES: usize = 25;
+
 /// One text of a change.
 pub(super) struct Side<'a> {
     pub text: &'a str,
@@ -107,16 +110,25 @@ impl<'a> Side<'a> {
 
     /// The bytes of the hunks and the lines around them, in order and apart.
     pub fn focus(&self) -> Vec<Range<usize>> {
-        let mut focus: Vec<Range<usize>> = Vec::new();
+        self.around_hunks(CONTEXT_LINES)
+    }
+
+    /// The same, with as many lines as a match in the focus may take in.
+    pub fn reach(&self) -> Vec<Range<usize>> {
+        self.around_hunks(REACH_LINES)
+    }
+
+    fn around_hunks(&self, lines: usize) -> Vec<Range<usize>> {
+        let mut ranges: Vec<Range<usize>> = Vec::new();
         for hunk in &self.hunks {
-            let start = self.start_of(hunk.start.saturating_sub(CONTEXT_LINES));
-            let end = self.start_of(hunk.end + CONTEXT_LINES);
-            match focus.last_mut() {
+            let start = self.start_of(hunk.start.saturating_sub(lines));
+            let end = self.start_of(hunk.end + lines);
+            match ranges.last_mut() {
                 Some(last) if last.end >= start => last.end = end,
-                _ => focus.push(start..end),
+                _ => ranges.push(start..end),
             }
         }
-        focus
+        ranges
     }
 
     /// The text of the focus, in ASCII lower case.

@@ -17,7 +17,7 @@ const REMARKS: &[&str] = &["//", "/*", "*", "#", "--", "<!--", "{/*", "@"];
 
 /// Those of `spots` whose lines, as `reach` widens them, do not match `unless`.
 pub(super) fn without_cleared(
-    mut spots: Vec<Spot>,
+    spots: Vec<Spot>,
     unless: Option<&Pattern>,
     side: &Side,
     reach: fn(&Side, Range<usize>) -> Range<usize>,
@@ -25,20 +25,20 @@ pub(super) fn without_cleared(
     let Some(unless) = unless.filter(|_| !spots.is_empty()) else {
         return Ok(spots);
     };
-    let unless = unless.compiled_for(side.text)?;
     // A long line may hold many matches, and is searched only once.
     let mut last = (0..0, false);
-    spots.retain(|spot| {
+    let mut kept = Vec::new();
+    for spot in spots {
         let lines = side.lines_of(&spot.bytes);
         if lines != last.0 {
             let read = reach(side, lines.clone());
             let text = &side.text[side.start_of(read.start)..side.start_of(read.end)];
             let text = text.strip_suffix('\n').unwrap_or(text);
-            last = (lines, unless.is_match(text.as_bytes()));
+            last = (lines, unless.is_match(text)?);
         }
-        !last.1
-    });
-    Ok(spots)
+        kept.extend((!last.1).then_some(spot));
+    }
+    Ok(kept)
 }
 
 /// `lines` with the comment above them, and on to where the parentheses that they open are closed.

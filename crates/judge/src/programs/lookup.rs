@@ -41,6 +41,11 @@ pub(crate) fn builtin(dialect: Dialect, name: &str) -> Option<&'static Program> 
     }
 }
 
+#[cfg(test)]
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    NAMES.iter().map(|(name, _)| *name)
+}
+
 fn indexed(index: &[(&str, usize)], name: &str) -> Option<&'static Program> {
     let at = index.binary_search_by_key(&name, |(known, _)| known).ok()?;
     Some(&PROGRAMS[index[at].1])

@@ -23,6 +23,8 @@ pub use entry::{Job, Naming};
 pub use jobs::{is_meant_to_write, may_rewrite_sources};
 pub(crate) use jobs::{names_job, names_writer};
 pub(crate) use lookup::named_actions;
+#[cfg(test)]
+pub(crate) use lookup::names;
 pub(crate) use lookup::{UNKNOWN, USERS_WRAPPER, builtin, described, find, prints};
 pub use lookup::{changes_folder, is_shell, knows_program, passes_text_on, script_commands};
 pub use lookup::{script_files, wordings};

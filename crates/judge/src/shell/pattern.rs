@@ -5,9 +5,9 @@ use abide_core::windows::without_ending;
 
 use super::arguments::{Arguments, Flag, Operand};
 use super::walk::parse_shell;
-use super::windows::file_name;
+use super::windows::{dialect_of, file_name};
 use super::{effects, paths, refspecs};
-use crate::programs::{Trait, Wraps, listed, wildcard};
+use crate::programs::{self, Trait, Wraps, listed, wildcard};
 
 /// A pattern of a `command` check, such as `git push --force`, `uv run pytest` or `curl | sh`.
 ///
@@ -101,6 +101,21 @@ impl CommandPattern {
         }
     }
 
+    /// False only if `pattern` matches nothing in `line`. Reading every rule's patterns would be most of a call's work.
+    pub(crate) fn could_match(pattern: &str, line: &ShellLine) -> bool {
+        let Some(sought) = first_program(pattern) else {
+            return true;
+        };
+        // More than `same_program` takes.
+        line.commands.iter().any(|command| {
+            command.dialect != Dialect::Posix
+                || command.program.starts_with(sought)
+                || without_ending(&command.path.text).is_some()
+                || programs::described(&command.program)
+                    .is_some_and(|it| it.name == sought || it.counterpart == sought)
+        })
+    }
+
     /// Whether the command at `index` of `line` matches. A call for help and a dry run do not.
     pub fn matches(&self, line: &ShellLine, index: usize) -> bool {
         self.find(line).any(|found| found == index)
@@ -165,6 +180,21 @@ impl CommandPattern {
             .last()
             .map_or("", |command| &command.program)
     }
+}
+
+/// The program of a pattern's first command, if that is plain without reading it. Each command must have its match.
+fn first_program(pattern: &str) -> Option<&str> {
+    let word = pattern.split(' ').next()?;
+    let name = file_name(word);
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte);
+    // Any other word may be the shell's own.
+    let is_program =
+        || name != word || programs::find(name).is_some_and(|it| !it.is(Trait::Builtin));
+    (word.bytes().all(is_plain)
+        && without_ending(name).is_none()
+        && is_program()
+        && dialect_of(pattern) == Dialect::Posix)
+        .then_some(name)
 }
 
 /// A command of a pattern or of a line, with its arguments.
@@ -348,4 +378,37 @@ fn same_operand(arguments: &Arguments, pattern: &str, text: &str) -> bool {
         || (arguments.program.is(Trait::Packages)
             && text.strip_prefix(pattern).is_some_and(versioned))
         || (arguments.program.is(Trait::Refspecs) && wildcard(pattern, refspecs::destination(text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_passes_every_line_that_matches() {
+        let names = || programs::names().chain(["./gradlew", "bin/rspec", "pip3.12", "Git.EXE"]);
+        let (mut matches, mut spared) = (0, 0);
+        for rest in ["", " git push", " run x", " x | sh"] {
+            let lines = Vec::from_iter(names().map(|it| parse_shell(&format!("{it}{rest}"), &[])));
+            for text in names().map(|name| format!("{name}{rest}")) {
+                let Ok(pattern) = CommandPattern::new(&text) else {
+                    continue;
+                };
+                let first = &pattern.line.commands[0].program;
+                assert!(first_program(&text).is_none_or(|it| it == first), "{text}");
+                // Comparing all with all once is enough.
+                for line in lines.iter().filter(|_| rest.is_empty()) {
+                    let could = CommandPattern::could_match(&text, line);
+                    let does = pattern.find(line).next().is_some();
+                    assert!(could || !does, "`{text}` in `{}`", line.text);
+                    matches += usize::from(does);
+                    spared += usize::from(!could);
+                }
+            }
+        }
+        assert!(
+            matches > 100 && spared > 100 * matches / 2,
+            "{matches} {spared}"
+        );
+    }
 }

@@ -66,7 +66,8 @@ fn spans(rule: &Rule) -> impl Iterator<Item = &str> {
 /// Each group's other starts, with the rest of `pattern`, and whether the pattern's own is the group's first.
 fn alternatives(pattern: &str, groups: &[&'static str]) -> Vec<(&'static str, String, bool)> {
     let mut found = Vec::new();
-    for group in groups {
+    let program = pattern.split(' ').next().unwrap_or(pattern);
+    for group in groups.iter().filter(|group| group.contains(program)) {
         for (at, start) in group.split(" | ").enumerate() {
             let rest = pattern.strip_prefix(start);
             let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with(' ')) else {

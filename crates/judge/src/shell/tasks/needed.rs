@@ -27,7 +27,8 @@ pub fn open_scripts(
         return;
     }
     let is_typed = |pattern: &String| {
-        CommandPattern::new(pattern).is_ok_and(|it| it.find(line).next().is_some())
+        CommandPattern::could_match(pattern, line)
+            && CommandPattern::new(pattern).is_ok_and(|it| it.find(line).next().is_some())
     };
     let required = rules.iter().filter_map(|rule| match &rule.check {
         Check::Evidence(check) if moment != Moment::Call || check.before.iter().any(is_typed) => {
