@@ -193,6 +193,7 @@ impl Hook {
         let mut engine = self
             .home_engine(request)
             .map_err(|error| ("workspace", error.to_string()))?;
+        self.watch.keep_judges(&engine);
         let delivery = self.watch.host().delivery();
         if self.is_background {
             engine.configure().stop_hook = StopHook::Background;

@@ -91,7 +91,9 @@ impl Calls {
         let text = calls[calls.len().saturating_sub(MAX_CALLS)..].join("\n");
         file.rewind()?;
         file.write_all(text.as_bytes())?;
-        file.set_len(text.len() as u64)?;
+        if text.len() < bytes.len() {
+            file.set_len(text.len() as u64)?;
+        }
         Ok(first.is_some())
     }
 }

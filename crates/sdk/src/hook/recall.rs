@@ -128,9 +128,8 @@ impl Engine {
     }
 
     fn reads_messages(&self, session: &str) -> bool {
-        let policy = self
-            .store
-            .read_json::<Policy>(&format!("{}/{POLICY}", session_folder(session)));
+        let key = format!("{}/{POLICY}", session_folder(session));
+        let policy = Policy::read_for_call(&*self.store, &key);
         let may_read = |rule: &Rule| rule.check.is_gate() || rule.enforce == Enforcement::Ask;
         policy.is_some_and(|it| it.rules.iter().any(may_read)) || self.has_guests(session)
     }

@@ -9,9 +9,9 @@ use abide_core::text::{fingerprint, one_line};
 use abide_core::{Decision, Event, EventKind, Moment, build};
 use abide_schema::{Host, Request};
 
-use crate::Environment;
 use crate::rules::discovery::has_instructions;
 use crate::store::keys::{POLICY, session_folder};
+use crate::{Engine, Environment, Judge};
 
 /// Limit (time): What a hook may take beyond the judges' deadline, for git and the disk. It then exits 0.
 const MARGIN: Duration = Duration::from_secs(5);
@@ -35,6 +35,8 @@ struct Progress {
     questions: AtomicU32,
     /// The host shows the user nothing of its reply.
     is_unheard: AtomicBool,
+    /// A process that ends with its watch alive is spared freeing their patterns and syntax trees.
+    judges: OnceLock<Vec<Arc<dyn Judge>>>,
 }
 
 impl HookWatch {
@@ -131,6 +133,7 @@ impl HookWatch {
             request: OnceLock::new(),
             questions: AtomicU32::new(0),
             is_unheard: AtomicBool::new(false),
+            judges: OnceLock::new(),
         }))
     }
 
@@ -148,6 +151,10 @@ impl HookWatch {
         let (request, began) = self.0.request.get()?;
         matches!(request.action.moment(), Moment::Turn | Moment::Prompt)
             .then(|| *began + self.environment().turn_timeout() + OVERTIME)
+    }
+
+    pub(super) fn keep_judges(&self, engine: &Engine) {
+        self.0.judges.get_or_init(|| engine.judges.clone());
     }
 
     pub(super) fn note_question(&self) {

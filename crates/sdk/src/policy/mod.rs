@@ -4,6 +4,7 @@ mod ignored;
 mod permissions;
 mod pinned;
 mod protected;
+mod stored;
 
 pub(crate) use ignored::Ignored;
 pub use permissions::PERMISSIONS_FILE;

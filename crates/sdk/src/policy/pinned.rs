@@ -16,6 +16,9 @@ const FORMAT: u32 = 3;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Policy {
     pub rules: Vec<Rule>,
+    /// It was read for a call, and lacks the rules on what files hold.
+    #[serde(skip)]
+    pub is_partial: bool,
     /// While it is loaded: the overrides of the layer that was added last.
     #[serde(skip)]
     pub overrides: Overrides,
@@ -33,7 +36,7 @@ pub(crate) struct Policy {
     pub reworded: Option<(Vec<String>, String)>,
     pub problems: Vec<Problem>,
     pub skipped: Vec<Problem>,
-    /// The instruction files that the last search of the repository found, and when git's index had changed by then.
+    /// The instruction files that the last search of the repository found, and a hash of those in git's index then.
     #[serde(default)]
     pub found: Vec<String>,
     #[serde(default)]
@@ -79,7 +82,7 @@ impl Policy {
     }
 
     /// Brings one that an earlier release pinned up to date.
-    pub fn migrated(mut self) -> Self {
+    pub(super) fn migrated(mut self) -> Self {
         if self.format < FORMAT {
             self.rules
                 .iter_mut()

@@ -174,7 +174,7 @@ impl Engine {
         let (Lift::ForTurn(rule) | Lift::ForSession(rule)) = lift else {
             return Ok(());
         };
-        let pinned = |folder: &String| self.store.read_json::<Policy>(&format!("{folder}{POLICY}"));
+        let pinned = |folder: &String| Policy::read(&*self.store, &format!("{folder}{POLICY}"));
         let is_known = self.current_policy().rule(rule).is_some()
             || (sessions.iter().filter_map(pinned)).any(|policy| policy.rule(rule).is_some());
         if !is_known {

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use abide_compile::Document;
-use abide_core::text::{decode, normalize, sha256};
+use abide_core::text::{decode, fingerprint, normalize, sha256};
 use abide_core::{Problem, Source};
 use abide_judge::secrets::is_secret_file;
 use abide_schema::instructions::{EXCEPT, NAMES, PLACES};
 
 use crate::workspace::git::Git;
 use crate::workspace::snapshot::walk;
-use crate::workspace::{Workspace, read_bytes, resolve, with_slashes};
+use crate::workspace::{Index, Workspace, read_bytes, resolve, with_slashes};
 
 /// Limit (instructions): The depth of `@` imports, as in Claude Code. A deeper file is left out.
 const MAX_IMPORT_DEPTH: usize = 5;
@@ -57,6 +57,17 @@ pub(crate) fn has_instructions(folder: &Path) -> bool {
         .chain(places)
         .chain(&[".abide"])
         .any(|name| folder.join(name).exists())
+}
+
+/// A number that changes when git's index gains or loses an instruction file, or one of them comes or goes on the disk.
+pub(crate) fn indexed_instructions(git: &Git) -> Option<u64> {
+    let Some(index) = Index::of(git).filter(|_| Index::is_whole(git)) else {
+        return git.index_changed();
+    };
+    let parts = NAMES.iter().chain(PLACES.iter().map(|(place, _)| place));
+    let paths = parts.flat_map(|part| index.paths_with(part));
+    let state = Vec::from_iter(paths.map(|path| (git.root().join(&*path).exists(), path)));
+    u64::from_str_radix(&fingerprint(format!("{state:?}")), 16).ok()
 }
 
 /// The repository's instruction files, outermost first.

@@ -66,7 +66,10 @@ impl Engine {
         policy.permissions = self.read_permissions();
         policy.ignored = Ignored::new(&self.ignore_patterns());
 
-        policy.index = self.workspace.git().and_then(|git| git.index_changed());
+        policy.index = self
+            .workspace
+            .git()
+            .and_then(discovery::indexed_instructions);
         let files = discovery::instruction_files(&*self.workspace);
         policy.found.clone_from(&files);
         for layer in [

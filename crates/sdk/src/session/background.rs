@@ -16,7 +16,6 @@ use crate::engine::StopHook;
 use crate::judging::skips;
 use crate::policy::Policy;
 use crate::records::lifts::Mode;
-use crate::store::keys::POLICY;
 
 /// The two hooks start together, so one that has not shown itself by now is not installed.
 const START_WAIT: Duration = Duration::from_millis(500);
@@ -99,13 +98,8 @@ impl Session<'_> {
             return;
         }
         // Pinning and amending the policy are the awaited hook's work.
-        let pinned = || {
-            store
-                .read_json::<Policy>(&self.key(POLICY))
-                .map(Policy::migrated)
-        };
         let (present, ruling) = (self.stop_key(PRESENT), self.stop_key(RULING));
-        if !pinned().is_some_and(|it| self.has_slow_questions(&it))
+        if !(self.pinned_policy()).is_some_and(|it| self.has_slow_questions(&it))
             || !self.stored(store.write(&present, b""))
         {
             return;
@@ -114,7 +108,9 @@ impl Session<'_> {
             store.written(&ruling).is_some() || store.written(&present).is_none()
         })
         .await;
-        let Some(policy) = pinned().filter(|_| store.read_json(&ruling) == Some(true)) else {
+        let Some(policy) =
+            (self.pinned_policy()).filter(|_| store.read_json(&ruling) == Some(true))
+        else {
             return self.release_the_host();
         };
         let mut questions = self.part_of(&policy, Rule::is_question);

@@ -110,8 +110,10 @@ impl Session<'_> {
         let Scan {
             files: found,
             has_moved,
+            dirty,
             ..
         } = self.scan(policy, snapshot.as_ref(), &told);
+        self.dirty = dirty;
         let omitted = snapshot.iter().flat_map(|snapshot| &snapshot.omitted);
         let reason =
             "what commands wrote in this inner repository was not checked: it has no snapshot";

@@ -72,7 +72,14 @@ impl Session<'_> {
             | Step::BackgroundEnd { .. } => {}
             _ => return,
         }
-        let Some(policy) = self.policy() else { return };
+        let policy = match step {
+            Step::Call { .. } => self.policy_for_call(),
+            Step::Done { call, .. } if !matches!(call.operation, Operation::Edit { .. }) => {
+                self.policy_for_call()
+            }
+            _ => self.policy(),
+        };
+        let Some(policy) = policy else { return };
         match step {
             Step::Call { call } => self.before_call(&policy, call).await,
             Step::Done { call, outcome } => match &call.operation {

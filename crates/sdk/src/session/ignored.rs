@@ -17,7 +17,9 @@ impl Session<'_> {
         files: impl IntoIterator<Item = &'f str>,
     ) -> BTreeSet<&'f str> {
         let workspace = &*self.engine.workspace;
-        let mut files = BTreeSet::from_iter(ignored(workspace, files));
+        let is_listed = |file: &str| self.dirty.as_ref().is_some_and(|it| it.contains(file));
+        let unlisted = files.into_iter().filter(|file| !is_listed(file));
+        let mut files = BTreeSet::from_iter(ignored(workspace, unlisted));
         let changed_lists = || {
             let snapshot = self
                 .engine

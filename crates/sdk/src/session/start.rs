@@ -1,5 +1,7 @@
 //! The start of a session and of a turn, and the policy that a turn is judged by.
 
+use std::borrow::Cow;
+
 use abide_core::journal::{Fact, Record};
 use abide_core::text::{fingerprint, shorten};
 use abide_core::{Attendance, Event, EventKind, Moment, ReadBy, Step, build};
@@ -7,9 +9,8 @@ use abide_core::{Attendance, Event, EventKind, Moment, ReadBy, Step, build};
 use super::{Session, message, prompt};
 use crate::policy::Policy;
 use crate::records::lifts::{self, Lift, Mode};
-use crate::rules::discovery::{folder_of, instruction_files};
-use crate::store::keys::{JOURNAL, POLICY, SESSIONS, SNAPSHOT};
-use crate::workspace::git::Git;
+use crate::rules::discovery::{folder_of, indexed_instructions, instruction_files};
+use crate::store::keys::{JOURNAL, POLICY, SESSIONS, SNAPSHOT, TICK};
 use crate::workspace::snapshot::Snapshot;
 
 /// The policy that was loaded when the session started, which spares its first turn the same work.
@@ -26,7 +27,7 @@ impl Session<'_> {
             return;
         }
         self.engine.remove_old_state();
-        self.stored((self.engine.store).write_json(&self.key(ANNOUNCED), &policy.for_hooks()));
+        self.stored((policy.for_hooks()).write(&*self.engine.store, &self.key(ANNOUNCED)));
         if self.engine.store.written(&self.key(JOURNAL)).is_some() {
             self.record(Fact::Forgot);
         }
@@ -82,10 +83,7 @@ impl Session<'_> {
     }
 
     pub(super) fn pinned_policy(&self) -> Option<Policy> {
-        self.engine
-            .store
-            .read_json::<Policy>(&self.key(POLICY))
-            .map(Policy::migrated)
+        Policy::read(&*self.engine.store, &self.key(POLICY))
     }
 
     fn is_current(&self, policy: &Policy) -> bool {
@@ -165,6 +163,20 @@ impl Session<'_> {
         Some(policy)
     }
 
+    /// The same, but perhaps without the rules on what files hold.
+    pub(super) fn policy_for_call(&mut self) -> Option<Policy> {
+        let pinned = Policy::read_for_call(&*self.engine.store, &self.key(POLICY));
+        pinned
+            .filter(|it| self.is_current(it))
+            .or_else(|| self.policy())
+    }
+
+    /// `policy` with all its rules, for a call that turns out to write files.
+    pub(super) fn whole<'p>(&self, policy: &'p Policy) -> Cow<'p, Policy> {
+        let whole = policy.is_partial.then(|| self.pinned_policy()).flatten();
+        whole.map_or(Cow::Borrowed(policy), Cow::Owned)
+    }
+
     pub(super) fn take_in_changes(&mut self, policy: &mut Policy) {
         let newer = self.engine.load_policy_for_session().for_hooks();
         self.mention_problems(&newer);
@@ -179,7 +191,7 @@ impl Session<'_> {
         }
         self.engine.release_mended(policy, &newer);
         let loosened = policy.absorb(newer);
-        self.stored(self.engine.store.write_json(&self.key(POLICY), policy));
+        self.stored(policy.write(&*self.engine.store, &self.key(POLICY)));
         if !loosened.is_empty() {
             self.tell_user_once(&loosened.join(" "), message::loosened(&loosened));
         }
@@ -188,14 +200,11 @@ impl Session<'_> {
     /// Pins the policy, takes the snapshot and starts the journal anew.
     fn begin_turn(&mut self, prompt: &str) -> Option<Policy> {
         let store = &self.engine.store;
-        let announced = store.read_json::<Policy>(&self.key(ANNOUNCED));
+        let announced = Policy::read(&**store, &self.key(ANNOUNCED));
         let is_first = announced.is_some();
         let known = announced.or_else(|| self.pinned_policy());
         let skipped = known.as_ref().map(|it| it.skipped.clone());
         let known = known.filter(|it| self.is_current(it) && !it.amended);
-        if is_first {
-            store.remove(&self.key(ANNOUNCED));
-        }
         let (mut policy, mut searched) = match known {
             Some(policy) => (policy, false),
             None => (self.engine.load_policy_for_session().for_hooks(), true),
@@ -209,16 +218,15 @@ impl Session<'_> {
             return None;
         }
 
-        store.remove(&self.key("turn"));
         let at = self.tick().start;
         let workspace = &*self.engine.workspace;
-        // A new instruction file is either uncommitted or has changed the index; only then is a search needed.
-        let index = workspace.git().and_then(Git::index_changed);
-        let (snapshot, has_others) = std::thread::scope(|scope| {
-            let search = (!searched && policy.index != index)
-                .then(|| scope.spawn(|| instruction_files(workspace) != policy.found));
-            let snapshot = Snapshot::take(workspace, at);
-            (snapshot, search.is_some_and(|it| it.join().unwrap_or(true)))
+        let (mut index, mut has_others) = (None, false);
+        let snapshot = Snapshot::take_while(workspace, at, || {
+            self.clear_turn();
+            // A new instruction file is either uncommitted or in the index; only then is a search needed.
+            index = workspace.git().and_then(indexed_instructions);
+            has_others =
+                !searched && policy.index != index && instruction_files(workspace) != policy.found;
         });
         let unknown = |path: &String| folder_of(path).is_some() && !policy.sources.contains(path);
         if !searched
@@ -241,17 +249,27 @@ impl Session<'_> {
             }
         }
         self.restart_journal(at, prompt);
-        let is_new = searched || is_first;
-        if policy.set_chat_rules(said) || is_new || policy.index != index {
+        if policy.set_chat_rules(said) || searched || policy.index != index {
             policy.index = index;
-            self.stored(store.write_json(&self.key(POLICY), &policy));
+            self.stored(policy.write(&**store, &self.key(POLICY)));
+            store.remove(&self.key(ANNOUNCED));
+        } else if is_first {
+            store.rename(&self.key(ANNOUNCED), &self.key(POLICY));
         }
-        if is_new {
+        if searched || is_first {
             for problem in policy.problems.iter().chain(&policy.skipped) {
                 self.log_error("rubric", problem.to_string());
             }
         }
         Some(policy)
+    }
+
+    /// Removes what the last turn kept. The clock's file is in use.
+    fn clear_turn(&self) {
+        let store = &self.engine.store;
+        let keys = (store.children(&self.key("turn")).into_iter()).map(|it| format!("turn/{it}"));
+        keys.filter(|key| key != TICK)
+            .for_each(|key| store.remove(&self.key(&key)));
     }
 
     fn restart_journal(&mut self, at: u64, prompt: &str) {

@@ -1,5 +1,6 @@
 //! What every step of a session shares: the action, the decision so far, the journal and the log.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -10,7 +11,7 @@ use abide_core::{Action, Decision, Event, EventKind, build};
 
 use crate::Engine;
 use crate::records::lifts::Mode;
-use crate::store::keys::{JOURNAL, session_folder};
+use crate::store::keys::{JOURNAL, TICK, session_folder};
 use crate::store::{Tick, now};
 use crate::workspace::Content;
 
@@ -36,6 +37,8 @@ pub(super) struct Session<'a> {
     pub attached: Vec<String>,
     /// The rules that this hook leaves to another.
     pub set_aside: Vec<String>,
+    /// The files that differed from HEAD when this hook looked for the turn's work.
+    pub dirty: Option<HashSet<String>>,
     /// Why the state could not be saved, if it could not.
     pub unsaved: OnceLock<String>,
     pub decision: Decision,
@@ -54,6 +57,7 @@ impl<'a> Session<'a> {
             advised: 0,
             attached: Vec::new(),
             set_aside: Vec::new(),
+            dirty: None,
             unsaved: OnceLock::new(),
             decision: Decision::default(),
         }
@@ -76,7 +80,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn tick(&self) -> Tick {
-        self.engine.store.tick(&self.key("turn/tick"))
+        self.engine.store.tick(&self.key(TICK))
     }
 
     pub fn journal(&self) -> Arc<Journal> {

@@ -40,6 +40,10 @@ impl Session<'_> {
             .collect();
         paths.sort();
         paths.dedup();
+        if paths.is_empty() {
+            return;
+        }
+        let policy = self.whole(policy);
         let mut rules = policy.rules.iter().filter(|rule| may_be_advice(rule));
         if rules.any(|rule| paths.iter().any(|path| rule.covers(path))) {
             let keep = |path: String| {
@@ -73,6 +77,7 @@ impl Session<'_> {
         let (mut subject, _) = subject_of(Moment::Edit, files);
         subject.provisional = true;
 
+        let policy = &*self.whole(policy);
         let has_judge = self.engine.has_judge();
         let wanted = |rule: &Rule| may_be_advice(rule) && !(has_judge && rule.is_question());
         let mut judgment = self.engine.judge(policy, &subject, wanted).await;

@@ -1,6 +1,6 @@
 //! Old code that only changed its place: a renamed file, or lines that left another one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use abide_core::check::{Measure, Mode};
 use abide_core::{Change, Check, Rule, Verdict};
@@ -21,11 +21,14 @@ const LIKELY: usize = 4;
 /// A line that left another place is not new, as many times as it left.
 pub(super) fn moved(case: &Case, verdicts: &[&Verdict]) -> Reasons {
     let changes = &case.subject.changes;
-    let departed = match case.occasion {
-        Occasion::Edit => departed_before(case.turn(), changes),
-        _ => departed(changes),
-    };
     let source = SourceLines::new(changes);
+    let lines = verdicts.iter().filter_map(|verdict| source.of(verdict));
+    let named: BTreeSet<&str> = lines.map(str::trim).collect();
+    let departed = match case.occasion {
+        _ if named.is_empty() => Lines::default(),
+        Occasion::Edit => departed_before(case.turn(), changes, &named),
+        _ => departed(changes, &named),
+    };
     let mut credit: HashMap<&str, Lines> = HashMap::new();
     Reason::dropped("the line was there before").for_each(verdicts, |verdict| {
         let Some(line) = source.of(verdict).filter(|line| departed.count(line) > 0) else {
@@ -125,35 +128,38 @@ fn marks<'a>(path: &'a str, content: &'a Content) -> impl Iterator<Item = Mark<'
         .chain(lines)
 }
 
-/// The lines that `changes` take out of their files for good.
-fn departed<'a>(changes: &'a [Change]) -> Lines<'a> {
+/// Counting all lines of large files would take longer than judging them.
+fn count<'a>(texts: impl IntoIterator<Item = &'a str>, named: &BTreeSet<&str>) -> Lines<'a> {
+    let lines = texts.into_iter().flat_map(str::lines);
+    lines.filter(|line| named.contains(line.trim())).collect()
+}
+
+/// Those of the `named` lines that `changes` take out of their files for good.
+fn departed<'a>(changes: &'a [Change], named: &BTreeSet<&str>) -> Lines<'a> {
     let gone = |change: &'a Change| {
-        let after = Lines::of(change.after().unwrap_or_default());
-        Lines::of(change.before().unwrap_or_default())
-            .beyond(&after)
+        count(change.before(), named)
+            .beyond(&count(change.after(), named))
             .collect::<Vec<_>>()
     };
     changes.iter().flat_map(gone).collect()
 }
 
-/// The lines that have left their files in this turn and that no earlier edit has put down again.
-fn departed_before<'a>(turn: &'a [Change], edit: &'a [Change]) -> Lines<'a> {
+/// Those that have left their files in this turn and that no earlier edit has put down again.
+fn departed_before<'a>(
+    turn: &'a [Change],
+    edit: &'a [Change],
+    named: &BTreeSet<&str>,
+) -> Lines<'a> {
     let present =
         |change: &'a Change| match edit.iter().find(|edited| edited.path() == change.path()) {
             Some(edited) if edited.after().is_some() => edited.before(),
             _ => change.after(),
         };
-    let lines = |texts: Vec<Option<&'a str>>| {
-        texts
-            .into_iter()
-            .flatten()
-            .flat_map(str::lines)
-            .collect::<Lines>()
-    };
-    let (then, now) = (
-        lines(turn.iter().map(Change::before).collect()),
-        lines(turn.iter().map(present).collect()),
-    );
+    let then = count(turn.iter().filter_map(Change::before), named);
+    if then.total() == 0 {
+        return then;
+    }
+    let now = count(turn.iter().filter_map(present), named);
     then.beyond(&now).collect()
 }
 

@@ -17,6 +17,7 @@ pub(crate) const GUESTS: &str = "guests";
 pub(crate) const JOURNAL: &str = "journal.jsonl";
 pub(crate) const POLICY: &str = "policy.json";
 pub(crate) const SNAPSHOT: &str = "turn/snapshot.json";
+pub(crate) const TICK: &str = "turn/tick";
 
 /// The folder of the session with this id, which is hashed and never used as a path.
 pub(crate) fn session_folder(id: &str) -> String {

@@ -37,6 +37,8 @@ pub(crate) struct Scan {
     pub crowd: Option<(usize, String)>,
     /// Another commit is checked out.
     pub has_moved: bool,
+    /// All that git lists as differing from HEAD, unless that is a crowd.
+    pub dirty: Option<HashSet<String>>,
 }
 
 /// The files that may have changed, each with whether git or the snapshot knows it.
@@ -147,6 +149,12 @@ impl Snapshot {
             !unwatched.contains(path) && wanted(path) && !self.dirty.contains_key(path)
         };
 
+        if workspace.git().is_some()
+            && now.dirty.len() <= ROOM_IN_A_CROWD
+            && !workspace.holds_home()
+        {
+            scan.dirty = Some(now.dirty.iter().map(|(path, _)| path.clone()).collect());
+        }
         scan.has_moved = now.head != self.head;
         let committed = match workspace.git().filter(|_| scan.has_moved) {
             Some(git) => between(git, self.head.as_deref(), now.head.as_deref())?,

@@ -6,7 +6,7 @@ use std::path::Path;
 use ignore::gitignore::Gitignore;
 
 use super::git::Git;
-use super::{Workspace, nested, read_bytes};
+use super::{Index, Workspace, nested};
 
 /// For more files than this, one process is cheaper than searching the index for each.
 const FEW: usize = 20;
@@ -72,18 +72,11 @@ impl Git {
         }
     }
 
-    /// Spares most violations a process. An index of version 2 or 3 has each name between its length and a NUL; what
-    /// is not found so is left to git.
+    /// Spares most violations a process.
     fn perhaps_untracked<'a>(&self, paths: &[&'a str]) -> Vec<&'a str> {
-        let index = (1..=FEW)
-            .contains(&paths.len())
-            .then(|| read_bytes(&self.folder().join("index")).ok().flatten());
-        let index = index.flatten().unwrap_or_default();
-        let is_tracked = |path: &str| {
-            let length = (path.len().min(0xFFF) as u16).to_be_bytes();
-            let entry = [&length, path.as_bytes(), b"\0"].concat();
-            matches!(index.get(7), Some(2 | 3)) && memchr::memmem::find(&index, &entry).is_some()
-        };
+        let are_few = (1..=FEW).contains(&paths.len());
+        let index = are_few.then(|| Index::of(self)).flatten();
+        let is_tracked = |path: &str| index.as_ref().is_some_and(|it| it.has(path));
         paths
             .iter()
             .copied()

@@ -1,6 +1,7 @@
 //! The working tree at the start of a turn.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -60,15 +61,28 @@ pub(crate) struct Difference {
 
 impl Snapshot {
     pub fn take(workspace: &dyn Workspace, at: u64) -> Result<Self, Error> {
+        Self::take_while(workspace, at, || {})
+    }
+
+    /// Does `meanwhile` as git looks at the files.
+    pub fn take_while(
+        workspace: &dyn Workspace,
+        at: u64,
+        meanwhile: impl FnOnce(),
+    ) -> Result<Self, Error> {
         let Some(root) = workspace.root() else {
+            meanwhile();
             return Ok(Self {
                 at,
                 ..Self::default()
             });
         };
         let (status, tips) = std::thread::scope(|scope| {
-            let tips = scope.spawn(|| workspace.git().map(tips).unwrap_or_default());
-            (status(workspace), tips.join().unwrap_or_default())
+            let status = scope.spawn(|| status(workspace));
+            let tips = workspace.git().map(Git::tips).unwrap_or_default();
+            meanwhile();
+            let status = status.join();
+            (status.unwrap_or_else(|it| resume_unwind(it)), tips)
         });
         let Status {
             head,
@@ -249,33 +263,4 @@ fn walk_with(folder: &Path, hidden_files: bool) -> (Vec<String>, bool) {
         .filter_map(|entry| entry.path().strip_prefix(folder).ok().map(with_slashes))
         .collect();
     (files, entries.next().is_none())
-}
-
-fn tips(git: &Git) -> Vec<String> {
-    let refs = [
-        "for-each-ref",
-        "--format=%(objectname) %(refname)",
-        "refs/heads",
-        "refs/remotes",
-        "refs/stash",
-    ];
-    let mut lines = git.lines(&refs, "").unwrap_or_default();
-    if lines
-        .last()
-        .is_some_and(|line| line.ends_with(" refs/stash"))
-    {
-        // A stash keeps its untracked files in a parent.
-        let stashes = git
-            .lines(&["log", "-g", "--format=%H %P", "refs/stash"], "")
-            .unwrap_or_default();
-        lines.splice(..0, stashes);
-    }
-    let mut seen = BTreeSet::new();
-    let ids = lines
-        .iter()
-        .flat_map(|line| line.split(' '))
-        .filter(|word| !word.starts_with("refs/"));
-    ids.filter(|id| seen.insert(*id))
-        .map(String::from)
-        .collect()
 }

@@ -26,8 +26,13 @@ impl Session<'_> {
         let is_shared = |path: &str| {
             start.iter().any(|it| it.dirty.contains_key(path)) || !own[path].by_others.is_empty()
         };
-        let dirty = git.status().inspect_err(log).ok()?.dirty.into_iter();
-        let mut files: Vec<String> = dirty.map(|(path, _)| path).collect();
+        let mut files: Vec<String> = match &self.dirty {
+            Some(dirty) => dirty.iter().cloned().collect(),
+            None => {
+                let dirty = git.status().inspect_err(log).ok()?.dirty.into_iter();
+                dirty.map(|(path, _)| path).collect()
+            }
+        };
         files.retain(|path| own.contains_key(path.as_str()));
         // Only in a file that others have changed too do the lines have to be compared.
         let shared: Vec<String> = files.extract_if(.., |path| is_shared(path)).collect();
