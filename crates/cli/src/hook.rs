@@ -38,6 +38,8 @@ pub fn run(name: &str) -> Status {
             watch.give_up(code, &message, print)
         }))),
     }
+    // The process ends here, and freeing is work.
+    std::mem::forget(watch);
     Status::Clean
 }
 

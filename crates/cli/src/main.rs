@@ -9,6 +9,12 @@ mod diagnostics;
 mod dialog;
 mod environment;
 mod hook;
+#[cfg(all(
+    target_os = "linux",
+    target_env = "gnu",
+    not(target_feature = "crt-static")
+))]
+mod math;
 mod names;
 mod reading;
 mod screen;

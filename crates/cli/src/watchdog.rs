@@ -48,7 +48,7 @@ pub fn supervise<T: Send + 'static>(
     signals::catch();
 
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    share_the_heap();
+    tune_the_heap();
 
     let (sender, receiver) = mpsc::channel();
     let worker = move || {
@@ -87,12 +87,20 @@ pub fn supervise<T: Send + 'static>(
     Err(failure)
 }
 
-/// A second thread's own heap would grow by a system call for each page.
+/// A second thread's own heap would grow by a system call for each page. And a page that is handed back costs a
+/// fault when it is needed again, which in so short a life is soon.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
-fn share_the_heap() {
-    // SAFETY: no other thread runs yet.
-    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+fn tune_the_heap() {
+    for (setting, value) in [
+        (libc::M_ARENA_MAX, 1),
+        (libc::M_TOP_PAD, 4 << 20),
+        (libc::M_MMAP_THRESHOLD, 2 << 20),
+        (libc::M_TRIM_THRESHOLD, 16 << 20),
+    ] {
+        // SAFETY: no other thread runs yet.
+        unsafe { libc::mallopt(setting, value) };
+    }
 }
 
 fn wake() {
