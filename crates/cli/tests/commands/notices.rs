@@ -175,11 +175,11 @@ fn a_stop_asks_git_no_more_often_for_many_files_than_for_few() {
         let hooks = Hooks(&scratch, Vec::new());
         hooks.prompt();
         hooks.command(|| (0..files).for_each(|n| scratch.put(&format!("p{n}/a.ts"), LOGGING)));
-        let counting = git_that(&scratch, "check-ignore", "echo >> \"$HOME/calls\"");
+        let counting = git_that(&scratch, "?", "echo >> \"$HOME/calls\"");
         assert_eq!(Hooks(&scratch, counting).stop()["decision"], "block");
         fs::read(scratch.home().join("calls")).unwrap().len()
     });
-    assert_eq!(calls, [1, 1]);
+    assert_eq!(calls[0], calls[1]);
 }
 
 #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
-//! A pinned policy as two lines of JSON, so that most hooks parse only the first.
+//! A pinned policy as a JSON list of two parts, each on its own line, so that most hooks parse only the first.
 //!
 //! The first is the policy with the rules that a call may need. The second has those on what files hold, which are
-//! most, each with its place among all. An earlier release wrote the first line alone, with all rules.
+//! most, each with its place among all. An earlier release wrote the first part alone, with all rules.
 
 use std::io;
 
@@ -22,7 +22,10 @@ impl Policy {
 
     fn read_part(store: &dyn Store, key: &str, wants_all: bool) -> Option<Self> {
         let text = String::from_utf8(store.read(key)?).ok()?;
-        let (first, rest) = text.split_once('\n').unwrap_or((&text, "[]"));
+        let (first, rest) = match text.strip_prefix('[') {
+            Some(parts) => parts.strip_suffix(']')?.split_once(",\n")?,
+            None => (&*text, "[]"),
+        };
         let mut policy: Self = serde_json::from_str(first).ok()?;
         // An approval may have to look at the turn's work.
         policy.is_partial = !wants_all && !policy.permissions.is_on();
@@ -44,8 +47,11 @@ impl Policy {
         first.rules.retain(|rule| !waits_for_text(rule));
         let placed = self.rules.iter().enumerate();
         let later = Vec::from_iter(placed.filter(|(_, rule)| waits_for_text(rule)));
-        let lines = [serde_json::to_vec(&first)?, serde_json::to_vec(&later)?];
-        store.write(key, &lines.join(&b'\n'))
+        let (first, later) = (
+            serde_json::to_string(&first)?,
+            serde_json::to_string(&later)?,
+        );
+        store.write(key, format!("[{first},\n{later}]").as_bytes())
     }
 }
 

@@ -132,3 +132,20 @@ fn a_reset_does_not_make_old_lines_new() {
         assert_eq!(stage.stop().0.effect, Proceed, "{mode}");
     }
 }
+
+#[test]
+fn a_branch_that_was_there_is_old_code_however_git_keeps_it() {
+    let forms = ["status", "pack-refs --all", "stash -q -u"];
+    for (form, is_packed_before) in forms.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let stage = Stage::new(&[("AGENTS.md", NO_LOG)]);
+        stage.git("switch -qc team/topic");
+        if is_packed_before {
+            stage.git("pack-refs --all");
+        }
+        stage.put("n.ts", THEIRS);
+        stage.commit().git("switch -q work").put("notes.txt", "x");
+        stage.git(form).prompt("Go.");
+        run(&stage, "merge -q team/topic");
+        assert_only_own_lines_count(&stage);
+    }
+}

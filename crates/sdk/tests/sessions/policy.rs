@@ -193,3 +193,28 @@ fn a_later_session_has_the_rules_of_the_text_as_it_then_stands() {
             .is(effect);
     }
 }
+
+#[test]
+fn an_instruction_file_that_is_committed_between_turns_is_found() {
+    let indexes = ["--index-version 2", "--index-version 4", "--split-index"];
+    for index in indexes {
+        let stage = Stage::new(&[("AGENTS.md", "- Never use `eval`.\n")]);
+        stage.git(&format!("update-index {index}")).prompt("Go.");
+        stage.put("web/deep/AGENTS.md", NO_LOG);
+        stage.commit().prompt("Go on.");
+        stage.write("web/deep/a.ts", LOGGING).is(Repair);
+    }
+}
+
+#[test]
+fn an_instruction_file_that_git_restores_between_turns_is_found() {
+    let stage = Stage::new(&[
+        ("AGENTS.md", "- Never use `eval`.\n"),
+        ("web/AGENTS.md", NO_LOG),
+    ]);
+    std::fs::remove_file(stage.root().join("web/AGENTS.md")).unwrap();
+    stage.prompt("Go.");
+    stage.write("web/a.ts", LOGGING).passes();
+    stage.git("restore .").prompt("Go on.");
+    stage.write("web/b.ts", "console.log('web');\n").is(Repair);
+}
