@@ -81,9 +81,8 @@ def write(patterns: list[str]) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         link_map = Path(folder) / "link.map"
-        subprocess.run(["cargo", "build", "--release", "-p", "abide-benches"], cwd=ROOT, check=True)
-        build = ["cargo", "rustc", "--release", "-p", "abide-cli", "--bin", "abide"]
-        subprocess.run([*build, "--", f"-Clink-arg=-Wl,-Map={link_map}"], cwd=ROOT, check=True)
+        build = ["cargo", "build", "--release", "-p", "abide-cli", "-p", "abide-benches"]
+        subprocess.run(build, cwd=ROOT, env={**os.environ, "ABIDE_LINK_MAP": str(link_map)}, check=True)
         write(hot_patterns(sections_in(link_map), list(trace(Path(folder), sys.argv[1:]))))
 
 

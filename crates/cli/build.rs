@@ -7,6 +7,7 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=hot.ld");
+    println!("cargo::rerun-if-env-changed=ABIDE_LINK_MAP");
     let is_static = variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
     if variable("CARGO_CFG_TARGET_OS") != "linux"
         || variable("CARGO_CFG_TARGET_ENV") != "gnu"
@@ -24,6 +25,8 @@ fn main() {
     if variable("PROFILE") == "release" {
         wanted.push(format!("-T{}/hot.ld", variable("CARGO_MANIFEST_DIR")));
     }
+    // For benches/order.py, which writes that script.
+    wanted.extend(env::var("ABIDE_LINK_MAP").map(|path| format!("-Wl,-Map={path}")));
     for argument in wanted.iter().filter(|it| links_with(it)) {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
