@@ -28,7 +28,7 @@ class Engine:
 
     directory: work on the git repository that holds this folder, by its instruction files and its rubric.
     fallback_root: the root to take if `directory` is in no repository and no folder above it has instructions.
-    virtual_root: with no directory, the absolute path that the repository has where the agent works.
+    virtual_root: the absolute path that the repository has where the agent works, such as in a container.
     instructions: instruction texts by path, such as {"AGENTS.md": "..."}.
     rubric, permissions: the text of such a file, or the JSON in it. `permissions={}` turns approvals on.
         `rubric` may be a list of such.

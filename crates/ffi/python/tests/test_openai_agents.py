@@ -97,6 +97,7 @@ def test_a_turn_is_corrected_at_each_moment(shop, has_session):
     assert "pricing.md" in reminder and "git push --force" in refusal and not (shop / "pushed").exists()
     assert "a.py:2" in bad and "Abide" not in good and "b.py:1" in sent_back
     assert result.final_output == "Repaired." and json.dumps(script.calls[-1].input).count("Add a discount.") == 1
+    assert result.context_wrapper.usage.requests == len(script.calls)
 
 
 def test_patches_are_followed_in_memory(tmp_path):
@@ -237,3 +238,18 @@ def test_a_streamed_run():
     agent = Agent("coder", model=script, tools=[bash])
     asyncio.run(main())
     assert "git push --force" in heard(script)[1]
+
+
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_an_agent_that_is_a_tool_is_followed_or_reported(is_wrapped):
+    notes = []
+    guard = Guard(abide.Engine(instructions=RULES), notify=lambda session, text: notes.append((session, text)))
+    for session in "ab":
+        script = model(call("bash", command="git push -f"), "Done.")
+        helper = Agent("helper", model=script, tools=[bash])
+        tool = (guard.wrap(helper) if is_wrapped else helper).as_tool("help", "Helps.")
+        agent = Agent("coder", model=model(call("help", input="Push."), "Done."), tools=[tool])
+        asyncio.run(guard.run(agent, "Go on.", session_id=session))
+        assert ("git push --force" in heard(script)[1]) == is_wrapped
+        expected = "refused a call" if is_wrapped else "agent helper are not checked"
+        assert any(told == session and expected in text for told, text in notes)

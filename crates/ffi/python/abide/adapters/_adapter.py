@@ -85,7 +85,7 @@ class Adapter:
         self._notify = notify or (lambda session, text: logging.getLogger("abide").warning("%s [%s]", text, session))
         self._cwd = cwd
         self._attended = attended
-        self._said: set[str] = set()
+        self._said: dict[str, set[str]] = {}
 
     def prompt(self, session: str, text: str) -> str | None:
         """Starts a turn with the user's own words. Add what it returns to the model's context."""
@@ -98,6 +98,7 @@ class Adapter:
     def end(self, session: str) -> None:
         """Frees what the engine keeps of a session."""
         self._tell(Seat(session), SessionEnd())
+        self._said.pop(session, None)
 
     def _stop(self, seat: Seat, message: str) -> str | None:
         decision = self._tell(seat, Stop(message))
@@ -186,7 +187,7 @@ class Adapter:
             self._notify_once(session, text)
 
     def _notify_once(self, session: str, text: str) -> None:
-        """For what lasts until the author mends it."""
-        if text not in self._said:
-            self._said.add(text)
+        """For what may last all session."""
+        if text not in (said := self._said.setdefault(session, set())):
+            said.add(text)
             self._notify(session, text)

@@ -55,10 +55,6 @@ class Guard(Adapter):
             self._notify(session, note)
         if payload["hook_event_name"] != "PreToolUse" and (tool in _UNSEEN or tool.startswith("mcp__")):
             self._mention_unseen(session, tool, is_known=tool in _UNSEEN)
-        is_edit = payload["hook_event_name"] == "PostToolUse" and tool == "Edit"
-        if is_edit and self.engine.root is None and payload["tool_response"].get("originalFile") is None:
-            file = payload["tool_input"]["file_path"]
-            self._notify(session, f"Abide: {file} may not have been checked: its old text was not passed on.")
         return reply
 
     def _reply_for_own_tool(self, payload: Mapping[str, Any]) -> dict[str, Any]:

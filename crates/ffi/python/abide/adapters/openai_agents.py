@@ -8,10 +8,12 @@ import json
 import re
 import uuid
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from .._actions import Edit, FileEdit, Notification, Outcome, Prompt, Step, ToolCall, Unknown
 from .._dispatch import in_thread
+from .._errors import InvalidError
 from ._adapter import Adapter, Seat, needing, tool_call
 from ._tools import shell, text_of
 
@@ -28,9 +30,15 @@ _Input = str | list[agents.TResponseInputItem] | agents.RunState[Any]
 # How the id of a session starts that lasts for one run.
 _UNNAMED = "abide-run-"
 
+# While a tool runs: who called it.
+_CALLER: ContextVar[Seat | None] = ContextVar("abide.caller", default=None)
+
 
 class Guard(Adapter):
-    """Follows an agent's function, MCP, shell and patch tools, and those of the agents that it hands off to."""
+    """Follows an agent's function, MCP, shell and patch tools, and those of the agents that it hands off to.
+
+    Make a tool of an agent with `guard.wrap(agent).as_tool(...)`. A tool's own `timeout` includes the checks.
+    """
 
     async def run(
         self, agent: Agent[Any], input: _Input, *, session_id: str | None = None, **options: Any
@@ -38,21 +46,25 @@ class Guard(Adapter):
         """`Runner.run` with its `options`, which runs the agent again for as long as its stop is refused.
 
         `session_id` is by default that of the `session` or the `conversation_id`; call `end` when it is over. Without
-        any, the run is a session by itself. Restore a `RunState` with the agent from `wrap`.
+        any, the run is a session by itself. Restore a `RunState` with the agent from `wrap`. The result is the last
+        run's, with the usage of all.
         """
         named = session_id or getattr(options.get("session"), "session_id", None) or options.get("conversation_id")
         seat, is_over = Seat(named or f"{_UNNAMED}{uuid.uuid4()}"), True
         try:
             result = await self._turn(seat, self.wrap(agent, seat.session), input, options)
-            seat, is_over = getattr(result.last_agent, "_abide_seat", seat), not result.interruptions
+            seat, is_over = getattr(result.last_agent, "_abide_seat", None) or seat, not result.interruptions
             return result
         finally:
             if is_over and seat.session.startswith(_UNNAMED):
                 await in_thread(lambda: self.end(seat.session))
 
-    def wrap(self, agent: Agent[_T], session_id: str) -> Agent[_T]:
-        """A copy of `agent` whose tools are followed. For `run_streamed`, call `prompt` and `stop` around it."""
-        return self._wrap(agent, Seat(session_id), {})
+    def wrap(self, agent: Agent[_T], session_id: str | None = None) -> Agent[_T]:
+        """A copy of `agent` whose tools are followed. For `run_streamed`, call `prompt` and `stop` around it.
+
+        With no `session_id`, it works in the session of the tool that runs it.
+        """
+        return self._wrap(agent, None if session_id is None else Seat(session_id), {})
 
     async def _turn(self, seat: Seat, agent: Agent[Any], input: _Input, options: dict[str, Any]) -> RunResult:
         if not isinstance(input, agents.RunState):
@@ -61,11 +73,14 @@ class Guard(Adapter):
             step: Step = Prompt(text_of(last["content"])) if last.get("role") == "user" else Notification()
             if note := (await in_thread(lambda: self._tell(seat, step))).to_agent:
                 input = [*items, {"role": "developer", "content": note}]
+        spent = agents.Usage()
         while True:
             result = await agents.Runner.run(agent, input, **options)
+            result.context_wrapper.usage.add(spent)
+            spent = result.context_wrapper.usage
             agent = result.last_agent
             # A run that is resumed goes on with its own agents, and so in their session.
-            seat = getattr(agent, "_abide_seat", seat)
+            seat = getattr(agent, "_abide_seat", None) or seat
             if not hasattr(agent, "_abide_seat"):
                 self._notify(
                     seat.session, "Abide: No call was checked: restore a `RunState` with an agent from `wrap`."
@@ -82,14 +97,16 @@ class Guard(Adapter):
             if is_chained:
                 options["previous_response_id"] = result.last_response_id
 
-    def _wrap(self, agent: Agent[Any], seat: Seat, done: dict[int, tuple[object, Agent[Any]]]) -> Agent[Any]:
+    def _wrap(self, agent: Agent[Any], seat: Seat | None, done: dict[int, tuple[object, Agent[Any]]]) -> Agent[Any]:
         """MCP servers and sandboxes add their tools late, to clones. Only a subclass sees all of them."""
         if id(agent) in done:
             return done[id(agent)][1]
         base = getattr(agent, "_abide_base", type(agent))
 
         async def get_all_tools(own: Agent[Any], run_context: RunContextWrapper[Any]) -> list[Tool]:
-            return [self._wrap_tool(tool, seat) for tool in await base.get_all_tools(own, run_context)]
+            if (own_seat := seat or _CALLER.get()) is None:
+                raise InvalidError("`wrap` needs a `session_id`, unless a tool that is followed runs the agent")
+            return [self._wrap_tool(tool, own_seat) for tool in await base.get_all_tools(own, run_context)]
 
         def wrap_handoff(handoff: Handoff[Any, Any]) -> Handoff[Any, Any]:
             invoke = getattr(handoff.on_invoke_handoff, "__wrapped__", handoff.on_invoke_handoff)
@@ -112,6 +129,9 @@ class Guard(Adapter):
         return wrapped
 
     def _wrap_tool(self, tool: Tool, seat: Seat) -> Tool:
+        if (inner := getattr(tool, "_agent_instance", None)) and not hasattr(inner, "_abide_seat"):
+            text = f"Abide: The calls of the agent {inner.name} are not checked. Make its tool from `wrap(agent)`."
+            self._notify_once(seat.session, text)
         if isinstance(tool, agents.FunctionTool | agents.CustomTool):
             tool = copy.copy(tool)
             tool.on_invoke_tool = self._invoker(tool, seat)
@@ -132,7 +152,11 @@ class Guard(Adapter):
 
         async def on_invoke(context: ToolContext[Any], arguments: str) -> Any:
             call = self._describe_text(context.tool_call_id, tool, arguments)
-            return await self._around_async(seat, call, lambda: _awaited(invoke(context, arguments)), str, _amended)
+            token = _CALLER.set(seat)
+            try:
+                return await self._around_async(seat, call, lambda: _awaited(invoke(context, arguments)), str, _amended)
+            finally:
+                _CALLER.reset(token)
 
         return on_invoke
 
