@@ -130,9 +130,10 @@ impl EngineBuilder {
         self
     }
 
-    /// For an engine with no directory: the absolute path that the repository has where the agent works. No disk is read.
+    /// The absolute path that the repository has where the agent works, such as in a container.
     ///
-    /// Without it, a session's root is its first `cwd`, and a rule whose scope is then in doubt is reported as unchecked.
+    /// With neither this nor a directory, a session's root is its first `cwd`, and a rule whose scope is then in doubt
+    /// is reported as unchecked.
     pub fn virtual_root(mut self, root: impl Into<PathBuf>) -> Self {
         self.config.virtual_root = Some(root.into());
         self

@@ -49,17 +49,20 @@ pub(crate) fn reworded(message: &str, wording: &dyn Fn(&Hint) -> String) -> Stri
             lines.push(line.to_owned());
             continue;
         }
-        let (sender, said) = line
-            .strip_prefix("Abide: ")
-            .map_or(("", line), |it| ("Abide: ", it));
+        let (sender, said) = match line.rfind("). To overrule") {
+            // What stands before that quotes code.
+            Some(end) => line.split_at(end + "). ".len()),
+            None => (line.strip_prefix("Abide: ")).map_or(("", line), |it| ("Abide: ", it)),
+        };
         let clauses: Vec<String> = clauses(said)
             .map(|clause| Hint::within(clause).map_or_else(|| clause.into(), |it| wording(&it)))
             .filter(|clause| !clause.is_empty())
             .collect();
         let rest = clauses.join(" ");
-        lines.extend((!rest.is_empty()).then(|| match rest.strip_suffix(';') {
+        let has_news = !rest.is_empty() || sender.ends_with("). ");
+        lines.extend(has_news.then(|| match rest.strip_suffix(';') {
             Some(open) => format!("{sender}{open}."),
-            None => format!("{sender}{rest}"),
+            None => format!("{sender}{rest}").trim_end().to_owned(),
         }));
     }
     lines.join("\n")

@@ -1,9 +1,13 @@
 //! An engine's reply in a host's own terms.
 
-use abide_core::{Action, Decision, Effect, Event, EventKind, build};
+use std::collections::BTreeSet;
+
+use abide_core::text::one_line;
+use abide_core::{Action, Decision, Effect, Event, EventKind, Moment, build};
 use abide_judge::foreign::caught;
 use abide_schema::{Host, Request};
 
+use crate::judging::is_untold;
 use crate::{Engine, Error};
 
 pub(super) fn host_named(name: &str) -> Result<&'static dyn Host, Error> {
@@ -15,6 +19,16 @@ pub(super) fn without_mark(payload: &[u8]) -> &[u8] {
     payload
         .strip_prefix("\u{feff}".as_bytes())
         .unwrap_or(payload)
+}
+
+/// A host's reply has no field for what was not checked, and with no disk the stop cannot make up for it.
+fn mention_untold(decision: &mut Decision) {
+    let misses = decision.unchecked.iter().filter(|miss| is_untold(miss));
+    let notes = BTreeSet::from_iter(misses.filter_map(|miss| {
+        let (file, reason) = (one_line(miss.file.as_ref()?, 200), &miss.reason);
+        Some(format!("Abide: {file} was not checked in full: {reason}."))
+    }));
+    notes.into_iter().for_each(|note| decision.tell_user(note));
 }
 
 impl Engine {
@@ -65,6 +79,9 @@ impl Engine {
             if decision.effect != Effect::Deny {
                 decision.merge(self.decide(action).await);
             }
+        }
+        if self.root().is_none() && request.action.moment() != Moment::Turn {
+            mention_untold(&mut decision);
         }
         self.deliver(host.delivery(), &request.action, &mut decision);
         self.log_unknown_tool(host, request);

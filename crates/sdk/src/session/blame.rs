@@ -317,7 +317,9 @@ impl Session<'_> {
                 timeline.author(&path, &before, write.changed)
             };
             steps.push((before, gap, false));
-            if only_records {
+            // A tool may fail and report success. The old text is then not someone else's doing.
+            let is_undone = write.before != Some(OPAQUE) && next.as_deref() == write.before;
+            if only_records || is_undone {
                 continue;
             }
             // No copy is kept of a secret file, but the disk has it.
@@ -458,9 +460,13 @@ fn writes_of(journal: &Journal) -> BTreeMap<&str, Vec<Write<'_>>> {
                 after,
             } => {
                 let writes = files.entry(path).or_default();
-                let changed = writes
-                    .pop_if(|last| last.unconfirmed)
-                    .and_then(|intent| intent.changed);
+                // Calls that run at once end in any order. Not every host gives both halves of one the same id.
+                let own = (writes.iter()).rposition(|it| it.unconfirmed && it.call == call);
+                let intent = match own {
+                    Some(place) => Some(writes.remove(place)),
+                    None => writes.pop_if(|last| last.unconfirmed),
+                };
+                let changed = intent.and_then(|intent| intent.changed);
                 let (before, after) = (before.as_deref(), after.as_deref());
                 // A doubled event tells nothing new.
                 if writes

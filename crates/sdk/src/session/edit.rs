@@ -5,14 +5,12 @@ use abide_core::text::normalize;
 use abide_core::{Check, Effect, FileEdit, Moment, Outcome, Rule, ToolCall};
 
 use super::{Session, message};
-use crate::judging::subject_of;
+use crate::judging::{NOT_TOLD, subject_of};
 use crate::policy::Policy;
 use crate::rules::discovery::folder_of;
 use crate::stages::{Occasion, follow_renames};
 use crate::workspace::snapshot::Difference;
 use crate::workspace::{Content, nested};
-
-const NOT_TOLD: &str = "its text is not known; give the edit's `before` or `after`";
 
 impl Session<'_> {
     pub(super) async fn after_edit(
@@ -29,10 +27,13 @@ impl Session<'_> {
             });
             return;
         }
-        let mut written: Vec<Difference> = files
-            .iter()
-            .filter_map(|file| self.record_write(policy, call, file))
-            .collect();
+        let mut written: Vec<Difference> = {
+            // Of two edits that end at once, one must start from the other's text.
+            let _lock = self.engine.store.lock(&self.key("lock"));
+            self.journal.take();
+            let record = |file| self.record_write(policy, call, file);
+            files.iter().filter_map(record).collect()
+        };
         if written
             .iter()
             .any(|file| !file.before.exists() && folder_of(&file.path).is_some())
@@ -94,10 +95,7 @@ impl Session<'_> {
             None if file.creates => Content::Absent,
             None => self.text_before(call, file, &path),
         };
-        let after = result_of(file, &before).unwrap_or_else(|| match self.engine.root() {
-            Some(_) => self.engine.workspace.read(&path),
-            None => Content::Opaque(NOT_TOLD.into()),
-        });
+        let after = self.text_after(file, &path, &before);
         self.engine.workspace.remember(&path, &after);
         let fact = Fact::Wrote {
             call: call.id.clone(),
@@ -121,25 +119,48 @@ impl Session<'_> {
                 _ => Content::Absent,
             };
         }
-        let intent = self
-            .journal()
-            .turn()
-            .iter()
-            .rev()
-            .find_map(|record| match &record.fact {
+        let (journal, mut by_sibling) = (self.journal(), None);
+        for record in journal.turn().iter().rev() {
+            match &record.fact {
+                Fact::Wrote {
+                    call: id,
+                    path,
+                    after,
+                    ..
+                } if *id != call.id && path == file => _ = by_sibling.get_or_insert(after),
                 Fact::Intended {
                     call: id,
                     path,
                     before,
                     ..
-                } if *id == call.id && path == file => Some(before.clone()),
-                _ => None,
-            });
-        match intent {
-            Some(before) => self.kept(before.as_deref()),
-            None => Content::Opaque(
-                "its text before the edit is not known; the end of the turn will judge it".into(),
-            ),
+                } if *id == call.id && path == file => {
+                    return self.kept(by_sibling.unwrap_or(before).as_deref());
+                }
+                _ => {}
+            }
+        }
+        Content::Opaque(
+            "its text before the edit is not known; the end of the turn will judge it".into(),
+        )
+    }
+
+    /// The disk comes second, since it may hold what others have written too.
+    fn text_after(&self, edit: &FileEdit, file: &str, before: &Content) -> Content {
+        let worked_out = result_of(edit, before);
+        if self.engine.root().is_none() {
+            return worked_out.unwrap_or_else(|| Content::Opaque(NOT_TOLD.into()));
+        }
+        // Of a text that stands twice, some tools replace each and some the first.
+        let is_repeated = |(old, _): &(String, String)| {
+            (before.text())
+                .is_some_and(|text| text.matches(&normalize(old.clone())).nth(1).is_some())
+        };
+        let on_disk = || self.engine.workspace.read(file);
+        match worked_out {
+            Some(text) if edit.after.is_none() && edit.replacements.iter().any(is_repeated) => {
+                (Some(on_disk()).filter(|it| it.exists() && it != before)).unwrap_or(text)
+            }
+            worked_out => worked_out.unwrap_or_else(on_disk),
         }
     }
 }

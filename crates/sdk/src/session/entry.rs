@@ -1,7 +1,7 @@
 //! Where an embedder's action comes in, and its decision goes out.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use abide_core::text::one_line;
 use abide_core::{Action, Attendance, Decision, Effect, Operation, Step, Unchecked, build};
@@ -10,8 +10,6 @@ use abide_judge::foreign::{Mishap, caught};
 use super::Session;
 use crate::Engine;
 use crate::engine::reworded;
-use crate::judging::skips;
-use crate::store::keys::session_folder;
 
 impl Engine {
     /// Decides what follows from one action of an agent, in this repository and in any other that it works in.
@@ -26,12 +24,8 @@ impl Engine {
     /// The same, for a caller that has its own guard against a panic.
     pub(crate) async fn decide(&self, action: &Action) -> Decision {
         let mut decision = match self.root() {
-            Some(_) => self.follow(action).await,
-            None => {
-                self.in_session(&action.session, action.cwd.as_deref())
-                    .handle_in_memory(action)
-                    .await
-            }
+            Some(root) => self.follow(&self.on_our_disk(root, action)).await,
+            None => self.handle_in_memory(action).await,
         };
         if let Some(wording) = &self.config.wording {
             for message in [&mut decision.to_agent, &mut decision.to_user] {
@@ -43,44 +37,28 @@ impl Engine {
         decision
     }
 
-    /// This engine in memory, with only the files of one session. The first `folder` that is named is their root.
-    fn in_session(&self, session: &str, folder: Option<&Path>) -> Self {
-        let mut sessions = self.held.files();
-        let new = || Arc::new(self.config.workspace_in_memory());
-        let workspace = sessions
-            .entry(session_folder(session))
-            .or_insert_with(new)
-            .clone();
-        drop(sessions);
-        folder
-            .into_iter()
-            .for_each(|folder| workspace.start_at(folder));
-        Self {
-            workspace,
-            ..self.clone()
+    /// `action`, with its paths below the virtual root moved to `root`. Those in a shell line stay.
+    fn on_our_disk<'a>(&self, root: &Path, action: &'a Action) -> Cow<'a, Action> {
+        let Some(theirs) = &self.config.virtual_root else {
+            return Cow::Borrowed(action);
+        };
+        let place = |path: &mut PathBuf| {
+            if let Some(inside) =
+                (path.strip_prefix(theirs).ok()).filter(|_| !path.starts_with(root))
+            {
+                *path = root.join(inside);
+            }
+        };
+        let mut action = action.clone();
+        action.cwd.iter_mut().for_each(place);
+        if let Step::Call { call } | Step::Done { call, .. } = &mut action.step {
+            match &mut call.operation {
+                Operation::Edit { files } => files.iter_mut().for_each(|it| place(&mut it.path)),
+                Operation::Read { paths } => paths.iter_mut().for_each(place),
+                _ => {}
+            }
         }
-    }
-
-    async fn handle_in_memory(&self, action: &Action) -> Decision {
-        let mut decision = self.handle_here(action).await;
-        let (call, has_run) = match &action.step {
-            Step::Call { call } => (call, false),
-            Step::Done { call, .. } => (call, true),
-            _ => return decision,
-        };
-        let paths = match &call.operation {
-            Operation::Edit { files } => files.iter().map(|file| &file.path).collect(),
-            Operation::Read { paths } if !has_run => paths.iter().collect(),
-            _ => Vec::new(),
-        };
-        let (cwd, moment) = (action.cwd.clone().unwrap_or_default(), action.moment());
-        let misses = paths
-            .iter()
-            .flat_map(|path| self.unplaced(&cwd.join(path), moment));
-        let misses: Vec<Unchecked> = misses.collect();
-        skips(&misses, moment).for_each(|event| Session::new(self, action).log(event));
-        decision.unchecked.extend(misses);
-        decision
+        Cow::Owned(action)
     }
 
     /// Rules fail open, and permissions fail closed.

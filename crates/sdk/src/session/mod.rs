@@ -15,6 +15,7 @@ mod guard;
 mod handle;
 mod heed;
 mod ignored;
+mod in_memory;
 mod made;
 mod mends;
 mod message;

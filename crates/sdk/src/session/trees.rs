@@ -79,6 +79,14 @@ impl Engine {
             }
             merge(&mut decision, theirs, action);
         }
+        if matches!(&action.step, Step::Done { call, .. } if matches!(call.operation, Operation::Edit { .. }))
+            && !self.config.is_for_one_hook
+        {
+            let paths = reach.files.iter().map(|file| &file.path);
+            let strays = paths.filter(|path| !roots.iter().any(|root| path.starts_with(root)));
+            let misses = strays.flat_map(|path| self.unplaced(path, Moment::Edit));
+            decision.unchecked.extend(misses);
+        }
         decision
     }
 

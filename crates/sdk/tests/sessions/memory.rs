@@ -454,3 +454,180 @@ fn a_hosts_payload_gets_that_hosts_reply() -> Result<(), abide::Error> {
     assert!(engine.blocking().handle_hook("nobody", "{}").is_err());
     Ok(())
 }
+
+#[test]
+fn edits_of_one_file_that_run_at_once_are_all_the_agents() {
+    for (is_on_disk, order) in [false, true]
+        .into_iter()
+        .flat_map(|it| [(it, [0, 1]), (it, [1, 0])])
+    {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = is_on_disk.then(|| scratch.path());
+        let engine = folder
+            .into_iter()
+            .fold(builder(&[]), EngineBuilder::directory)
+            .build()
+            .unwrap();
+        let (agent, file) = (Agent::new(&engine, "s"), scratch.path().join("a.py"));
+        let mut text = "a = 1\nb = 2\n".to_owned();
+        std::fs::write(&file, &text).unwrap();
+        agent.prompt("Go on.");
+        agent.edit(FileEdit::write("a.py", &text));
+
+        let parts = [("a = 1", "print(1)"), ("b = 2", "b = 3")];
+        let calls =
+            parts.map(|(old, new)| ToolCall::edit(old, [FileEdit::replace("a.py", old, new)]));
+        for (call, (old, new)) in calls.clone().into_iter().zip(parts) {
+            agent.step(Step::Call { call });
+            text = text.replace(old, new);
+        }
+        std::fs::write(&file, &text).unwrap();
+        for index in order {
+            let (call, outcome) = (calls[index].clone(), Outcome::new(0, ""));
+            let effect = agent.step(Step::Done { call, outcome }).effect;
+            assert_eq!(effect == Effect::Repair, index == 0);
+        }
+        assert_eq!(fate(agent.stop()), Fate::SentBack, "{is_on_disk} {order:?}");
+    }
+}
+
+#[test]
+fn a_repair_counts_only_as_far_as_it_reached_the_disk() {
+    let bad = "print(1)\nprint(2)\n";
+    for (repair, left) in [
+        (FileEdit::replace("a.py", "print(", "log("), bad),
+        (
+            FileEdit::replace("a.py", "print(", "log("),
+            "log(1)\nprint(2)\n",
+        ),
+        (FileEdit::write("a.py", "pass\n"), bad),
+        (FileEdit::delete("a.py"), bad),
+    ] {
+        let scratch = tempfile::tempdir().unwrap();
+        let engine = builder(&[]).directory(scratch.path()).build().unwrap();
+        let agent = Agent::new(&engine, "s");
+        agent.prompt("Go on.");
+        for (id, edit, text) in [
+            ("1", FileEdit::write("a.py", bad), bad),
+            ("2", repair.clone(), left),
+        ] {
+            let (call, outcome) = (ToolCall::edit(id, [edit]), Outcome::new(0, ""));
+            agent.step(Step::Call { call: call.clone() });
+            std::fs::write(scratch.path().join("a.py"), text).unwrap();
+            agent.step(Step::Done { call, outcome });
+        }
+        assert_eq!(fate(agent.stop()), Fate::SentBack, "{repair:?} {left:?}");
+    }
+}
+
+#[test]
+fn a_containers_paths_are_placed_on_the_disk_or_reported() {
+    for (root, path, expected) in [
+        (None, "/workspace/api/a.py", Fate::Unchecked),
+        (Some("/workspace"), "/workspace/api/a.py", Fate::SentBack),
+        (Some("/workspace"), "/workspace/web/a.py", Fate::Passed),
+        (Some("/workspace"), "/other/api/a.py", Fate::Unchecked),
+        (Some("/"), "/api/a.py", Fate::SentBack),
+    ] {
+        let scratch = tempfile::tempdir().unwrap();
+        let builder = builder(&["api/**"]).directory(scratch.path());
+        let engine = root
+            .into_iter()
+            .fold(builder, EngineBuilder::virtual_root)
+            .build()
+            .unwrap();
+        let agent = Agent::new(&engine, "s");
+        agent.prompt("Go on.");
+        assert_eq!(
+            fate(agent.edit(FileEdit::write(path, BAD))),
+            expected,
+            "{root:?} {path}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_of_another_system_is_reported_where_its_folder_matters() {
+    let engine = engine(&["api/**"]);
+    let written = |path: &str| fate(Agent::new(&engine, path).edit(FileEdit::write(path, BAD)));
+    for path in [r"api\a.py", r"C:\app\api\a.py", "~/app/api/a.py"] {
+        assert_eq!(written(path), Fate::Unchecked, "{path}");
+    }
+    assert_eq!(written(r"web\a.py"), Fate::Passed);
+}
+
+#[test]
+fn a_write_that_may_replace_a_protected_file_is_reported() {
+    let check = json!({"type": "path", "forbid": ["change", "delete"]});
+    let engine = Engine::builder()
+        .rubric(rubric("old", &["db/**"], check))
+        .build()
+        .unwrap();
+    let agent = Agent::new(&engine, "s");
+    let mut new = FileEdit::write("db/2.sql", "a");
+    new.creates = true;
+    assert_eq!(fate(agent.edit(new)), Fate::Passed);
+    assert_eq!(
+        fate(agent.edit(FileEdit::write("web/1.sql", "a"))),
+        Fate::Passed
+    );
+    assert_eq!(
+        fate(agent.edit(FileEdit::write("db/1.sql", "a"))),
+        Fate::Unchecked
+    );
+}
+
+#[test]
+fn a_file_that_a_command_may_have_mended_is_reported_and_not_sent_back() {
+    for (line, expected) in [
+        ("rm tmp/a.py", Fate::Unchecked),
+        ("rm -r tmp", Fate::Unchecked),
+        ("sed -i s/print/log/ tmp/a.py", Fate::Unchecked),
+        ("cat tmp/a.py > tmp/b.py", Fate::SentBack),
+    ] {
+        let engine = engine(&[]);
+        let agent = Agent::new(&engine, "s");
+        agent.prompt("Go on.");
+        agent.edit(FileEdit::write("tmp/a.py", BAD));
+        let (call, outcome) = (ToolCall::shell("2", line), Outcome::new(0, ""));
+        agent.step(Step::Call { call: call.clone() });
+        agent.step(Step::Done { call, outcome });
+        assert_eq!(fate(agent.stop()), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_hosts_reply_tells_of_an_edit_that_could_not_be_judged() {
+    for (tool, input) in [
+        ("Write", json!({"file_path": "/tmp/a.py", "content": BAD})),
+        (
+            "Edit",
+            json!({"file_path": "/srv/app/a.py", "old_string": "x", "new_string": BAD}),
+        ),
+    ] {
+        let payload = json!({
+            "hook_event_name": "PostToolUse", "session_id": "s", "cwd": "/srv/app", "tool_name": tool, "tool_input": input,
+        });
+        let reply = engine(&[])
+            .blocking()
+            .handle_hook("claude", payload.to_string());
+        assert!(
+            reply
+                .unwrap()
+                .is_some_and(|it| it.contains("a.py was not checked in full")),
+            "{tool}"
+        );
+    }
+}
+
+#[test]
+fn quoted_code_is_no_hint() {
+    let engine = builder(&[]).reword(|_| String::new()).build().unwrap();
+    let line = r#"print("run `abide check`"); y = 1"#;
+    let told = Agent::new(&engine, "s")
+        .edit(FileEdit::write("a.py", line))
+        .to_user
+        .unwrap();
+    assert!(told.contains(line) && told.ends_with("line 1)."), "{told}");
+}
