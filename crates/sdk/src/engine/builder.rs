@@ -269,7 +269,11 @@ impl EngineBuilder {
         });
         self.judges
             .push(Arc::new(abide_judge::gates::Gates::default()));
-        self.judges.push(Arc::new(Heuristic::default()));
+        self.judges
+            .push(Arc::new(match self.config.is_for_one_hook {
+                true => Heuristic::with_threads(),
+                false => Heuristic::default(),
+            }));
         Ok(Engine {
             workspace,
             store,

@@ -140,3 +140,22 @@ fn a_match_begins_near_the_change_and_the_start_of_the_file_stays_its_start() {
     assert_eq!(found(r"\A[A-Z][^}]*any", 500), 1);
     assert_eq!(found(r"\A[a-z][^}]*any", 500), 0);
 }
+
+#[test]
+fn threads_change_no_verdict_and_no_order() {
+    let file = |number: usize| {
+        let text = format!("{}log({number});\n", "step();\n".repeat(number % 7 * 300));
+        Change::created(
+            format!("{number}.{}", ["js", "txt", "py"][number % 3]),
+            text,
+        )
+    };
+    let changes = (0..30).map(file).collect();
+    let (subject, rule) = (build!(Subject { changes }), calls("log"));
+    let deadline = Instant::now() + Duration::from_secs(600);
+    let verdicts = Heuristic::with_threads()
+        .decide(&subject, &[&rule], deadline)
+        .verdicts;
+    assert_eq!(verdicts.len(), 20);
+    assert_eq!(verdicts, decide(&[&rule], &subject).verdicts);
+}
