@@ -15,7 +15,7 @@ pub enum Target {
 
 pub fn heading(title: &str) {
     println!(
-        "\n### {title}\n\n| Case | ms | Peak MB | Ratio | To | Target |\n|---|--:|--:|--:|---|---|"
+        "\n## {title}\n\n| Case | ms | Peak MB | Ratio | To | Target |\n|---|--:|--:|--:|---|---|"
     );
 }
 

@@ -40,7 +40,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         .collect();
     sources.sort();
     println!(
-        "\n### Real repositories\n\n| Repository | Commit | Rules | Calls | `git --version`, ms | Call, median | Call, 95th \
+        "\n## Real repositories\n\n| Repository | Commit | Rules | Calls | `git --version`, ms | Call, median | Call, 95th \
          | `git status`, ms | Turn start | Stop | Turn start, no rubric | Stop, no rubric |\n|---|---|{}",
         "--:|".repeat(10)
     );
