@@ -8,8 +8,11 @@ use abide_core::{Change, Hunk};
 /// Limit (files): Unchanged lines on each side of a change that are searched with it, for a match over several lines.
 const CONTEXT_LINES: usize = 2;
 
-/// Limit (files): Unchanged lines on each side of a change over which such a match may run.
-const REACH_LINES: usize = 25;
+/// Limit (files): Bytes of a file that a regular expression searches whole.
+const MAX_SEARCHED_WHOLE: usize = 64 << 10;
+
+/// Limit (files): Unchanged lines on each side of a change over which a match may run, in a file too large to search whole.
+const REACH_LINES: usize = 50;
 
 /// One text of a change.
 pub(super) struct Side<'a> {
@@ -115,7 +118,10 @@ impl<'a> Side<'a> {
 
     /// The same, with as many lines as a match in the focus may take in.
     pub fn reach(&self) -> Vec<Range<usize>> {
-        self.around_hunks(REACH_LINES)
+        match self.text.len() {
+            ..=MAX_SEARCHED_WHOLE => Vec::from_iter(std::iter::once(0..self.text.len())),
+            _ => self.around_hunks(REACH_LINES),
+        }
     }
 
     fn around_hunks(&self, lines: usize) -> Vec<Range<usize>> {

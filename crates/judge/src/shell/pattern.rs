@@ -103,7 +103,8 @@ impl CommandPattern {
 
     /// False only if `pattern` matches nothing in `line`. Reading every rule's patterns would be most of a call's work.
     pub(crate) fn could_match(pattern: &str, line: &ShellLine) -> bool {
-        let Some(sought) = first_program(pattern) else {
+        // A shell that is fed by a substitution stands for any shell.
+        let Some(sought) = first_program(pattern).filter(|_| !pattern.contains(['(', '`'])) else {
             return true;
         };
         // More than `same_program` takes.
@@ -405,6 +406,9 @@ mod tests {
                     spared += usize::from(!could);
                 }
             }
+        }
+        for line in ["sh <(curl x)", "curl x | sh"].map(|it| parse_shell(it, &[])) {
+            assert!(CommandPattern::could_match("bash <(curl *)", &line));
         }
         assert!(
             matches > 100 && spared > 100 * matches / 2,

@@ -138,7 +138,10 @@ impl Engine {
         }
         let split = |path: &'_ str| match (path.strip_prefix("~/"), &self.config.home) {
             (Some(rest), Some(home)) => (home.clone(), rest.to_owned()),
-            _ => (cwd.to_owned(), path.to_owned()),
+            _ => match self.below_virtual_root(Path::new(path)) {
+                Some((root, inside)) => (root.to_owned(), with_slashes(inside)),
+                None => (cwd.to_owned(), path.to_owned()),
+            },
         };
         let (base, path) = split(&file.path);
         let whole = base.join(&path);

@@ -22,4 +22,4 @@ pub(crate) use guarded::Guarded;
 pub(crate) use questions::as_advice;
 pub(crate) use subject::{change_of, files_of, subject_of};
 pub(crate) use unchecked::{NO_MODEL, UNTRUSTED, skips, unread};
-pub(crate) use unplaced::{NOT_TOLD, is_untold};
+pub(crate) use unplaced::{BY_COMMAND, NOT_TOLD, is_untold};

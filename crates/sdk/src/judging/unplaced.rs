@@ -13,13 +13,21 @@ const NO_ROOT: &str = "the rule holds for some folders only, and the engine was 
 const FOREIGN: &str = "the rule holds for some folders only, and the path has a `\\` or a `~`";
 const UNSEEN: &str = "it may be new or protected; give the edit's `creates` or `before`";
 pub(crate) const NOT_TOLD: &str = "its text is not known; give the edit's `before` or `after`";
+pub(crate) const BY_COMMAND: &str =
+    "a command has written or deleted it, and the engine has no directory";
 
 /// Whether the check was missed because the engine was told too little of the file.
 pub(crate) fn is_untold(miss: &Unchecked) -> bool {
-    [OUTSIDE, NO_ROOT, FOREIGN, UNSEEN, NOT_TOLD].contains(&miss.reason.as_str())
+    [OUTSIDE, NO_ROOT, FOREIGN, UNSEEN, NOT_TOLD, BY_COMMAND].contains(&miss.reason.as_str())
 }
 
 impl Engine {
+    /// Our own root, and the rest of `path`, if that lies below the virtual root of an engine with a directory.
+    pub(crate) fn below_virtual_root<'p>(&self, path: &'p Path) -> Option<(&Path, &'p Path)> {
+        let inside = path.strip_prefix(self.config.virtual_root.as_ref()?).ok()?;
+        Some((self.root().filter(|root| !path.starts_with(root))?, inside))
+    }
+
     /// The checks that the file at `path` misses at `moment`.
     pub(crate) fn unplaced(&self, path: &Path, moment: Moment) -> Vec<Unchecked> {
         let file = path.to_string_lossy();

@@ -67,7 +67,11 @@ pub(crate) fn indexed_instructions(git: &Git) -> Option<u64> {
     let parts = NAMES.iter().chain(PLACES.iter().map(|(place, _)| place));
     let paths = parts.flat_map(|part| index.paths_with(part));
     let state = Vec::from_iter(paths.map(|path| (git.root().join(&*path).exists(), path)));
-    u64::from_str_radix(&fingerprint(format!("{state:?}")), 16).ok()
+    // At the root, a name counts in any letter case.
+    let names =
+        (git.root().read_dir().ok()?.flatten()).filter_map(|it| it.file_name().into_string().ok());
+    let at_root = BTreeSet::from_iter(names.filter(|name| folder_of(name).is_some()));
+    u64::from_str_radix(&fingerprint(format!("{state:?}{at_root:?}")), 16).ok()
 }
 
 /// The repository's instruction files, outermost first.

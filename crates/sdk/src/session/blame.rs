@@ -473,18 +473,31 @@ fn writes_of(journal: &Journal) -> BTreeMap<&str, Vec<Write<'_>>> {
                     .last()
                     .is_none_or(|last| (last.before, last.after) != (before, after))
                 {
-                    writes.push(Write {
+                    let write = Write {
                         agent,
                         before,
                         after,
                         changed,
                         unconfirmed: false,
                         call,
-                    });
+                    };
+                    writes.insert(place_of(&write, writes, own), write);
                 }
             }
             _ => {}
         }
     }
     files
+}
+
+/// A write comes last, unless one that ran at the same time, from `began` on, started from its text.
+fn place_of(write: &Write, writes: &[Write], began: Option<usize>) -> usize {
+    let follows = |at: &usize| !writes[*at].unconfirmed && writes[*at].before == write.after;
+    let is_in_order = writes
+        .last()
+        .is_some_and(|last| !last.unconfirmed && last.after == write.before);
+    let place = began
+        .filter(|_| !is_in_order)
+        .and_then(|began| (began..writes.len()).find(follows));
+    place.unwrap_or(writes.len())
 }

@@ -150,18 +150,10 @@ impl Session<'_> {
         if self.engine.root().is_none() {
             return worked_out.unwrap_or_else(|| Content::Opaque(NOT_TOLD.into()));
         }
-        // Of a text that stands twice, some tools replace each and some the first.
-        let is_repeated = |(old, _): &(String, String)| {
-            (before.text())
-                .is_some_and(|text| text.matches(&normalize(old.clone())).nth(1).is_some())
-        };
         let on_disk = || self.engine.workspace.read(file);
-        match worked_out {
-            Some(text) if edit.after.is_none() && edit.replacements.iter().any(is_repeated) => {
-                (Some(on_disk()).filter(|it| it.exists() && it != before)).unwrap_or(text)
-            }
-            worked_out => worked_out.unwrap_or_else(on_disk),
-        }
+        // Of a text that stands twice, some tools replace only the first.
+        let first_only = replaced(edit, before, 1).filter(|it| Some(it) != worked_out.as_ref());
+        (first_only.filter(|it| *it == on_disk()).or(worked_out)).unwrap_or_else(on_disk)
     }
 }
 
@@ -173,6 +165,11 @@ pub(super) fn result_of(file: &FileEdit, before: &Content) -> Option<Content> {
     if let Some(text) = &file.after {
         return Some(Content::decode(text.as_bytes()));
     }
+    // A host refuses to replace a text that stands twice unless it is told to replace all.
+    replaced(file, before, usize::MAX)
+}
+
+fn replaced(file: &FileEdit, before: &Content, times: usize) -> Option<Content> {
     let mut text = before
         .text()
         .filter(|_| !file.replacements.is_empty())?
@@ -182,8 +179,7 @@ pub(super) fn result_of(file: &FileEdit, before: &Content) -> Option<Content> {
         if old.is_empty() || !text.contains(&old) {
             return None;
         }
-        // A host refuses to replace a text that stands twice unless it is told to replace all.
-        text = text.replace(&old, &normalize(new.clone()));
+        text = text.replacen(&old, &normalize(new.clone()), times);
     }
     Some(Content::Text(text))
 }

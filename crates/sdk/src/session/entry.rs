@@ -1,7 +1,7 @@
 //! Where an embedder's action comes in, and its decision goes out.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use abide_core::text::one_line;
 use abide_core::{Action, Attendance, Decision, Effect, Operation, Step, Unchecked, build};
@@ -24,7 +24,7 @@ impl Engine {
     /// The same, for a caller that has its own guard against a panic.
     pub(crate) async fn decide(&self, action: &Action) -> Decision {
         let mut decision = match self.root() {
-            Some(root) => self.follow(&self.on_our_disk(root, action)).await,
+            Some(_) => self.follow(&self.on_our_disk(action)).await,
             None => self.handle_in_memory(action).await,
         };
         if let Some(wording) = &self.config.wording {
@@ -37,15 +37,13 @@ impl Engine {
         decision
     }
 
-    /// `action`, with its paths below the virtual root moved to `root`. Those in a shell line stay.
-    fn on_our_disk<'a>(&self, root: &Path, action: &'a Action) -> Cow<'a, Action> {
-        let Some(theirs) = &self.config.virtual_root else {
+    /// `action`, with its paths below the virtual root moved to ours.
+    fn on_our_disk<'a>(&self, action: &'a Action) -> Cow<'a, Action> {
+        if self.config.virtual_root.is_none() {
             return Cow::Borrowed(action);
-        };
+        }
         let place = |path: &mut PathBuf| {
-            if let Some(inside) =
-                (path.strip_prefix(theirs).ok()).filter(|_| !path.starts_with(root))
-            {
+            if let Some((root, inside)) = self.below_virtual_root(path) {
                 *path = root.join(inside);
             }
         };

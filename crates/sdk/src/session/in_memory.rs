@@ -7,20 +7,20 @@ use abide_core::{Action, Decision, FileEdit, Operation, Step, ToolCall, Unchecke
 
 use super::Session;
 use crate::Engine;
-use crate::judging::skips;
+use crate::judging::{BY_COMMAND, Target, skips};
 use crate::store::keys::session_folder;
 use crate::workspace::Content;
-
-const BY_COMMAND: &str = "a command has written or deleted it, and the engine has no directory";
 
 impl Engine {
     pub(super) async fn handle_in_memory(&self, action: &Action) -> Decision {
         let engine = self.in_session(&action.session, action.cwd.as_deref());
         let mut decision = engine.handle_here(action).await;
-        if let Step::Done { call, .. } = &action.step {
-            Session::new(&engine, action).forget_written(call);
+        let mut misses = engine.untold(action);
+        if let Step::Done { call, outcome } = &action.step
+            && outcome.status.is_none_or(|status| status == 0)
+        {
+            misses.extend(Session::new(&engine, action).forget_written(call));
         }
-        let misses = engine.untold(action);
         skips(&misses, action.moment()).for_each(|event| Session::new(&engine, action).log(event));
         decision.unchecked.extend(misses);
         decision
@@ -73,23 +73,26 @@ impl Engine {
 
 impl Session<'_> {
     /// The agent may have repaired or removed what a shell line names, so its last known text is not to be judged.
-    fn forget_written(&self, call: &ToolCall) {
-        let (workspace, Operation::Shell { command }) = (&self.engine.workspace, &call.operation)
-        else {
-            return;
+    fn forget_written(&self, call: &ToolCall) -> Vec<Unchecked> {
+        let Operation::Shell { command } = &call.operation else {
+            return Vec::new();
         };
-        let known = workspace.tracked();
-        let Some(policy) = (!known.is_empty()).then(|| self.pinned_policy()).flatten() else {
-            return;
+        let workspace = &self.engine.workspace;
+        let mut files = workspace.tracked();
+        let Some(policy) = (!files.is_empty()).then(|| self.pinned_policy()).flatten() else {
+            return Vec::new();
         };
-        let line = self
-            .engine
-            .shell_call_as(&policy, command, call.dialect, self.cwd());
-        let named = line.written.iter();
-        for target in named.filter_map(|it| workspace.locate_file(&it.path)) {
-            for file in known.iter().filter(|it| Path::new(it).starts_with(&target)) {
-                workspace.remember(file, &Content::Opaque(BY_COMMAND.into()));
-            }
-        }
+        let line = (self.engine).shell_call_as(&policy, command, call.dialect, self.cwd());
+        let is_hit = |file: &str, target: &Target| {
+            let named = workspace.locate_file(&target.path);
+            named
+                .is_some_and(|it| it == file || (target.deletes && Path::new(file).starts_with(it)))
+        };
+        files.retain(|file| line.written.iter().any(|target| is_hit(file, target)));
+        let forget = |file: String| {
+            workspace.remember(&file, &Content::Opaque(BY_COMMAND.into()));
+            Unchecked::file(file, BY_COMMAND)
+        };
+        files.into_iter().map(forget).collect()
     }
 }

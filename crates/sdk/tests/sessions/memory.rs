@@ -585,14 +585,25 @@ fn a_file_that_a_command_may_have_mended_is_reported_and_not_sent_back() {
         ("rm -r tmp", Fate::Unchecked),
         ("sed -i s/print/log/ tmp/a.py", Fate::Unchecked),
         ("cat tmp/a.py > tmp/b.py", Fate::SentBack),
+        ("cp /tmp/x.txt .", Fate::SentBack),
+        ("mv notes.txt tmp", Fate::SentBack),
+        ("rm tmp/a.py && false", Fate::SentBack),
     ] {
         let engine = engine(&[]);
         let agent = Agent::new(&engine, "s");
         agent.prompt("Go on.");
         agent.edit(FileEdit::write("tmp/a.py", BAD));
-        let (call, outcome) = (ToolCall::shell("2", line), Outcome::new(0, ""));
+        let (call, outcome) = (
+            ToolCall::shell("2", line),
+            Outcome::new(i32::from(line.ends_with("false")), ""),
+        );
         agent.step(Step::Call { call: call.clone() });
-        agent.step(Step::Done { call, outcome });
+        let told = fate(agent.step(Step::Done { call, outcome }));
+        assert_eq!(
+            told == Fate::Unchecked,
+            expected == Fate::Unchecked,
+            "{line}"
+        );
         assert_eq!(fate(agent.stop()), expected, "{line}");
     }
 }
@@ -630,4 +641,69 @@ fn quoted_code_is_no_hint() {
         .to_user
         .unwrap();
     assert!(told.contains(line) && told.ends_with("line 1)."), "{told}");
+}
+
+#[test]
+fn edits_that_tell_their_old_text_may_be_reported_in_any_order() {
+    let texts = ["a = 1\nb = 2\n", "print(1)\nb = 2\n", "print(1)\nb = 3\n"];
+    let scratch = tempfile::tempdir().unwrap();
+    let engine = builder(&[]).directory(scratch.path()).build().unwrap();
+    let (agent, file) = (Agent::new(&engine, "s"), scratch.path().join("a.py"));
+    std::fs::write(&file, texts[0]).unwrap();
+    agent.prompt("Go on.");
+    let calls = [0, 1].map(|at| {
+        let mut edit = FileEdit::write("a.py", texts[at + 1]);
+        edit.before = Some(texts[at].into());
+        let call = ToolCall::edit(at.to_string(), [edit]);
+        agent.step(Step::Call { call: call.clone() });
+        call
+    });
+    std::fs::write(&file, texts[2]).unwrap();
+    for call in calls.into_iter().rev() {
+        let outcome = Outcome::new(0, "");
+        agent.step(Step::Done { call, outcome });
+    }
+    assert_eq!(fate(agent.stop()), Fate::SentBack);
+}
+
+#[test]
+fn a_line_that_the_user_saves_during_a_replacement_stays_theirs() {
+    let scratch = tempfile::tempdir().unwrap();
+    let engine = builder(&[]).directory(scratch.path()).build().unwrap();
+    let (agent, file) = (Agent::new(&engine, "s"), scratch.path().join("a.py"));
+    std::fs::write(&file, "x = 1\nx = 1\n").unwrap();
+    agent.prompt("Go on.");
+    let (call, outcome) = (
+        ToolCall::edit("1", [FileEdit::replace("a.py", "1", "2")]),
+        Outcome::new(0, ""),
+    );
+    agent.step(Step::Call { call: call.clone() });
+    std::fs::write(&file, "x = 2\nx = 2\nprint(0)\n").unwrap();
+    assert_eq!(fate(agent.step(Step::Done { call, outcome })), Fate::Passed);
+    assert_eq!(fate(agent.stop()), Fate::Passed);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shell_lines_paths_in_a_container_are_placed_on_the_disk() {
+    let scratch = tempfile::tempdir().unwrap();
+    std::fs::create_dir(scratch.path().join("db")).unwrap();
+    std::fs::write(scratch.path().join("db/1.sql"), "").unwrap();
+    let check = json!({"type": "path", "forbid": ["change", "delete"]});
+    let builder = Engine::builder().rubric(rubric("old", &["db/**"], check));
+    let engine = builder
+        .directory(scratch.path())
+        .virtual_root("/ws")
+        .build()
+        .unwrap();
+    for line in [
+        "rm /ws/db/1.sql",
+        "cd /ws && rm db/1.sql",
+        "rm /ws/*/*.sql",
+        "rm /other/db/1.sql",
+    ] {
+        let call = ToolCall::shell("1", line);
+        let effect = Agent::new(&engine, line).step(Step::Call { call }).effect;
+        assert_eq!(effect == Effect::Deny, line.contains("/ws"), "{line}");
+    }
 }

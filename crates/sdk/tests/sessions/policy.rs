@@ -203,6 +203,9 @@ fn an_instruction_file_that_is_committed_between_turns_is_found() {
         stage.put("web/deep/AGENTS.md", NO_LOG);
         stage.commit().prompt("Go on.");
         stage.write("web/deep/a.ts", LOGGING).is(Repair);
+        stage.put("Claude.md", "- Never use `alert`.\n");
+        stage.commit().prompt("Go on.");
+        stage.write("b.ts", "alert(1);\n").is(Repair);
     }
 }
 

@@ -129,16 +129,16 @@ fn a_grammar_that_is_left_out_leaves_its_files_unchecked() {
 }
 
 #[test]
-fn a_match_begins_near_the_change_and_the_start_of_the_file_stays_its_start() {
+fn only_in_a_large_file_must_a_match_begin_near_the_change() {
     let found = |pattern: &str, distance: usize| {
         let start = format!("SHAPE\n{}", "side;\n".repeat(distance));
         let change = Change::modified("a.txt", &start, format!("{start}any;\n"));
         broken_lines(&rule(json!({ "type": "text", "pattern": pattern })), change).len()
     };
-    assert_eq!(found("[A-Z][^}]*any", 20), 1);
-    assert_eq!(found("[A-Z][^}]*any", 500), 0);
-    assert_eq!(found(r"\A[A-Z][^}]*any", 500), 1);
-    assert_eq!(found(r"\A[a-z][^}]*any", 500), 0);
+    assert_eq!(found("[A-Z][^}]*any", 500), 1);
+    assert_eq!(found("[A-Z][^}]*any", 20_000), 0);
+    assert_eq!(found(r"\A[A-Z][^}]*any", 20_000), 1);
+    assert_eq!(found(r"\A[a-z][^}]*any", 20_000), 0);
 }
 
 #[test]
