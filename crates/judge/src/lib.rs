@@ -8,7 +8,6 @@ mod judge;
 #[cfg(feature = "linter")]
 mod linter;
 pub mod model;
-pub mod parallel;
 #[cfg(any(feature = "linter", feature = "model"))]
 mod process;
 pub mod programs;
@@ -44,30 +43,15 @@ pub use version::version_of;
 #[derive(Default)]
 pub struct Heuristic {
     cache: heuristic::Cache,
-    has_threads: bool,
 }
 
 impl Heuristic {
-    /// One that may judge several large files at once, for a caller that has the machine to itself.
-    pub fn with_threads() -> Self {
-        Self {
-            has_threads: true,
-            ..Self::default()
-        }
-    }
-
     /// [`Judge::judge`] without an executor.
     pub fn decide(&self, subject: &Subject, rules: &[&Rule], deadline: Instant) -> Judgment {
         let mut judgment = shell::decide(subject, rules);
         judgment.merge(shell::decide_actions(subject, rules));
         heuristic::excuse_line(&self.cache, subject, rules, &mut judgment);
-        judgment.merge(heuristic::decide(
-            &self.cache,
-            subject,
-            rules,
-            deadline,
-            self.has_threads,
-        ));
+        judgment.merge(heuristic::decide(&self.cache, subject, rules, deadline));
         judgment
     }
 }

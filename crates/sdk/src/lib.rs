@@ -38,6 +38,8 @@ mod error;
 mod hook;
 mod judging;
 mod mend;
+#[doc(hidden)]
+pub mod parallel;
 mod policy;
 mod reading;
 mod records;
@@ -62,8 +64,6 @@ pub use abide_core::{
 };
 pub use abide_judge::Judge;
 pub use abide_judge::model::{ModelBackend, ModelError, ModelQuestion, ModelRequest};
-#[doc(hidden)]
-pub use abide_judge::parallel;
 pub use approvals::trust::Grant;
 /// The attribute that an `impl` of [`Judge`], [`ModelBackend`], [`Reader`] or [`Approver`] needs.
 #[doc(no_inline)]

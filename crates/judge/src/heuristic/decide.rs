@@ -3,25 +3,12 @@
 use std::cell::LazyCell;
 use std::time::Instant;
 
-use abide_core::{Change, Check, Judgment, Rule, Subject, Unchecked, Verdict, build};
+use abide_core::{Check, Judgment, Rule, Subject, Unchecked, Verdict, build};
 
 use super::cache::Cache;
 use super::finding::Finding;
 use super::{content, paths, together};
-use crate::parallel;
 use crate::syntax::Source;
-
-/// A thread pays for its start if there is so much text beside the largest file.
-const BYTES_FOR_A_THREAD: usize = 8 << 10;
-/// Each holds a file's syntax tree.
-const MAX_THREADS: usize = 4;
-
-/// A changed file, with the places of the tallies whose rules cover it.
-struct Job<'a> {
-    change: &'a Change,
-    source: Source<'a>,
-    places: Vec<usize>,
-}
 
 /// Decides those of `rules` that are about files, and passes over the others.
 pub(crate) fn decide(
@@ -29,7 +16,6 @@ pub(crate) fn decide(
     subject: &Subject,
     rules: &[&Rule],
     deadline: Instant,
-    has_threads: bool,
 ) -> Judgment {
     let mut tallies: Vec<Tally> = rules
         .iter()
@@ -49,29 +35,25 @@ pub(crate) fn decide(
             .into_iter()
             .for_each(|finding| tally.add(None, finding));
     }
-    let jobs = Vec::from_iter(
-        subject
-            .changes
-            .iter()
-            .filter_map(|it| job_for(it, &tallies)),
-    );
-    let rules = Vec::from_iter(tallies.iter().map(|tally| tally.rule));
-    let work = |job: &Job| {
-        let rules = Vec::from_iter(job.places.iter().map(|place| rules[*place]));
-        let aliases = subject
-            .aliases
-            .get(job.change.path())
-            .map_or(&[][..], Vec::as_slice);
-        content::decide(cache, job.change, job.source, aliases, &rules, deadline)
-    };
-    let mut findings = Vec::new();
-    match if has_threads { threads_for(&jobs) } else { 1 } {
-        1 => findings.extend(jobs.iter().map(work)),
-        threads => parallel::in_order(threads, jobs.iter(), work, |it| findings.push(it)),
-    }
-    for (job, findings) in jobs.iter().zip(findings) {
-        for (place, finding) in job.places.iter().zip(findings) {
-            tallies[*place].add(Some(job.change.path()), finding);
+    for change in &subject.changes {
+        let path = change.path();
+        let source = LazyCell::new(|| Source::of_change(change));
+        let covers_inner =
+            |rule: &Rule| (source.inner_language()).is_some_and(|it| rule.covers_as(path, it));
+        let applies = |tally: &&mut Tally| {
+            tally.is_sound
+                && tally.rule.check.reads_content()
+                && (tally.rule.covers(path) || covers_inner(tally.rule))
+        };
+        let covering: Vec<&mut Tally> = tallies.iter_mut().filter(applies).collect();
+        let rules: Vec<&Rule> = covering.iter().map(|tally| tally.rule).collect();
+        if rules.is_empty() {
+            continue;
+        }
+        let aliases = subject.aliases.get(path).map_or(&[][..], Vec::as_slice);
+        let findings = content::decide(cache, change, *source, aliases, &rules, deadline);
+        for (tally, finding) in covering.into_iter().zip(findings) {
+            tally.add(Some(change.path()), finding);
         }
     }
     let mut judgment = Judgment::default();
@@ -79,33 +61,6 @@ pub(crate) fn decide(
         .into_iter()
         .for_each(|tally| tally.report(&mut judgment));
     judgment
-}
-
-fn job_for<'a>(change: &'a Change, tallies: &[Tally]) -> Option<Job<'a>> {
-    let (path, source) = (change.path(), LazyCell::new(|| Source::of_change(change)));
-    let covers_inner =
-        |rule: &Rule| (source.inner_language()).is_some_and(|it| rule.covers_as(path, it));
-    let applies = |place: &usize| {
-        let Tally { rule, is_sound, .. } = tallies[*place];
-        is_sound && rule.check.reads_content() && (rule.covers(path) || covers_inner(rule))
-    };
-    let places = Vec::from_iter((0..tallies.len()).filter(applies));
-    (!places.is_empty()).then(|| Job {
-        change,
-        source: *source,
-        places,
-    })
-}
-
-fn threads_for(jobs: &[Job]) -> usize {
-    let sizes = || {
-        jobs.iter()
-            .map(|job| job.change.after().map_or(0, str::len))
-    };
-    match sizes().sum::<usize>() - sizes().max().unwrap_or(0) {
-        ..BYTES_FOR_A_THREAD => 1,
-        _ => parallel::cores().min(jobs.len()).min(MAX_THREADS),
-    }
 }
 
 pub(super) fn is_about_files(rule: &Rule) -> bool {

@@ -202,7 +202,7 @@ fn example_problem(
             .collect(),
         branch: example.branch.clone()
     });
-    let judgment = decide(cache, &subject, &[rule], Instant::now() + PATIENCE, false);
+    let judgment = decide(cache, &subject, &[rule], Instant::now() + PATIENCE);
     if let Some(unchecked) = judgment.unchecked.first() {
         return Some(format!("could not be judged: {}", unchecked.reason));
     }

@@ -269,11 +269,7 @@ impl EngineBuilder {
         });
         self.judges
             .push(Arc::new(abide_judge::gates::Gates::default()));
-        self.judges
-            .push(Arc::new(match self.config.is_for_one_hook {
-                true => Heuristic::with_threads(),
-                false => Heuristic::default(),
-            }));
+        self.judges.push(Arc::new(Heuristic::default()));
         Ok(Engine {
             workspace,
             store,

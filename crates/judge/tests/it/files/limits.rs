@@ -140,22 +140,3 @@ fn only_in_a_large_file_must_a_match_begin_near_the_change() {
     assert_eq!(found(r"\A[A-Z][^}]*any", 20_000), 1);
     assert_eq!(found(r"\A[a-z][^}]*any", 20_000), 0);
 }
-
-#[test]
-fn threads_change_no_verdict_and_no_order() {
-    let file = |number: usize| {
-        let text = format!("{}log({number});\n", "step();\n".repeat(number % 7 * 300));
-        Change::created(
-            format!("{number}.{}", ["js", "txt", "py"][number % 3]),
-            text,
-        )
-    };
-    let changes = (0..30).map(file).collect();
-    let (subject, rule) = (build!(Subject { changes }), calls("log"));
-    let deadline = Instant::now() + Duration::from_secs(600);
-    let verdicts = Heuristic::with_threads()
-        .decide(&subject, &[&rule], deadline)
-        .verdicts;
-    assert_eq!(verdicts.len(), 20);
-    assert_eq!(verdicts, decide(&[&rule], &subject).verdicts);
-}
