@@ -24,14 +24,15 @@ pub fn run(bench: &Bench) -> Result<()> {
     };
     play(&young, 0..FIRST)?;
     play(&old, 0..FIRST)?;
-    let is_whole = |event: &abide::Event| event.session_id.as_deref() == Some("0");
-    ensure!(
-        !old.events().0.iter().any(is_whole),
-        "the log is not full yet"
-    );
     let before = resident_megabytes();
     play(&old, FIRST..total)?;
     let after = resident_megabytes();
+    // Only now, since a copy of the log would count as the engine's memory.
+    let is_whole = |event: &abide::Event| event.session_id.as_deref() == Some("0");
+    ensure!(
+        !young.events().0.iter().any(is_whole),
+        "the log is not full yet"
+    );
 
     // The two engines take turns, so that noise meets them alike.
     let mut times = [Vec::new(), Vec::new()];
